@@ -1,0 +1,92 @@
+"""What the local reader is given about a conversation, and what it makes of a message."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+Domain = Literal["ledger", "schedule", "memory", "conversation"]
+
+
+class Intent(BaseModel, frozen=True):
+    """One thing to do, named and argued as a model would call the tool for it."""
+
+    tool: str
+    arguments: dict[str, Any] = {}
+
+
+class Rows(BaseModel, frozen=True):
+    """Rows that a reply named, in the order it named them; a label is a row's note, text or content."""
+
+    domain: Domain
+    ids: list[int]
+    labels: list[str]
+
+
+class Choice(BaseModel, frozen=True):
+    label: str
+    value: Any
+
+
+class Question(BaseModel, frozen=True):
+    """An open question. Its answer is `intent` again with `slot` filled; a model's own question has neither."""
+
+    domain: Domain
+    text: str
+    request: str = ""
+    intent: Intent | None = None
+    slot: str | None = None
+    choices: list[Choice] = []
+
+
+class Focus(BaseModel, frozen=True):
+    """What "it", "the second one" and "and last month?" point at."""
+
+    touched: Rows | None = None
+    shown: Rows | None = None
+    last_domain: Domain | None = None
+    last_intent: Intent | None = None
+    question: Question | None = None
+
+
+@dataclass(frozen=True)
+class Situation:
+    now: datetime
+    """In the user's time zone."""
+    region: str | None = None
+    focus: Focus = field(default_factory=Focus)
+    proposal_open: bool = False
+    holds: Callable[[Domain, str], bool] = lambda domain, words: False
+    """Whether the user has an entry, active reminder or memory that these words name. Costs a query."""
+
+
+@dataclass(frozen=True)
+class Part:
+    """One request within a message. With neither intents nor a reply it needs a model."""
+
+    domain: Domain
+    text: str
+    intents: tuple[Intent, ...] = ()
+    reply: str | None = None
+    """The key of a set reply, for what needs no tool: a greeting, thanks, a request for help."""
+    waits: bool = False
+    """It needs the outcome of the parts before it."""
+    answers: bool = False
+    """It answers the open question."""
+
+    @property
+    def understood(self) -> bool:
+        return bool(self.intents or self.reply)
+
+
+@dataclass(frozen=True)
+class Reading:
+    parts: tuple[Part, ...] = ()
+    sure: bool = True
+    """Whether the split and the domains can be trusted. If not, they are a best guess with no intents."""
+    verdict: Literal["yes", "no"] | None = None
+    """A yes or no to the open proposal, or a no that drops the open question."""
+    reason: str = ""
+    """What followed a no."""

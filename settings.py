@@ -1,0 +1,42 @@
+"""Every setting, read from keywords, DAYKEEPER_* variables or a .env file, in that order."""
+
+from pathlib import Path
+
+from platformdirs import user_data_path
+from pydantic import AliasChoices, Field, SecretStr, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="DAYKEEPER_", env_file=".env", env_ignore_empty=True, extra="ignore", populate_by_name=True
+    )
+
+    home: Path = Field(default_factory=lambda: user_data_path("daykeeper", appauthor=False))
+    database_url: SecretStr | None = None
+    postgres_bin: Path | None = None
+    pool_size: int = Field(default=10, ge=1)
+
+    model: str | None = None
+    router_model: str | None = None
+    api_key: SecretStr | None = Field(default=None, validation_alias=AliasChoices("OPENAI_API_KEY"))
+    base_url: str | None = Field(default=None, validation_alias=AliasChoices("OPENAI_BASE_URL"))
+    provider: str | None = None
+    model_timeout: float = Field(default=60, gt=0)
+    model_retries: int = Field(default=2, ge=0)
+    local_reader: bool = True
+
+    timezone: str | None = None
+    language: str | None = None
+    currency: str | None = None
+
+    tokens: dict[str, str] = Field(default_factory=dict, repr=False)
+
+    @field_validator("home", "postgres_bin")
+    @classmethod
+    def _absolute(cls, path: Path | None) -> Path | None:
+        return path and path.expanduser().absolute()
+
+    @property
+    def has_model(self) -> bool:
+        return any((self.model, self.api_key, self.base_url))
