@@ -1,0 +1,19 @@
+"""The one error a model call raises."""
+
+from typing import Literal
+
+Reason = Literal["unreachable", "timeout", "rate_limited", "unauthorised", "rejected", "garbled"]
+
+
+class ModelError(Exception):
+    """A model call that gave no usable answer. `detail` is short, and never holds the key."""
+
+    def __init__(self, reason: Reason, detail: str = "", *, retry_after: float | None = None) -> None:
+        super().__init__(reason, detail)
+        self.reason: Reason = reason
+        self.detail = detail
+        self.retry_after = retry_after
+        """The least wait in seconds before another try; None where another try cannot help."""
+
+    def __str__(self) -> str:
+        return f"{self.reason}: {self.detail}" if self.detail else self.reason
