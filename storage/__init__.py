@@ -1,0 +1,1 @@
+"""Postgres: the connection, the private cluster, migrations, locks, jobs and the graph's checkpointer."""

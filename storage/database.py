@@ -1,0 +1,172 @@
+"""The way in to Postgres: one pool, opened and migrated on first use."""
+
+import atexit
+import json
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Self, cast
+
+import psycopg
+from sqlalchemy import Connection, Engine, create_engine, event, exc
+
+from ..settings import Settings
+from .errors import DatabaseUnavailable
+from .locks import Locks
+from .migrations import migrate
+from .servers import NamedServer, PrivateServer, Server
+
+_LOST = "The connection to the database was lost. Try again in a moment."
+_BUSY = "The database is too busy to answer. Try again in a moment, or raise DAYKEEPER_POOL_SIZE."
+_CLOSED = "This Daykeeper has been closed. Create a new one to go on."
+
+
+@dataclass(frozen=True)
+class Description:
+    """What `daykeeper doctor` reports. `binaries` is None for a server that someone else runs."""
+
+    private: bool
+    location: str
+    version: str
+    binaries: str | None
+
+
+@dataclass(frozen=True)
+class _Opened:
+    server: Server
+    engine: Engine
+    pid: int
+
+
+class Database:
+    """Safe to share between threads. Constructing one does no I/O."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._opening = threading.Lock()
+        self._opened: _Opened | None = None
+        self._closed = False
+        self.locks = Locks(lambda: self._use().server.connect())
+
+    def __enter__(self) -> Self:
+        self.open()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def open(self) -> None:
+        """Connect and migrate now rather than on first use. Only this call reopens after `close`."""
+        self._closed = False
+        self._use()
+
+    def close(self) -> None:
+        """Drop every connection and lock, and stop the private cluster if nobody else uses it."""
+        self._closed = True
+        self.locks.close()
+        with self._opening:
+            opened, self._opened = self._opened, None
+            atexit.unregister(self._close_at_exit)
+            if opened:
+                opened.engine.dispose()
+                opened.server.release()
+
+    @contextmanager
+    def transaction(self) -> Iterator[Connection]:
+        """Commit on leaving the block, or roll back if it raises."""
+        with _connection_failures(), self._use().engine.begin() as connection:
+            yield connection
+
+    @contextmanager
+    def driver_connection(self) -> Iterator[psycopg.Connection]:
+        """Lend a pooled psycopg connection in autocommit mode, for code that does not speak SQLAlchemy."""
+        with _connection_failures():
+            pooled = self._use().engine.raw_connection()
+        connection = cast(psycopg.Connection, pooled.driver_connection)
+        try:
+            connection.autocommit = True
+            yield connection
+        except psycopg.Error as error:
+            if connection.closed:
+                raise DatabaseUnavailable(_LOST) from error
+            raise
+        finally:
+            if connection.info.transaction_status == psycopg.pq.TransactionStatus.IDLE:
+                connection.autocommit = False
+            else:
+                pooled.invalidate()
+            pooled.close()
+
+    def describe(self) -> Description:
+        with self.transaction() as connection:
+            version = connection.exec_driver_sql("SHOW server_version").scalar_one().split()[0]
+        server = self._use().server
+        return Description(isinstance(server, PrivateServer), server.location(), version, server.binaries())
+
+    def _use(self) -> _Opened:
+        if opened := self._opened:
+            return opened
+        with self._opening:
+            if self._closed:
+                raise DatabaseUnavailable(_CLOSED)
+            if self._opened is None:
+                self._opened = _open(self._settings)
+                atexit.register(self._close_at_exit)
+            return self._opened
+
+    def _close_at_exit(self) -> None:
+        # A forked child inherits this hook, but the connections are its parent's.
+        if self._opened and self._opened.pid == os.getpid():
+            self.close()
+
+
+def _open(settings: Settings) -> _Opened:
+    url = settings.database_url
+    server = NamedServer(url.get_secret_value()) if url else PrivateServer(settings.home, settings.postgres_bin)
+    engine = _engine(server, settings.pool_size)
+    try:
+        with _connection_failures(), engine.begin() as connection:
+            migrate(connection)
+    except BaseException:
+        engine.dispose()
+        server.release()
+        raise
+    return _Opened(server, engine, os.getpid())
+
+
+def _engine(server: Server, pool_size: int) -> Engine:
+    engine = create_engine(
+        "postgresql+psycopg://",
+        pool_size=pool_size,
+        max_overflow=0,
+        pool_pre_ping=True,
+        pool_use_lifo=True,
+        isolation_level="READ COMMITTED",  # Whatever the server's default: a read after a lock must see fresh rows.
+        json_serializer=partial(json.dumps, ensure_ascii=False),
+        hide_parameters=True,  # Errors reach logs, and parameters hold what the user wrote.
+        use_native_hstore=False,
+    )
+
+    @event.listens_for(engine, "do_connect")
+    def connect(_dialect: object, _record: object, _arguments: object, options: dict[str, Any]) -> psycopg.Connection:
+        connection = server.connect(**options)
+        connection.autocommit = False
+        return connection
+
+    return engine
+
+
+@contextmanager
+def _connection_failures() -> Iterator[None]:
+    """Errors of a statement, its timeout included, pass through as SQLAlchemy raised them."""
+    try:
+        yield
+    except exc.TimeoutError as error:
+        raise DatabaseUnavailable(_BUSY) from error
+    except exc.DBAPIError as error:
+        if error.connection_invalidated:
+            raise DatabaseUnavailable(_LOST) from error
+        raise

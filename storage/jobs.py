@@ -1,0 +1,235 @@
+"""Leased jobs: the one mechanism for work off the reply's path.
+
+A job runs at least once. Its holder may die after the work and before recording it, so handlers must bear a repeat.
+"""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from enum import StrEnum
+from queue import Empty, SimpleQueue
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    ColumnElement,
+    Connection,
+    DateTime,
+    Identity,
+    Index,
+    Integer,
+    Table,
+    Text,
+    text,
+)
+from sqlalchemy.dialects.postgresql import JSONB, insert
+
+from .database import Database
+from .errors import DatabaseUnavailable
+from .schema import metadata
+
+logger = logging.getLogger(__name__)
+
+_POLL = 1.0  # Seconds between looks for newly due jobs while a slow one runs.
+_LONGEST_BACKOFF = timedelta(hours=1)
+
+
+class Status(StrEnum):
+    WAITING = "waiting"
+    RUNNING = "running"
+    DONE = "done"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+
+
+jobs = Table(
+    "jobs",
+    metadata,
+    Column("id", BigInteger, Identity(), primary_key=True),
+    Column("kind", Text, nullable=False),
+    Column("user_id", Text),
+    Column("key", Text),
+    Column("payload", JSONB, nullable=False),
+    Column("status", Text, nullable=False),
+    # When a runner may next claim it: its time, then the end of a lease or of a backoff.
+    Column("run_at", DateTime(timezone=True), nullable=False),
+    # Every claim adds one, so this is also the token that fences out an earlier holder.
+    Column("attempts", Integer, nullable=False, server_default="0"),
+    Column("progress", JSONB(none_as_null=True)),
+    Column("last_error", Text),
+    Column("finished_at", DateTime(timezone=True)),
+    Index("jobs_due", "run_at", "id", postgresql_where=text("finished_at IS NULL")),
+    Index(
+        "jobs_once",
+        "kind",
+        "user_id",
+        "key",
+        unique=True,
+        postgresql_nulls_not_distinct=True,
+        postgresql_where=text("key IS NOT NULL"),
+    ),
+)
+
+
+@dataclass(frozen=True)
+class Job:
+    """One attempt at a job. A long handler should return once `stopped` is set: it was cancelled or taken over."""
+
+    id: int
+    kind: str
+    payload: Any
+    user_id: str | None
+    attempt: int
+    stopped: threading.Event = field(default_factory=threading.Event, compare=False, repr=False)
+
+
+def enqueue(
+    connection: Connection,
+    kind: str,
+    payload: Any,
+    *,
+    run_at: datetime,
+    user_id: str | None = None,
+    key: str | None = None,
+) -> int | None:
+    """Add a job in the caller's transaction and return its id, or None if this kind and user already have `key`."""
+    if run_at.tzinfo is None:
+        raise ValueError("run_at needs a time zone")
+    row = insert(jobs).values(
+        kind=kind, payload=payload, run_at=run_at, user_id=user_id, key=key, status=Status.WAITING
+    )
+    return connection.scalar(row.on_conflict_do_nothing().returning(jobs.c.id))
+
+
+def report(connection: Connection, job: Job, progress: Any) -> bool:
+    """Record progress. False if the job is no longer this attempt's; if True, it stays so until the commit."""
+    return connection.execute(jobs.update().where(_held(job)).values(progress=progress)).rowcount == 1
+
+
+def cancel(connection: Connection, job_id: int, *, at: datetime, user_id: str | None = None) -> bool:
+    """Cancel an unfinished job of this user. A running handler hears of it when its lease is next renewed."""
+    unfinished = jobs.update().where(jobs.c.id == job_id, jobs.c.user_id == user_id, jobs.c.finished_at.is_(None))
+    return connection.execute(unfinished.values(status=Status.CANCELLED, finished_at=at)).rowcount == 1
+
+
+def prune(connection: Connection, before: datetime) -> int:
+    """Delete jobs that finished before a time, which frees their keys, and return how many."""
+    return connection.execute(jobs.delete().where(jobs.c.finished_at < before)).rowcount
+
+
+def _held(job: Job) -> ColumnElement[bool]:
+    return (jobs.c.id == job.id) & (jobs.c.attempts == job.attempt) & (jobs.c.status == Status.RUNNING)
+
+
+@dataclass(frozen=True)
+class JobRunner:
+    """Runs the kinds of job it has handlers for. Any number of runners may share a database."""
+
+    database: Database
+    clock: Callable[[], datetime]
+    handlers: Mapping[str, Callable[[Job], None]]
+    workers: int = 4
+    lease: timedelta = timedelta(seconds=60)
+    max_attempts: int = 5
+    backoff: timedelta = timedelta(seconds=30)
+
+    def run_due(self) -> int:
+        """Run jobs, `workers` at a time, until none is due or running. Return the number of attempts made."""
+        running: set[_Attempt] = set()
+        ended: SimpleQueue[_Attempt] = SimpleQueue()
+        renew_every = self.lease.total_seconds() / 3
+        renewed = time.monotonic()
+        made = 0
+        while True:
+            try:
+                if time.monotonic() - renewed >= renew_every:
+                    self._renew([attempt.job for attempt in running])
+                    renewed = time.monotonic()
+                while len(running) < self.workers and (job := self._claim()):
+                    attempt = _Attempt(job, self._attempt, ended)
+                    attempt.start()
+                    running.add(attempt)
+                    made += 1
+            except DatabaseUnavailable as error:
+                if not running:
+                    raise
+                logger.warning("Jobs are running without the database: %s", error)
+            if not running:
+                return made
+            try:
+                running.remove(ended.get(timeout=min(_POLL, renew_every)))
+            except Empty:
+                continue
+
+    def _claim(self) -> Job | None:
+        now = self.clock()
+        due = (
+            jobs.select()
+            .where(jobs.c.finished_at.is_(None), jobs.c.run_at <= now, jobs.c.kind.in_(list(self.handlers)))
+            .order_by(jobs.c.run_at, jobs.c.id)
+            .limit(1)
+            .with_for_update(skip_locked=True)
+        )
+        with self.database.transaction() as connection:
+            while row := connection.execute(due).first():
+                change = jobs.update().where(jobs.c.id == row.id)
+                if row.status == Status.RUNNING:
+                    change = change.values(last_error="Its lease ran out")
+                # A job that kills its process never records a failure, and must not be taken over for ever.
+                if row.attempts >= self.max_attempts:
+                    connection.execute(change.values(status=Status.FAILED, finished_at=now))
+                    continue
+                job = Job(row.id, row.kind, row.payload, row.user_id, row.attempts + 1)
+                connection.execute(change.values(status=Status.RUNNING, attempts=job.attempt, run_at=now + self.lease))
+                return job
+        return None
+
+    def _renew(self, running: list[Job]) -> None:
+        for job in running:
+            if not self._update(job, run_at=self.clock() + self.lease):
+                job.stopped.set()
+
+    def _attempt(self, job: Job) -> None:
+        try:
+            self.handlers[job.kind](job)
+        except Exception as error:
+            logger.exception("Attempt %d at %s job %d failed", job.attempt, job.kind, job.id)
+            outcome = self._after_failure(job, error)
+        else:
+            outcome = {"status": Status.DONE, "finished_at": self.clock()}
+        try:
+            self._update(job, **outcome)
+        except DatabaseUnavailable as error:
+            logger.warning("The outcome of %s job %d was lost, so it will run again: %s", job.kind, job.id, error)
+
+    def _after_failure(self, job: Job, error: Exception) -> dict[str, Any]:
+        # Postgres text holds neither NUL nor a lone surrogate.
+        words = f"{type(error).__name__}: {error}"[:1000].replace("\0", "").encode(errors="replace").decode()
+        if job.attempt >= self.max_attempts:
+            return {"status": Status.FAILED, "last_error": words, "finished_at": self.clock()}
+        delay = min(self.backoff * 2 ** min(job.attempt - 1, 20), _LONGEST_BACKOFF)
+        return {"status": Status.WAITING, "last_error": words, "run_at": self.clock() + delay}
+
+    def _update(self, job: Job, **values: Any) -> bool:
+        with self.database.transaction() as connection:
+            return connection.execute(jobs.update().where(_held(job)).values(values)).rowcount == 1
+
+
+class _Attempt(threading.Thread):
+    """A daemon, so a slow handler cannot keep the program from exiting; its job is taken over later."""
+
+    def __init__(self, job: Job, work: Callable[[Job], None], ended: "SimpleQueue[_Attempt]") -> None:
+        super().__init__(name=f"daykeeper-job-{job.id}", daemon=True)
+        self.job = job
+        self._work = work
+        self._ended = ended
+
+    def run(self) -> None:
+        try:
+            self._work(self.job)
+        finally:
+            self._ended.put(self)
