@@ -26,6 +26,12 @@ class Cluster:
         try:
             self.folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             self.folder.mkdir(mode=0o700, exist_ok=True)
+            if self.folder.stat().st_uid != os.geteuid():
+                # Under sudo we would otherwise take their data from them.
+                raise StorageError(
+                    f"{self.folder} belongs to another user. Run Daykeeper as that user, "
+                    "or make it yours with `chown -R`, or choose another DAYKEEPER_HOME."
+                )
             with self._turn():
                 self._share = self._share or self._take_share()
                 socket_folder = self._postmaster.ensure_running()

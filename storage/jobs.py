@@ -24,6 +24,7 @@ from sqlalchemy import (
     Integer,
     Table,
     Text,
+    select,
     text,
 )
 from sqlalchemy.dialects.postgresql import JSONB, insert
@@ -34,7 +35,7 @@ from .schema import metadata
 
 logger = logging.getLogger(__name__)
 
-_POLL = 1.0  # Seconds between looks for newly due jobs while a slow one runs.
+_TICK = 1.0  # While a job runs, seconds between renewing leases and between looks for newly due jobs.
 _LONGEST_BACKOFF = timedelta(hours=1)
 
 
@@ -111,7 +112,7 @@ def report(connection: Connection, job: Job, progress: Any) -> bool:
 
 
 def cancel(connection: Connection, job_id: int, *, at: datetime, user_id: str | None = None) -> bool:
-    """Cancel an unfinished job of this user. A running handler hears of it when its lease is next renewed."""
+    """Cancel an unfinished job of this user. A running handler hears of it within about a second."""
     unfinished = jobs.update().where(jobs.c.id == job_id, jobs.c.user_id == user_id, jobs.c.finished_at.is_(None))
     return connection.execute(unfinished.values(status=Status.CANCELLED, finished_at=at)).rowcount == 1
 
@@ -141,15 +142,15 @@ class JobRunner:
         """Run jobs, `workers` at a time, until none is due or running. Return the number of attempts made."""
         running: set[_Attempt] = set()
         ended: SimpleQueue[_Attempt] = SimpleQueue()
-        renew_every = self.lease.total_seconds() / 3
+        tick = min(_TICK, self.lease.total_seconds() / 3)
         renewed = time.monotonic()
         made = 0
         while True:
             try:
-                if time.monotonic() - renewed >= renew_every:
-                    self._renew([attempt.job for attempt in running])
+                if time.monotonic() - renewed >= tick:
+                    self._renew(running)
                     renewed = time.monotonic()
-                while len(running) < self.workers and (job := self._claim()):
+                while len(running) < self.workers and (job := self._claim(running)):
                     attempt = _Attempt(job, self._attempt, ended)
                     attempt.start()
                     running.add(attempt)
@@ -161,15 +162,17 @@ class JobRunner:
             if not running:
                 return made
             try:
-                running.remove(ended.get(timeout=min(_POLL, renew_every)))
+                running.remove(ended.get(timeout=tick))
             except Empty:
                 continue
 
-    def _claim(self) -> Job | None:
+    def _claim(self, running: set["_Attempt"]) -> Job | None:
         now = self.clock()
         due = (
             jobs.select()
             .where(jobs.c.finished_at.is_(None), jobs.c.run_at <= now, jobs.c.kind.in_(list(self.handlers)))
+            # After the machine has slept, our own leases look run out too.
+            .where(jobs.c.id.not_in([attempt.job.id for attempt in running]))
             .order_by(jobs.c.run_at, jobs.c.id)
             .limit(1)
             .with_for_update(skip_locked=True)
@@ -188,10 +191,15 @@ class JobRunner:
                 return job
         return None
 
-    def _renew(self, running: list[Job]) -> None:
-        for job in running:
-            if not self._update(job, run_at=self.clock() + self.lease):
-                job.stopped.set()
+    def _renew(self, running: set["_Attempt"]) -> None:
+        with self.database.transaction() as connection:
+            for job in (attempt.job for attempt in running):
+                held = select(jobs.c.id).where(_held(job))
+                if connection.scalar(held) is None:
+                    job.stopped.set()
+                # A row that its handler has locked cannot be taken over, and waiting for it would stall the rest.
+                unlocked = jobs.c.id.in_(held.with_for_update(skip_locked=True).correlate(None))
+                connection.execute(jobs.update().where(unlocked).values(run_at=self.clock() + self.lease))
 
     def _attempt(self, job: Job) -> None:
         try:
@@ -202,7 +210,8 @@ class JobRunner:
         else:
             outcome = {"status": Status.DONE, "finished_at": self.clock()}
         try:
-            self._update(job, **outcome)
+            with self.database.transaction() as connection:
+                connection.execute(jobs.update().where(_held(job)).values(outcome))
         except DatabaseUnavailable as error:
             logger.warning("The outcome of %s job %d was lost, so it will run again: %s", job.kind, job.id, error)
 
@@ -213,10 +222,6 @@ class JobRunner:
             return {"status": Status.FAILED, "last_error": words, "finished_at": self.clock()}
         delay = min(self.backoff * 2 ** min(job.attempt - 1, 20), _LONGEST_BACKOFF)
         return {"status": Status.WAITING, "last_error": words, "run_at": self.clock() + delay}
-
-    def _update(self, job: Job, **values: Any) -> bool:
-        with self.database.transaction() as connection:
-            return connection.execute(jobs.update().where(_held(job)).values(values)).rowcount == 1
 
 
 class _Attempt(threading.Thread):

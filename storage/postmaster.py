@@ -26,6 +26,7 @@ _LOG_LIMIT = 1_000_000
 
 class _PidFile(NamedTuple):
     pid: int
+    data: Path
     socket_folder: Path
     ready: bool
 
@@ -83,12 +84,13 @@ class Postmaster:
             return False
 
     def _wait_until_ready(self) -> Path | None:
-        deadline = time.monotonic() + _PATIENCE
+        began = time.monotonic()
         while self._running():
             state = self._pid_file()
-            if state and state.ready and state.reachable and _is_ours(state):
+            if state and state.ready and state.reachable:
                 return state.socket_folder
-            if time.monotonic() > deadline:
+            # Ready with no socket: it is dying, or /tmp was emptied, or it runs in another container.
+            if time.monotonic() - began > (10 if state and state.ready else _PATIENCE):
                 raise DatabaseUnavailable(
                     "The private Postgres is running but does not answer. Close every Daykeeper that uses this home "
                     f"and try again. Its log is {self._log}."
@@ -99,7 +101,8 @@ class Postmaster:
     def _pid_file(self) -> _PidFile | None:
         try:
             lines = os.fsdecode((self._data / "postmaster.pid").read_bytes()).split("\n")
-            return _PidFile(int(lines[0]), Path(lines[4]), ready=len(lines) > 7 and lines[7].strip() == "ready")
+            ready = len(lines) > 7 and lines[7].strip() == "ready"
+            return _PidFile(int(lines[0]), Path(lines[1]), Path(lines[4]), ready)
         except (FileNotFoundError, IndexError, ValueError):
             return None  # Postgres writes the file a line at a time.
 
@@ -111,7 +114,8 @@ class Postmaster:
         account.take(self._data)
         self._clear_leftovers()
         self._origin.write_bytes(os.fsencode(str(binaries)))
-        socket_folder = self._new_socket_folder()
+        # A socket's path is limited to about 100 bytes, which the home or TMPDIR alone may exceed.
+        socket_folder = tempfile.mkdtemp(prefix=_SOCKET_PREFIX, dir="/tmp" if os.access("/tmp", os.W_OK) else None)
         options = {
             "listen_addresses": "",
             "port": PORT,
@@ -176,19 +180,10 @@ class Postmaster:
     def _clear_leftovers(self) -> None:
         """Remove what a killed server of ours left. For one started by hand, Postgres does its own checking."""
         state = self._pid_file()
-        if state and _is_ours(state):
+        if state and state.socket_folder.name.startswith(_SOCKET_PREFIX):
             (self._data / "postmaster.pid").unlink()
-            shutil.rmtree(state.socket_folder, ignore_errors=True)
-
-    def _new_socket_folder(self) -> Path:
-        """A socket's path is limited to about 100 bytes, which the home or TMPDIR alone may exceed."""
-        folder = Path(tempfile.mkdtemp(prefix=_SOCKET_PREFIX, dir="/tmp" if os.access("/tmp", os.W_OK) else None))
-        os.chown(folder, self._folder.stat().st_uid, -1)
-        return folder
-
-
-def _is_ours(state: _PidFile) -> bool:
-    return state.socket_folder.name.startswith(_SOCKET_PREFIX)
+            if state.data == self._data:  # In a copy of a running home, the socket is still the original's.
+                shutil.rmtree(state.socket_folder, ignore_errors=True)
 
 
 def _last_words(output: bytes) -> str:

@@ -24,32 +24,31 @@ class Account:
                 os.chown(path, self.uid, -1, follow_symlinks=False)
 
 
+_FOR_ROOT = [
+    # In a user namespace Postgres takes itself for nobody, while its files stay root's.
+    Account(("unshare", "--user", f"--map-user={_NOBODY}", f"--map-group={_NOBODY}"), 0),
+    # Containers often forbid that. The capability opens closed parent folders; the bit makes access(2) honour it.
+    Account(
+        (
+            *("setpriv", f"--reuid={_NOBODY}", f"--regid={_NOBODY}", "--clear-groups"),
+            *("--inh-caps=+dac_override", "--ambient-caps=+dac_override", "--securebits=+no_setuid_fixup"),
+        ),
+        _NOBODY,
+    ),
+]
+
+
 def account_for(folder: Path, program: Path) -> Account:
     """Find an account that can write to `folder` and run `program`."""
     if os.geteuid() != 0:
         return Account((), os.geteuid())
-    for account in _accounts_for_root(folder.stat()):
+    for account in _FOR_ROOT:
         if _succeeds([*account.prefix, "sh", "-c", 'test -w "$0" && test -x "$1"', str(folder), str(program)]):
             return account
     raise StorageError(
         "Postgres will not run as root, and neither `unshare` nor `setpriv` could run it as someone else here. "
-        "Run Daykeeper as the ordinary user who owns its home, or name a server in DAYKEEPER_DATABASE_URL."
+        "Run Daykeeper as an ordinary user, or name a server in DAYKEEPER_DATABASE_URL."
     )
-
-
-def _accounts_for_root(folder: os.stat_result) -> list[Account]:
-    if folder.st_uid != 0:
-        # Under sudo in somebody's home, the data must stay theirs.
-        return [Account(_setpriv(folder.st_uid, folder.st_gid), folder.st_uid)]
-    # In a user namespace Postgres takes itself for nobody, while its files stay root's.
-    namespace = ("unshare", "--user", f"--map-user={_NOBODY}", f"--map-group={_NOBODY}")
-    # Containers often forbid that. The capability opens closed parent folders; the bit makes access(2) honour it.
-    capability = ("--inh-caps=+dac_override", "--ambient-caps=+dac_override", "--securebits=+no_setuid_fixup")
-    return [Account(namespace, 0), Account((*_setpriv(_NOBODY, _NOBODY), *capability), _NOBODY)]
-
-
-def _setpriv(uid: int, gid: int) -> tuple[str, ...]:
-    return ("setpriv", f"--reuid={uid}", f"--regid={gid}", "--clear-groups")
 
 
 def _succeeds(command: list[str]) -> bool:
