@@ -15,6 +15,7 @@ MAX_CHARACTERS = 64_000
 REASONING = "reasoning_content"
 REASONING_FIELD = "reasoning_field"
 
+_CUT_SHORT = ("length", "content_filter", "insufficient_system_resource", "abort", "error")
 _OPEN, _CLOSE = "<think>", "</think>"
 _TAG = re.compile(f"({_OPEN}|{_CLOSE})")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
@@ -122,7 +123,7 @@ class Answer:
         finish = self._metadata.get("finish_reason")
         if finish is None:
             raise ModelError("garbled", "the answer stopped midway" if self.size else "the answer was empty")
-        cut_short = finish not in ("stop", "tool_calls")
+        cut_short = finish in _CUT_SHORT
         if cut_short and not self._visible.text and not self._calls:
             raise ModelError("garbled", f"the model stopped before answering ({finish[:40]})")
         valid: list[ToolCall] = []
@@ -131,8 +132,9 @@ class Answer:
         for call in self._calls:
             call_id = f"call_{uuid4().hex[:24]}" if call.id in taken else call.id
             taken.add(call_id)
-            # No arguments at all suit a tool without parameters, unless the answer was cut there.
-            arguments = _json_object(call.arguments.strip() or ("" if cut_short else "{}"))
+            # A server may itself close the JSON of the call it cut, so that one is refused even if it parses.
+            was_cut = cut_short and call is self._calls[-1]
+            arguments = None if was_cut else _json_object(call.arguments.strip() or "{}")
             if call.name and arguments is not None:
                 valid.append(ToolCall(type="tool_call", id=call_id, name=call.name, args=arguments))
                 continue

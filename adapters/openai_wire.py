@@ -59,7 +59,7 @@ class CompatibleChat(ChatOpenAI):
         delta = choice.get("delta") or {}
         chunk["choices"] = [{"delta": _regular(delta), "finish_reason": choice.get("finish_reason")}]
         if (usage := chunk.get("usage")) and (cached := usage.get("prompt_cache_hit_tokens")):
-            usage["prompt_tokens_details"] = {"cached_tokens": cached}
+            usage["prompt_tokens_details"] = usage.get("prompt_tokens_details") or {"cached_tokens": cached}
         piece = super()._convert_chunk_to_generation_chunk(chunk, AIMessageChunk, base_generation_info)
         field = REASONING if delta.get(REASONING) else "reasoning"
         if piece and isinstance(reasoning := delta.get(field), str) and reasoning:

@@ -48,10 +48,11 @@ def test_broken_arguments_are_never_repaired(server, ask, broken):
     assert [call["args"] for call in answer.tool_calls] == [{}]
 
 
-def test_a_call_cut_off_before_its_arguments_is_invalid(server, ask):
-    server.script(answers({"tool_calls": [raw_call("", id="a")]}, finish="length"))
+@pytest.mark.parametrize("arguments", ["", '{"amount": "12"}'])
+def test_a_call_cut_by_the_token_limit_is_invalid_even_if_it_parses(server, ask, arguments):
+    server.script(answers({"tool_calls": [raw_call("{}"), raw_call(arguments)]}, finish="length"))
     answer = ask()
-    assert (len(answer.tool_calls), len(answer.invalid_tool_calls)) == (0, 1)
+    assert (len(answer.tool_calls), len(answer.invalid_tool_calls)) == (1, 1)
 
 
 def test_broken_arguments_are_not_sent_back(server, connect):
