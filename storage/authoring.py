@@ -6,6 +6,7 @@ from pathlib import Path
 from sqlalchemy import MetaData
 
 from ..settings import Settings
+from . import jobs  # noqa: F401 - declares the jobs table
 from .database import Database
 from .migrations import VERSIONS
 from .migrations.scripts import write_revision
