@@ -64,7 +64,7 @@ def _replace(tokens: list[str]) -> list[str]:
 class _Cues:
     def __init__(self, section: str) -> None:
         self._by_first_token: dict[str, list[tuple[list[str], str]]] = defaultdict(list)
-        for file in load_all("cues"):
+        for file in load_all("classifier_cues"):
             for name, words in file[section].items():
                 for cue in map(_tokens, entries(words)):
                     self._by_first_token[cue[0]].append((cue, f"<{name}>"))
