@@ -1,0 +1,169 @@
+"""Match tokens against the word lists and rules of the data files.
+
+A file defines symbols in two ways, and every language's definitions of a symbol are pooled:
+
+    [words]                     phrases, either a plain list or keyed by the value they stand for
+    [rules.<symbol>]            patterns (see `patterns`), keyed by the action that makes the value
+
+An action is a function that receives the pattern's captures and returns a value, or None to decline. The action
+`same` passes its one capture on. Where two rules match the same tokens the earlier wins. A pattern that starts
+with `?` is too weak to pick out of a sentence, and applies only to a text known to be nothing but that symbol.
+"""
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from types import ModuleType
+from typing import Any
+
+from .lexicon import load_all
+from .patterns import Captures, Pattern, compile_pattern, constant
+from .tokens import Tokens, token_at, tokenise
+
+
+@dataclass(frozen=True)
+class Terminal:
+    """A symbol that is read by code."""
+
+    read: Callable[[Tokens, int], dict[int, Any]]
+    starts: Callable[[], Iterable[str]]
+
+
+@dataclass(frozen=True)
+class _Rule:
+    pattern: Pattern
+    action: Callable[..., Any]
+    parameters: frozenset[str]
+    weak: bool
+
+
+@dataclass(frozen=True)
+class _Index:
+    """One symbol's definitions, by the key of their first token."""
+
+    phrases: dict[str, list[tuple[tuple[str, ...], Any]]]
+    rules: dict[str, list[_Rule]]
+
+
+def _same(**captures: Any) -> Any:
+    return next(iter(captures.values()), True)
+
+
+class Grammar:
+    """The symbols of some data files. Each is compiled when it is first used."""
+
+    def __init__(self, files: Iterable[str], actions: Iterable[ModuleType], terminals: Mapping[str, Terminal]) -> None:
+        self._names = tuple(files)
+        self._modules = tuple(actions)
+        self.terminals = terminals
+        self._indexes: dict[str, _Index] = {}
+        self._starts: dict[str, frozenset[str]] = {}
+
+    @cached_property
+    def _files(self) -> list[dict[str, Any]]:
+        return [file for name in self._names for file in load_all(name)]
+
+    @property
+    def symbols(self) -> set[str]:
+        return {symbol for file in self._files for part in ("words", "rules") for symbol in file.get(part, ())}
+
+    def starts(self, symbol: str) -> frozenset[str]:
+        if symbol not in self._starts:
+            if symbol in self.terminals:
+                self._starts[symbol] = frozenset(self.terminals[symbol].starts())
+            else:
+                index = self.index(symbol)
+                self._starts[symbol] = frozenset({*index.phrases, *index.rules})
+        return self._starts[symbol]
+
+    def index(self, symbol: str) -> _Index:
+        if symbol not in self._indexes:
+            index = _Index({}, {})
+            for file in self._files:
+                self._add_words(index, file.get("words", {}).get(symbol, {}))
+                self._add_rules(index, file.get("rules", {}).get(symbol, {}))
+            if not (index.phrases or index.rules):
+                raise LookupError(f"no data file defines <{symbol}>")
+            self._indexes[symbol] = index
+        return self._indexes[symbol]
+
+    def _add_words(self, index: _Index, words: list[str] | dict[str, list[str]]) -> None:
+        for key, phrases in words.items() if isinstance(words, dict) else [(None, words)]:
+            for phrase in phrases:
+                tokens = tokenise(phrase)
+                entry = tuple(token.text for token in tokens), phrase if key is None else constant(key)
+                index.phrases.setdefault(tokens[0].key, []).append(entry)
+
+    def _add_rules(self, index: _Index, rules: dict[str, list[str]]) -> None:
+        for name, sources in rules.items():
+            action = self._action(name)
+            parameters = frozenset(inspect.signature(action).parameters)
+            for source in sources:
+                rule = _Rule(compile_pattern(source.removeprefix("?")), action, parameters, source.startswith("?"))
+                for key in rule.pattern.starts(self):
+                    index.rules.setdefault(key, []).append(rule)
+
+    def _action(self, name: str) -> Callable[..., Any]:
+        if name == "same":
+            return _same
+        for module in self._modules:
+            if hasattr(module, name):
+                return getattr(module, name)
+        raise LookupError(f"no action is called {name}")
+
+
+class Parse:
+    """One text's readings, each worked out once. An action receives whichever of `given` it has a parameter for."""
+
+    def __init__(self, grammar: Grammar, tokens: Tokens, *, whole: bool, **given: Any) -> None:
+        self.tokens = tokens
+        self._grammar = grammar
+        self._whole = whole
+        self._given = {"whole": whole, **given}
+        self._known: dict[tuple[str, int], dict[int, Any]] = {}
+
+    def read(self, symbol: str, at: int) -> dict[int, Any]:
+        """The symbol's values from this token on, by the index of the token after each."""
+        key = token_at(self.tokens, at).key
+        if key not in self._grammar.starts(symbol):
+            return {}
+        if (symbol, at) not in self._known:
+            terminal = self._grammar.terminals.get(symbol)
+            self._known[symbol, at] = terminal.read(self.tokens, at) if terminal else self._match(symbol, at, key)
+        return self._known[symbol, at]
+
+    def all_as(self, symbol: str) -> Any:
+        """The symbol's value if it accounts for every token, otherwise None."""
+        return self.read(symbol, 0).get(len(self.tokens))
+
+    def _match(self, symbol: str, at: int, key: str) -> dict[int, Any]:
+        index = self._grammar.index(symbol)
+        found: dict[int, Any] = {}
+        for texts, value in index.phrases.get(key, ()):
+            if tuple(token.text for token in self.tokens[at : at + len(texts)]) == texts:
+                found.setdefault(at + len(texts), value)
+        for rule in index.rules.get(key, ()):
+            if rule.weak and not self._whole:
+                continue
+            for end, captures in rule.pattern.match(self, at, ()):
+                if end not in found and (value := self._apply(rule, captures)) is not None:
+                    found[end] = value
+        return found
+
+    def _apply(self, rule: _Rule, captures: Captures) -> Any:
+        arguments = {name: value for name, value in self._given.items() if name in rule.parameters}
+        for name, value in captures:
+            if name.endswith("*"):
+                arguments[name[:-1]] = (*arguments.get(name[:-1], ()), value)
+            else:
+                arguments[name] = value
+        return rule.action(**arguments)
+
+
+def phrase_tokens(text: str, longest: int = 120) -> Tokens:
+    """The tokens of a text that should be one expression, less its final punctuation; none if it is too long for one."""
+    tokens = tokenise(text.strip()) if len(text) <= longest * 4 else []
+    while tokens and tokens[-1].text in ".。!?,;~":
+        tokens.pop()
+    return tokens if len(tokens) <= longest else []
