@@ -87,7 +87,13 @@ class Wire:
     def __init__(self, provider: Provider, base_url: str, model: str, key: str) -> None:
         self._key = key
         # Our own clients, as LangChain's default ones are shared by every event loop in the process.
-        self._http = openai.DefaultAsyncHttpxClient()
+        try:
+            self._http = openai.DefaultAsyncHttpxClient()
+        except (ImportError, ValueError, OSError):
+            # A SOCKS proxy needs a package that is not installed by default.
+            raise ModelError(
+                "unreachable", "the proxy or certificate settings in the environment are unusable"
+            ) from None
         with openai.DefaultHttpxClient() as unused:
             self._chat = CompatibleChat(
                 quirks=provider,

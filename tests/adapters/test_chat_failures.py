@@ -150,3 +150,9 @@ def test_closing_ends_a_call_under_way(server, connect):
         assert arrived.wait(30)
         model.close()
         assert failure(call.result).reason == "unreachable"
+
+
+def test_an_unusable_proxy_setting_is_a_model_error(server, connect, monkeypatch):
+    monkeypatch.setenv("all_proxy", server.url.replace("http", "gopher"))
+    monkeypatch.setenv("no_proxy", "")
+    assert "proxy" in failure(connect().ask, HI).detail
