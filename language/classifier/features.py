@@ -11,6 +11,8 @@ from ..normalise import fold, is_han
 
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[a-z]+(?:['.][a-z]+)?|[^\W\d_]|[$£€¥?:%+*/=]")
 _NUMBER = "<number>"
+_AMOUNT = {_NUMBER, "<money>"}
+_NOT_A_STATEMENT = {"<question>", "<how_much>", "<wish>", "<others>", "<price>", "<world>"}
 _PREFIX_LENGTHS = (4, 6)
 
 
@@ -33,9 +35,13 @@ def features(text: str) -> set[str]:
     classes.update(name for start in range(len(tokens)) for _, name in _cues("marked").at(tokens, start))
     found.update(classes)
     found.update(map("&".join, combinations(sorted(classes), 2)))
-    # "lunch 12" is an expense for its shape alone, whatever the word.
+    # "lunch 12" is an expense for its shape alone, whatever the word: short, with a number, and not a question.
     size = f"size{min(len(tokens).bit_length(), 5)}"
     found.update((size, f"{size}&{_NUMBER in classes}"))
+    if classes.isdisjoint(_NOT_A_STATEMENT):
+        found.update(f"plain&{name}" for name in (size, *classes))
+        if classes and classes <= _AMOUNT:
+            found.update(("amount only", f"amount only&{size}"))
     return found
 
 

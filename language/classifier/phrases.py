@@ -40,7 +40,7 @@ def expand(template: str, slots: Mapping[str, Sequence[str]], chance: random.Ran
         slot, required, optional = match.groups()
         if optional is not None and chance.random() < 0.5:
             return ""
-        options = slots[slot] if slot else (required or optional).split("|")
+        options = slots[slot] if slot else (required or optional or "").split("|")
         # random() is the one method whose sequence Python keeps from version to version.
         return options[int(chance.random() * len(options))]
 

@@ -13,11 +13,12 @@ from .phrases import phrases
 
 EPOCHS = 3
 RATE = 3.0
-DROPOUT = 0.3
+DROPOUT = 0.2
 FEWEST_PHRASES = 3
 SMALLEST_WEIGHT = 2
 FOLDS = 10
-SURE_PRECISION = 0.99
+# Held-out templates are harder than people's messages, on which this gives over 99%: see docs/classifier.md.
+SURE_PRECISION = 0.98
 
 Scored = tuple[list[float], int]
 
