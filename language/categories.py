@@ -1,0 +1,115 @@
+"""Tell what money went on from the words around it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from .lexicon import LANGUAGES, load
+from .normalise import fold
+
+# Scripts written without spaces are matched a character at a time, others a word at a time.
+_WORD = re.compile(r"[a-zà-ÿ]+(?:['’][a-z]+)*|\d+|\S")
+_LONGEST_PHRASE = 6
+_PLURALS = (("ies", "y"), ("es", ""), ("s", ""))
+
+
+@dataclass(frozen=True)
+class Thing:
+    """Something money is spent on, at `start:end` of a text. A hint is a word that any other thing outranks."""
+
+    start: int
+    end: int
+    category: str
+    hint: bool
+
+
+def read_category(words: str) -> str | None:
+    """The category that these words name, as "eating out" names food."""
+    return _phrases("names").get(_keys(fold(words)))
+
+
+def guess_category(text: str) -> str | None:
+    """The category of a note: that of its first thing or, where things form a compound, of the compound's head."""
+    found = find_things(text)
+    things = [thing for thing in found if not thing.hint] or found
+    if not things:
+        return read_category(text)
+    if any(thing.category == "gifts" for thing in things):
+        return "gifts"
+    head = things[0]
+    for thing in things[1:]:
+        if text[head.end : thing.start].strip():
+            break
+        head = thing
+    return head.category
+
+
+def find_things(text: str) -> list[Thing]:
+    """The goods, services and merchants in a text, left to right, the longest wording of each."""
+    words = list(_WORD.finditer(fold(text)))
+    keys = [_bare(word[0]) for word in words]
+    things: list[Thing] = []
+    at = 0
+    while at < len(keys):
+        length, category, hint = next(_lookups(keys[at : at + _LONGEST_PHRASE]), (1, None, False))
+        if category:
+            things.append(Thing(words[at].start(), words[at + length - 1].end(), category, hint))
+        at += length
+    return things
+
+
+def _lookups(keys: list[str]) -> Iterator[tuple[int, str, bool]]:
+    for length in range(len(keys), 0, -1):
+        *first, last = keys[:length]
+        for form in _singulars(last):
+            for table in ("things", "hints"):
+                if category := _phrases(table).get((*first, form)):
+                    yield length, category, table == "hints"
+    for form in _singulars(keys[0]):
+        if category := _typos().get(form):
+            yield 1, category, False
+
+
+def _singulars(word: str) -> list[str]:
+    if len(word) < 4:
+        return [word]
+    return [word, *(word.removesuffix(plural) + single for plural, single in _PLURALS if word.endswith(plural))]
+
+
+def _bare(word: str) -> str:
+    return word.replace("'", "").replace("’", "")
+
+
+def _keys(phrase: str) -> tuple[str, ...]:
+    return tuple(map(_bare, _WORD.findall(phrase)))
+
+
+@cache
+def _phrases(table: str) -> dict[tuple[str, ...], str]:
+    return {
+        _keys(phrase): category
+        for language in LANGUAGES
+        for category, phrases in load(language, "categories")[table].items()
+        for phrase in re.split(r"[|\n]", phrases)
+        if phrase.strip()
+    }
+
+
+@cache
+def _typos() -> dict[str, str]:
+    words = {keys[0]: category for keys, category in _phrases("things").items() if len(keys) == 1}
+    return {typo: category for word, category in words.items() if word.isalpha() for typo in _slips(word)}
+
+
+def _slips(word: str) -> Iterator[str]:
+    """Likely mistypings. The shorter the word, the fewer count, since they are too often other words."""
+    for at in range(1, len(word) if len(word) >= 5 else 0):
+        before, letter, after = word[:at], word[at], word[at + 1 :]
+        yield before + after[:1] + letter + after[1:]
+        if len(word) >= 6:
+            yield before + letter + letter + after
+        if len(word) >= 8 or (len(word) >= 6 and after.startswith(letter)):
+            yield before + after
+        if len(word) >= 8 and letter in "aeiou":
+            yield from (before + vowel + after for vowel in "aeiou")

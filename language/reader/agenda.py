@@ -1,0 +1,38 @@
+"""Questions about the schedule: what is set, what is due, and when something is."""
+
+from .clause import Clause
+from .inert import is_question
+from .parts import intent, part
+from .reading import Part, Situation
+
+
+def read_agenda_question(clause: Clause, situation: Situation) -> Part | None:
+    if clause.has("schedule.elsewhere", "edits.verb"):
+        return None
+    periods = clause.marked("time")
+    name = clause.unmarked("time").without("schedule.query_word")
+    asking = is_question(clause) or clause.opening("cues.showing") or not name
+    if asking and clause.has("schedule.latest") and not periods and not name.without("edits.latest", "cues.empty"):
+        return part("schedule", clause, intent("schedule_get_latest"))
+    if len(periods) > 1:
+        return None
+    period = clause.join(periods)
+    if asking and clause.has("schedule.listing", "schedule.own") and not name:
+        return part("schedule", clause, intent("schedule_list", period=period))
+    about = (asking and clause.has("schedule.own")) or _core(clause).match("schedule.when_is")
+    if about and name and situation.holds("schedule", name.text):
+        return part("schedule", clause, intent("schedule_list", period=period, match=name))
+    return None
+
+
+def read_agenda_follow_up(clause: Clause, situation: Situation) -> Part | None:
+    """The last list again for another day: "and tomorrow?", "后天呢"."""
+    last = situation.focus.last_intent
+    period = clause.match("ledger.follow_up").slot("rest").only("time")
+    if last and last.tool == "schedule_list" and period:
+        return part("schedule", clause, intent("schedule_list", period=period))
+    return None
+
+
+def _core(clause: Clause) -> Clause:
+    return clause.trim("cues.opening", "cues.closing")

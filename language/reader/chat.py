@@ -1,0 +1,57 @@
+"""Messages for the conversation domain: small talk, undoing, conversations, the clock and sums."""
+
+from ..normalise import fold
+from ..numbers import calculate
+from ..places import read_zone
+from .clause import Clause
+from .parts import intent, part, set_reply
+from .reading import Part, Situation
+
+_LONGEST_SUM = 200
+
+
+def read_small_talk(clause: Clause, situation: Situation) -> Part | None:
+    closed = clause - clause.ending("cues.closing")
+    for words in (clause, closed, closed - closed.opening("cues.opening")):
+        if reply := words.classify("conversation.replies")[0]:
+            return set_reply("conversation", clause, reply)
+    return None
+
+
+def read_command(clause: Clause, situation: Situation) -> Part | None:
+    core = clause.trim("edits.lead_in", "cues.closing")
+    if core.match("conversation.undo") or clause.match("conversation.undo"):
+        return part("conversation", clause, intent("undo"))
+    tool, hit = core.classify("conversation.tools")
+    if tool:
+        return part("conversation", clause, intent(tool, **hit.slots))
+    if hit := core.match("conversation.clock"):
+        place = hit.slot("place")
+        zone = read_zone(place.text) if place else None
+        return part("conversation", clause, *([intent("now_time", timezone=zone)] if zone or not place else []))
+    return None
+
+
+def read_sum(clause: Clause, situation: Situation) -> Part | None:
+    if len(clause) > _LONGEST_SUM or not any(char.isdigit() for char in clause.source) and not clause.marked("number"):
+        return None
+    words = clause.trim("cues.opening", "cues.closing").match("conversation.sum").slot("sum")
+    expression = _with_brackets(words)
+    # "3-1" and "9/11" are a score and a date unless a result is asked for.
+    asked = (clause - words).has("conversation.sum_cue") or words.has("conversation.operator") or "*" in expression
+    if not words or not asked or words.only("number", "count"):
+        return None
+    try:
+        calculate(expression)
+    except ValueError:
+        return None
+    return part("conversation", clause, intent("calculator", expression=expression))
+
+
+def _with_brackets(words: Clause) -> str:
+    """Brackets are punctuation to the tokens, so those at the edges are taken back from the message."""
+    if not words:
+        return ""
+    folded = fold(words.source)
+    before, after = folded[: words.tokens[0].start], folded[words.tokens[-1].end :]
+    return folded[len(before.rstrip("( ")) : len(folded) - len(after.lstrip(") "))].strip()

@@ -1,0 +1,64 @@
+"""Words that look like a request and are none: wishes, prices, denials, quotations, other people's affairs."""
+
+from .clause import Clause
+from .grammar import characters
+
+AMOUNTS = ("money", "number")
+
+
+def is_question(clause: Clause) -> bool:
+    return clause.asks or clause.has("cues.question")
+
+
+def is_mention(clause: Clause) -> bool:
+    """Whether it talks about words, to translate or correct them, or is nothing but a quotation."""
+    own = clause.unquoted
+    if not own:
+        return True
+    about = own.find("cues.about_words")
+    # "Remind me to translate the letter" is a request all the same.
+    return bool(about) and (len(own) < len(clause) or not own.before(about).has("cues.order"))
+
+
+def is_unreal(clause: Clause) -> bool:
+    """Whether it is supposed, passed on from someone else, or meant as a joke."""
+    return clause.has("cues.hypothetical", "cues.reported") or not characters("cues.sarcasm").isdisjoint(clause.source)
+
+
+def did_not_happen(clause: Clause) -> bool:
+    """Whether anything suggests that the user did not pay or get this money. It errs towards yes."""
+    plain = clause.without("ledger.record", "ledger.remark")
+    asks = plain.has("cues.question") or (clause.asks and not clause.opening("ledger.record"))
+    quoted = any(amount.tokens[0].quoted for amount in clause.marked(*AMOUNTS))
+    doubted = plain.has("cues.negation", "cues.wish", "ledger.price") or bool(plain.marked("repeat"))
+    return asks or quoted or doubted or is_unreal(plain) or _is_someone_elses(plain)
+
+
+def is_clearly_inert(clause: Clause) -> bool:
+    """Whether nothing in it could be a reason to write. It errs towards no."""
+    if is_mention(clause):
+        return True
+    own = clause.unquoted
+    if own.without("schedule.dont_remind", "ledger.dont_record").has("cues.order", "edits.oops", "ledger.record"):
+        return False
+    if own.has("ledger.not_bought", "ledger.dont_record"):
+        return bool(own.marked(*AMOUNTS))
+    if not clause.marked(*AMOUNTS):
+        return False
+    if own.opening("cues.supposing") or not characters("cues.sarcasm").isdisjoint(clause.source):
+        return True
+    telling = [phrase for phrase in own.phrases() if phrase.marked(*AMOUNTS) or phrase.has("ledger.paid")]
+    return all(_is_idle(phrase) for phrase in telling)
+
+
+def _is_idle(phrase: Clause) -> bool:
+    return is_question(phrase) or phrase.has("cues.daydream") or is_unreal(phrase) or _is_someone_elses(phrase)
+
+
+def _is_someone_elses(clause: Clause) -> bool:
+    if clause.has("ledger.their") or clause.without("ledger.companion").has("cues.person"):
+        return True
+    rest = clause.without("ledger.companion", "ledger.salary")
+    subjects = (rest.phrase_of(verb).before(verb)[-1:] for verb in rest.find_all("ledger.agent_verb"))
+    known = rest.join(rest.find_all("ledger.subject"))
+    return any(subject - known for subject in subjects)

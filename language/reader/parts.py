@@ -1,0 +1,30 @@
+"""What a rule returns: a part that it understood, or one that it leaves to a model."""
+
+from collections.abc import Callable
+from typing import Any
+
+from .clause import Clause
+from .reading import Domain, Intent, Part, Situation
+
+Rule = Callable[[Clause, Situation], Part | None]
+"""None means that the clause is not of the rule's kind; a part with no intents, that it is but is too hard."""
+
+_WRITES = ("_insert", "_update", "_delete", "_save", "_append", "update_user_profile", "undo")
+
+
+def intent(tool: str, **arguments: Any) -> Intent:
+    """Clauses become their text, and empty arguments are left out."""
+    values = {name: value.text if isinstance(value, Clause) else value for name, value in arguments.items()}
+    return Intent(tool=tool, arguments={name: value for name, value in values.items() if value})
+
+
+def part(domain: Domain, clause: Clause, *intents: Intent) -> Part:
+    return Part(domain, clause.text, intents)
+
+
+def set_reply(domain: Domain, clause: Clause, reply: str) -> Part:
+    return Part(domain, clause.text, reply=reply)
+
+
+def writes(part: Part) -> bool:
+    return any(intent.tool.endswith(_WRITES) for intent in part.intents)

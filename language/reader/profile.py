@@ -1,0 +1,47 @@
+"""Messages that change or ask for the user's name, language, time zone or currency."""
+
+import unicodedata
+
+from ..money import read_currency
+from ..places import read_zone
+from .clause import Clause
+from .grammar import choices
+from .inert import is_question, is_unreal
+from .parts import intent, part
+from .reading import Part, Situation
+
+_LONGEST_NAME = 3
+
+
+def read_profile(clause: Clause, situation: Situation) -> Part | None:
+    core = clause.trim("memory.profile_opening", "cues.closing")
+    if len(core.unquoted) < len(core) / 2 or is_unreal(core):
+        return None
+    if core.has("memory.emoji") and not is_question(core) and (emoji := _emoji(clause.source)):
+        return part("memory", clause, intent("update_user_profile", assistant_emoji=emoji))
+    for field in choices("memory.profile"):
+        words = core.match(f"memory.profile.{field}").slot("value")
+        if words and not core.has("cues.question") and (value := _value(field, words, core)):
+            return part("memory", clause, intent("update_user_profile", **{field: value}))
+    if (field := core.which("memory.asks")) and not core.has("edits.verb"):
+        return part("memory", clause, intent("query_user_profile", field="" if field == "all" else field))
+    return None
+
+
+def _value(field: str, words: Clause, core: Clause) -> str | None:
+    match field:
+        case "language":
+            return words.classify("memory.languages")[0]
+        case "currency":
+            return read_currency(words.text)
+        case "timezone":
+            # Said to be a time zone, an unknown name goes to the tool, which says that it is unknown.
+            named = (core - words).has("memory.values.zone") and words.size <= _LONGEST_NAME
+            return words.text if read_zone(words.text) or (named and not words.has("cues.empty")) else None
+        case _:
+            plain = words.size <= _LONGEST_NAME and not core.marked("time", "repeat", "duration")
+            return words.text if plain and not words.has("memory.values.not_name") else None
+
+
+def _emoji(text: str) -> str:
+    return "".join(char for char in text if unicodedata.category(char) in ("So", "Sk") or char in "\u200d\ufe0f")

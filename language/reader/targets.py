@@ -1,0 +1,145 @@
+"""Which stored rows some words point at: "it", "the second one", "yesterday's taxi", "所有提醒"."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from .clause import Clause
+from .reading import Domain, Rows, Situation
+
+STORES: tuple[Domain, ...] = ("ledger", "schedule", "memory")
+_LONGEST_NAME = 5
+_MOST_LOOKUPS = 12
+
+
+@dataclass(frozen=True)
+class Target:
+    domain: Domain
+    selection: dict[str, Any] = field(default_factory=dict)
+
+
+def find_target(words: Clause, context: Clause, domains: tuple[Domain, ...], situation: Situation) -> Target | None:
+    """`context` is the rest of the request, which may name what a pronoun stands for. `domains` are those that fit."""
+    named = tuple(domain for domain in STORES if words.has(f"edits.{domain}_noun"))
+    domains = tuple(domain for domain in named if domain in domains) if named else domains
+    if not domains or words.without("edits.latest").has("edits.exception"):
+        return None
+    if words.has("edits.number", "edits.position"):
+        return _numbered(words, domains, situation)
+    periods = words.marked("time")
+    name = _name(words)
+    if len(periods) > 1 or name.size > _LONGEST_NAME or words.marked("repeat", "duration"):
+        return None
+    scope = "all" if words.has("edits.all", "edits.plural") else "latest" if words.has("edits.latest") else ""
+    selection = {"period": words.join(periods).text, "scope": scope}
+    if name:
+        pointed = bool(named or periods) or domains == ("schedule",) or words.has("edits.pointer", "edits.latest")
+        return _by_name(name, selection, domains, situation, firm=len(named) == 1, pointed=pointed)
+    if _name(context.without("edits.reason")) and not scope and not periods:
+        return _from_context(context, domains, situation)
+    return _unnamed(words, selection, domains, situation, firm=len(named) == 1)
+
+
+def touched(domains: tuple[Domain, ...], situation: Situation) -> Rows | None:
+    """The rows that the last reply was about."""
+    focus = situation.focus
+    rows = (rows for rows in (focus.touched, focus.shown) if rows and rows.ids and rows.domain in domains)
+    return next((each for each in rows if focus.last_domain in (None, each.domain)), None)
+
+
+def _name(words: Clause) -> Clause:
+    cues = ("all", "latest", "padding", *(f"{domain}_noun" for domain in STORES))
+    name = words.unmarked("time").without(*(f"edits.{cue}" for cue in cues))
+    whole = words - words.before(name) - words.after(name)
+    return whole if name and not whole.marked("time") and len(whole) - len(name) <= 1 else name
+
+
+def _numbered(words: Clause, domains: tuple[Domain, ...], situation: Situation) -> Target | None:
+    focus = situation.focus
+    numbers = words.find_all("edits.number")
+    places = [] if numbers else words.find_all("edits.position")
+    if len(numbers + places) != 1 or _name(words - words.join(numbers + places)) or words.marked("time"):
+        return None
+    value = next(int(number.value) for number in (numbers + places)[0].marked("number", "ordinal"))
+    lists = [rows for rows in (focus.shown, focus.touched) if rows and rows.domain in domains]
+    if places:
+        several = [rows for rows in lists if len(rows.ids) > 1] or lists
+        return Target(several[0].domain, {"ids": [several[0].ids[value - 1]]}) if _has_place(several, value) else None
+    holders = domains if len(domains) == 1 else [rows.domain for rows in lists if value in rows.ids]
+    return Target(holders[0], {"ids": [value]}) if holders else None
+
+
+def _has_place(lists: list[Rows], place: int) -> bool:
+    return bool(lists) and 1 <= place <= len(lists[0].ids)
+
+
+def _by_name(
+    name: Clause,
+    selection: dict[str, Any],
+    domains: tuple[Domain, ...],
+    situation: Situation,
+    *,
+    firm: bool,
+    pointed: bool,
+) -> Target | None:
+    wordings = [name.text, *([amount.text] if (amount := _amount_within(name)) and pointed else [])]
+    found = [
+        Target(domain, selection | {"match": wording})
+        for wording in wordings
+        for domain in domains
+        if _holds(domain, name, wording, situation, loosely=pointed)
+    ]
+    # Memory matches on any shared word, so it yields to the others.
+    exact = [target for target in found if target.domain != "memory"] or found
+    if len({target.domain for target in exact}) > 1:
+        exact = [target for target in exact if target.domain == situation.focus.last_domain]
+    if exact:
+        return None if exact[0].domain == "memory" and selection["period"] else exact[0]
+    return Target(domains[0], selection | {"match": name.text}) if firm and domains != ("memory",) else None
+
+
+def _amount_within(name: Clause) -> Clause | None:
+    amounts = name.marked("money", "number")
+    return amounts[0] if len(amounts) == 1 and len(name) > len(amounts[0]) else None
+
+
+def _holds(domain: Domain, name: Clause, wording: str, situation: Situation, *, loosely: bool) -> bool:
+    """A store also answers to words that merely include a row's name, and "my uber account" is not the ride."""
+    if not situation.holds(domain, wording):
+        return False
+    if domain != "memory" and (loosely or not name.unmarked("thing", "money", "number")):
+        return True
+    return all(situation.holds(domain, end.text) for end in (name[:1], name[-1:]))
+
+
+def _from_context(context: Clause, domains: tuple[Domain, ...], situation: Situation) -> Target | None:
+    """The longest stretch of the other words that names a row, as in "yoga's off, drop that reminder"."""
+    for _, name in zip(range(_MOST_LOOKUPS), _stretches(_name(context.without("edits.reason"))), strict=False):
+        for domain in domains:
+            if domain != "memory" and _holds(domain, name, name.text, situation, loosely=False):
+                return Target(domain, {"match": name.text})
+    return None
+
+
+def _stretches(words: Clause) -> Iterator[Clause]:
+    runs = [run for phrase in words.phrases() for run in phrase.runs()]
+    for length in range(min(len(words), 4), 0, -1):
+        stretches = (run[at : at + length] for run in runs for at in range(len(run) - length + 1))
+        yield from (stretch for stretch in stretches if stretch.size >= 1)
+
+
+def _unnamed(
+    words: Clause, selection: dict[str, Any], domains: tuple[Domain, ...], situation: Situation, *, firm: bool
+) -> Target | None:
+    rows, last = touched(domains, situation), situation.focus.last_domain
+    if words.has("edits.them") and not selection["period"]:
+        return Target(rows.domain, {"ids": rows.ids}) if rows else None
+    if selection["scope"] == "all" or selection["period"]:
+        domain = domains[0] if firm or len(domains) == 1 else last if selection["period"] and last in domains else None
+        return Target(domain, selection) if domain and not (domain == "memory" and selection["period"]) else None
+    if rows and (len(rows.ids) == 1 or (selection["scope"] == "latest" and rows is situation.focus.shown)):
+        return Target(rows.domain, {"ids": rows.ids[-1:]})
+    if selection["scope"] == "latest":
+        domain = domains[0] if firm else last
+        return Target(domain, selection) if domain and domain in domains else None
+    return Target(domains[0]) if firm else None

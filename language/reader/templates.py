@@ -1,0 +1,211 @@
+"""Sentence templates: their syntax, and matching them against tokens.
+
+    a b | c      alternatives, also one to a line     <name>      another rule; <file.name> in another file
+    (a | b)      a group                              {time}      a mark of that kind
+    [a | b]      an optional group                    {slot=a b}  what matched, kept under a name
+    <name>*      any number of times                  ^  $        the start and the end of a phrase
+    _            any one token                        ..  ...     any tokens in one phrase; any tokens at all
+    '*'          an asterisk                          {digits}    a figure, whether marked or not
+
+A node maps the positions reached so far to those reached after it, keeping one path to each. Nothing backtracks,
+so matching takes time linear in the number of tokens.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+from .tokens import Pause, Token, keys_of
+
+_SYNTAX = re.compile(r"\.{2,3}|'\*'|<[\w.]+>|\{\w+[=}]|[()\[\]|}^$*_]|(?:(?!'\*')[^()\[\]|{}^$*_<.])+|\.")
+
+
+class Path(NamedTuple):
+    """One way to reach a position. The least is preferred: the earliest start, then the fewest wildcard tokens."""
+
+    start: int
+    skipped: int = 0
+    slots: tuple[tuple[str, int, int], ...] = ()
+    opened: int = 0
+
+
+Paths = dict[int, Path]
+Tokens = Sequence[Token]
+
+
+class Node(Protocol):
+    def advance(self, tokens: Tokens, paths: Paths, /) -> Paths: ...
+
+
+def _keep(paths: Paths, found: Iterable[tuple[int, Path]]) -> Paths:
+    for at, path in found:
+        if at not in paths or path[:2] < paths[at][:2]:
+            paths[at] = path
+    return paths
+
+
+def _at_pause(tokens: Tokens, at: int) -> bool:
+    return at in (0, len(tokens)) or tokens[at - 1].phrase != tokens[at].phrase
+
+
+class Words:
+    """Any one of some fixed phrases, indexed by first word."""
+
+    def __init__(self, phrases: Iterable[tuple[str, ...]]) -> None:
+        self.phrases = list(phrases)
+        self._by_first: dict[str, list[tuple[str, ...]]] = {}
+        for phrase in self.phrases:
+            self._by_first.setdefault(phrase[0], []).append(phrase[1:])
+
+    def advance(self, tokens: Tokens, paths: Paths, /) -> Paths:
+        reached: Paths = {}
+        for at, path in paths.items():
+            for rest in self._by_first.get(tokens[at].key, ()) if at < len(tokens) else ():
+                following = tokens[at + 1 : at + 1 + len(rest)]
+                if tuple(token.key for token in following if token.pause < Pause.COMMA) == rest:
+                    _keep(reached, [(at + 1 + len(rest), path)])
+        return reached
+
+
+@dataclass
+class Marked:
+    kind: str
+
+    def advance(self, tokens: Tokens, paths: Paths, /) -> Paths:
+        found = (
+            (at + length, path)
+            for at, path in paths.items()
+            if at < len(tokens)
+            for mark, length in tokens[at].marks
+            if mark.kind == self.kind and at + length <= len(tokens) and tokens[at + length - 1].end == mark.end
+        )
+        return _keep({}, found)
+
+
+class Digits:
+    def advance(self, tokens: Tokens, paths: Paths, /) -> Paths:
+        return {at + 1: path for at, path in paths.items() if at < len(tokens) and tokens[at].key[0].isdigit()}
+
+
+@dataclass
+class Series:
+    nodes: list[Node]
+
+    def advance(self, tokens: Tokens, paths: Paths, /) -> Paths:
+        for node in self.nodes:
+            if not (paths := node.advance(tokens, paths)):
+                break
+        return paths
+
+
+@dataclass
+class Either:
+    nodes: list[Node]
+
+    def advance(self, tokens: Tokens, paths: Paths, /) -> Paths:
+        reached: Paths = {}
+        for node in self.nodes:
+            if found := node.advance(tokens, paths):
+                _keep(reached, found.items())
+        return reached
+
+
+@dataclass
+class Repeated:
+    node: Node
+
+    def advance(self, tokens: Tokens, paths: Paths, /) -> Paths:
+        reached = dict(paths)
+        while paths:
+            found = self.node.advance(tokens, paths)
+            paths = {at: path for at, path in found.items() if at not in reached}
+            _keep(reached, found.items())
+        return reached
+
+
+@dataclass
+class Slot:
+    """Slots do not nest."""
+
+    name: str
+    node: Node
+
+    def advance(self, tokens: Tokens, paths: Paths, /) -> Paths:
+        found = self.node.advance(tokens, {at: path._replace(opened=at) for at, path in paths.items()})
+        return {at: path._replace(slots=(*path.slots, (self.name, path.opened, at))) for at, path in found.items()}
+
+
+@dataclass
+class Wildcard:
+    crosses_pauses: bool
+
+    def advance(self, tokens: Tokens, paths: Paths, /) -> Paths:
+        reached: Paths = {}
+        best: Path | None = None
+        for at in range(min(paths), len(tokens)):
+            if not self.crosses_pauses and _at_pause(tokens, at):
+                best = None
+            if at in paths and (best is None or paths[at][:2] < best[:2]):
+                best = paths[at]
+            if best is not None:
+                reached[at + 1] = best = Path(best.start, best.skipped + 1, best.slots, best.opened)
+        return reached
+
+
+class AnyToken:
+    def advance(self, tokens: Tokens, paths: Paths, /) -> Paths:
+        return {at + 1: path._replace(skipped=path.skipped + 1) for at, path in paths.items() if at < len(tokens)}
+
+
+class Edge:
+    def advance(self, tokens: Tokens, paths: Paths, /) -> Paths:
+        return {at: path for at, path in paths.items() if _at_pause(tokens, at)}
+
+
+_SYMBOLS: dict[str, Node] = {"^": Edge(), "$": Edge(), "_": AnyToken(), "..": Wildcard(False), "...": Wildcard(True)}
+
+
+def either(nodes: Iterable[Node]) -> Node:
+    """Any of these nodes, with all fixed phrases merged into one index."""
+    flat = [inner for node in nodes for inner in (node.nodes if isinstance(node, Either) else [node])]
+    phrases = [phrase for node in flat if isinstance(node, Words) for phrase in node.phrases]
+    merged = ([Words(phrases)] if phrases else []) + [node for node in flat if not isinstance(node, Words)]
+    return merged[0] if len(merged) == 1 else Either(merged)
+
+
+def parse(template: str, rule: Callable[[str], Node]) -> Node:
+    """Compile a template; `rule` gives the rules that it names."""
+    pieces = [piece.strip() for piece in _SYNTAX.findall(template.strip().replace("\n", "|")) if piece.strip()]
+    return _alternatives(["", *reversed(pieces)], "", rule)
+
+
+def _alternatives(pieces: list[str], closer: str, rule: Callable[[str], Node]) -> Node:
+    branches: list[list[Node]] = [[]]
+    while (piece := pieces.pop()) != closer:
+        if piece in ("", ")", "]", "}"):
+            raise ValueError(f"unbalanced brackets before {' '.join(reversed(pieces[-8:]))!r}")
+        if piece == "|":
+            branches.append([])
+        elif piece == "*":
+            branches[-1].append(Repeated(branches[-1].pop()))
+        else:
+            branches[-1].append(_element(piece, pieces, rule))
+    return either(nodes[0] if len(nodes) == 1 else Series(nodes) for nodes in branches if nodes)
+
+
+def _element(piece: str, pieces: list[str], rule: Callable[[str], Node]) -> Node:
+    match piece[0]:
+        case "(":
+            return _alternatives(pieces, ")", rule)
+        case "[":
+            return Either([_alternatives(pieces, "]", rule), Series([])])
+        case "<":
+            return rule(piece[1:-1])
+        case "{":
+            name = piece[1:-1]
+            if piece == "{digits}":
+                return Digits()
+            return Slot(name, _alternatives(pieces, "}", rule)) if piece.endswith("=") else Marked(name)
+        case _:
+            return _SYMBOLS.get(piece) or Words([keys_of(piece.strip("'"))])
