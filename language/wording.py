@@ -1,0 +1,78 @@
+"""Replies in one user's language, with that user's number and date formats."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+from functools import cached_property, reduce
+from operator import getitem
+from typing import Any
+
+from babel import Locale, localedata
+from babel.dates import format_skeleton, format_timedelta
+from babel.numbers import format_currency, format_decimal
+
+from .lexicon import load
+
+
+@dataclass(frozen=True)
+class Voice:
+    language: str
+    now: datetime
+    """In the user's time zone."""
+    region: str | None = None
+
+    def say(self, key: str, /, **values: Any) -> str:
+        """The reply at a dotted key of replies.toml. One that has plural forms takes a `count`."""
+        wording: Any = reduce(getitem, key.split("."), load(self.language, "replies"))
+        if isinstance(wording, dict):
+            wording = wording.get(self._locale.plural_form(values["count"]), wording["other"])
+        return wording.format(**values)
+
+    def title(self, tool: str, declared: str) -> str:
+        """A tool's display name: this language's if it has one."""
+        return load(self.language, "replies").get("titles", {}).get(tool, declared)
+
+    def listing(self, items: list[str]) -> str:
+        return self.say("format.comma").join(items)
+
+    def money(self, amount: Decimal, currency: str) -> str:
+        return format_currency(amount, currency, locale=self._locale)
+
+    def number(self, value: Decimal) -> str:
+        return format_decimal(value, "#,##0.##########", locale=self._locale)
+
+    def day(self, day: date, *, weekday: bool = False) -> str:
+        year = "" if day.year == self.now.year else "y"
+        text = self._format(f"{year}MMMd", day)
+        return self.say("format.weekday", day=text, weekday=self._format("E", day)) if weekday else text
+
+    def moment(self, moment: datetime) -> str:
+        local = moment.astimezone(self.now.tzinfo)
+        clock = f"{local:%H:%M:%S}" if local.second else f"{local:%H:%M}"
+        return self.say("format.moment", day=self.day(local.date(), weekday=True), clock=clock)
+
+    def period(self, start: date, end: date) -> str:
+        """Name the days from `start` up to, but without, `end`."""
+        last = end - timedelta(days=1)
+        if last <= start:
+            return self.day(start)
+        if start.day == end.day == 1 and (start.year, start.month) == (last.year, last.month):
+            return self._format("yMMMM", start)
+        if start == date(start.year, 1, 1) and end == date(start.year + 1, 1, 1):
+            return self._format("y", start)
+        return self.say("format.range", first=self.day(start), last=self.day(last))
+
+    def duration(self, length: timedelta) -> str:
+        """The length in the largest unit that keeps it exact: 90 minutes, never "2 hours"."""
+        seconds = int(length.total_seconds())
+        units = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
+        unit: Any = next(name for name, size in units if seconds % size == 0)
+        return format_timedelta(length, granularity=unit, threshold=float("inf"), locale=self._locale)
+
+    def _format(self, skeleton: str, day: date) -> str:
+        return format_skeleton(skeleton, datetime.combine(day, datetime.min.time()), locale=self._locale)
+
+    @cached_property
+    def _locale(self) -> Locale:
+        regional = f"{self.language}_{self.region}"
+        return Locale.parse(regional if localedata.exists(regional) else self.language)
