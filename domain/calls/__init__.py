@@ -1,0 +1,1 @@
+"""What the executor keeps about tool calls: switches, outcomes by key, proposals and the audit log."""

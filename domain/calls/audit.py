@@ -1,0 +1,67 @@
+"""One row for every tool call, whatever came of it."""
+
+from dataclasses import asdict, dataclass
+from datetime import datetime
+
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    Connection,
+    DateTime,
+    Float,
+    Identity,
+    Index,
+    Integer,
+    Table,
+    Text,
+    insert,
+    select,
+)
+
+from ...storage.schema import metadata
+from ..records import owner
+
+audit = Table(
+    "audit",
+    metadata,
+    Column("id", BigInteger, Identity(), primary_key=True),
+    owner(primary_key=False),
+    Column("trace_id", Text, nullable=False),
+    Column("tool", Text, nullable=False),
+    Column("version", Integer),
+    Column("arguments", Text, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("size", Integer, nullable=False),
+    Column("latency_ms", Float, nullable=False),
+    Column("error", Text),
+    Column("made_at", DateTime(timezone=True), nullable=False),
+    Index("audit_by_user", "user_id", "id"),
+)
+
+
+@dataclass(frozen=True)
+class AuditRow:
+    user_id: str
+    trace_id: str
+    """Shared by all the calls of one turn."""
+    tool: str
+    version: int | None
+    arguments: str
+    """A summary: long values are cut short."""
+    status: str
+    size: int
+    """Of the result, in characters of JSON."""
+    latency_ms: float
+    error: str | None
+    made_at: datetime
+
+
+def write_audit(connection: Connection, row: AuditRow) -> None:
+    connection.execute(insert(audit).values(asdict(row)))
+
+
+def read_audit(connection: Connection, user_id: str, limit: int = 100) -> list[AuditRow]:
+    """The user's latest calls, oldest first."""
+    columns = (column for column in audit.c if column.name != "id")
+    latest = select(*columns).where(audit.c.user_id == user_id).order_by(audit.c.id.desc()).limit(limit)
+    return [AuditRow(**row) for row in connection.execute(latest).mappings()][::-1]

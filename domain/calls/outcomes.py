@@ -1,0 +1,37 @@
+"""The outcome of each keyed write. It is stored in the write's own transaction, so a retry finds both or neither."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import BigInteger, Column, Connection, DateTime, ForeignKey, Table, Text, select
+from sqlalchemy.dialects.postgresql import JSONB, insert
+
+from ...storage.schema import metadata
+from ..records import owner
+
+outcomes = Table(
+    "outcomes",
+    metadata,
+    owner(),
+    Column("key", Text, primary_key=True),
+    Column("turn_id", BigInteger, ForeignKey("turns.id", ondelete="CASCADE"), index=True),
+    Column("outcome", JSONB, nullable=False),
+    Column("made_at", DateTime(timezone=True), nullable=False),
+)
+
+
+def keep_outcome(
+    connection: Connection, user_id: str, key: str, turn_id: int | None, outcome: Mapping[str, Any], now: datetime
+) -> None:
+    row = {"user_id": user_id, "key": key, "turn_id": turn_id, "outcome": outcome, "made_at": now}
+    connection.execute(insert(outcomes).values(row).on_conflict_do_nothing())
+
+
+def kept_outcome(connection: Connection, user_id: str, key: str) -> dict[str, Any] | None:
+    return connection.scalar(select(outcomes.c.outcome).where(outcomes.c.user_id == user_id, outcomes.c.key == key))
+
+
+def outcomes_of_turn(connection: Connection, user_id: str, turn_id: int) -> list[dict[str, Any]]:
+    of_turn = select(outcomes.c.outcome).where(outcomes.c.user_id == user_id, outcomes.c.turn_id == turn_id)
+    return list(connection.scalars(of_turn.order_by(outcomes.c.key)))

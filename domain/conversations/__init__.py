@@ -1,0 +1,1 @@
+"""Conversations, and the turns that make up their transcripts."""

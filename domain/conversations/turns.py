@@ -1,0 +1,106 @@
+"""A turn: one message, what was planned for it, and its reply.
+
+Plans are stored before they run, because a model words them differently when asked again. A retry replays them.
+"""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    Connection,
+    DateTime,
+    ForeignKey,
+    Identity,
+    Index,
+    Integer,
+    RowMapping,
+    Table,
+    Text,
+    UniqueConstraint,
+    select,
+    update,
+)
+from sqlalchemy.dialects.postgresql import JSONB, insert
+
+from ...storage.schema import metadata
+from ..records import owner
+
+turns = Table(
+    "turns",
+    metadata,
+    Column("id", BigInteger, Identity(), primary_key=True),
+    owner(primary_key=False),
+    Column("thread_id", Text, nullable=False),
+    Column("message_id", Text, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("received_at", DateTime(timezone=True), nullable=False),
+    Column("routing", JSONB(none_as_null=True)),
+    Column("reply", Text),  # Null until the turn is answered or stopped; after that it can write nothing.
+    Column("answer", JSONB(none_as_null=True)),
+    Column("model_calls", Integer, nullable=False, server_default="0"),
+    Column("input_tokens", Integer, nullable=False, server_default="0"),
+    Column("output_tokens", Integer, nullable=False, server_default="0"),
+    UniqueConstraint("thread_id", "message_id"),
+    Index("turns_by_thread", "thread_id", "id"),
+    Index("turns_by_user", "user_id", "id"),
+)
+
+steps = Table(
+    "steps",
+    metadata,
+    Column("turn_id", BigInteger, ForeignKey("turns.id", ondelete="CASCADE"), primary_key=True),
+    Column("task", Integer, primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("step", JSONB, nullable=False),
+)
+
+
+def begin(
+    connection: Connection, user_id: str, thread_id: str, message_id: str, text: str, now: datetime
+) -> RowMapping:
+    """The turn for this message: a new one, or the one that an earlier try began."""
+    turn = {"user_id": user_id, "thread_id": thread_id, "message_id": message_id, "text": text, "received_at": now}
+    added = connection.execute(insert(turns).values(turn).on_conflict_do_nothing().returning(turns)).mappings().first()
+    this = (turns.c.user_id == user_id) & (turns.c.thread_id == thread_id) & (turns.c.message_id == message_id)
+    return added or connection.execute(select(turns).where(this)).mappings().one()
+
+
+def previous(connection: Connection, user_id: str, thread_id: str) -> RowMapping | None:
+    """The thread's latest answered turn."""
+    answered = (turns.c.user_id == user_id) & (turns.c.thread_id == thread_id) & turns.c.reply.is_not(None)
+    latest = select(turns.c.id, turns.c.answer).where(answered).order_by(turns.c.id.desc()).limit(1)
+    return connection.execute(latest).mappings().first()
+
+
+def keep_routing(connection: Connection, turn_id: int, routing: Mapping[str, Any]) -> None:
+    connection.execute(update(turns).where(turns.c.id == turn_id).values(routing=routing))
+
+
+def keep_step(connection: Connection, turn_id: int, task: int, number: int, step: Mapping[str, Any]) -> None:
+    connection.execute(insert(steps).values(turn_id=turn_id, task=task, number=number, step=step))
+
+
+def kept_step(connection: Connection, turn_id: int, task: int, number: int) -> dict[str, Any] | None:
+    this = (steps.c.turn_id == turn_id) & (steps.c.task == task) & (steps.c.number == number)
+    return connection.scalar(select(steps.c.step).where(this))
+
+
+def count_model_call(connection: Connection, turn_id: int, input_tokens: int, output_tokens: int) -> None:
+    spent = {"model_calls": 1, "input_tokens": input_tokens, "output_tokens": output_tokens}
+    totals = {name: turns.c[name] + amount for name, amount in spent.items()}
+    connection.execute(update(turns).where(turns.c.id == turn_id).values(totals))
+
+
+def finish(connection: Connection, turn_id: int, reply: str, answer: Mapping[str, Any]) -> RowMapping:
+    """Store the reply unless the turn has one, and return the turn as it then stands."""
+    this = turns.c.id == turn_id
+    finishing = update(turns).where(this, turns.c.reply.is_(None)).values(reply=reply, answer=answer)
+    finished = connection.execute(finishing.returning(turns)).mappings().first()
+    return finished or connection.execute(select(turns).where(this)).mappings().one()
+
+
+def is_open(connection: Connection, turn_id: int) -> bool:
+    return bool(connection.scalar(select(turns.c.reply.is_(None)).where(turns.c.id == turn_id)))

@@ -1,0 +1,187 @@
+"""Every write to a user's rows goes through the journal, which keeps the before-image that undo restores."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any, TypeVar
+
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    ColumnElement,
+    Connection,
+    DateTime,
+    Identity,
+    Index,
+    Integer,
+    Select,
+    Table,
+    Text,
+    any_,
+    column,
+    delete,
+    func,
+    literal,
+    select,
+    true,
+    update,
+)
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB, insert
+
+from ..storage.schema import metadata
+from .records import Record, owner, revisions
+from .refusals import Refusal
+
+R = TypeVar("R", bound=Record)
+UNDO_WINDOW = timedelta(days=7)
+
+counters = Table(
+    "counters",
+    metadata,
+    owner(),
+    Column("table_name", Text, primary_key=True),
+    Column("last_id", Integer, nullable=False),
+)
+
+# One row for each row that a batch changed. A batch is what one "undo" reverts: a turn, a direct call or an import.
+changes = Table(
+    "changes",
+    metadata,
+    owner(),
+    Column("batch", Text, primary_key=True),
+    Column("table_name", Text, primary_key=True),
+    Column("row_id", Integer, primary_key=True),
+    Column("position", BigInteger, Identity(), nullable=False),
+    Column("before", JSONB),  # Null where the batch added the row.
+    Column("revision_after", BigInteger),  # Null where it deleted the row.
+    Column("made_at", DateTime(timezone=True), nullable=False),
+    Index("changes_latest", "user_id", "position"),
+)
+
+
+@dataclass(frozen=True)
+class Change:
+    before: Record | None
+    after: Record | None
+    undone: bool = False
+    """An undo made this change."""
+
+    @classmethod
+    def between(cls, before: Record | None, after: Record | None, *, undone: bool = False) -> "Change":
+        """The change as the user sees it, to whom a row that is marked as deleted is gone."""
+        if before and after and before.is_deleted != after.is_deleted:
+            return cls(None, after, undone) if before.is_deleted else cls(before, None, undone)
+        return cls(before, after, undone)
+
+    @property
+    def record(self) -> Record:
+        record = self.after or self.before
+        assert record
+        return record
+
+
+class Journal:
+    def __init__(self, connection: Connection, user_id: str, batch: str, now: datetime) -> None:
+        self._connection = connection
+        self._user_id = user_id
+        self._batch = batch
+        self._now = now
+        self.changes: list[Change] = []
+
+    def add(self, kind: type[R], rows: Sequence[Mapping[str, Any]]) -> list[R]:
+        if not rows:
+            return []
+        table, first = kind.table, reserve_ids(self._connection, self._user_id, kind.table, len(rows))
+        numbered = [{"created_at": self._now, **row, "id": first + offset} for offset, row in enumerate(rows)]
+        statement = insert(table).values(user_id=self._user_id, revision=revisions.next_value()).returning(table)
+        added = sorted(self._records(kind, statement, numbered), key=lambda record: record.id)
+        self._note(table, [record.id for record in added], before=None, revision=table.c.revision)
+        self.changes += [Change(None, record) for record in added]
+        return added
+
+    def change(self, record: R, **values: Any) -> R:
+        table, revision = record.table, self._connection.execute(select(revisions.next_value())).scalar_one()
+        self._note(table, [record.id], before=func.to_jsonb(table.table_valued()), revision=literal(revision))
+        statement = update(table).where(self._rows(table, [record.id])).values(revision=revision, **values)
+        [changed] = self._records(type(record), statement.returning(table))
+        self.changes.append(Change.between(record, changed))
+        return changed
+
+    def remove(self, records: Sequence[Record]) -> None:
+        table, ids = records[0].table, [record.id for record in records]
+        self._note(table, ids, before=func.to_jsonb(table.table_valued()), revision=None)
+        self._connection.execute(delete(table).where(self._rows(table, ids)))
+        self.changes += [Change(record, None) for record in records]
+
+    def undo(self) -> datetime:
+        """Revert the user's latest batch, and return when it was made."""
+        mine = changes.c.user_id == self._user_id
+        latest = select(changes.c.batch, changes.c.made_at).where(mine).order_by(changes.c.position.desc()).limit(1)
+        found = self._connection.execute(latest).first()
+        if not found or found.made_at < self._now - UNDO_WINDOW:
+            raise Refusal("undo.nothing", days=UNDO_WINDOW.days)
+        in_batch = mine & (changes.c.batch == found.batch)
+        names = select(changes.c.table_name).where(in_batch).group_by(changes.c.table_name)
+        for name in self._connection.scalars(names.order_by(func.min(changes.c.position))).all():
+            self._revert(Record.kinds[name], in_batch & (changes.c.table_name == name))
+        self._connection.execute(delete(changes).where(in_batch))
+        return found.made_at
+
+    def _revert(self, kind: type[Record], noted: ColumnElement[bool]) -> None:
+        """Rows are deleted and put back, so no other table may cascade from a record's."""
+        table = kind.table
+        left = {row.row_id: row.revision_after for row in self._connection.execute(select(changes).where(noted))}
+        rows = self._rows(table, list(left))
+        current = {record.id: record for record in self._records(kind, delete(table).where(rows).returning(table))}
+        if {number: record.revision for number, record in current.items()} != {n: r for n, r in left.items() if r}:
+            raise Refusal("undo.changed_since")
+        restoring = insert(table).from_select(table.c.keys(), _before_images(table, noted)).returning(table)
+        restored = {record.id: record for record in self._records(kind, restoring)}
+        self.changes += [
+            Change.between(current.get(n), restored.get(n), undone=True) for n in sorted(current | restored)
+        ]
+
+    def _note(
+        self, table: Table, ids: list[int], *, before: ColumnElement[Any] | None, revision: ColumnElement[int] | None
+    ) -> None:
+        """Where a batch changes a row twice, its first before-image and its last revision stand."""
+        values = {
+            "user_id": table.c.user_id,
+            "batch": literal(self._batch),
+            "table_name": literal(table.name),
+            "row_id": table.c.id,
+            "made_at": literal(self._now),
+            "before": before,
+            "revision_after": revision,
+        }
+        given = {name: value for name, value in values.items() if value is not None}
+        noting = insert(changes).from_select(list(given), select(*given.values()).where(self._rows(table, ids)))
+        again = {"revision_after": noting.excluded.revision_after}
+        self._connection.execute(noting.on_conflict_do_update(constraint=changes.primary_key, set_=again))
+
+    def _rows(self, table: Table, ids: list[int]) -> ColumnElement[bool]:
+        return (table.c.user_id == self._user_id) & (table.c.id == any_(literal(ids, ARRAY(Integer))))
+
+    def _records(self, kind: type[R], statement: Any, rows: Sequence[Mapping[str, Any]] | None = None) -> list[R]:
+        return [kind(**row) for row in self._connection.execute(statement, rows).mappings()]
+
+
+def reserve_ids(connection: Connection, user_id: str, table: Table, count: int) -> int:
+    """The first of `count` new row numbers. A number is never given out again, even after its row is deleted."""
+    counting = insert(counters).values(user_id=user_id, table_name=table.name, last_id=count)
+    counting = counting.on_conflict_do_update(
+        constraint=counters.primary_key, set_={"last_id": counters.c.last_id + count}
+    )
+    return connection.execute(counting.returning(counters.c.last_id)).scalar_one() - count + 1
+
+
+def forget_old_changes(connection: Connection, now: datetime) -> None:
+    """Drop the before-images that undo can no longer reach. What was deleted is then gone for good."""
+    connection.execute(delete(changes).where(changes.c.made_at < now - UNDO_WINDOW))
+
+
+def _before_images(table: Table, noted: ColumnElement[bool]) -> Select[Any]:
+    # Postgres unpacks the image itself, so that an amount never passes through a float.
+    columns = (column(each.name, each.type) for each in table.c)
+    image = func.jsonb_to_record(changes.c.before).table_valued(*columns).render_derived(with_types=True)
+    return select(image).select_from(changes.join(image, true())).where(noted, changes.c.before.is_not(None))

@@ -1,0 +1,92 @@
+"""An entry, its table, and what makes an amount or a day fit to be stored."""
+
+import datetime
+from decimal import ROUND_HALF_UP, Decimal
+from typing import ClassVar, Literal
+
+from babel.numbers import get_currency_precision
+from sqlalchemy import CheckConstraint, Column, Date, Index, Numeric, Text
+
+from ...language.wording import Voice
+from ..records import Record, record_table
+from ..refusals import Refusal
+
+Kind = Literal["expense", "income", "refund", "transfer"]
+Category = Literal[
+    "food",
+    "groceries",
+    "transport",
+    "shopping",
+    "housing",
+    "utilities",
+    "health",
+    "entertainment",
+    "education",
+    "travel",
+    "gifts",
+    "salary",
+    "other",
+]
+
+MAX_NOTE = 200
+EARLIEST_DAY = datetime.date(1970, 1, 1)
+# Anything larger is a slip or a phone number. Currencies with a very small unit get four more digits.
+_LIMIT = Decimal(10**8)
+_SMALL_UNITS = {"COP", "HUF", "IDR", "IRR", "JPY", "KHR", "KRW", "LAK", "LBP", "MMK", "PYG", "UZS", "VND"}
+
+entries = record_table(
+    "entries",
+    Column("kind", Text, nullable=False),
+    Column("amount", Numeric, CheckConstraint("amount > 0", name="positive"), nullable=False),
+    Column("currency", Text, nullable=False),
+    Column("date", Date, nullable=False),
+    Column("category", Text, nullable=False),
+    Column("note", Text, nullable=False),
+    Index("entries_by_date", "user_id", "date"),
+)
+
+
+class Entry(Record, frozen=True):
+    table: ClassVar = entries
+    noun: ClassVar = "entry"
+    domain: ClassVar = "ledger"
+
+    kind: Kind
+    amount: Decimal
+    currency: str
+    date: datetime.date
+    """The user's own calendar day, which stays the same when they move to another time zone."""
+    category: Category
+    note: str
+
+    @property
+    def label(self) -> str:
+        return self.note
+
+    def details(self, voice: Voice) -> list[str]:
+        what = f"{self.note} {voice.money(self.amount, self.currency)}".strip()
+        return [what, self.heading(voice), voice.day(self.date)]
+
+    def cells(self, voice: Voice) -> dict[str, str]:
+        amount = voice.money(self.amount, self.currency)
+        return {"date": voice.day(self.date), "note": self.note, "category": self.heading(voice), "amount": amount}
+
+    def heading(self, voice: Voice) -> str:
+        """The category, after the kind where that is not plain spending."""
+        category, kind = voice.say(f"categories.{self.category}"), voice.say(f"kinds.{self.kind}")
+        if self.kind == "expense":
+            return category
+        return kind if self.category == "other" else f"{kind} · {category}"
+
+
+def checked_amount(amount: Decimal, currency: str, *, rounded: bool = False) -> Decimal:
+    """The amount at its currency's precision. Only the result of a sum may be `rounded` to get there."""
+    limit = _LIMIT * 10_000 if currency in _SMALL_UNITS else _LIMIT
+    if not amount.is_finite() or amount >= limit:
+        raise Refusal("entry.too_large", limit=f"{limit:,}", currency=currency)
+    places = get_currency_precision(currency)
+    if amount <= 0 or not (exact := amount.quantize(Decimal(10) ** -places, ROUND_HALF_UP)):
+        raise Refusal("entry.not_positive")
+    if exact != amount and not rounded:
+        raise Refusal("entry.too_precise", amount=amount, currency=currency, places=places)
+    return exact

@@ -1,0 +1,34 @@
+"""Text that Postgres can hold: it has no room for NUL, nor for half of a surrogate pair."""
+
+import re
+from typing import Annotated
+
+from pydantic import AfterValidator
+
+MAX_ID = 256
+
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+def is_storable(text: str) -> bool:
+    return not _UNSTORABLE.search(text)
+
+
+def made_storable(text: str, replacement: str = "\N{REPLACEMENT CHARACTER}") -> str:
+    return _UNSTORABLE.sub(replacement, text)
+
+
+def _checked(text: str) -> str:
+    if not is_storable(text):
+        raise ValueError("it holds a NUL or a broken character")
+    return text
+
+
+Storable = Annotated[str, AfterValidator(_checked)]
+
+
+def checked_id(text: str, name: str = "user_id") -> str:
+    """A caller's name for a user, a thread or a request. It must fit in an index."""
+    if not 0 < len(text) <= MAX_ID or not is_storable(text):
+        raise ValueError(f"{name} must be 1 to {MAX_ID} characters, with no NUL.")
+    return text

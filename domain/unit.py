@@ -1,0 +1,87 @@
+"""The unit of work: one user, one transaction, one moment."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cached_property
+from typing import Any, Literal
+
+from sqlalchemy import ColumnElement, Connection, select
+
+from ..language import Direction, When, read_time
+from ..language.reader.reading import Choice
+from ..language.wording import Voice
+from .accounts import Profile, User
+from .journal import Journal, R
+from .refusals import Refusal, Unclear
+
+MAX_CHOICES = 8
+
+Scope = Literal["one", "latest", "all"]
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The rows that a user points at. With scope "one", several matches get a question."""
+
+    ids: Sequence[int] = ()
+    match: str = ""
+    period: str = ""
+    scope: Scope = "one"
+
+
+@dataclass
+class Unit:
+    connection: Connection
+    user: User
+    moment: datetime
+    batch: str
+    """Changes that share a batch are undone together."""
+
+    @cached_property
+    def journal(self) -> Journal:
+        return Journal(self.connection, self.user.id, self.batch, self.moment)
+
+    @property
+    def voice(self) -> Voice:
+        return self.user.voice(self.moment)
+
+    @property
+    def now(self) -> datetime:
+        """The moment in the user's time zone."""
+        return self.voice.now
+
+    def change_profile(self, **values: Any) -> Profile:
+        """The rest of this unit's work follows the new profile."""
+        profile = self.journal.change(self.user.profile, **values)
+        language = profile.language if profile.language_chosen else self.user.language
+        self.user = replace(self.user, profile=profile, language=language)
+        return profile
+
+    def time(self, words: str, direction: Direction) -> When:
+        if when := read_time(words, self.now, direction, self.voice.region):
+            return when
+        raise Refusal("time.unreadable", words=words)
+
+    def find(self, kind: type[R], *where: ColumnElement[bool], order: Sequence[Any], limit: int | None) -> list[R]:
+        query = select(kind.table).where(kind.table.c.user_id == self.user.id, *where).order_by(*order).limit(limit)
+        return [kind(**row) for row in self.connection.execute(query).mappings()]
+
+    def newest(self, kind: type[R], *where: ColumnElement[bool], limit: int | None) -> list[R]:
+        return self.find(kind, *where, order=[kind.table.c.id.desc()], limit=limit)
+
+    def choose(self, kind: type[R], selection: Selection, *where: ColumnElement[bool]) -> list[R]:
+        """The selected rows, oldest first. Ids, where given, stand in for `where`."""
+        if selection.ids:
+            found = self.newest(kind, kind.table.c.id.in_(selection.ids), limit=None)
+            if missing := set(selection.ids) - {record.id for record in found}:
+                raise Refusal(f"{kind.noun}.no_such_id", id=min(missing))
+            return found[::-1]
+        found = self.newest(kind, *where, limit={"one": MAX_CHOICES, "latest": 1, "all": None}[selection.scope])
+        if not found:
+            words = " ".join(filter(None, (selection.period, selection.match)))
+            raise Refusal(f"{kind.noun}.no_match" if words else f"{kind.noun}.none", words=words)
+        if selection.scope == "one" and len(found) > 1:
+            choices = [Choice(label=record.line(self.voice), value=[record.id]) for record in reversed(found)]
+            raise Unclear("question.which", slot="ids", choices=choices)
+        return found[::-1]
