@@ -1,0 +1,69 @@
+"""What a tool is handed: the user's own data, and nobody else's."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, Field
+
+from ..domain.accounts import OWNER
+from ..domain.conversations.conversations import Conversations
+from ..domain.ledger import Ledger
+from ..domain.memory import Memories
+from ..domain.schedule.schedule import Schedule
+from ..domain.text import checked_id
+from ..domain.unit import Unit
+from ..language.wording import Voice
+
+
+class Context(BaseModel, frozen=True):
+    """What a run is for. Studio shows it as a form."""
+
+    user_id: Annotated[str, AfterValidator(checked_id)] = Field(
+        default=OWNER, description="Whose data to use. On a server, the token decides instead."
+    )
+    disabled_tools: list[str] = Field(default=[], description="Tools to leave out of this run.")
+    options: dict[str, Any] = Field(default={}, description="Read by tool providers, to add tools to this run.")
+
+
+@dataclass(frozen=True)
+class Caller:
+    """The request that calls are made for: a turn of a conversation, or one direct call."""
+
+    context: Context
+    now: datetime
+    trace_id: str
+    """Names the request in the audit log, the batch that undo reverts, and its proposal."""
+    turn_id: int | None = None
+    thread_id: str | None = None
+
+
+@dataclass
+class Call:
+    unit: Unit
+    caller: Caller
+    reason_to_ask: str = ""
+
+    @property
+    def voice(self) -> Voice:
+        return self.unit.voice
+
+    @property
+    def ledger(self) -> Ledger:
+        return Ledger(self.unit)
+
+    @property
+    def schedule(self) -> Schedule:
+        return Schedule(self.unit)
+
+    @property
+    def memories(self) -> Memories:
+        return Memories(self.unit)
+
+    @property
+    def conversations(self) -> Conversations:
+        return Conversations(self.unit)
+
+    def ask_first(self, reason: str) -> None:
+        """Turn this call's changes into a proposal, however few they are."""
+        self.reason_to_ask = reason

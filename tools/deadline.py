@@ -1,0 +1,40 @@
+"""Running a tool's function for a limited time."""
+
+import contextvars
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from contextlib import suppress
+from typing import Any, cast
+
+import psycopg
+from sqlalchemy import Connection
+
+
+class TimedOut(Exception):
+    pass
+
+
+def within(seconds: float, connection: Connection, function: Callable[[], Any]) -> Any:
+    """Python cannot stop a thread, so a late one is cut off from its transaction instead: it can commit nothing."""
+    result: Future[Any] = Future()
+
+    def work() -> None:
+        try:
+            result.set_result(function())
+        except BaseException as error:  # noqa: BLE001 - raised again in the caller's thread
+            result.set_exception(error)
+
+    driver = cast(psycopg.Connection, connection.connection.driver_connection)
+    thread = threading.Thread(target=contextvars.copy_context().run, args=[work], name="daykeeper-tool", daemon=True)
+    thread.start()
+    try:
+        if not wait([result], timeout=seconds).done:
+            raise TimedOut
+    except BaseException:  # Ctrl-C abandons the thread too.
+        with suppress(psycopg.Error):
+            driver.cancel_safe()
+        with driver.lock:
+            connection.invalidate()
+        raise
+    return result.result()

@@ -1,0 +1,183 @@
+"""The one executor. Every change to a user's data passes through it, whoever asks.
+
+A call is admitted, validated and run inside a transaction (`Trial`). A verdict then lets that transaction commit, or
+rolls it back: to hold the call until the rest of its turn is known, or to propose it.
+"""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from ..domain.accounts import Accounts
+from ..domain.calls.audit import AuditRow, write_audit
+from ..domain.calls.outcomes import keep_outcome
+from ..domain.calls.proposals import LIFETIME, Proposal, close_proposal, find_proposal, keep_proposal
+from ..domain.calls.switches import Switch, read_switches
+from ..domain.refusals import Refusal
+from ..domain.unit import Unit
+from ..storage.database import Database
+from ..storage.errors import DatabaseUnavailable, StorageError
+from .call import Caller
+from .declaration import Risk, Tool, TryAgain
+from .failures import failure
+from .outcome import Order, Outcome, as_json
+from .registry import Registry
+from .trial import Trial, summary
+
+BACKOFF = (0.1, 0.4)
+"""Seconds before each retry of a read."""
+
+Verdict = Callable[[Trial], None]
+
+
+class _RolledBack(Exception):
+    def __init__(self, outcome: Outcome, proposal: Proposal | None = None) -> None:
+        self.outcome = outcome
+        self.proposal = proposal
+
+
+@dataclass(frozen=True)
+class Executor:
+    database: Database
+    accounts: Accounts
+    registry: Registry
+
+    def attempt(self, caller: Caller, order: Order, *, behind: bool = False) -> Outcome:
+        """Run one call of a turn. Reads and additions take effect; anything else is held for `settle`.
+
+        `behind` a held call an addition is held too, or "delete the last one, then add this" would delete this.
+        """
+
+        def hold(trial: Trial) -> None:
+            if trial.existing_rows or trial.reasons_to_ask or (behind and trial.previews):
+                raise _RolledBack(Outcome(order=order, status="held", data=trial.outcomes[0].data))
+
+        return self._execute(caller, [order], hold)[0].truncated()
+
+    def settle(self, caller: Caller, orders: Sequence[Order]) -> list[Outcome]:
+        """Apply all of these calls, or none: then the one outcome is a proposal, a question or a failure."""
+        return self._execute(caller, orders, _propose)
+
+    def confirm(self, caller: Caller, proposal_id: str) -> list[Outcome]:
+        """Apply a proposal as it was previewed, unless one of its rows has changed since."""
+        with self.unit(caller) as unit:
+            proposal = find_proposal(unit.connection, unit.user.id, proposal_id)
+            if proposal is None or proposal.status == "rejected" or caller.now - proposal.made_at > LIFETIME:
+                return [failure(Order(tool="confirm"), None, Refusal("proposal.gone"), unit.voice)]
+
+        def unchanged(trial: Trial) -> None:
+            if not trial.replayed and trial.revisions != proposal.revisions:
+                raise Refusal("proposal.stale")
+            if not close_proposal(trial.unit.connection, trial.unit.user.id, proposal.id, "applied"):
+                raise Refusal("proposal.gone")
+
+        orders = [Order.model_validate(o | {"key": f"{proposal.id}/yes/{n}"}) for n, o in enumerate(proposal.orders)]
+        # "Today" and "in ten minutes" must mean what they meant in the preview.
+        return self._execute(replace(caller, now=proposal.made_at), orders, unchanged, confirmed=True)
+
+    def reject(self, caller: Caller, proposal_id: str) -> bool:
+        """False if there is no such proposal, or it was applied."""
+        with self.unit(caller, lock=True) as unit:
+            return close_proposal(unit.connection, unit.user.id, proposal_id, "rejected")
+
+    def available(self, unit: Unit, caller: Caller) -> list[Tool]:
+        """The tools that this user may call in this run."""
+        switches, user = read_switches(unit.connection), unit.user
+        tools = self.registry.assemble(caller.context).values()
+        return [t for t in tools if t.allows(user.role) and switches.get(t.name, Switch(t.name)).is_on_for(user.id)]
+
+    @contextmanager
+    def unit(self, caller: Caller, *, lock: bool = False) -> Iterator[Unit]:
+        with self.database.transaction() as connection:
+            user = self.accounts.user(connection, caller.context.user_id, caller.now, lock=lock)
+            yield Unit(connection, user, caller.now, caller.trace_id)
+
+    def _execute(
+        self, caller: Caller, orders: Sequence[Order], verdict: Verdict, *, confirmed: bool = False
+    ) -> list[Outcome]:
+        tools, started = self.registry.assemble(caller.context), time.perf_counter()
+        writes = any(each.tool in tools and tools[each.tool].risk != Risk.READ for each in orders)
+        order = orders[0]
+
+        def commit() -> list[Outcome]:
+            nonlocal order
+            with self.unit(caller, lock=writes) as unit:
+                trial = Trial(unit, caller, tools, confirmed)
+                for order in orders:
+                    trial.perform(order)
+                verdict(trial)
+                for outcome in trial.outcomes:
+                    replayed = any(each.key == outcome.order.key for each in trial.replayed)
+                    _record(unit, caller, tools.get(outcome.order.tool), outcome, started, replayed=replayed)
+                return trial.outcomes
+
+        try:
+            return commit() if writes else _retrying(commit)
+        except StorageError:
+            raise
+        except Exception as error:  # noqa: BLE001 - the boundary: `failure` logs what nobody expected
+            with self.unit(caller) as unit:
+                if isinstance(error, _RolledBack):
+                    outcome = error.outcome
+                    if error.proposal:
+                        keep_proposal(unit.connection, unit.user.id, error.proposal)
+                else:
+                    outcome = failure(order, tools.get(order.tool), error, unit.voice)
+                _record(unit, caller, tools.get(outcome.order.tool), outcome, started)
+            return [outcome]
+
+
+def _propose(trial: Trial) -> None:
+    if trial.existing_rows <= 1 and not trial.reasons_to_ask:
+        return
+    voice, caller = trial.unit.voice, trial.caller
+    reasons = dict.fromkeys(trial.reasons_to_ask) or [voice.say("proposal.several", count=trial.existing_rows)]
+    preview = "\n".join([*reasons, *trial.previews])
+    proposal = Proposal(
+        id=caller.trace_id,
+        turn_id=caller.turn_id,
+        orders=[outcome.order.model_dump(mode="json") for outcome in trial.outcomes],
+        revisions=trial.revisions,
+        preview=preview,
+        made_at=caller.now,
+    )
+    text = f"{preview}\n{voice.say('proposal.ask')}"
+    raise _RolledBack(
+        Outcome(order=trial.outcomes[-1].order, status="proposed", text=text, proposal_id=proposal.id), proposal
+    )
+
+
+def _retrying(read: Callable[[], list[Outcome]]) -> list[Outcome]:
+    for pause in BACKOFF:
+        try:
+            return read()
+        except (TryAgain, DatabaseUnavailable):
+            time.sleep(pause)
+    return read()
+
+
+def _record(
+    unit: Unit, caller: Caller, tool: Tool | None, outcome: Outcome, started: float, *, replayed: bool = False
+) -> None:
+    """Keep the outcome under its key, and write the audit row."""
+    order = outcome.order
+    # Within a turn a failed write is kept too: the model may have mended it, and a retry must not then do both.
+    failed_write = outcome.status == "failed" and caller.turn_id and tool and tool.risk != Risk.READ
+    if order.key and not replayed and (outcome.wrote or failed_write):
+        keep_outcome(
+            unit.connection, unit.user.id, order.key, caller.turn_id, outcome.model_dump(mode="json"), unit.moment
+        )
+    row = AuditRow(
+        user_id=unit.user.id,
+        trace_id=caller.trace_id,
+        tool=summary(order.tool),
+        version=tool and tool.version,
+        arguments=summary(order.arguments),
+        status="replayed" if replayed else outcome.status,
+        size=len(as_json(outcome.data)),
+        latency_ms=1000 * (time.perf_counter() - started),
+        error=outcome.text if outcome.status == "failed" else None,
+        made_at=unit.moment,
+    )
+    write_audit(unit.connection, row)

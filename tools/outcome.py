@@ -1,0 +1,79 @@
+"""A call to make, and what came of it."""
+
+import json
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from ..language.reader.reading import Question, Rows
+from .views import Table
+
+MAX_ITEMS = 20
+MAX_CHARACTERS = 2000
+
+Status = Literal["done", "held", "proposed", "question", "failed"]
+"""A held call was tried out and rolled back; it is applied or proposed once the turn's other calls are known."""
+
+Doubt = Literal["amount", "time", "words", "repeated", "unasked"]
+"""Why a model's write needs the user's yes."""
+
+
+class Order(BaseModel, frozen=True):
+    tool: str
+    arguments: dict[str, Any] = {}
+    key: str | None = None
+    """Orders with one key have one effect."""
+    toolset: str | None = None
+    """The toolset that the caller is confined to."""
+    doubt: Doubt | None = None
+
+
+class Outcome(BaseModel, frozen=True):
+    order: Order
+    status: Status
+    data: Any = None
+    """The tool's result, as JSON values."""
+    text: str = ""
+    """What to tell the user: a receipt, a list, a preview, a question or a refusal. Empty if a read has none."""
+    wrote: bool = False
+    table: Table | None = None
+    touched: Rows | None = None
+    shown: Rows | None = None
+    next_thread: str | None = None
+    question: Question | None = None
+    proposal_id: str | None = None
+    code: str = ""
+    """The kind of failure, for programs: the key of its wording."""
+    advice: str = ""
+    """What a model should do about a failure."""
+
+    @property
+    def ok(self) -> bool:
+        return self.status == "done"
+
+    @property
+    def error(self) -> str | None:
+        return None if self.ok else self.text
+
+    def truncated(self) -> "Outcome":
+        return self.model_copy(update={"data": _truncated(self.data)})
+
+    def for_model(self) -> str:
+        if self.status == "failed":
+            return as_json({"error": self.text, "next": self.advice})
+        return as_json({"status": "accepted" if self.status == "held" else self.status, "result": self.data})
+
+
+def as_json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str)
+
+
+def _truncated(value: Any) -> Any:
+    if isinstance(value, list):
+        first = [_truncated(item) for item in value[:MAX_ITEMS]]
+        return {"first": first, "total": len(value)} if len(value) > MAX_ITEMS else first
+    if isinstance(value, dict):
+        return {key: _truncated(item) for key, item in value.items()}
+    if isinstance(value, str) and len(value) > MAX_CHARACTERS:
+        return f"{value[:MAX_CHARACTERS]}… ({len(value)} characters in all)"
+    return value

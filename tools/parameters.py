@@ -1,0 +1,38 @@
+"""Types for a tool's parameters. Those marked with a `Source` are checked against what the user said."""
+
+from enum import Enum, auto
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
+
+
+class Source(Enum):
+    """How a value that a model chose must show in the user's words or in a tool's result."""
+
+    AMOUNT = auto()
+    PAST_TIME = auto()
+    FUTURE_TIME = auto()
+    DURATION = auto()
+    WORDS = auto()
+
+
+def _as_list(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+Phrase = Annotated[str, Field(max_length=200)]
+
+Amount = Annotated[Phrase, Source.AMOUNT]
+"""A number or a sum, with its currency if the user named one: "12.50", "412/4", "1280日元"."""
+PastTime = Annotated[Phrase, Source.PAST_TIME]
+"""The user's words for a day, read backwards: "Friday" is the latest one."""
+FutureTime = Annotated[Phrase, Source.FUTURE_TIME]
+"""The user's words for a time or a repetition, read forwards."""
+Duration = Annotated[Phrase, Source.DURATION]
+Words = Annotated[str, Source.WORDS]
+"""Text to store, which should be the user's own."""
+
+Id = Annotated[int, Field(ge=0, lt=2**31)]
+Ids = Annotated[tuple[Id, ...], BeforeValidator(_as_list), Field(max_length=1000)]
+Limit = Annotated[int, Field(ge=1, le=100_000)]
+Lines = Annotated[tuple[Annotated[str, Field(min_length=1, max_length=500)], ...], BeforeValidator(_as_list)]

@@ -1,0 +1,57 @@
+"""Receipts and previews. Both are worded from the journal's rows, never from what a caller asked for."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Literal
+
+from ..domain.accounts import Profile
+from ..domain.journal import Change
+from ..language.wording import Voice
+
+MAX_LINES = 20
+
+Action = Literal["added", "changed", "deleted"]
+
+
+def receipt(changes: Sequence[Change], voice: Voice) -> str:
+    def line(change: Change) -> str:
+        section = "undo" if change.undone else change.record.noun
+        return f"{voice.say(f'{section}.{_action(change)}')} {_described(change, voice)}"
+
+    return _lines([line(change) for change in changes[:MAX_LINES]], changes[MAX_LINES:], voice)
+
+
+def preview(changes: Sequence[Change], voice: Voice) -> str:
+    def line(change: Change) -> str:
+        record = change.record
+        # A new row has no number until it is really added.
+        described = _described(change, voice) if change.before else " · ".join(record.details(voice))
+        return voice.say(f"proposal.{_action(change)}", noun=voice.say(f"{record.noun}.noun"), line=described)
+
+    return _lines([line(change) for change in changes[:MAX_LINES]], changes[MAX_LINES:], voice)
+
+
+def counted(nouns: Counter[str] | dict[str, int], voice: Voice) -> str:
+    return voice.listing([voice.say(f"{noun}.count", count=count) for noun, count in nouns.items()])
+
+
+def _lines(lines: list[str], rest: Sequence[Change], voice: Voice) -> str:
+    if rest:
+        lines.append(voice.say("list.and", rest=counted(Counter(change.record.noun for change in rest), voice)))
+    return "\n".join(lines)
+
+
+def _action(change: Change) -> Action:
+    return "added" if change.before is None else "deleted" if change.after is None else "changed"
+
+
+def _described(change: Change, voice: Voice) -> str:
+    before, after = change.before, change.after
+    if before is None or after is None:
+        return change.record.line(voice)
+    differing = [(old, new) for old, new in zip(before.details(voice), after.details(voice), strict=True) if old != new]
+    if not differing:
+        return after.line(voice)
+    if isinstance(after, Profile):
+        return " · ".join(new for _, new in differing)
+    return voice.say("format.was", line=after.line(voice), old=" · ".join(old for old, _ in differing))

@@ -1,0 +1,147 @@
+"""Calls made inside one transaction, which the executor then commits or rolls back."""
+
+import reprlib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import to_jsonable_python
+
+from ..domain.calls.outcomes import kept_outcome
+from ..domain.calls.switches import Switch, read_switches
+from ..domain.conversations import turns
+from ..domain.journal import Change
+from ..domain.records import Record
+from ..domain.refusals import Refusal
+from ..domain.text import is_storable, made_storable
+from ..domain.unit import Unit
+from .call import Call, Caller
+from .deadline import within
+from .declaration import Risk, Tool
+from .outcome import Order, Outcome
+from .receipts import preview, receipt
+from .views import View, rows_of
+
+_SHORT = reprlib.Repr()
+_SHORT.maxstring, _SHORT.maxdict, _SHORT.maxlevel = 80, 12, 2
+
+
+@dataclass
+class Trial:
+    unit: Unit
+    caller: Caller
+    tools: Mapping[str, Tool]
+    confirmed: bool = False
+    outcomes: list[Outcome] = field(default_factory=list)
+    replayed: list[Order] = field(default_factory=list)
+    previews: list[str] = field(default_factory=list)
+    reasons_to_ask: list[str] = field(default_factory=list)
+
+    def perform(self, order: Order) -> None:
+        """Raises Refusal, or whatever the tool does."""
+        connection, user = self.unit.connection, self.unit.user
+        if order.key and (kept := kept_outcome(connection, user.id, order.key)):
+            # First of all, because what was done stays done even if its tool has been switched off since.
+            self.outcomes.append(Outcome(**kept))
+            self.replayed.append(order)
+            return
+        tool = self._admitted(order)
+        if tool.help and order.arguments.get("help"):
+            self.outcomes.append(Outcome(order=order, status="done", data=tool.help))
+            return
+        arguments = _validated(tool, order)
+        if tool.risk != Risk.READ and self.caller.turn_id and not turns.is_open(connection, self.caller.turn_id):
+            raise Refusal("call.stopped")
+        if tool.risk == Risk.CONFIRM and not self.confirmed:
+            self._announce(tool, order)
+        else:
+            self._run(tool, order, arguments)
+
+    @property
+    def revisions(self) -> dict[str, int]:
+        """The revision that each row had before these calls changed it, or 0 for one that an undo brings back."""
+        seen = (each for each in reversed(self.unit.journal.changes) if each.before or each.undone)
+        return {_name(each.record): each.before.revision if each.before else 0 for each in seen}
+
+    @property
+    def existing_rows(self) -> int:
+        """How many rows that were there before these calls change or delete. An undo is not counted."""
+        return len({_name(each.record) for each in self.unit.journal.changes if each.before and not each.undone})
+
+    def _admitted(self, order: Order) -> Tool:
+        tool, user = self.tools.get(order.tool), self.unit.user
+        if tool is None:
+            raise Refusal("call.unknown", tool=summary(order.tool))
+        if order.toolset and not tool.is_in(order.toolset):
+            raise Refusal("call.other_toolset", tool=tool.name, toolset=order.toolset)
+        if not tool.allows(user.role):
+            raise Refusal("call.not_permitted", tool=tool.name)
+        switch = read_switches(self.unit.connection).get(tool.name, Switch(tool.name))
+        if not switch.is_on_for(user.id):
+            raise Refusal(
+                "call.retired" if switch.successor else "call.off", tool=tool.name, successor=switch.successor
+            )
+        return tool
+
+    def _announce(self, tool: Tool, order: Order) -> None:
+        """The preview of a call that cannot be tried out is the call itself, in full."""
+        given = self.unit.voice.listing([f"{name}: {value}" for name, value in order.arguments.items()])
+        self.previews.append(f"{self.unit.voice.title(tool.name, tool.title)}  {given}".strip())
+        self.reasons_to_ask.append(self.unit.voice.say("proposal.cannot_be_undone"))
+        self.outcomes.append(Outcome(order=order, status="held"))
+
+    def _run(self, tool: Tool, order: Order, arguments: dict[str, Any]) -> None:
+        call, earlier = Call(self.unit, self.caller), len(self.unit.journal.changes)
+        result = within(tool.timeout, self.unit.connection, lambda: tool.function(call, **arguments))
+        voice, changes = self.unit.voice, self.unit.journal.changes[earlier:]
+        view = result if isinstance(result, View) else View(result)
+        wrote = tool.risk != Risk.READ
+        title = voice.title(tool.name, tool.title)
+        if wrote:
+            self.previews.append(preview(changes, voice) or title)
+            self.reasons_to_ask += filter(None, (order.doubt and voice.say(f"doubt.{order.doubt}"), call.reason_to_ask))
+        self.outcomes.append(
+            Outcome(
+                order=order,
+                status="done",
+                data=to_jsonable_python(view.data),
+                text=view.text or receipt(changes, voice) or (voice.say("call.done", title=title) if wrote else ""),
+                wrote=wrote,
+                table=view.table,
+                touched=rows_of(_left_standing(changes)),
+                shown=view.shown,
+                next_thread=view.next_thread,
+            )
+        )
+
+
+def summary(value: Any) -> str:
+    """A value cut short enough for a log or an error message."""
+    return made_storable(value[:80] if isinstance(value, str) else _SHORT.repr(value))
+
+
+def _validated(tool: Tool, order: Order) -> dict[str, Any]:
+    if not all(map(is_storable, _texts(order.arguments))):
+        raise Refusal("input.unstorable")
+    try:
+        return tool.validated(
+            {name: value for name, value in order.arguments.items() if name != "help" or not tool.help}
+        )
+    except ValidationError as error:
+        faults = (f"{'.'.join(map(summary, each['loc']))}: {each['msg']}" for each in error.errors()[:3])
+        raise Refusal("call.bad_arguments", tool=tool.name, faults="; ".join(faults)) from None
+
+
+def _texts(arguments: Mapping[str, Any]) -> Iterator[str]:
+    for value in arguments.values():
+        yield from (each for each in (value if isinstance(value, list | tuple) else [value]) if isinstance(each, str))
+
+
+def _left_standing(changes: list[Change]) -> list[Record]:
+    """The rows that "it" can point at next. A profile and a conversation are never meant by that."""
+    return [each.after for each in changes if each.after and each.after.noun in ("entry", "reminder", "memory")]
+
+
+def _name(record: Record) -> str:
+    return f"{record.table.name}/{record.id}"
