@@ -1,0 +1,151 @@
+"""`Daykeeper`: the one place where everything is put together."""
+
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
+from datetime import UTC, datetime
+from functools import cached_property, partial
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+from uuid import uuid4
+
+from ..adapters.chat import ChatModel
+from ..domain.accounts import Accounts
+from ..domain.archive import export
+from ..domain.calls.audit import AuditRow, read_audit
+from ..domain.calls.switches import Switch, set_switch
+from ..domain.refusals import Refusal
+from ..domain.schedule.inbox import take_unshown
+from ..domain.text import checked_id
+from ..domain.unit import Unit
+from ..graph import build_graph
+from ..graph.guarded import GuardedGraph
+from ..nodes.reply import stop_turn
+from ..nodes.services import Services
+from ..nodes.state import STORED_TYPES
+from ..nodes.threads import Threads
+from ..settings import Settings
+from ..storage.checkpoints import Checkpointer
+from ..storage.database import Database
+from ..tools.call import Caller, Context
+from ..tools.executor import Executor
+from ..tools.failures import failure
+from ..tools.outcome import Order, Outcome
+from ..tools.registry import Registry, ToolSource
+from .files import read_archive
+from .system import defaults_from
+from .workers import Workers
+
+User = str | Context
+"""A user's id, or a whole context where a call needs more."""
+
+
+class Daykeeper:
+    """The assistant. Keywords are settings; `tools` adds tools, modules of tools or providers to the built-in ones.
+
+    It connects on entering a `with` block or on first use, and starts no scheduler until `start_workers`.
+    """
+
+    def __init__(
+        self, *, clock: Callable[[], datetime] | None = None, tools: Iterable[ToolSource] = (), **settings: Any
+    ) -> None:
+        if unknown := settings.keys() - Settings.model_fields.keys():
+            raise TypeError(f"Daykeeper has no setting named {min(unknown)}.")
+        self.settings = Settings(**settings)
+        self.clock = clock or partial(datetime.now, UTC)
+        self.database = Database(self.settings)
+        self.registry = Registry(tools)
+        self.model = ChatModel(self.settings) if self.settings.has_model else None
+        routes_itself = not (self.model and self.settings.router_model)
+        self.router_model = self.model if routes_itself else ChatModel(self.settings, self.settings.router_model)
+
+        self._executor = Executor(self.database, Accounts(defaults_from(self.settings)), self.registry)
+        self._services = Services(self._executor, self.clock, self.model, self.router_model, self.settings.local_reader)
+        self.threads = Threads(self._services, Checkpointer(self.database, STORED_TYPES), self.database.locks)
+        self._workers = Workers(self.database, self.threads.checkpointer, self.clock)
+
+    def __enter__(self) -> Self:
+        self.database.open()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._workers.stop()
+        for model in filter(None, {self.model, self.router_model}):
+            model.close()
+        self.database.close()
+
+    @cached_property
+    def graph(self) -> GuardedGraph:
+        return build_graph(self._services, self.threads)
+
+    def stop(self, user: User, thread_id: str, message_id: str, text: str = "") -> dict[str, Any]:
+        """End a turn whose run was cancelled. The state returned says what it had done, and it can do no more."""
+        return stop_turn(self._services, _context(user), thread_id, message_id, text)
+
+    def call(self, user: User, tool: str, /, *, idempotency_key: str | None = None, **arguments: Any) -> Outcome:
+        """Run one tool through the executor. A change to several rows comes back as a proposal, for `confirm`."""
+        key = None if idempotency_key is None else f"key/{checked_id(idempotency_key, 'idempotency_key')}"
+        return self._executor.settle(self._caller(user, key), [Order(tool=tool, arguments=arguments, key=key)])[0]
+
+    def confirm(self, user: User, proposal_id: str) -> Outcome:
+        """Apply a proposal that `call` made."""
+        return self._executor.confirm(self._caller(user), proposal_id)[-1]
+
+    def reject(self, user: User, proposal_id: str) -> bool:
+        return self._executor.reject(self._caller(user), proposal_id)
+
+    def import_file(self, user: User, path: str | PathLike[str]) -> Outcome:
+        """Import a Daykeeper export, whole or not at all. It can be undone."""
+        try:
+            return self.call(user, "import_archive", archive=read_archive(Path(path)))
+        except Refusal as refusal:
+            with self.unit(user) as unit:
+                return failure(Order(tool="import_archive"), None, refusal, unit.voice)
+
+    def export(self, user: User) -> dict[str, Any]:
+        """All of one user's data, as JSON values."""
+        with self.unit(user, lock=True) as unit:
+            return export(unit)
+
+    def inbox(self, user: User) -> list[str]:
+        """The fired reminders that have not been shown yet, worded. Each is returned once."""
+        with self.unit(user) as unit:
+            return [each.line(unit.voice) for each in take_unshown(unit.connection, unit.user.id)]
+
+    def audit(self, user: User, limit: int = 100) -> list[AuditRow]:
+        """The user's latest tool calls, oldest first."""
+        with self.unit(user) as unit:
+            return read_audit(unit.connection, unit.user.id, limit)
+
+    def switch(self, tool: str, *, percent: int = 100, successor: str | None = None) -> None:
+        """For every process: give a tool to a share of users (0 is off), or retire it in favour of another."""
+        if not 0 <= percent <= 100:
+            raise ValueError("percent must be from 0 to 100.")
+        with self.database.transaction() as connection:
+            set_switch(connection, Switch(tool, percent, successor))
+
+    def deliver_due(self) -> int:
+        """One scheduler pass at the clock's time. Returns how many reminders it fired."""
+        return self._workers.deliver_due()
+
+    def run_jobs(self) -> int:
+        """One pass over the background jobs that are due. Returns how many it ran."""
+        return self._workers.run_jobs()
+
+    def start_workers(self) -> None:
+        """Fire reminders and run jobs in the background until `close`."""
+        self._workers.start()
+
+    def unit(self, user: User, *, lock: bool = False) -> AbstractContextManager[Unit]:
+        """A transaction for reading one user's data. Changes go through `call`."""
+        return self._services.unit(_context(user), lock=lock)
+
+    def _caller(self, user: User, trace_id: str | None = None) -> Caller:
+        return Caller(_context(user), self.clock(), trace_id or f"call-{uuid4().hex}")
+
+
+def _context(user: User) -> Context:
+    return user if isinstance(user, Context) else Context(user_id=user)

@@ -1,0 +1,46 @@
+"""A compiled graph that runs one turn of a thread at a time, and only for the thread's owner.
+
+No node can do this: the checkpoint is loaded before the first node and saved after the last. Every way of running a
+graph goes through `stream` or `astream`, so only those two are overridden.
+"""
+
+import asyncio
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator
+from contextlib import aclosing
+from typing import Any, Self, cast
+
+from langchain_core.runnables import RunnableConfig
+from langgraph.graph.state import CompiledStateGraph
+
+from ..nodes.threads import Threads
+
+
+class GuardedGraph(CompiledStateGraph[Any, Any, Any, Any]):
+    def __init__(self, *, threads: Threads, **attributes: Any) -> None:
+        super().__init__(**attributes)
+        self.threads = threads
+
+    @classmethod
+    def around(cls, graph: CompiledStateGraph[Any, Any, Any, Any], threads: Threads) -> Self:
+        """Built from the graph's attributes, as LangGraph's own `copy` does."""
+        return cls(threads=threads, **{name: value for name, value in vars(graph).items() if name != "__orig_class__"})
+
+    def stream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> Iterator[Any]:
+        thread_id, options = self._admitted(config, options)
+        with self.threads.locks.hold(thread_id):
+            yield from super().stream(input, config, **options)
+            self.threads.checkpointer.trim(thread_id)
+
+    async def astream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> AsyncIterator[Any]:
+        thread_id, options = await asyncio.to_thread(self._admitted, config, options)
+        async with self.threads.locks.ahold(thread_id):
+            async with aclosing(cast(AsyncGenerator[Any], super().astream(input, config, **options))) as events:
+                async for event in events:
+                    yield event
+            await asyncio.to_thread(self.threads.checkpointer.trim, thread_id)
+
+    def _admitted(self, config: RunnableConfig | None, options: dict[str, Any]) -> tuple[str, dict[str, Any]]:
+        configurable = {**(self.config or {}).get("configurable", {}), **(config or {}).get("configurable", {})}
+        thread_id, context = self.threads.admit(configurable, options.get("context"))
+        # One checkpoint a turn is enough, because a turn that is cut off can be replayed from its stored plan.
+        return thread_id, options | {"context": context, "durability": options.get("durability") or "exit"}

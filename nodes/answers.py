@@ -1,0 +1,115 @@
+"""Putting a turn's results together as one reply, and noting what the next turn may refer to."""
+
+from collections.abc import Iterator
+
+from ..domain.accounts import User
+from ..language.reader.reading import Domain, Focus, Intent, Question
+from ..language.wording import Voice
+from ..tools.outcome import Outcome
+from .state import Answer, Card, Memo, Notice, OpenProposal, Result, Turn
+
+MAX_LATER_QUESTIONS = 5
+
+
+def answer_to(user: User, voice: Voice, turn: Turn, by_task: dict[int, Result]) -> Answer:
+    results = [result for _, result in sorted(by_task.items())]
+    outcomes = [outcome for result in results for outcome in result.outcomes]
+    routes = _routes(turn)
+    asking, memo = _questions(turn, results)
+    proposal = _proposal(turn, outcomes)
+
+    # Streamed text comes first, because the user has seen it already.
+    cards = [Card(text="".join(result.streamed for result in results))]
+    cards += _notices(user, voice, turn.routing.notices)
+    for number, result in sorted(by_task.items()):
+        cards += _cards(user, voice, turn, number, result)
+    if turn.memo.proposal and not turn.routing.verdict and not proposal:
+        cards.append(Card(text=voice.say("proposal.lapsed")))
+    if asking and not any(asking.text in card.text for card in cards):
+        cards.append(Card(text=asking.text, status="question"))
+    cards += [_card(each) for each in outcomes if each.status == "proposed"]
+
+    focus = _focus(memo.focus, outcomes, routes[-1])
+    return Answer(
+        routes=routes,
+        awaiting="confirmation" if proposal else "answer" if asking else None,
+        needs_model=any(result.needs_model for result in results),
+        cards=[card for card in cards if card.text],
+        next_thread=next((each.next_thread for each in reversed(outcomes) if each.next_thread), None),
+        memo=memo.model_copy(update={"focus": focus, "proposal": proposal}),
+    )
+
+
+def _cards(user: User, voice: Voice, turn: Turn, number: int, result: Result) -> Iterator[Card]:
+    yield from (_card(each) for each in result.outcomes if each.status in ("done", "failed"))
+    yield Card(text=result.text)
+    yield from _notices(user, voice, result.notices)
+    if result.needs_model:
+        tasks = turn.routing.tasks
+        yield Card(text=voice.say("model.needed_for" if len(tasks) > 1 else "model.needed", text=tasks[number].text))
+
+
+def _card(outcome: Outcome) -> Card:
+    return Card(text=outcome.text, tool=outcome.order.tool, status=outcome.status, table=outcome.table)
+
+
+def _notices(user: User, voice: Voice, notices: list[Notice]) -> list[Card]:
+    profile = user.profile
+    names = {
+        "name": voice.say("set.name", name=profile.name) if profile.name else "",
+        "assistant": f"{profile.assistant_name} {profile.assistant_emoji}".strip(),
+    }
+    sentences = [voice.say(notice.key, **names | notice.values) for notice in notices]
+    return [Card(text=voice.say("format.space").join(sentences))]
+
+
+def _routes(turn: Turn) -> list[Domain]:
+    memo, routing = turn.memo, turn.routing
+    routes: list[Domain] = [task.domain for task in routing.tasks]
+    if routing.verdict and memo.proposal:
+        routes = [*memo.proposal.domains, *routes]
+    elif routing.answers and memo.focus.question and not routes:
+        routes = [memo.focus.question.domain]
+    return list(dict.fromkeys(routes)) or ["conversation"]
+
+
+def _questions(turn: Turn, results: list[Result]) -> tuple[Question | None, Memo]:
+    """The question to ask now, if any. They are asked one at a time, and each outlives one unrelated message."""
+    memo, answered = turn.memo, turn.routing.answers
+    request = f"{memo.request}\n{turn.text}"[-2000:] if answered else turn.text
+    asked = [each.question for result in results for each in (*result.outcomes, result) if each.question]
+    queue = [question.model_copy(update={"request": request}) for question in asked]
+    if answered:
+        queue += memo.later_questions
+    elif memo.focus.question and not memo.question_passed_over:
+        if not queue:
+            return None, memo.model_copy(update={"question_passed_over": True})
+        queue += [memo.focus.question, *memo.later_questions]
+    asking = queue[0] if queue else None
+    focus = memo.focus.model_copy(update={"question": asking})
+    return asking, Memo(focus=focus, later_questions=queue[1 : 1 + MAX_LATER_QUESTIONS])
+
+
+def _proposal(turn: Turn, outcomes: list[Outcome]) -> OpenProposal | None:
+    proposal_id = next((each.proposal_id for each in outcomes if each.proposal_id), None)
+    domains = dict.fromkeys(each.order.toolset for each in outcomes if each.status == "proposed")
+    return (
+        OpenProposal.model_validate({"id": proposal_id, "domains": list(domains), "request": turn.text})
+        if proposal_id
+        else None
+    )
+
+
+def _focus(focus: Focus, outcomes: list[Outcome], domain: Domain) -> Focus:
+    update: dict[str, object] = {"last_domain": domain}
+    done = [each for each in outcomes if each.ok]
+    if done:
+        update["last_intent"] = Intent(tool=done[-1].order.tool, arguments=done[-1].order.arguments)
+    if shown := [each.shown for each in done if each.shown]:
+        update["shown"] = shown[-1]
+    if any(each.wrote for each in done):
+        touched = [each.touched for each in done if each.touched]
+        same = [rows for rows in touched if rows.domain == touched[-1].domain]
+        ids, labels = [n for rows in same for n in rows.ids], [label for rows in same for label in rows.labels]
+        update["touched"] = touched[-1].model_copy(update={"ids": ids, "labels": labels}) if touched else None
+    return focus.model_copy(update=update)

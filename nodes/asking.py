@@ -1,0 +1,70 @@
+"""Nodes that wait on a model, written once for `invoke` and `ainvoke`.
+
+Such a node is a generator. It yields a `Prompt` and is sent the model's answer, or has the ModelError thrown into it.
+Under `ainvoke` its database work runs in a thread, and the wait for the model holds none.
+"""
+
+import asyncio
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from langchain_core.messages import AIMessage, BaseMessage
+from langchain_core.runnables import Runnable, RunnableLambda
+
+from ..adapters.chat import ChatModel, ModelError
+from ..domain.conversations import turns
+from ..domain.unit import Unit
+from .state import Notice, Turn
+
+T = TypeVar("T")
+Update = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Prompt:
+    model: ChatModel
+    messages: Sequence[BaseMessage]
+    tools: Sequence[dict[str, Any]]
+    on_text: Callable[[str], None] | None = None
+
+
+Asking = Generator[Prompt, AIMessage, T]
+
+
+def asking_node(name: str, body: Callable[[Any], Asking[Update]]) -> Runnable[Any, Update]:
+    def run(state: Any) -> Update:
+        work, answer = body(state), None
+        while isinstance(next_ := _advance(work, answer), Prompt):
+            try:
+                answer = next_.model.ask(next_.messages, next_.tools, next_.on_text)
+            except ModelError as error:
+                answer = error
+        return next_
+
+    async def arun(state: Any) -> Update:
+        work, answer = body(state), None
+        while isinstance(next_ := await asyncio.to_thread(_advance, work, answer), Prompt):
+            try:
+                answer = await next_.model.aask(next_.messages, next_.tools, next_.on_text)
+            except ModelError as error:
+                answer = error
+        return next_
+
+    return RunnableLambda(run, arun, name=name)
+
+
+def count_usage(unit: Unit, turn: Turn, answer: AIMessage | None) -> None:
+    usage = (answer and answer.usage_metadata) or {}
+    turns.count_model_call(unit.connection, turn.id, usage.get("input_tokens", 0), usage.get("output_tokens", 0))
+
+
+def notice_of(error: ModelError) -> Notice:
+    return Notice(key=f"model.{error.reason}", values={"detail": error.detail})
+
+
+def _advance(work: Asking[Update], answer: Any) -> Prompt | Update:
+    try:
+        return work.throw(answer) if isinstance(answer, ModelError) else work.send(answer)
+    except StopIteration as finished:
+        return finished.value

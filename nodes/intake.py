@@ -1,0 +1,63 @@
+"""Taking a message in: its turn, what the last turn left, and whether it can be read at all."""
+
+from dataclasses import dataclass, replace
+from hashlib import sha256
+
+from ..domain.accounts import note_activity
+from ..domain.conversations import turns
+from ..domain.conversations.conversations import Conversations
+from ..domain.text import is_storable, made_storable
+from ..domain.unit import Unit
+from ..language.keywords import language_of
+from .state import MAX_MESSAGE, Memo, Notice, Routing, Turn
+
+
+@dataclass(frozen=True)
+class Intake:
+    turn: Turn
+    routing: Routing | None
+    """Where there is nothing left to decide: an earlier try decided it, or the message is refused."""
+    afresh: bool
+    """The conversation was deleted, so its earlier messages must not show."""
+
+
+def take_in(unit: Unit, thread_id: str, message_id: str, text: str) -> Intake:
+    _follow_language(unit, text)
+    conversations = Conversations(unit)
+    conversation = conversations.claim(thread_id)
+    stored = made_storable(text[:MAX_MESSAGE])
+    row = turns.begin(unit.connection, unit.user.id, thread_id, _key(message_id), stored, unit.moment)
+    if not conversation.title and row.reply is None:
+        conversations.name_after(conversation, stored)
+
+    last = turns.previous(unit.connection, unit.user.id, thread_id)
+    memo = Memo(**last.answer["memo"]) if last and last.answer and last.id > conversation.deleted_through else Memo()
+    turn = Turn(id=row.id, thread_id=thread_id, text=row.text, received_at=row.received_at, memo=memo)
+    if row.reply is not None:
+        routing = Routing()
+    elif row.routing is not None:
+        routing = Routing(**row.routing)
+    else:
+        routing = _refusal(text)
+    return Intake(turn, routing, afresh=conversation.hidden)
+
+
+def _follow_language(unit: Unit, text: str) -> None:
+    language = language_of(text)
+    if language and language != unit.user.language and not unit.user.profile.language_chosen:
+        note_activity(unit.connection, unit.user.id, last_language=language)
+        unit.user = replace(unit.user, language=language)
+
+
+def _refusal(text: str) -> Routing | None:
+    if len(text) > MAX_MESSAGE:
+        return Routing(notices=[Notice(key="input.too_long", values={"limit": MAX_MESSAGE})])
+    if not is_storable(text):
+        return Routing(notices=[Notice(key="input.unstorable")])
+    return None if text.strip() else Routing(notices=[Notice(key="input.empty")])
+
+
+def _key(message_id: str) -> str:
+    """Any id will do, even one that Postgres could not store or index."""
+    fits = len(message_id) <= 200 and is_storable(message_id)
+    return message_id if fits else sha256(message_id.encode(errors="surrogatepass")).hexdigest()

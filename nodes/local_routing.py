@@ -1,0 +1,66 @@
+"""Routing by the local reader, which costs no model call."""
+
+from collections.abc import Mapping
+
+from ..domain.ledger import Ledger
+from ..domain.memory import Memories
+from ..domain.schedule.schedule import Schedule
+from ..domain.unit import Unit
+from ..language.reader import read_message, read_verdict
+from ..language.reader.reading import Domain, Part, Reading, Situation
+from ..tools.call import Context
+from ..tools.declaration import Risk, Tool
+from .services import Services
+from .state import Goal, Notice, Routing, Task, Turn
+
+
+def read_locally(unit: Unit, turn: Turn, services: Services, context: Context) -> tuple[Routing, bool]:
+    """The routing, and whether it is more than a guess."""
+    reading, proposal = _reading(unit, turn, services.local_reader), turn.memo.proposal
+    tasks = _tasks(reading.parts, services.executor.registry.assemble(context))
+    if reading.verdict is None:
+        return Routing(tasks=tasks, answers=any(part.answers for part in reading.parts)), reading.sure
+    if proposal is None:
+        return Routing(tasks=tasks, answers=True, notices=[Notice(key="question.dropped")]), True
+    if reading.verdict == "yes":
+        return Routing(verdict="yes"), True
+    if reading.reason and not tasks and services.model:
+        tasks = [Task(number=0, domain=proposal.domains[0], text=turn.text)]
+    return Routing(tasks=tasks, verdict="no", notices=[Notice(key="proposal.rejected")]), True
+
+
+def _reading(unit: Unit, turn: Turn, local_reader: bool) -> Reading:
+    proposal_open = turn.memo.proposal is not None
+    if not local_reader:
+        # A yes is read here whatever the setting: no model, and so no text that a model has read, can confirm.
+        verdict = read_verdict(turn.text) if proposal_open else None
+        if verdict:
+            return Reading(verdict=verdict.verdict, reason=verdict.reason)
+        return Reading(parts=(Part("conversation", turn.text),), sure=False)
+
+    def holds(domain: Domain, words: str) -> bool:
+        keepers = {"ledger": Ledger, "schedule": Schedule, "memory": Memories}
+        return domain in keepers and keepers[domain](unit).has(words)
+
+    return read_message(turn.text, Situation(unit.now, unit.voice.region, turn.memo.focus, proposal_open, holds))
+
+
+def _tasks(parts: tuple[Part, ...], tools: Mapping[str, Tool]) -> list[Task]:
+    """One for each part, but a run of like calls, such as a list of expenses, is one task."""
+    tasks: list[Task] = []
+    for part in parts:
+        goal, last = _goal(part, tools), tasks[-1] if tasks else None
+        if last and last.intents and part.intents and (last.domain, last.goal) == (part.domain, goal):
+            joined = {"intents": [*last.intents, *part.intents], "waits": last.waits or part.waits}
+            tasks[-1] = last.model_copy(update=joined)
+        else:
+            known = {"intents": list(part.intents), "reply": part.reply, "waits": part.waits}
+            tasks.append(Task(number=len(tasks), domain=part.domain, text=part.text, goal=goal, **known))
+    return tasks
+
+
+def _goal(part: Part, tools: Mapping[str, Tool]) -> Goal | None:
+    if part.intents:
+        reads = all(each.tool in tools and tools[each.tool].risk == Risk.READ for each in part.intents)
+        return "show" if reads else "change"
+    return "talk" if part.domain == "conversation" and not part.answers else None

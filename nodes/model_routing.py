@@ -1,0 +1,54 @@
+"""Routing by the model: one call that both splits a message and names each task's domain."""
+
+from typing import Annotated
+
+from langchain_core.messages import AIMessage
+from pydantic import BaseModel, Field, ValidationError
+
+from ..adapters.chat import ChatModel
+from ..domain.unit import Unit
+from ..language.reader.reading import Domain
+from ..tools.schema import function_schema
+from .asking import Prompt
+from .prompting import router_messages
+from .state import MAX_MESSAGE, Goal, Notice, Routing, Task, Turn
+
+MAX_TASKS = 12
+
+
+class Routed(BaseModel):
+    domain: Domain
+    goal: Goal
+    text: Annotated[str, Field(max_length=MAX_MESSAGE)] = ""
+    waits: bool = False
+
+
+class Route(BaseModel):
+    tasks: Annotated[list[Routed], Field(min_length=1)]
+
+
+_ROUTE = function_schema("route", "Hand off the tasks.", Route)
+
+
+def routing_prompt(model: ChatModel, unit: Unit, turn: Turn) -> Prompt:
+    return Prompt(model, router_messages(unit, turn), [_ROUTE])
+
+
+def routing_from(answer: AIMessage, turn: Turn, guess: Routing) -> Routing:
+    """Where the model gave no usable routing the local guess stands, since asking again would cost another call."""
+    try:
+        routed = [task for call in answer.tool_calls for task in Route.model_validate(call["args"]).tasks]
+    except ValidationError:
+        return guess
+    if not routed:
+        return guess
+    if len(routed) > MAX_TASKS:
+        return Routing(notices=[Notice(key="input.too_many", values={"limit": MAX_TASKS})])
+    # A lone task gets the user's own words, which a model's copy can only make worse.
+    texts = [each.text.strip() or turn.text for each in routed] if len(routed) > 1 else [turn.text]
+    tasks = [
+        Task(number=number, domain=each.domain, goal=each.goal, text=text, waits=each.waits)
+        for number, (each, text) in enumerate(zip(routed, texts, strict=True))
+    ]
+    question = turn.memo.focus.question
+    return Routing(tasks=tasks, answers=bool(question) and any(task.domain == question.domain for task in tasks))

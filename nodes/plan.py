@@ -1,0 +1,98 @@
+"""A subgraph's first node: turns its task into tool calls, by the local reader's rules or by the model."""
+
+from dataclasses import dataclass
+
+from langchain_core.messages import AIMessage
+
+from ..adapters.chat import ChatModel, ModelError
+from ..domain.conversations import turns
+from ..domain.unit import Unit
+from ..tools.declaration import Risk
+from ..tools.schema import described
+from .asking import Asking, Prompt, Update, count_usage, notice_of
+from .prompting import task_messages
+from .results import STUCK, concluded, cut_short, is_evasion
+from .services import Services, caller_of
+from .speech import Speech
+from .state import Notice, PlannedCall, Result, Step, TaskState
+
+MAX_STEPS = 6
+MAX_CALLS = 20
+
+
+@dataclass(frozen=True)
+class Plan:
+    services: Services
+
+    def __call__(self, state: TaskState) -> Asking[Update]:
+        task, steps = state["task"], state.get("steps", [])
+        if task.intents:
+            calls = [
+                PlannedCall(id=f"local-{n}", tool=i.tool, arguments=i.arguments) for n, i in enumerate(task.intents)
+            ]
+            return {"steps": [Step(calls=calls)]}
+        if task.reply:
+            return _done(state, Result(notices=[Notice(key=f"set.{task.reply}")]))
+        if not self.services.model:
+            return _done(state, Result(needs_model=True))
+
+        while len(steps) < MAX_STEPS:
+            step, failure = yield from self._step(self.services.model, state, steps)
+            steps = [*steps, step]
+            if failure:
+                return _done(state, cut_short(steps, failure))
+            if step.calls:
+                return {"steps": steps}
+            if not is_evasion(task, steps):
+                return _done(state, concluded(task, steps))
+        return _done(state, cut_short(steps, STUCK))
+
+    def _step(self, model: ChatModel, state: TaskState, steps: list[Step]) -> Asking[tuple[Step, Notice | None]]:
+        """The model's next step, stored before it runs; or the one that an earlier try of this request stored."""
+        turn, task, executor = state["turn"], state["task"], self.services.executor
+        place, caller = (turn.id, task.number, len(steps)), caller_of(turn)
+        spoken = any(each.streamed for each in (*state["earlier"], *steps))
+        speech = Speech(turn.reply_id, lead="\n" if spoken else "")
+        on_text = speech.hear if task.domain == "conversation" and task.goal != "change" else None
+
+        with executor.unit(caller) as unit:
+            kept = turns.kept_step(unit.connection, *place)
+            messages = task_messages(unit, turn, task, state["earlier"], steps)
+            prompt = Prompt(model, messages, self._tools(unit, state), on_text)
+        if kept:
+            step = Step(**kept)
+            if on_text:
+                on_text(step.text)
+        else:
+            try:
+                answer = yield prompt
+            except ModelError as error:
+                with executor.unit(caller) as unit:
+                    count_usage(unit, turn, None)
+                return Step(streamed=speech.said), notice_of(error)
+            step = _step_from(answer)
+            with executor.unit(caller) as unit:
+                count_usage(unit, turn, answer)
+                turns.keep_step(unit.connection, *place, step.model_dump(mode="json"))
+        speech.finish()
+        if len(step.calls) > MAX_CALLS:
+            return Step(streamed=speech.said), Notice(key="input.too_many", values={"limit": MAX_CALLS})
+        return step.model_copy(update={"streamed": speech.said}), None
+
+    def _tools(self, unit: Unit, state: TaskState) -> list[dict]:
+        """The domain's toolset, and for a task that only shows something, its reading tools alone."""
+        task, tools = state["task"], self.services.executor.available(unit, caller_of(state["turn"]))
+        return [described(t) for t in tools if t.is_in(task.domain) and (task.goal != "show" or t.risk == Risk.READ)]
+
+
+def _step_from(answer: AIMessage) -> Step:
+    calls = [PlannedCall(id=each["id"] or "", tool=each["name"], arguments=each["args"]) for each in answer.tool_calls]
+    calls += [
+        PlannedCall(id=each["id"] or "", tool=each["name"] or "unnamed", arguments=None)
+        for each in answer.invalid_tool_calls
+    ]
+    return Step(calls=calls, text=answer.text.strip(), reasoning=answer.additional_kwargs.get("reasoning_content", ""))
+
+
+def _done(state: TaskState, result: Result) -> Update:
+    return {"results": {state["task"].number: result}}

@@ -1,0 +1,78 @@
+"""What a model is sent. Whatever varies comes last, so that a provider's prompt cache covers the rest."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
+
+from ..domain.conversations.conversations import Conversations
+from ..domain.unit import Unit
+from .state import Result, Step, Task, Turn
+
+HISTORY_TURNS = 3
+CHAT_HISTORY_TURNS = 6
+ROUTER_HISTORY_TURNS = 2
+# The last turn is what a follow-up points at, so it gets more room than those before it.
+LAST_TURN_CHARACTERS, OLDER_TURN_CHARACTERS = 1200, 240
+
+
+def router_messages(unit: Unit, turn: Turn) -> list[BaseMessage]:
+    return [SystemMessage(_prompt("router")), *_history(unit, turn, ROUTER_HISTORY_TURNS), HumanMessage(turn.text)]
+
+
+def task_messages(
+    unit: Unit, turn: Turn, task: Task, earlier: Sequence[Result], steps: Sequence[Step]
+) -> list[BaseMessage]:
+    chat = task.domain == "conversation"
+    instructions = f"{_prompt('common')}\n{_prompt(task.domain)}"
+    request = "\n".join([f"<context>{'; '.join(_context(unit, turn, task, earlier))}</context>", task.text])
+    history = _history(unit, turn, CHAT_HISTORY_TURNS if chat else HISTORY_TURNS)
+    return [SystemMessage(instructions), *history, HumanMessage(request), *_replayed(steps)]
+
+
+def _context(unit: Unit, turn: Turn, task: Task, earlier: Sequence[Result]) -> Iterator[str]:
+    profile = unit.user.profile
+    yield f"now {unit.now:%Y-%m-%d %H:%M} {unit.now:%a} {profile.timezone}"
+    yield f"{profile.currency}; language {unit.user.language}"
+    if task.domain == "conversation":
+        yield f"your name is {profile.assistant_name}{profile.assistant_emoji}"
+    if profile.name:
+        yield f"the user is {profile.name}"
+    if turn.routing.verdict == "no":
+        yield "the user rejected your proposal, so none of it was done"
+    if task.waits:
+        found = [each.text or each.for_model() for result in earlier for each in (*result.lookups, *result.outcomes)]
+        said = [result.streamed + result.text for result in earlier]
+        gave = " | ".join(filter(None, [*found, *said])) or "nothing"
+        yield f"earlier tasks gave: {_cut(gave, LAST_TURN_CHARACTERS)}"
+
+
+def _history(unit: Unit, turn: Turn, length: int) -> Iterator[BaseMessage]:
+    conversations = Conversations(unit)
+    exchanges = conversations.transcript(conversations.claim(turn.thread_id), length)
+    for exchange in exchanges:
+        room = LAST_TURN_CHARACTERS if exchange is exchanges[-1] else OLDER_TURN_CHARACTERS
+        yield HumanMessage(_cut(exchange.text, room) or "…")
+        yield AIMessage(_cut(exchange.reply, room))
+
+
+def _replayed(steps: Sequence[Step]) -> Iterator[BaseMessage]:
+    """Built from steps, so that no call can be left without its answer."""
+    for step in steps:
+        calls = [{"id": call.id, "name": call.tool, "args": call.arguments or {}} for call in step.calls]
+        reasoning = {"reasoning_content": step.reasoning} if step.reasoning else {}
+        yield AIMessage(step.text, tool_calls=calls, additional_kwargs=reasoning)
+        for call, outcome in zip(step.calls, step.outcomes, strict=True):
+            yield ToolMessage(outcome.for_model(), tool_call_id=call.id)
+        if not step.calls:
+            yield HumanMessage(_prompt("no_call"))
+
+
+def _cut(text: str, room: int) -> str:
+    return text if len(text) <= room else f"{text[:room]}…"
+
+
+@cache
+def _prompt(name: str) -> str:
+    return (Path(__file__).with_name("prompts") / f"{name}.md").read_text(encoding="utf-8").strip()

@@ -1,0 +1,90 @@
+"""The reply node: settles the turn's held calls, then words the reply from what was committed."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from langchain_core.messages import AIMessage
+from langgraph.types import Overwrite
+from sqlalchemy import RowMapping
+
+from ..domain.calls.outcomes import outcomes_of_turn
+from ..domain.conversations import turns
+from ..tools.call import Context
+from ..tools.outcome import Outcome
+from .answers import answer_to
+from .asking import Update
+from .intake import take_in
+from .services import Services, caller_of
+from .speech import speak
+from .state import Answer, Notice, Result, Routing, State, Turn
+
+
+@dataclass(frozen=True)
+class Reply:
+    services: Services
+
+    def __call__(self, state: State) -> Update:
+        turn, results = state["turn"], state["results"]
+        assert turn
+        waiting = [task for task in turn.routing.tasks if task.number not in results]
+        # How many rows a turn changes is known only once no waiting task could change another.
+        if all(task.goal in ("show", "talk") for task in waiting):
+            results = self._settled(turn, results)
+        if waiting:
+            return {"results": results, "unfinished": True}
+
+        with self.services.executor.unit(caller_of(turn)) as unit:
+            answer = answer_to(unit.user, unit.voice, turn, results)
+            row = turns.finish(unit.connection, turn.id, answer.text, answer.model_dump(mode="json"))
+        streamed = "".join(result.streamed for _, result in sorted(results.items()))
+        if rest := row.reply.removeprefix(streamed):
+            speak(turn.reply_id, rest)
+        return output_of(turn, row) | {"turn": None, "wave": [], "results": Overwrite({})}
+
+    def _settled(self, turn: Turn, results: dict[int, Result]) -> dict[int, Result]:
+        outcomes = [outcome for _, result in sorted(results.items()) for outcome in result.outcomes]
+        if not any(each.status == "held" for each in outcomes):
+            return results
+        # A turn has one proposal, so calls that an earlier wave proposed go in again.
+        orders = [each.order for each in outcomes if each.status in ("held", "proposed")]
+        settled = {each.order.key: each.truncated() for each in self.services.executor.settle(caller_of(turn), orders)}
+        proposed = any(each.status == "proposed" for each in settled.values())
+
+        def updated(result: Result) -> Result:
+            kept, notices = [], result.notices
+            for each in result.outcomes:
+                if each.order.key in settled:
+                    kept.append(settled[each.order.key])
+                    if len(settled) < len(orders) and not proposed:
+                        notices = [*notices, Notice(key="call.none_applied")]
+                elif each.order not in orders:
+                    kept.append(each)
+                elif proposed:
+                    kept.append(Outcome(order=each.order, status="proposed"))
+            return result.model_copy(update={"outcomes": kept, "notices": notices})
+
+        return {number: updated(result) for number, result in results.items()}
+
+
+def after_reply(state: State) -> Literal["router", "__end__"]:
+    return "router" if state.get("unfinished") else "__end__"
+
+
+def stop_turn(services: Services, context: Context, thread_id: str, message_id: str, text: str) -> dict[str, Any]:
+    """Close a turn, and answer it with what it had done. Under the user's lock, so that no write can slip in after."""
+    with services.unit(context, lock=True) as unit:
+        turn = take_in(unit, thread_id, message_id, text).turn
+        kept = (Outcome(**each) for each in outcomes_of_turn(unit.connection, unit.user.id, turn.id))
+        done = [outcome for outcome in kept if outcome.wrote]
+        stopped = Routing(notices=[Notice(key="turn.stopped_after" if done else "turn.stopped")])
+        answer = answer_to(
+            unit.user, unit.voice, turn.model_copy(update={"routing": stopped}), {0: Result(outcomes=done)}
+        )
+        return output_of(turn, turns.finish(unit.connection, turn.id, answer.text, answer.model_dump(mode="json")))
+
+
+def output_of(turn: Turn, row: RowMapping) -> dict[str, Any]:
+    """The graph's output, from the stored turn: a retry gets exactly what the first try did."""
+    facts = Answer(**row.answer).model_dump(mode="json", exclude={"memo"})
+    usage = {name: row[name] for name in ("model_calls", "input_tokens", "output_tokens")}
+    return facts | {"messages": [AIMessage(row.reply, id=turn.reply_id)], "usage": usage}

@@ -1,0 +1,92 @@
+"""The router: splits a message into tasks, and hands them to the subgraphs a wave at a time."""
+
+from dataclasses import dataclass
+from typing import Literal
+from uuid import uuid4
+
+from langgraph.config import get_config
+from langgraph.runtime import get_runtime
+from langgraph.types import Overwrite, Send
+
+from ..adapters.chat import ModelError
+from ..domain.conversations import turns
+from ..tools.call import Context
+from .asking import Asking, Update, count_usage, notice_of
+from .intake import take_in
+from .local_routing import read_locally
+from .model_routing import routing_from, routing_prompt
+from .services import Services, caller_of
+from .state import NOTHING_CHANGED, Result, Routing, State, Task, TaskInput, Turn
+
+VERDICT = -1
+"""Where the result of a yes stands among the tasks' results."""
+
+
+@dataclass(frozen=True)
+class Router:
+    services: Services
+
+    def __call__(self, state: State) -> Asking[Update]:
+        if state.get("unfinished") and (turn := state["turn"]):
+            return {"wave": next_wave(turn.routing.tasks, state["results"])}
+
+        messages, context = state["messages"], get_runtime(Context).context
+        message = messages[-1] if messages and messages[-1].type == "human" else None
+        message_id, text = (message.id, message.text) if message else (None, "")
+        thread_id = str(get_config().get("configurable", {})["thread_id"])
+        with self.services.unit(context) as unit:
+            intake = take_in(unit, thread_id, message_id or str(uuid4()), text)
+            turn, routing, sure = intake.turn, intake.routing, True
+            if routing is None:
+                routing, sure = read_locally(unit, turn, self.services, context)
+                if sure := sure or not self.services.router_model:
+                    turns.keep_routing(unit.connection, turn.id, routing.model_dump(mode="json"))
+        if not sure:
+            routing = yield from self._ask_model(turn, routing)
+
+        turn = turn.model_copy(update={"routing": routing})
+        update = {"turn": turn, "wave": next_wave(routing.tasks, {}), "results": Overwrite(self._take_verdict(turn))}
+        return update | ({"messages": Overwrite(messages[-1:])} if intake.afresh else {})
+
+    def _ask_model(self, turn: Turn, guess: Routing) -> Asking[Routing]:
+        executor, caller, model = self.services.executor, caller_of(turn), self.services.router_model
+        assert model
+        with executor.unit(caller) as unit:
+            prompt = routing_prompt(model, unit, turn)
+        try:
+            answer = yield prompt
+            routing = routing_from(answer, turn, guess)
+        except ModelError as error:
+            answer, routing = (
+                None,
+                guess.model_copy(update={"tasks": [], "notices": [notice_of(error), NOTHING_CHANGED]}),
+            )
+        with executor.unit(caller) as unit:
+            count_usage(unit, turn, answer)
+            turns.keep_routing(unit.connection, turn.id, routing.model_dump(mode="json"))
+        return routing
+
+    def _take_verdict(self, turn: Turn) -> dict[int, Result]:
+        proposal, executor = turn.memo.proposal, self.services.executor
+        if proposal and turn.routing.verdict == "yes":
+            outcomes = executor.confirm(caller_of(turn), proposal.id)
+            return {VERDICT: Result(outcomes=[outcome.truncated() for outcome in outcomes])}
+        if proposal and turn.routing.verdict == "no":
+            executor.reject(caller_of(turn), proposal.id)
+        return {}
+
+
+def next_wave(tasks: list[Task], results: dict[int, Result]) -> list[Task]:
+    """The tasks that can run side by side: up to one that waits, or that shares a domain and so must keep its order."""
+    wave: list[Task] = []
+    for task in (each for each in tasks if each.number not in results):
+        if wave and (task.waits or any(each.domain == task.domain for each in wave)):
+            break
+        wave.append(task)
+    return wave
+
+
+def hand_off(state: State) -> list[Send] | Literal["reply"]:
+    turn, earlier = state["turn"], [result for _, result in sorted(state["results"].items())]
+    assert turn
+    return [Send(task.domain, TaskInput(turn=turn, task=task, earlier=earlier)) for task in state["wave"]] or "reply"

@@ -1,0 +1,205 @@
+"""What flows through the graph. Between turns only the message window and the last reply's facts remain."""
+
+from datetime import datetime
+from operator import or_
+from typing import Annotated, Any, Literal, TypedDict, cast
+
+from langchain_core.messages import AnyMessage, BaseMessage
+from langgraph.channels import EphemeralValue
+from langgraph.graph import add_messages
+from pydantic import BaseModel
+
+from ..domain.text import made_storable
+from ..language.reader.reading import Domain, Focus, Intent, Question
+from ..tools.call import Caller, Context
+from ..tools.outcome import Outcome
+from ..tools.views import Table
+
+WINDOW = 20
+MAX_MESSAGE = 4000
+
+Goal = Literal["change", "show", "talk"]
+Awaiting = Literal["confirmation", "answer"] | None
+
+
+class Task(BaseModel, frozen=True):
+    """One request within a message."""
+
+    number: int
+    domain: Domain
+    text: str
+    goal: Goal | None = None
+    """To "show" ends with the first list or total. Unless the goal is "change" or unknown, a write is doubted."""
+    intents: list[Intent] = []
+    """The local reader's calls. Without these or a set reply, the task needs a model."""
+    reply: str | None = None
+    waits: bool = False
+    """It needs the results of the tasks before it."""
+
+
+class Notice(BaseModel, frozen=True):
+    """Something for the reply to say, by its key in replies.toml."""
+
+    key: str
+    values: dict[str, Any] = {}
+
+
+NOTHING_CHANGED = Notice(key="model.nothing_changed")
+
+
+class Routing(BaseModel, frozen=True):
+    """What the router made of a message. It is stored before anything runs."""
+
+    tasks: list[Task] = []
+    verdict: Literal["yes", "no"] | None = None
+    answers: bool = False
+    """The message answers the open question, or drops it."""
+    notices: list[Notice] = []
+
+
+class OpenProposal(BaseModel, frozen=True):
+    id: str
+    domains: list[Domain]
+    request: str
+
+
+class Memo(BaseModel, frozen=True):
+    """What one turn leaves for the next."""
+
+    focus: Focus = Focus()
+    question_passed_over: bool = False
+    later_questions: list[Question] = []
+    proposal: OpenProposal | None = None
+
+    @property
+    def request(self) -> str:
+        """The earlier message that an answer or a verdict would follow from."""
+        asked = self.proposal or self.focus.question
+        return asked.request if asked else ""
+
+
+class Turn(BaseModel, frozen=True):
+    id: int
+    thread_id: str
+    text: str
+    received_at: datetime
+    memo: Memo
+    routing: Routing = Routing()
+
+    @property
+    def reply_id(self) -> str:
+        return f"reply-{self.id}"
+
+    def caller(self, context: Context) -> Caller:
+        return Caller(context, self.received_at, f"turn-{self.id}", self.id, self.thread_id)
+
+
+class PlannedCall(BaseModel, frozen=True):
+    id: str
+    tool: str
+    arguments: dict[str, Any] | None
+    """None where the model's were not JSON."""
+
+
+class Step(BaseModel, frozen=True):
+    """One round of a subgraph's loop. Not a LangChain message, which streaming would show to the user unchecked."""
+
+    calls: list[PlannedCall] = []
+    text: str = ""
+    reasoning: str = ""
+    outcomes: list[Outcome] = []
+    streamed: str = ""
+    """The part of `text` that the user has seen."""
+
+
+class Result(BaseModel, frozen=True):
+    """What came of one task."""
+
+    outcomes: list[Outcome] = []
+    """Those that the user is to be told of."""
+    lookups: list[Outcome] = []
+    """Reads that only the model saw."""
+    streamed: str = ""
+    text: str = ""
+    question: Question | None = None
+    notices: list[Notice] = []
+    needs_model: bool = False
+
+
+class Card(BaseModel, frozen=True):
+    """One piece of a reply. The reply's text is its cards' texts, line after line."""
+
+    text: str
+    tool: str | None = None
+    status: str | None = None
+    table: Table | None = None
+
+
+class Answer(BaseModel, frozen=True):
+    """A reply's facts, stored with its turn so that a retry gets the same."""
+
+    routes: list[Domain]
+    awaiting: Awaiting = None
+    needs_model: bool = False
+    cards: list[Card]
+    next_thread: str | None = None
+    memo: Memo
+
+    @property
+    def text(self) -> str:
+        return "\n".join(card.text for card in self.cards)
+
+
+STORED_TYPES = (Turn, Task, Step, Result)
+"""The classes that a checkpoint taken in the middle of a turn holds."""
+
+
+def window(messages: list[AnyMessage], new: Any) -> list[AnyMessage]:
+    """The latest WINDOW messages. One that comes again moves to the end, so that a replayed reply is last."""
+    arrived = [_bounded(message) for message in cast(list[BaseMessage], add_messages([], new))]
+    ids = {message.id for message in arrived}
+    return [*(message for message in messages if message.id not in ids), *arrived][-WINDOW:]
+
+
+def _bounded(message: BaseMessage) -> Any:
+    """A user's message as text, cut just past the limit so that the router can still tell that it was too long."""
+    if message.type != "human":
+        return message
+    text = message.text[: MAX_MESSAGE + 1]
+    return message.model_copy(update={"content": made_storable(text, replacement="\0")})
+
+
+class Input(TypedDict):
+    messages: Annotated[list[AnyMessage], window]
+
+
+class Output(Input):
+    routes: list[Domain]
+    awaiting: Awaiting
+    needs_model: bool
+    cards: list[dict[str, Any]]
+    next_thread: str | None
+    usage: dict[str, int]
+
+
+class TaskOutput(TypedDict):
+    results: Annotated[dict[int, Result], or_]
+    """By task number."""
+
+
+class State(Output, TaskOutput):
+    turn: Turn | None
+    wave: list[Task]
+    """The tasks to hand off now."""
+    unfinished: Annotated[bool, EphemeralValue]
+    """Set by the reply node for one step, so that what an interrupted turn left behind is never taken up."""
+
+
+class TaskInput(TypedDict):
+    turn: Turn
+    task: Task
+    earlier: list[Result]
+
+
+class TaskState(TaskInput, TaskOutput):
+    steps: list[Step]

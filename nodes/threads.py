@@ -1,0 +1,41 @@
+"""Whose run this is, and whether they may use its thread."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ..domain.conversations.conversations import Conversations
+from ..domain.text import checked_id
+from ..storage.checkpoints import Checkpointer
+from ..storage.locks import Locks
+from ..tools.call import Context
+from .services import Services
+
+
+@dataclass(frozen=True)
+class Threads:
+    services: Services
+    checkpointer: Checkpointer
+    locks: Locks
+    on_server: bool = False
+    """Behind a LangGraph server a caller can set any context, so only the authenticated user counts."""
+
+    def admit(
+        self, configurable: Mapping[str, Any], context: Context | Mapping[str, Any] | None
+    ) -> tuple[str, Context]:
+        """The run's thread and context. Raises NotYourThread before anything of that thread is loaded."""
+        if configurable.get("thread_id") is None:
+            raise ValueError('A run needs a thread: pass {"configurable": {"thread_id": "..."}} as its config.')
+        thread_id = checked_id(str(configurable["thread_id"]), "thread_id")
+        given = dict(context or {})
+        if identity := getattr(configurable.get("langgraph_auth_user"), "identity", None):
+            given["user_id"] = identity
+        elif self.on_server:
+            raise PermissionError("This server did not authenticate the run. Keep the `auth` entry of langgraph.json.")
+        admitted = Context.model_validate(given)
+        self.claim(admitted, thread_id)
+        return thread_id, admitted
+
+    def claim(self, context: Context, thread_id: str) -> None:
+        with self.services.unit(context) as unit:
+            Conversations(unit).claim(thread_id)
