@@ -42,7 +42,7 @@ class _Rule:
 class _Index:
     """One symbol's definitions, by the key of their first token."""
 
-    phrases: dict[str, list[tuple[tuple[str, ...], Any]]]
+    phrases: dict[str, list[tuple[Tokens, Any]]]
     rules: dict[str, list[_Rule]]
 
 
@@ -92,8 +92,7 @@ class Grammar:
         for key, phrases in words.items() if isinstance(words, dict) else [(None, words)]:
             for phrase in phrases:
                 tokens = tokenise(phrase)
-                entry = tuple(token.text for token in tokens), phrase if key is None else constant(key)
-                index.phrases.setdefault(tokens[0].key, []).append(entry)
+                index.phrases.setdefault(tokens[0].key, []).append((tokens, phrase if key is None else constant(key)))
 
     def _add_rules(self, index: _Index, rules: dict[str, list[str]]) -> None:
         for name, sources in rules.items():
@@ -140,16 +139,25 @@ class Parse:
     def _match(self, symbol: str, at: int, key: str) -> dict[int, Any]:
         index = self._grammar.index(symbol)
         found: dict[int, Any] = {}
-        for texts, value in index.phrases.get(key, ()):
-            if tuple(token.text for token in self.tokens[at : at + len(texts)]) == texts:
-                found.setdefault(at + len(texts), value)
+        for phrase, value in index.phrases.get(key, ()):
+            if self._has_phrase(phrase, at):
+                found.setdefault(at + len(phrase), value)
         for rule in index.rules.get(key, ()):
             if rule.weak and not self._whole:
                 continue
             for end, captures in rule.pattern.match(self, at, ()):
                 if end not in found and (value := self._apply(rule, captures)) is not None:
                     found[end] = value
-        return found
+        # Longest first, so that "Easter Monday" is one festival before it is a festival and a weekday.
+        return dict(sorted(found.items(), key=lambda reading: -reading[0])) if len(found) > 1 else found
+
+    def _has_phrase(self, phrase: Tokens, at: int) -> bool:
+        """A phrase's spaces may be left out, but none may be added: "a $5 coffee" is not A$5."""
+        for index, wanted in enumerate(phrase, at):
+            token = token_at(self.tokens, index)
+            if token.text != wanted.text or (wanted.glued and not token.glued):
+                return False
+        return True
 
     def _apply(self, rule: _Rule, captures: Captures) -> Any:
         arguments = {name: value for name, value in self._given.items() if name in rule.parameters}
@@ -162,7 +170,7 @@ class Parse:
 
 
 def phrase_tokens(text: str, longest: int = 120) -> Tokens:
-    """The tokens of a text that should be one expression, less its final punctuation; none if it is too long for one."""
+    """The tokens of one expression, less its final punctuation; none if the text is too long to be one."""
     tokens = tokenise(text.strip()) if len(text) <= longest * 4 else []
     while tokens and tokens[-1].text in ".。!?,;~":
         tokens.pop()

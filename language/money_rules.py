@@ -50,3 +50,8 @@ def spoken_price(units: int, hundredths: int, currency: str = "") -> Money | Non
 
 def negative(amount: Money) -> Money:
     return replace(amount, amount=-amount.amount)
+
+
+def narrowed(amount: Money, also: str) -> Money | None:
+    """An amount with its currency said again, more exactly: 八块五人民币."""
+    return money(amount.amount, " ".join((amount.currency or "", *amount.alternatives)), also)

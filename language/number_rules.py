@@ -4,7 +4,8 @@ from decimal import Decimal
 
 
 def decimal(integer: int = 0, places: str = "0", power: int = 1) -> Decimal:
-    return Decimal(f"{integer}.{places}") * power
+    value = Decimal(f"{integer}.{places}") * power
+    return value.to_integral_value() if power > 1 and value % 1 == 0 else value
 
 
 def and_a_half(integer: int = 0, power: int = 1) -> Decimal:

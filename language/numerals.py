@@ -4,12 +4,10 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cache
 
 from .grammar import Terminal
-from .lexicon import load_all
 from .normalise import is_han
-from .tokens import DIGITS, Tokens, token_at
+from .tokens import DIGITS, Tokens, numerals, token_at
 
 _MOST_DIGITS = 18
 _MOST_TOKENS = 24
@@ -21,11 +19,6 @@ _SHAPES = (
     (re.compile(r"[1-9]\d{0,2}(\.\d{3})+(,\d+)?"), ".", ","),
     (re.compile(r"\d+,\d{1,2}"), ".", ","),
 )
-
-
-@cache
-def _table(name: str) -> dict[str, int]:
-    return {word: value for file in load_all("numbers") for word, value in file.get(name, {}).items()}
 
 
 def _figure(tokens: Tokens, at: int) -> tuple[int, Decimal] | None:
@@ -56,7 +49,6 @@ class _Sum:
     """A value that no power has multiplied yet."""
     power: int = 0
     """The latest power."""
-    largest: int = 0
     implied: bool = False
     """The pending value's power is the next one down: 两千三 is 2300."""
 
@@ -76,7 +68,8 @@ class _Sum:
         if not lower or power == self.power or (self.total // power) % 10:
             return False
         self.total += lower * power - self.total % power
-        self.pending, self.power, self.largest = None, power, max(power, self.largest)
+        self.total = self.total.to_integral_value() if self.total % 1 == 0 else self.total
+        self.pending, self.power = None, power
         return True
 
     @property
@@ -106,35 +99,35 @@ def _spelled(tokens: Tokens, at: int) -> tuple[int, Decimal] | None:
 def _may_follow(tokens: Tokens, at: int) -> bool:
     """Words are spaced. Numerals and digits join only without a space, but for "3 万"."""
     token, before = token_at(tokens, at), tokens[at - 1]
-    if token.text in _table("suffixes"):
+    if token.text in numerals("suffixes"):
         return token.glued and before.is_digits
-    if token.text in _table("powers"):
+    if token.text in numerals("powers"):
         return token.glued or token.is_word or before.is_digits
     if token.is_word or token.text == "-":
         return not (before.is_digits or is_han(before.text[0])) and (token.glued or token.is_word)
-    return token.glued and (is_han(before.text[0]) or (token.is_digits and before.text in _table("suffixes")))
+    return token.glued and (is_han(before.text[0]) or (token.is_digits and before.text in numerals("suffixes")))
 
 
 def _is_link(text: str, number: _Sum) -> bool:
     """The "and" of "a hundred and five", the 零 of 一百零五 and the hyphen of "forty-two"."""
-    return text == "-" or (text in _table("links") and number.pending is None and number.power >= 100)
+    return text == "-" or (text in numerals("links") and number.pending is None and number.power >= 100)
 
 
 def _take(number: _Sum, tokens: Tokens, at: int, after_link: bool) -> int | None:
     token = token_at(tokens, at)
     fresh = number.pending is None and not number.power
-    if power := _table("powers").get(token.text) or _table("suffixes").get(token.text):
+    if power := numerals("powers").get(token.text) or numerals("suffixes").get(token.text):
         if power == 10 and number.pending is None:
             number.pending = Decimal(1)
         if power == 10 and (number.pending or 0) >= 10:
             return None
         return at + 1 if number.multiply(power) else None
-    if fresh and token.text in _table("articles") and token_at(tokens, at + 1).text in _table("powers"):
+    if fresh and token.text in numerals("articles") and token_at(tokens, at + 1).text in numerals("powers"):
         number.pending = Decimal(1)
         return at + 1
     if figure := _figure(tokens, at):
         return figure[0] if number.pending is None and number.add(figure[1], implied=not after_link) else None
-    value = _table("values").get(token.text)
+    value = numerals("values").get(token.text)
     if value is None or (value == 0 and not fresh):
         return None
     return at + 1 if number.add(Decimal(value), implied=not (after_link or token.is_word)) else None
@@ -144,7 +137,7 @@ def _digit_by_digit(tokens: Tokens, at: int) -> dict[int, str]:
     """Digits said one at a time, as after a decimal point or in 二〇二七."""
     found, text = {}, ""
     for index in range(at, at + 8):
-        value = _table("values").get(token_at(tokens, index).text)
+        value = numerals("values").get(token_at(tokens, index).text)
         if value is None or value > 9:
             break
         text += str(value)
@@ -176,13 +169,8 @@ def _digits_of_length(*lengths: int) -> Terminal:
 
 
 def _first_words() -> Iterable[str]:
-    tens = [word for word, power in _table("powers").items() if power == 10]
-    return [*_table("values"), *_table("articles"), *tens]
-
-
-def is_numeral(text: str) -> bool:
-    """Whether this token is a digit or a power spelled out."""
-    return text in _table("values") or text in _table("powers")
+    tens = [word for word, power in numerals("powers").items() if power == 10]
+    return [*numerals("values"), *numerals("articles"), *tens]
 
 
 TERMINALS = {

@@ -6,6 +6,7 @@ from math import prod
 from .money_rules import Money, money
 
 _LARGEST_DAY = 31
+_MOST_WAYS = 20
 _LARGEST_AMOUNT = 10**18
 
 
@@ -24,4 +25,4 @@ def total(numbers: tuple[Decimal, ...], currency: str = "") -> Money | None:
 
 def share(number: Decimal, ways: int, currency: str = "") -> Money | None:
     """412/4. Smaller numbers with a slash are dates, fractions or scores."""
-    return money(round(number / ways, 2), currency) if number > _LARGEST_DAY and ways > 1 else None
+    return money(round(number / ways, 2), currency) if number > _LARGEST_DAY and 1 < ways <= _MOST_WAYS else None

@@ -9,10 +9,10 @@ from typing import Any, Literal, NamedTuple
 from . import money_rules, number_rules, span_rules
 from .grammar import Grammar, Parse
 from .normalise import is_han
-from .numerals import TERMINALS, is_numeral
+from .numerals import TERMINALS
 from .times.read import parse_times
 from .times.when import Direction
-from .tokens import Token, token_at, tokenise
+from .tokens import Token, is_numeral, token_at, tokenise
 
 Kind = Literal["money", "number", "count", "ordinal", "time", "duration", "repeat"]
 
@@ -90,7 +90,8 @@ class _Scanner:
         if kind in ("time", "repeat"):
             value = value()
         elif kind == "duration" and value.months:
-            kind, value, unit = "count", Decimal(value.months), "month"
+            years = value.unit == "year"
+            kind, value, unit = "count", Decimal(value.months) / (12 if years else 1), "year" if years else "month"
         elif kind == "duration":
             value = value.as_timedelta()
         elif kind == "count":
@@ -140,8 +141,10 @@ class _Scanner:
             return not (first.text.startswith("0") and len(first.text) > 1) and len(first.text) < 10
         if at == 0 and end == len(self._tokens):
             return True
+        if end - at == 1 and first.is_word:
+            return not self._amounts.read("pronoun", at)
         if end - at == 1:
-            return first.is_word and not self._amounts.read("pronoun", at)
+            return bool(self._amounts.read("amount_cue", at - 1)) and not self._token(end).text.isalnum()
         return not (is_han(first.text[0]) and is_numeral(self._token(end).text) and self._token(end).glued)
 
     def _past_word(self, at: int) -> int:

@@ -70,7 +70,7 @@ def _pieces(folded: str) -> Iterator[tuple[int, int]]:
         start, end = piece.span()
         if start < done:
             continue
-        if start >= loose_until:
+        if start >= loose_until and not _continues_number(folded, start):
             for phrase, whole in _idioms().get(folded[start], ()):
                 if folded.startswith(phrase, start):
                     loose_until = start + len(phrase)
@@ -78,6 +78,23 @@ def _pieces(folded: str) -> Iterator[tuple[int, int]]:
                     break
         done = end
         yield start, end
+
+
+def _continues_number(folded: str, at: int) -> bool:
+    """Whether this character carries on a number, so that 一万一 does not end in the idiom 万一."""
+    pair = folded[max(at - 1, 0) : at + 1]
+    return len(pair) == 2 and all(map(is_numeral, pair)) and any(character in numerals("powers") for character in pair)
+
+
+@cache
+def numerals(table: str) -> dict[str, int]:
+    """One of the tables of number words, from every language."""
+    return {word: value for file in load_all("numbers") for word, value in file.get(table, {}).items()}
+
+
+def is_numeral(text: str) -> bool:
+    """Whether this token is a digit or a power spelled out."""
+    return text in numerals("values") or text in numerals("powers")
 
 
 @cache

@@ -26,7 +26,7 @@ def likely_year(year: int, today: date, whole: bool) -> int | None:
 def written_year(digits: str | int, today: date) -> int | None:
     """Two digits are the nearest such year, leaning to the past."""
     year = int(digits)
-    if year < 100 and len(f"{digits:0>2}") == 2:
+    if year < 100 and (isinstance(digits, int) or len(digits) == 2):
         return today.year + (year - today.year + 70) % 100 - 70
     return year if year in YEARS else None
 
@@ -49,7 +49,8 @@ def part_of_year(index: int, unit: str = "month", last: int | None = None) -> Da
         start = date(day.year, (index - 1) * size + 1, 1)
         return Days(start, moved(start, unit, (final - index) % (12 // size) + 1))
 
-    return Dated(at, "months" if last else unit, "year")
+    # 上半年 is this year's even in autumn.
+    return Dated(at, "months" if last else unit, "year", reach=0 if unit == "half" else 1)
 
 
 def season(first_month: int, region: str | None) -> Dated:
@@ -146,6 +147,20 @@ def festival(name: str, region: str | None, year: int | None = None) -> Dated:
     if year:
         return fixed(one_day(festival_date(name, year, region)))
     return Dated(lambda near: one_day(festival_date(name, near.year, region)), cycle="year", reach=2)
+
+
+def holiday_around(dated: Dated) -> Dated:
+    """The official days off that run together with a festival: 国庆假期."""
+
+    def days_off(days: Days) -> Days:
+        start, end = days.start, days.end
+        while not is_workday(start - DAY):
+            start -= DAY
+        while not is_workday(end):
+            end += DAY
+        return days if is_workday(days.start) else Days(start, end)
+
+    return dated.then(days_off, "days")
 
 
 def lunar_day(day: int, month: int, leap: str = "", year: int | None = None) -> Dated:

@@ -113,8 +113,8 @@ def nest(dates: Iterable[Dated]) -> Dated | None:
             outer = outer.then(lambda days, inner=inner: inner.at(days.start), inner.grain)
         elif outer.grain == inner.grain == "day" and _may_restate(inner, outer):
             outer = outer.then(lambda days, inner=inner: days if inner.at(days.start) == days else None)
-            # A weekday that disagrees is more likely a slip than a date years away.
-            outer = replace(outer, reach=1) if outer.cycle == "year" else outer
+            # A weekday that disagrees is more likely a slip than a date far away.
+            outer = replace(outer, reach=1)
         else:
             return None
     return outer

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
-from .clock_rules import Clock, Part
+from .clock_rules import PARTS, Clock, Part
 from .days import DAY, Dated, Days
 from .when import Direction, When
 
@@ -33,14 +33,14 @@ class Moment:
         if self.dated is None:
             assert self.part
             if forward:
-                day = today + DAY if now.hour > self.part.last_hour else today
+                day = today + DAY if now.hour >= self.part.last_hour else today
             else:
                 day = today - DAY if now.time() < SMALL_HOURS_END and self.part.first_hour > now.hour else today
             return Days(day, day + DAY)
         if self.dated.cycle is None:
             return self._fixed_days(self.dated, now)
-        # Said on a Friday, a bare "Friday" is the next one, but "Friday evening" is still to come.
-        over = self.part is None or self.part.usual <= now.time()
+        # Said on a Friday afternoon, a bare "Friday" is the next one, but "Friday evening" is still to come.
+        over = (self.part or PARTS["morning"]).usual <= now.time()
         skip = forward and over and self.dated.cycle == "week" and self.dated.grain == "day"
         return self.dated.pick(today + DAY if skip else today, direction)
 
@@ -88,6 +88,9 @@ class Moment:
         days = self._fixed_days(self.dated, now)
         if days is None:
             return []
+        if days.start == today and _in_small_hours(now) and stretches and stretches[0][0] >= DAY:
+            # At one in the morning, "tonight at 2" is an hour away.
+            return [(today - DAY, stretches[0]), (today, stretches[0])]
         # "Today at 8" is this evening once the morning is over.
         return [(days.start, stretch) for stretch in (stretches if days.start == today else stretches[:1])]
 

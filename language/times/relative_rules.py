@@ -46,18 +46,43 @@ def days_away(shift: Length, today: date) -> Dated | None:
     return None if shift.is_elapsed else replace(fixed(one_day(shift.from_day(today))), roughly=shift.unit)
 
 
-def shifted(dated: Dated, sign: int, length: Length | None = None) -> Dated | None:
+def same_day(offset: int, unit: str, today: date) -> Dated | None:
+    """Today's date in another week, month or year: 去年的今天."""
+    return fixed(one_day(moved(today, unit, offset))) if unit in MONTHS_IN or unit in DAYS_IN else None
+
+
+def run_of_days(first: int, last: int, today: date) -> Dated:
+    return fixed(Days(today + DAY * first, today + DAY * (last + 1)), "days")
+
+
+def these_days(length: Length, today: date, direction: Direction) -> Dated | None:
+    """这两天 looks ahead in a reminder and back in a question about spending."""
+    return running(direction.value, length, today)
+
+
+def _as_base(dated: Dated, sign: int, today: date, direction: Direction) -> Dated:
+    """A date to count from is settled first: "a week from Friday" starts at the coming one.
+
+    The exception is a yearly date that the count leads away from, so that December 26 is "the day after Christmas".
+    """
+    if dated.cycle == "year" and sign == direction.value:
+        return dated
+    return Dated(lambda _: dated.pick(today, direction), dated.grain)
+
+
+def shifted(dated: Dated, sign: int, today: date, direction: Direction, length: Length | None = None) -> Dated | None:
     """Some days before the start of a date, or after its last day."""
     step = length or Length(days=1)
     if step.is_elapsed:
         return None
+    dated = _as_base(dated, sign, today, direction)
     if sign < 0:
         return dated.then(lambda days: one_day((-step).from_day(days.start)))
     return dated.then(lambda days: one_day(step.from_day(days.last)))
 
 
 def counted_days(
-    kind: int | str, today: date, sign: int = 1, number: int = 1, dated: Dated | None = None
+    kind: int | str, today: date, direction: Direction, sign: int = 1, number: int = 1, dated: Dated | None = None
 ) -> Dated | None:
     """The n-th day of a kind after or before a date: "in 3 business days", "the Friday before Christmas"."""
 
@@ -66,7 +91,8 @@ def counted_days(
         onwards = (origin + DAY * sign * step for step in count(1))
         return one_day(next(islice(matching(onwards, kind), number - 1, None)))
 
-    return (dated or fixed(one_day(today))).then(find) if 0 < number <= _MOST_COUNTED_DAYS else None
+    base = _as_base(dated, sign, today, direction) if dated else fixed(one_day(today))
+    return base.then(find) if 0 < number <= _MOST_COUNTED_DAYS else None
 
 
 def unit_of(unit: str, dated: Dated, offset: int = 0) -> Dated | None:

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import date, datetime, tzinfo
 
-from .clock_rules import PARTS, Clock, Part
+from .clock_rules import PARTS, Clock, Part, present_clock
 from .days import Dated, nest
 from .length_rules import Length
 from .moments import Moment
-from .relative_rules import relative_unit
+from .relative_rules import relative_unit, same_day
 from .when import Direction, When
 
 Piece = Dated | Part | Clock | tzinfo
@@ -24,6 +24,11 @@ def day_and_part(offset: int, today: date, name: str | None = None) -> tuple[Pie
     """Words that hold both, such as "tonight" and 明早."""
     day = relative_unit(offset, today)
     return day and ((day, PARTS[name]) if name else (day,))
+
+
+def same_time(offset: int, unit: str, now: datetime) -> tuple[Piece, ...] | None:
+    day = same_day(offset, unit, now.date())
+    return day and (day, present_clock(now))
 
 
 def moment(groups: tuple[tuple[Piece, ...], ...] = (), clock: Clock | None = None) -> Moment | None:
@@ -95,6 +100,10 @@ def stretch(first: Moment, last: Moment, now: datetime, direction: Direction) ->
     first, last = replace(first, zone=first.zone or last.zone), replace(last, zone=last.zone or first.zone)
 
     def read() -> When | None:
+        under_way = None if first.clock else towards(Direction.BACKWARD)
+        return under_way if under_way and under_way.start <= now < under_way.end else towards(direction)
+
+    def towards(direction: Direction) -> When | None:
         if _settles_more(last, first):
             end = last.resolve(now, direction)
             start = end and first.resolve(end.start, Direction.BACKWARD)
