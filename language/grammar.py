@@ -18,7 +18,7 @@ from types import ModuleType
 from typing import Any
 
 from .lexicon import load_all
-from .patterns import Captures, Pattern, compile_pattern, constant
+from .patterns import Captures, Pattern, compile_pattern, constant, needed_keys
 from .tokens import Tokens, token_at, tokenise
 
 
@@ -36,6 +36,7 @@ class _Rule:
     action: Callable[..., Any]
     parameters: frozenset[str]
     weak: bool
+    needs: tuple[frozenset[str], ...]
 
 
 @dataclass(frozen=True)
@@ -99,7 +100,8 @@ class Grammar:
             action = self._action(name)
             parameters = frozenset(inspect.signature(action).parameters)
             for source in sources:
-                rule = _Rule(compile_pattern(source.removeprefix("?")), action, parameters, source.startswith("?"))
+                pattern = compile_pattern(source.removeprefix("?"))
+                rule = _Rule(pattern, action, parameters, source.startswith("?"), needed_keys(pattern, self))
                 for key in rule.pattern.starts(self):
                     index.rules.setdefault(key, []).append(rule)
 
@@ -120,17 +122,21 @@ class Parse:
         self._grammar = grammar
         self._whole = whole
         self._given = {"whole": whole, **given}
+        self._keys = frozenset(token.key for token in tokens)
+        self._usable: dict[tuple[str, str], list[_Rule]] = {}
         self._known: dict[tuple[str, int], dict[int, Any]] = {}
 
     def read(self, symbol: str, at: int) -> dict[int, Any]:
         """The symbol's values from this token on, by the index of the token after each."""
-        key = token_at(self.tokens, at).key
-        if key not in self._grammar.starts(symbol):
-            return {}
-        if (symbol, at) not in self._known:
+        found = self._known.get((symbol, at))
+        if found is None:
+            key = token_at(self.tokens, at).key
+            if key not in self._grammar.starts(symbol):
+                return {}
             terminal = self._grammar.terminals.get(symbol)
-            self._known[symbol, at] = terminal.read(self.tokens, at) if terminal else self._match(symbol, at, key)
-        return self._known[symbol, at]
+            found = terminal.read(self.tokens, at) if terminal else self._match(symbol, at, key)
+            self._known[symbol, at] = found
+        return found
 
     def all_as(self, symbol: str) -> Any:
         """The symbol's value if it accounts for every token, otherwise None."""
@@ -142,14 +148,18 @@ class Parse:
         for phrase, value in index.phrases.get(key, ()):
             if self._has_phrase(phrase, at):
                 found.setdefault(at + len(phrase), value)
-        for rule in index.rules.get(key, ()):
-            if rule.weak and not self._whole:
-                continue
+        if (symbol, key) not in self._usable:
+            self._usable[symbol, key] = list(filter(self._may_apply, index.rules.get(key, ())))
+        for rule in self._usable[symbol, key]:
             for end, captures in rule.pattern.match(self, at, ()):
                 if end not in found and (value := self._apply(rule, captures)) is not None:
                     found[end] = value
         # Longest first, so that "Easter Monday" is one festival before it is a festival and a weekday.
         return dict(sorted(found.items(), key=lambda reading: -reading[0])) if len(found) > 1 else found
+
+    def _may_apply(self, rule: _Rule) -> bool:
+        """Most rules need a word that the text does not have, and are never tried."""
+        return (self._whole or not rule.weak) and not any(map(self._keys.isdisjoint, rule.needs))
 
     def _has_phrase(self, phrase: Tokens, at: int) -> bool:
         """A phrase's spaces may be left out, but none may be added: "a $5 coffee" is not A$5."""

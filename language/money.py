@@ -10,18 +10,18 @@ from .numerals import TERMINALS
 
 __all__ = ["Money", "read_currency", "read_money"]
 
-_GRAMMAR = Grammar(["numbers", "currencies", "money"], [number_rules, money_rules], TERMINALS)
+GRAMMAR = Grammar(["numbers", "currencies", "money"], [number_rules, money_rules], TERMINALS)
 
 
 def read_money(text: str) -> Money | None:
     """The money in a text that is just an amount or a sum, with or without a currency."""
-    parse = Parse(_GRAMMAR, phrase_tokens(text), whole=True)
+    parse = Parse(GRAMMAR, phrase_tokens(text), whole=True)
     return parse.all_as("amount_alone") or _sum(parse)
 
 
 def read_currency(text: str) -> str | None:
     """The ISO code for a text that just names a currency."""
-    codes = Parse(_GRAMMAR, phrase_tokens(text), whole=True).all_as("currency_alone")
+    codes = Parse(GRAMMAR, phrase_tokens(text), whole=True).all_as("currency_alone")
     return codes.split()[0] if codes else None
 
 
@@ -37,7 +37,7 @@ def _sum(parse: Parse) -> Money | None:
         else:
             kept.append(parse.tokens[at])
             at += 1
-    bare = Parse(_GRAMMAR, kept, whole=True)
+    bare = Parse(GRAMMAR, kept, whole=True)
     # Without an operator, dropping the currency would join "5 usd 300" into one number; a percentage is no amount.
     if not any(set(bare.read("operator", at).values()) - {"%", "hundredths"} for at in range(len(kept))):
         return None

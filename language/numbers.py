@@ -7,14 +7,14 @@ from . import number_rules
 from .grammar import Grammar, Parse, phrase_tokens
 from .numerals import TERMINALS
 
-_GRAMMAR = Grammar(["numbers"], [number_rules], TERMINALS)
+GRAMMAR = Grammar(["numbers"], [number_rules], TERMINALS)
 _LIMIT = Decimal(10) ** 24
 _DEEPEST = 20
 
 
 def read_number(text: str) -> Decimal | None:
     """The value of a text that is just one number."""
-    parse = Parse(_GRAMMAR, phrase_tokens(text), whole=True)
+    parse = Parse(GRAMMAR, phrase_tokens(text), whole=True)
     for start in parse.read("minus", 0):
         if (value := parse.read("number", start).get(len(parse.tokens))) is not None:
             return tidy(-value)
@@ -24,7 +24,7 @@ def read_number(text: str) -> Decimal | None:
 
 def calculate(expression: str) -> Decimal:
     """Work out a sum written in symbols or words. Raises ValueError for nonsense, division by zero or absurd size."""
-    return Arithmetic(Parse(_GRAMMAR, phrase_tokens(expression), whole=True)).result()
+    return Arithmetic(Parse(GRAMMAR, phrase_tokens(expression), whole=True)).result()
 
 
 def tidy(value: Decimal) -> Decimal:

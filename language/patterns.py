@@ -54,7 +54,8 @@ class _Literal:
     key: str
 
     def match(self, reader: Reader, at: int, captures: Captures) -> list[State]:
-        return [(at + 1, captures)] if token_at(reader.tokens, at).text == self.text else []
+        tokens = reader.tokens
+        return [(at + 1, captures)] if at < len(tokens) and tokens[at].text == self.text else []
 
     def starts(self, grammar: Starts) -> frozenset[str]:
         return frozenset({self.key})
@@ -67,6 +68,8 @@ class _Symbol:
 
     def match(self, reader: Reader, at: int, captures: Captures) -> list[State]:
         found = reader.read(self.symbol, at)
+        if not found:
+            return []
         if self.name is None:
             return [(end, captures) for end in found]
         return [(end, (*captures, (self.name, value))) for end, value in found.items()]
@@ -109,7 +112,10 @@ class _Sequence:
     def match(self, reader: Reader, at: int, captures: Captures) -> list[State]:
         states = [(at, captures)]
         for item in self.items:
-            states = [after for state in states for after in item.match(reader, *state)]
+            if len(states) == 1:
+                states = item.match(reader, *states[0])
+            else:
+                states = [after for state in states for after in item.match(reader, *state)]
             if not states:
                 break
         return states
@@ -165,6 +171,12 @@ _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 @cache
 def compile_pattern(source: str) -> Pattern:
     return _choice(["", *reversed(_NOTATION.findall(source))], closer="")
+
+
+def needed_keys(pattern: Pattern, grammar: Starts) -> tuple[frozenset[str], ...]:
+    """Sets of keys such that a text with no token from one of them cannot match."""
+    items = pattern.items[1:] if isinstance(pattern, _Sequence) else ()
+    return tuple(keys for item in items if EMPTY not in (keys := item.starts(grammar)))
 
 
 def constant(text: str) -> int | str:

@@ -17,6 +17,8 @@ from .tokens import Token, is_numeral, token_at, tokenise
 Kind = Literal["money", "number", "count", "ordinal", "time", "duration", "repeat"]
 
 GRAMMAR = Grammar(["numbers", "currencies", "money", "spans"], [number_rules, money_rules, span_rules], TERMINALS)
+_TIME_SYMBOLS: dict[Kind, str] = {"repeat": "repeat", "time": "time_phrase", "duration": "length"}
+_AMOUNT_SYMBOLS: dict[Kind, str] = {"count": "count", "money": "signed_money", "ordinal": "place_in_list"}
 _JOINERS = frozenset(".,:/-_'")
 # Shorter runs of letters before digits make a code (A356, PS5); longer ones are a word typed with no space (ktv188).
 _SHORTEST_WORD = 3
@@ -76,10 +78,10 @@ class _Scanner:
         if self._inside_code(at):
             return
         ordinary = self._amounts.read("not_a_time", at)
-        for kind, symbol in (("repeat", "repeat"), ("time", "time_phrase"), ("duration", "length")):
+        for kind, symbol in _TIME_SYMBOLS.items():
             found = self._times.read(symbol, at)
             yield from (_Reading(end, kind, value) for end, value in found.items() if end not in ordinary)
-        for kind, symbol in (("count", "count"), ("money", "signed_money"), ("ordinal", "place_in_list")):
+        for kind, symbol in _AMOUNT_SYMBOLS.items():
             yield from (_Reading(end, kind, value) for end, value in self._amounts.read(symbol, at).items())
         for end, value in self._amounts.read("signed_number", at).items():
             if self._is_number(at, end):
@@ -112,10 +114,16 @@ class _Scanner:
             return False
         if last.is_word and following.glued and following.is_digits:
             return reading.kind in ("time", "repeat") and len(last.text) >= _SHORTEST_WORD
+        if reading.kind in ("count", "duration") and self._starts_time(reading.end - 1):
+            return False
         ends_in_number = last.is_digits or (last.is_word and is_numeral(last.text))
         if ends_in_number and reading.kind in ("time", "repeat", "duration"):
             return not self._amounts.read("claims_number", reading.end)
         return True
+
+    def _starts_time(self, at: int) -> bool:
+        """Whether a unit is really the first character of a time, as the 晚 of 公交2晚上."""
+        return is_han(self._token(at).text[0]) and any(end > at + 1 for end in self._times.read("time", at))
 
     def _splits_figure(self, at: int) -> bool:
         """Whether digits go on across this point, as in 3-1, 16:9 or 1.2.3."""

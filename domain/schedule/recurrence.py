@@ -27,6 +27,8 @@ def fire_times(
     clocks skips fires as much later as they jumped; one that it repeats fires the first time.
     """
     created, after = created.astimezone(UTC), max(after.astimezone(UTC), created.astimezone(UTC))
+    if repeat.start and repeat.start > _LAST_DAY:
+        return iter(())
     rule = _Rule(repeat, created, zone, default_time)
     # A count has to be counted from the start, at a cost that the count itself bounds.
     found = islice(rule.instants(created), repeat.count) if repeat.count else rule.instants(after)
@@ -42,7 +44,7 @@ class _Rule:
         self.zone = zone
         self.default_time = default_time
         self.today = created.astimezone(zone).date()
-        self.first_day = min(max(repeat.start or self.today, _FIRST_DAY), _LAST_DAY)
+        self.first_day = max(repeat.start or self.today, _FIRST_DAY)
         self.last_day = max(min(repeat.until or _LAST_DAY, _LAST_DAY), _FIRST_DAY)
 
     def instants(self, after: datetime) -> Iterator[datetime]:

@@ -11,6 +11,7 @@ DAY = timedelta(days=1)
 YEARS = range(1900, 2200)
 MONTHS_IN = {"month": 1, "quarter": 3, "half": 6, "year": 12}
 DAYS_IN = {"day": 1, "week": 7}
+_JUST_BEHIND = timedelta(days=366)
 _COARSE_FIRST = ("year", "half", "quarter", "months", "month", "week", "days", "day")
 
 
@@ -59,12 +60,12 @@ class Dated:
                 yield found
 
     def pick(self, today: date, direction: Direction) -> Days | None:
-        """The nearest occurrence in a direction, counting one that holds today; failing that, the nearest behind."""
+        """The nearest occurrence in a direction, counting one that holds today; failing that, one just behind."""
         found = None
         for found in self.candidates(today, direction):
             if found.end > today if direction is Direction.FORWARD else found.start <= today:
-                break
-        return found
+                return found
+        return found if found and (self.cycle is None or abs(found.start - today) <= _JUST_BEHIND) else None
 
 
 def fixed(days: Days | None, grain: str = "day") -> Dated:

@@ -47,12 +47,12 @@ class Repeat(BaseModel, frozen=True, extra="forbid"):
     @field_validator("weekdays", "month_days", "positions", "months", "times")
     @classmethod
     def _in_order(cls, values: tuple[Any, ...]) -> tuple[Any, ...]:
-        if any(isinstance(value, time) and value.tzinfo for value in values):
-            raise ValueError("times are on the wall clock and take no zone")
+        _on_wall_clock(values)
         return tuple(sorted(set(values), key=lambda value: (isinstance(value, int) and value < 0, value)))
 
     @model_validator(mode="after")
     def _is_coherent(self) -> Self:
+        _on_wall_clock(self.between or ())
         by_month = self.unit in ("month", "year")
         by_kind_of_day = bool(self.weekdays or self.official)
         faults = {
@@ -70,3 +70,8 @@ class Repeat(BaseModel, frozen=True, extra="forbid"):
             if found:
                 raise ValueError(fault)
         return self
+
+
+def _on_wall_clock(values: tuple[Any, ...]) -> None:
+    if any(isinstance(value, time) and value.tzinfo for value in values):
+        raise ValueError("times are on the wall clock and take no zone")
