@@ -77,7 +77,8 @@ class Clock:
             return [(reading, reading) for reading in self.readings(part)]
         found = [(start, end) for start in self.readings(part) if (end := self.until.ending(start)) is not None]
         # In "3 to 5pm" the end settles the start.
-        return sorted(found, key=lambda stretch: stretch[1] - stretch[0])[:1]
+        shortest = min((end - start for start, end in found), default=None)
+        return [(start, end) for start, end in found if end - start == shortest]
 
 
 def part_of_day(name: str) -> Part:
@@ -93,9 +94,11 @@ def clock(
     return found if found.hour < 100 else None
 
 
-def possible_clock(hour: int | str, minute: int = 0, early_by: int = 0, half: str | None = None) -> Clock | None:
+def possible_clock(
+    hour: int | str, minute: int = 0, early_by: int = 0, half: str | None = None, wakes_at: int = 7
+) -> Clock | None:
     """For forms that are a time only if they can be one: "at 45" is not a mistaken time but something else."""
-    found = clock(hour, minute, early_by=early_by, half=half)
+    found = clock(hour, minute, early_by=early_by, half=half, wakes_at=wakes_at)
     return found if found and found.readings() else None
 
 

@@ -39,6 +39,11 @@ def whole_year(year: int) -> Dated:
     return fixed(unit_around(date(year, 1, 1), "year"), "year")
 
 
+def decade(digits: str, today: date) -> Dated | None:
+    year = written_year(digits, today)
+    return fixed(Days(date(year, 1, 1), date(year + 10, 1, 1)), "days") if year and year % 10 == 0 else None
+
+
 def part_of_year(index: int, unit: str = "month", last: int | None = None) -> Dated:
     """The n-th month, quarter or half of a year, or several of them."""
     size, final = MONTHS_IN[unit], last or index
@@ -108,9 +113,10 @@ def matching(days: Iterator[date] | Days, kind: int | str) -> Iterator[date]:
             yield day
 
 
-def nth_day(position: int, kind: int | str, period: Dated) -> Dated | None:
-    """The second Friday, or the last working day, of a period."""
-    if period.grain == "day":
+def nth_day(position: int, kind: int | str, period: Dated | None = None) -> Dated | None:
+    """The second Friday, or the last working day, of a period or else of any month."""
+    period = period or any_unit("month")
+    if period is None or period.grain == "day":
         return None
     return period.then(lambda days: one_day(nth(matching(days, kind), position)))
 
@@ -130,12 +136,14 @@ def nth_weekend(position: int, period: Dated) -> Dated | None:
     return saturday and saturday.then(lambda days: Days(days.start, days.end + DAY), "days")
 
 
-def nth_month(position: int, period: Dated) -> Dated | None:
-    def month(days: Days) -> Days | None:
-        first = nth((day for day in days if day.day == 1), position)
-        return first and unit_around(first, "month")
+def nth_months(position: int, period: Dated, unit: str = "month") -> Dated | None:
+    """The n-th month or quarter of a longer period."""
 
-    return period.then(month, "month") if period.grain in ("quarter", "half", "year") else None
+    def months(days: Days) -> Days | None:
+        first = nth((day for day in days if day.day == 1 and (day.month - 1) % MONTHS_IN[unit] == 0), position)
+        return first and unit_around(first, unit)
+
+    return period.then(months, unit) if MONTHS_IN.get(period.grain, 0) > MONTHS_IN[unit] else None
 
 
 def any_unit(unit: str) -> Dated | None:
@@ -168,6 +176,14 @@ def lunar_day(day: int, month: int, leap: str = "", year: int | None = None) -> 
     if year:
         return fixed(one_day(lunar_date(year, number, day)))
     return Dated(lambda near: one_day(lunar_date(near.year, number, day)), cycle="year")
+
+
+def lunar_month(month: int, leap: str = "") -> Dated:
+    def at(near: date) -> Days | None:
+        found = (each for each in months_of(near.year) if each.number == (-month if leap else month))
+        return next((Days(each.first, each.first + DAY * each.length) for each in found), None)
+
+    return Dated(at, "days", "year")
 
 
 def lunar_day_of_any_month(day: int, today: date, direction: Direction) -> Dated:

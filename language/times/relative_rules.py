@@ -122,7 +122,7 @@ def edge(place: str, period: Dated, direction: Direction) -> Dated | None:
 
     def day(days: Days) -> Days | None:
         last = days.start + DAY * _FRIDAY if period.grain == "week" else days.last
-        middle = days.start + DAY * (14 if period.grain == "month" else (last - days.start).days // 2)
+        middle = days.start + DAY * {"month": 14, "year": 181}.get(period.grain, (last - days.start).days // 2)
         return one_day({"start": days.start, "middle": middle, "end": last}[place])
 
     return period.then(day)
@@ -148,6 +148,17 @@ def portion(place: str, period: Dated) -> Dated | None:
         return Days(start, end) if start < end else None
 
     return None if period.grain == "day" else period.then(stretch, "days")
+
+
+def first_or_last(sign: int, length: Length, period: Dated) -> Dated | None:
+    """The first three months of a year, the last ten days of a month."""
+
+    def stretch(days: Days) -> Days | None:
+        start, end = (days.start, length.from_day(days.start)) if sign > 0 else ((-length).from_day(days.end), days.end)
+        return Days(start, end) if days.start <= start < end <= days.end else None
+
+    several = not length.is_elapsed and length != Length(days=1)
+    return period.then(stretch, "days") if several and period.grain in MONTHS_IN else None
 
 
 def portion_of_month(place: str) -> Dated | None:

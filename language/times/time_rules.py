@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import date, datetime, tzinfo
+from datetime import date, datetime, timedelta, tzinfo
 
 from .clock_rules import PARTS, Clock, Part, present_clock
 from .days import Dated, nest
 from .length_rules import Length
-from .moments import Moment
+from .moments import Moment, wall_time
 from .relative_rules import relative_unit, same_day
 from .when import Direction, When
 
@@ -113,6 +113,17 @@ def stretch(first: Moment, last: Moment, now: datetime, direction: Direction) ->
         if not (start and end) or end.end.timestamp() <= start.start.timestamp():
             return None
         return When(start.start, end.end, start.has_day or end.has_day, start.has_clock)
+
+    return read
+
+
+def now_until(moment: Moment, now: datetime) -> Reading:
+    def read() -> When | None:
+        end = moment.resolve(now, Direction.FORWARD)
+        if end is None or end.end <= now:
+            return None
+        start = now if end.has_clock else wall_time(now.date(), timedelta(), now.tzinfo)
+        return When(start, end.end, has_clock=end.has_clock)
 
     return read
 

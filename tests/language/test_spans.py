@@ -46,6 +46,8 @@ def unmarked(text):
         "dinner [time at 7] for [count 4 people]",
         "stickers [number 3*4], refund [number -6]",
         "drop the [ordinal 3rd], keep the one [time on the 3rd]",
+        "snacks [number 6] at 7-eleven",
+        "外卖[number 41]点的炒饭",
         "send the weekly report [time fri 4pm]",
         "bins [repeat on the last friday of every month at 8pm]",
         "push it [duration an hour] later",
@@ -87,7 +89,9 @@ def test_a_count_has_its_unit():
 
 WORDS_TEXT = """
 0 1 3 12 15 31 45 2026 99999999999999999999 . , : / - * + % ( ) $ k 一 两 三 十 百 万
-零 半 块 毛 点 分 号 月 年 周 天 日 个 每 隔 第 前 后 上 下 到 从 的 初 底 闰 农历 早 晚 明 今 下午 小时 工作日 春节 除夕
+零 半
+块 毛 点 分 号 月 年 周 天 日 个 每 隔 第 前 后 上 下 到 从 的 初 底 闰 农历 早
+晚 明 今 下午 小时 工作日 春节 除夕
 清明 假期 最后 次 连续 a and at on in of the to from until for last next this every other
 day days week month year hour minutes half past am pm noon night morning monday
 fridays may march first 2nd twenty five hundred before after ago since end
