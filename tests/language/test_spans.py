@@ -107,7 +107,10 @@ TEXTS = st.one_of(
 @settings(derandomize=True, deadline=None, max_examples=400)
 @given(TEXTS)
 def test_no_text_crashes_and_every_span_can_be_read_again(text):
-    read_money(text), read_duration(text), read_repeat(text, NOW), read_time(text, NOW)
+    read_money(text)
+    read_duration(text)
+    read_repeat(text, NOW)
+    read_time(text, NOW)
     spans = scan(text, NOW)
     assert all(one.end <= other.start for one, other in pairwise(spans))
     for span in spans:
