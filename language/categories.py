@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
+from itertools import product
 
 from .lexicon import LANGUAGES, load
 from .normalise import fold
@@ -21,7 +22,9 @@ class Thing:
     start: int
     end: int
     category: str
-    hint: bool
+    hint: bool = False
+    parted: bool = False
+    """Other words stand between its verb and its object, as in 理了个发."""
 
 
 def read_category(words: str) -> str | None:
@@ -52,23 +55,27 @@ def find_things(text: str) -> list[Thing]:
     things: list[Thing] = []
     at = 0
     while at < len(keys):
-        length, category, hint = next(_lookups(keys[at : at + _LONGEST_PHRASE]), (1, None, False))
-        if category:
-            things.append(Thing(words[at].start(), words[at + length - 1].end(), category, hint))
-        at += length
+        found = next(_lookups(keys[at : at + _LONGEST_PHRASE]), None)
+        if found:
+            things.append(replace(found, start=words[at].start(), end=words[at + found.end - 1].end()))
+        at += found.end if found else 1
     return things
 
 
-def _lookups(keys: list[str]) -> Iterator[tuple[int, str, bool]]:
+def _lookups(keys: list[str]) -> Iterator[Thing]:
+    """The things that these words begin with, the best first, measured in words."""
+    for infix in _infixes():
+        end = 1 + len(infix)
+        if tuple(keys[1:end]) == infix and keys[end:] and (category := _phrases("things").get((keys[0], keys[end]))):
+            yield Thing(0, end + 1, category, parted=True)
     for length in range(len(keys), 0, -1):
         *first, last = keys[:length]
-        for form in _singulars(last):
-            for table in ("things", "hints"):
-                if category := _phrases(table).get((*first, form)):
-                    yield length, category, table == "hints"
+        for form, table in product(_singulars(last), ("things", "hints")):
+            if category := _phrases(table).get((*first, form)):
+                yield Thing(0, length, category, hint=table == "hints")
     for form in _singulars(keys[0]):
         if category := _typos().get(form):
-            yield 1, category, False
+            yield Thing(0, 1, category)
 
 
 def _singulars(word: str) -> list[str]:
@@ -94,6 +101,12 @@ def _phrases(table: str) -> dict[tuple[str, ...], str]:
         for phrase in re.split(r"[|\n]", phrases)
         if phrase.strip()
     }
+
+
+@cache
+def _infixes() -> list[tuple[str, ...]]:
+    lists = (load(language, "categories").get("infixes", "") for language in LANGUAGES)
+    return [_keys(infix) for infixes in lists for infix in infixes.split("|") if infix]
 
 
 @cache

@@ -1,11 +1,15 @@
-"""Find the amounts in a clause, and work out the sum that a quantity or a shared bill implies."""
+"""Find the amounts in a clause, and work out the sum that a quantity, a tip or a shared bill implies."""
 
 from dataclasses import dataclass
 from itertools import pairwise
 
 from .clause import Clause
 from .inert import AMOUNTS
-from .tokens import Pause, is_unspaced
+from .tokens import is_unspaced
+
+_FIRST_ROUTE = 20
+_OPERANDS = ("ledger.sharers", "ledger.multiplier", "ledger.extra")
+_PRICE_VERBS = ("ledger.paid", "ledger.got", "ledger.each", "ledger.income", "ledger.refund", "ledger.record")
 
 
 @dataclass(frozen=True)
@@ -14,87 +18,87 @@ class Sum:
     """What the tool is given: the user's words, or arithmetic on them."""
     words: Clause
     """The words that it accounts for."""
-    has_currency: bool
+
+    @property
+    def has_currency(self) -> bool:
+        return bool(self.words.marked("money"))
 
 
 def find_amounts(clause: Clause) -> list[Clause]:
     """Money, and the bare numbers that are neither a label ("gate 12") nor a quantity ("2 coffees")."""
-    numbers = clause.marked(*AMOUNTS)
-    taken = clause.join(clause.find_all("ledger.sharers") + clause.find_all("ledger.multiplier"))
-    numbers = [number for number in numbers if not number & taken]
+    operands = clause.join(hit for name in _OPERANDS for hit in clause.find_all(name))
+    numbers = [number for number in clause.marked(*AMOUNTS) if not number & operands]
     listed = _is_price_list(clause, numbers)
-    return [number for number in numbers if number.only("money") or _is_amount(clause, number, numbers, listed)]
+    return [
+        number
+        for number in numbers
+        if number.only("money")
+        or (not _is_label(clause, number) and (listed or _stands_as_price(clause, number, alone=len(numbers) == 1)))
+    ]
 
 
 def read_sum(clause: Clause, amount: Clause) -> Sum:
-    """The amount, times any quantity at a unit price, over any number of people who shared it."""
-    written = clause.find("ledger.written_sum")
-    text, words = (written.text, written) if written & amount else (_signed(clause, amount), amount)
-    rest = clause - words
-    if multiplier := rest.find("ledger.multiplier"):
-        text, words = f"{_count(multiplier.slot('quantity'))}*{text}", words + multiplier
-    elif (each := clause.find("ledger.each")) and len(quantities := _quantities(rest - each)) == 1:
-        text, words = f"{_count(quantities[0])}*{text}", words + each
-    elif priced := clause.find("ledger.priced_at"):
-        text = f"{_count(priced.slot('quantity'))}*{text}"
+    """The amount, times a quantity at that unit price, plus a tip, over the people who shared it."""
+    total = _multiplied(clause, Sum(amount.text, amount))
+    rest = clause - total.words
+    extra = rest.find("ledger.extra")
+    if added := extra.slot("added"):
+        total = Sum(f"({total.text}+{added.text})", total.words + extra)
+    share = rest.join(rest.find_all("ledger.my_share"))
     if halved := rest.find("ledger.halved"):
-        text, words = f"{text}/2", words + halved + rest.join(rest.find_all("ledger.my_share"))
-    elif rest.has("ledger.shared") and (sharers := rest.find("ledger.sharers")) and not rest.has("ledger.per_head"):
-        text = f"{text}/{_count(sharers.slot('people'))}"
-        words += sharers + rest.join(rest.find_all("ledger.my_share"))
-    return Sum(text, words, bool(words.marked("money")))
+        return Sum(f"{total.text}/2", total.words + halved + share)
+    sharers = rest.find("ledger.sharers")
+    if rest.has("ledger.shared") and not rest.has("ledger.per_head") and (people := _count(sharers.slot("people"))):
+        return Sum(f"{total.text}/{people}", total.words + sharers + share)
+    return total
 
 
-def _is_amount(clause: Clause, number: Clause, numbers: list[Clause], listed: bool) -> bool:
-    phrase = clause.phrase_of(number)
-    before, after = phrase.before(number), phrase.after(number)
-    if number.match("ledger.never_amount") or before.ending("ledger.label") or _is_glued(before, number, after):
+def _multiplied(clause: Clause, price: Sum) -> Sum:
+    rest = clause - price.words
+    if multiplier := rest.after(price.words).opening("ledger.multiplier"):
+        quantity, words = _count(multiplier), multiplier
+    elif words := clause.find("ledger.each") - price.words:
+        counts = (rest - words).marked("count", "number")
+        quantity = _count(counts[0]) if len(counts) == 1 else ""
+    else:
+        quantity = _count(clause.find("ledger.priced_at").slot("quantity"))
+    return Sum(f"{quantity}*{price.text}", price.words + words) if quantity else price
+
+
+def _count(words: Clause) -> str:
+    return next((str(number.value) for number in words.marked("count", "number") if number.value > 0), "")
+
+
+def _is_label(clause: Clause, number: Clause) -> bool:
+    """Whether the words before a bare number make it something other than a price."""
+    before = clause.phrase_of(number).before(number)
+    if number.match("ledger.never_amount") or before.ending("ledger.label"):
+        return True
+    if "." in number.text:
         return False
-    if not after or listed or after.opening("ledger.after_amount"):
+    if before.ending("ledger.route"):
+        return number.value >= _FIRST_ROUTE
+    return bool(before.ending("ledger.vague_lead")) and not clause.has(*_PRICE_VERBS)
+
+
+def _stands_as_price(clause: Clause, number: Clause, *, alone: bool) -> bool:
+    phrase = clause.phrase_of(number)
+    after = phrase.after(number)
+    if not after or after.opening("ledger.after_amount"):
         return True
     thing = next((thing for thing in after.marked("thing") if not after.before(thing)), None)
     if thing and is_unspaced(thing.text):
         return True  # A quantity would have its measure word.
-    # "12 lunch" is a price and "12 eggs" is not; beside another number, a leading one is a quantity.
     if "." in number.text:
         return bool(after.marked("thing", "hint"))
-    return thing is not None and len(numbers) == 1 and not before and not _is_plural(thing)
-
-
-def _is_plural(thing: Clause) -> bool:
-    return thing.tokens[-1].key.endswith("s") and not thing.match("ledger.mass_noun")
-
-
-def _is_glued(before: Clause, number: Clause, after: Clause) -> bool:
-    """Whether it is a piece of a code, such as "B2-117" or "3-1"."""
-    left = [token for token in before.tokens[-2:] if number.tokens[0].start - token.end <= 1]
-    right = [token for token in after.tokens[:2] if token.start - number.tokens[-1].end <= 1]
-    return any(
-        len(side) == 2 and side[0].end == side[1].start and {"-", ":", "/"} & {token.key for token in side}
-        for side in (left, right)
-    ) and not any(is_unspaced(token.key) for token in left)
+    # "12 lunch" is a price and "12 eggs" is not; beside another number, a leading one is a quantity.
+    singular = thing is not None and (not thing.tokens[-1].key.endswith("s") or thing.match("ledger.mass_noun"))
+    return bool(singular) and alone and not phrase.before(number)
 
 
 def _is_price_list(clause: Clause, numbers: list[Clause]) -> bool:
     """Whether things and numbers alternate, as in "coffee 4 bagel 3"."""
     if len(numbers) < 2:
         return False
-    gaps = [clause.before(numbers[0])] + [clause.after(one).before(two) for one, two in pairwise(numbers)]
-    return all(gap.marked("thing") and not gap.ending("ledger.note_ending") for gap in gaps) and not any(
-        _is_plural(thing) and thing.pause < Pause.COMMA and not gap.before(thing) and gap.after(thing).has("cues.empty")
-        for gap in gaps[1:]
-        for thing in gap.marked("thing")
-    )
-
-
-def _signed(clause: Clause, amount: Clause) -> str:
-    sign = clause.before(amount)[-1:]
-    return f"-{amount.text}" if sign.text == "-" and sign.tokens[0].end == amount.tokens[0].start else amount.text
-
-
-def _quantities(clause: Clause) -> list[Clause]:
-    return [number for number in clause.marked("count", "number") if number.value]
-
-
-def _count(words: Clause) -> str:
-    return str(next(number.value for number in words.marked("count", "number")))
+    gaps = [clause.before(numbers[0]), *(clause.after(one).before(two) for one, two in pairwise(numbers))]
+    return all(gap.marked("thing") and not gap.ending("ledger.note_ending") for gap in gaps)

@@ -3,22 +3,18 @@
 from dataclasses import replace
 from typing import Any
 
+from ..normalise import fold
 from .amounts import find_amounts, read_sum
 from .clause import Clause
-from .inert import is_question
 from .parts import part
-from .reading import Choice, Intent, Part, Question
-from .reminders import TIMES
+from .reading import Choice, Intent, Part, Question, Reading
+from .targets import place_number
+from .timing import TIMES
 
 
 def read_answer(clause: Clause, question: Question) -> Part | None:
     """The question's intent with its slot filled, if that is all that the message says."""
-    if (
-        question.intent is None
-        or question.slot is None
-        or is_question(clause.without("cues.suggesting"))
-        and not _is_bare(clause)
-    ):
+    if question.intent is None or question.slot is None or clause.without("cues.suggesting").has("cues.question"):
         return None
     asked = question.intent.arguments
     if question.choices:
@@ -32,8 +28,29 @@ def read_answer(clause: Clause, question: Question) -> Part | None:
     return replace(part(question.domain, clause, answer), answers=True)
 
 
-def _is_bare(clause: Clause) -> bool:
-    return not clause.without("cues.suggesting").has("cues.question")
+def as_answer(reading: Reading, clause: Clause, question: Question) -> Reading:
+    """A model's question takes whatever is not clearly a new request; a tool's takes its request said again in full."""
+    if question.intent is not None:
+        return replace(
+            reading, parts=tuple(replace(each, answers=_says_again(each, question)) for each in reading.parts)
+        )
+    if any(each.intents for each in reading.parts) and not clause.opening("edits.correction_opening"):
+        return reading
+    return Reading((Part(question.domain, clause.source.strip(), answers=True),))
+
+
+def _says_again(request: Part, question: Question) -> bool:
+    asked = question.intent
+    return asked is not None and any(
+        each.tool == asked.tool
+        and question.slot in each.arguments
+        and fold(_subject(asked.arguments)) in fold(request.text)
+        for each in request.intents
+    )
+
+
+def _subject(asked: dict[str, Any]) -> str:
+    return asked.get("text") or asked.get("note") or ""
 
 
 def _amount(clause: Clause, asked: dict[str, Any]) -> dict[str, Any] | None:
@@ -42,7 +59,7 @@ def _amount(clause: Clause, asked: dict[str, Any]) -> dict[str, Any] | None:
         return None
     total = read_sum(clause, amounts[0])
     rest = (clause - total.words).without("cues.answering", "ledger.padding", "ledger.payment", "ledger.remark")
-    return {"amount": total.text} if _repeats(rest, asked.get("note", "")) else None
+    return {"amount": total.text} if _repeats(rest, _subject(asked)) else None
 
 
 def _when(clause: Clause, asked: dict[str, Any]) -> dict[str, Any] | None:
@@ -53,7 +70,7 @@ def _when(clause: Clause, asked: dict[str, Any]) -> dict[str, Any] | None:
     if not times and (hour := rest.without("cues.answering").only("number")) and hour.value in range(1, 25):
         times, words = [hour], [f"{hour.value}:00"]
     rest = (rest - rest.join(times)).without("cues.answering", "schedule.firm_trigger", "schedule.loose_trigger")
-    if not times or not _repeats(rest, asked.get("text") or asked.get("note", "")):
+    if not times or not _repeats(rest, _subject(asked)):
         return None
     # The tool asks for an hour on a day that it was already told.
     dated = any(not time.only("time") or time.value.has_day for time in times if not time.only("number"))
@@ -63,7 +80,8 @@ def _when(clause: Clause, asked: dict[str, Any]) -> dict[str, Any] | None:
 
 def _repeats(words: Clause, subject: str) -> bool:
     """Whether the words only name again what the question was about."""
-    return all(token.key in subject.casefold() for token in words.tokens)
+    folded = fold(subject).replace("'", "")
+    return all(token.key in folded for token in words.tokens)
 
 
 def _chosen(clause: Clause, slot: str, choices: list[Choice]) -> dict[str, Any] | None:
@@ -77,16 +95,19 @@ def _chosen(clause: Clause, slot: str, choices: list[Choice]) -> dict[str, Any] 
 
 
 def _picked(clause: Clause, rest: Clause, choices: list[Choice]) -> list[Choice]:
-    if number := clause.find("edits.number").slot("id").only("number"):
-        return [choice for choice in choices if str(number.value) in map(str, _listed(choice.value))]
-    place = clause.find("edits.position")
-    number = next(iter(place.marked("ordinal", "number")), None) if not rest - place else rest.only("number")
-    if number and number.value in range(1, len(choices) + 1):
-        return [choices[int(number.value) - 1]]
+    if wanted := clause.find("edits.number").slot("id"):
+        return _with_id(choices, wanted.text)
+    place, bare = clause.find("edits.position"), rest.only("number")
+    number = place_number(place) if place and not rest - place else bare.value if bare else 0
+    if number and number % 1 == 0 and abs(number) <= len(choices):
+        return [choices[int(number) - (number > 0)]]
     if clause.has("cues.last_choice") and not rest.without("cues.last_choice"):
         return choices[-1:]
-    named = [choice for choice in choices if rest and _repeats(rest, choice.label)]
-    return named or [choice for choice in choices if number and number.value in _listed(choice.value)]
+    return [choice for choice in choices if rest and _repeats(rest, choice.label)] or _with_id(choices, rest.text)
+
+
+def _with_id(choices: list[Choice], wanted: str) -> list[Choice]:
+    return [choice for choice in choices if wanted in map(str, _listed(choice.value))]
 
 
 def _listed(value: Any) -> list[Any]:

@@ -4,13 +4,20 @@ from ..normalise import fold
 from ..numbers import calculate
 from ..places import read_zone
 from .clause import Clause
-from .parts import intent, part, set_reply
+from .parts import intent, is_write, part, set_reply
 from .reading import Part, Situation
-
-_LONGEST_SUM = 200
 
 
 def read_small_talk(clause: Clause, situation: Situation) -> Part | None:
+    # Straight after a change, "never mind" may take it back, and a set reply would leave it standing.
+    last = situation.focus.last_intent
+    if (
+        last
+        and is_write(last)
+        and situation.focus.last_domain != "conversation"
+        and clause.has("cues.dropping", "edits.unwanted")
+    ):
+        return None
     closed = clause - clause.ending("cues.closing")
     for words in (clause, closed, closed - closed.opening("cues.opening")):
         if reply := words.classify("conversation.replies")[0]:
@@ -32,9 +39,7 @@ def read_command(clause: Clause, situation: Situation) -> Part | None:
     return None
 
 
-def read_sum(clause: Clause, situation: Situation) -> Part | None:
-    if len(clause) > _LONGEST_SUM or not any(char.isdigit() for char in clause.source) and not clause.marked("number"):
-        return None
+def read_calculation(clause: Clause, situation: Situation) -> Part | None:
     words = clause.trim("cues.opening", "cues.closing").match("conversation.sum").slot("sum")
     expression = _with_brackets(words)
     # "3-1" and "9/11" are a score and a date unless a result is asked for.

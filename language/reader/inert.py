@@ -22,7 +22,11 @@ def is_mention(clause: Clause) -> bool:
 
 def is_unreal(clause: Clause) -> bool:
     """Whether it is supposed, passed on from someone else, or meant as a joke."""
-    return clause.has("cues.hypothetical", "cues.reported") or not characters("cues.sarcasm").isdisjoint(clause.source)
+    return clause.has("cues.hypothetical", "cues.reported") or is_sarcastic(clause)
+
+
+def is_sarcastic(clause: Clause) -> bool:
+    return not characters("cues.sarcasm").isdisjoint(clause.source)
 
 
 def did_not_happen(clause: Clause) -> bool:
@@ -45,7 +49,7 @@ def is_clearly_inert(clause: Clause) -> bool:
         return bool(own.marked(*AMOUNTS))
     if not clause.marked(*AMOUNTS):
         return False
-    if own.opening("cues.supposing") or not characters("cues.sarcasm").isdisjoint(clause.source):
+    if own.opening("cues.supposing") or is_sarcastic(clause):
         return True
     telling = [phrase for phrase in own.phrases() if phrase.marked(*AMOUNTS) or phrase.has("ledger.paid")]
     return all(_is_idle(phrase) for phrase in telling)

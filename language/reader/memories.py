@@ -2,7 +2,7 @@
 
 from .clause import Clause
 from .entries import read_entries
-from .inert import is_question, is_unreal
+from .inert import AMOUNTS, is_question, is_unreal
 from .parts import intent, part
 from .reading import Part, Situation
 from .targets import touched
@@ -12,84 +12,92 @@ _MOST_LOOKUPS = 8
 
 
 def read_memory(clause: Clause, situation: Situation) -> Part | None:
-    """An order to remember something."""
-    if content := clause.match("memory.save").slot("content"):
-        asked = clause.asks and not clause.opening("cues.ordering").has("cues.request")
-        if asked or content.has("memory.not_content") or (clause - content).tokens[0].quoted:
-            return None
-        if (entry := read_entries(content, situation)) and entry.intents and content.has("ledger.paid"):
-            return part("ledger", clause, *entry.intents)
-        return _save(clause, content)
+    """An order to remember something, or more about what was just remembered."""
+    if content := _ordered(clause):
+        entry = read_entries(content, situation) if content.has("ledger.paid") else None
+        return part("ledger", clause, *entry.intents) if entry and entry.intents else _save(clause, content)
     if content := clause.match("memory.jot").slot("content"):
         return _jotted(clause, content, situation)
     added = clause.match("memory.append").slot("content")
-    if not added and clause.match("memory.addition") and not is_question(clause):
+    if not added and clause.match("memory.addition") and not is_question(clause) and not clause.marked("time"):
         added = clause.trim("cues.opening", "memory.content_ending")
-    if added and (rows := touched(("memory",), situation)) and len(rows.ids) == 1:
+    if added and (rows := touched(("memory",), situation)) and len(rows.ids) == 1 and rows is situation.focus.touched:
         return part("memory", clause, intent("memory_append", content=added, ids=rows.ids))
     return None
+
+
+def read_long_memory(clause: Clause) -> Part | None:
+    """An order to remember a text that is too long to split, if nothing in it looks like a second order."""
+    content = _ordered(clause)
+    return (
+        _save(clause, content) if content and not content.has("schedule.firm_trigger", "ledger.firm_record") else None
+    )
 
 
 def read_fact(clause: Clause, situation: Situation) -> Part | None:
     """A lasting fact about the user, told without an order to keep it."""
     content = clause.trim("memory.fact_opening", "memory.content_ending")
+    if content.size > _LONGEST_FACT or not content[:1].unquoted or is_question(clause) or is_unreal(clause):
+        return None
     phrases = [phrase.trim("memory.fact_opening", "memory.content_ending") for phrase in content.phrases()]
-    stated = content.match("memory.fact") or (phrases and all(phrase.match("memory.fact") for phrase in phrases))
-    if not stated or content.size > _LONGEST_FACT or len(content.unquoted) < len(content) / 2:
-        return None
-    if is_question(clause) or is_unreal(clause) or content.has("memory.not_fact", "memory.passing"):
-        return None
-    return _save(clause, content)
+    stated = content.match("memory.fact") or all(phrase.match("memory.fact") for phrase in phrases)
+    passing = content.has("memory.passing") or (content.marked("time", "repeat") and not content.has("memory.dated"))
+    return _save(clause, content) if stated and not passing and not content.has("memory.not_fact") else None
+
+
+def read_memory_list(clause: Clause, situation: Situation) -> Part | None:
+    core = clause.trim("cues.opening", "cues.closing")
+    listing = core.has("memory.listing") and not core.has("edits.verb", "cues.negation") and not core.marked("time")
+    return part("memory", clause, intent("memory_list")) if listing else None
 
 
 def read_memory_question(clause: Clause, situation: Situation) -> Part | None:
     core = clause.trim("cues.opening", "cues.closing")
-    if core.has("memory.listing") and not core.has("edits.verb"):
-        return part("memory", clause, intent("memory_list"))
     if query := core.match("memory.recall").slot("query"):
-        return part("memory", clause, intent("memory_search", query=_query(query) or query))
-    if not is_question(clause) and not clause.opening("cues.showing") and not clause.has("schedule.telling"):
+        return _search(clause, query.without("memory.query_word") or query)
+    if not (is_question(clause) or clause.opening("cues.showing") or clause.has("schedule.telling")):
         return None
     question = clause.join(phrase for phrase in clause.phrases() if is_question(phrase)) or clause
-    query = _query(question)
-    if (
-        query
-        and not question.has("memory.advice")
-        and (core.has("memory.own_question") or _is_held(question, query, situation))
-    ):
-        return part("memory", clause, intent("memory_search", query=" ".join(run.text for run in query.runs())))
-    return None
+    query = question.without("memory.query_word")
+    if not query or question.has("memory.advice"):
+        return None
+    return _search(clause, query) if core.has("memory.own_question") or _is_held(question, query, situation) else None
+
+
+def _ordered(clause: Clause) -> Clause:
+    """What a firm "remember" is followed by, unless it reminisces or asks."""
+    content = clause.match("memory.save").slot("content")
+    asked = clause.asks and not clause.opening("cues.ordering").has("cues.request")
+    return content[:0] if asked or content.has("memory.not_content") or not (clause - content).unquoted else content
 
 
 def _jotted(clause: Clause, content: Clause, situation: Situation) -> Part | None:
-    """ "Note down" also introduces entries and appointments."""
+    """Words such as "note down" also introduce entries."""
+    states = content.has("memory.stating", "ledger.measure") or content.marked("repeat")
     entry = read_entries(clause, situation)
-    if entry and entry.intents and not content.has("memory.stating"):
+    if entry and entry.intents and (not states or content.has("ledger.paid")):
         return entry
     if is_question(content) or content.has("memory.not_content"):
         return None
-    if content.has("ledger.paid", "ledger.elsewhere") or (
-        content.marked("money", "number")
-        and not content.has("memory.stating", "ledger.measure")
-        and not content.marked("repeat")
-    ):
+    if content.has("ledger.paid", "ledger.elsewhere") or (content.marked(*AMOUNTS) and not states):
         return part("ledger", clause)
-    if any(time.value.has_clock for time in content.marked("time")):
-        return part("schedule", clause)
     return _save(clause, content)
 
 
 def _save(clause: Clause, content: Clause) -> Part | None:
+    # Told to remember something at a day and an hour, the user may well expect to be reminded.
+    if any(time.value.has_clock and time.value.has_day for time in content.marked("time")):
+        return part("schedule", clause)
     content -= content.ending("memory.content_ending")
     return part("memory", clause, intent("memory_save", content=content)) if content else None
 
 
-def _query(question: Clause) -> Clause:
-    return question.without("memory.query_word")
+def _search(clause: Clause, query: Clause) -> Part:
+    return part("memory", clause, intent("memory_search", query=" ".join(run.text for run in query.runs())))
 
 
 def _is_held(question: Clause, query: Clause, situation: Situation) -> bool:
-    """Whether memory has enough of the words: half of them in a question about oneself, and nearly all otherwise."""
+    """Whether memory has enough of the words: half of them in a question about oneself, and most otherwise."""
     if len(query) > _MOST_LOOKUPS or not situation.holds("memory", query.text):
         return False
     held = sum(situation.holds("memory", query[at : at + 1].text) for at in range(len(query)))

@@ -26,5 +26,9 @@ def set_reply(domain: Domain, clause: Clause, reply: str) -> Part:
     return Part(domain, clause.text, reply=reply)
 
 
+def is_write(call: Intent) -> bool:
+    return call.tool.endswith(_WRITES)
+
+
 def writes(part: Part) -> bool:
-    return any(intent.tool.endswith(_WRITES) for intent in part.intents)
+    return any(map(is_write, part.intents))

@@ -19,8 +19,8 @@ def read_spending_question(clause: Clause, situation: Situation) -> Part | None:
         return None
     counted = clause.find("ledger.counted")
     rest = clause - counted.slot("limit")
-    periods = rest.marked("time")
-    filters = _filters(rest.unmarked("time"), situation)
+    periods = rest.marked("time") or rest.find_all("ledger.month")
+    filters = _filters(rest - rest.join(periods), situation)
     if filters is None or rest.unmarked("time").marked("money") or (not asking and rest.marked("number")):
         return None
     if recalls and not clause.has("ledger.total") and not situation.holds("ledger", filters.get("match", "")):

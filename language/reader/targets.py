@@ -1,6 +1,6 @@
 """Which stored rows some words point at: "it", "the second one", "yesterday's taxi", "所有提醒"."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,6 +8,7 @@ from .clause import Clause
 from .reading import Domain, Rows, Situation
 
 STORES: tuple[Domain, ...] = ("ledger", "schedule", "memory")
+_LISTS = ("_list", "_list_recent", "_get_latest", "_search")
 _LONGEST_NAME = 5
 _MOST_LOOKUPS = 12
 
@@ -20,12 +21,12 @@ class Target:
 
 def find_target(words: Clause, context: Clause, domains: tuple[Domain, ...], situation: Situation) -> Target | None:
     """`context` is the rest of the request, which may name what a pronoun stands for. `domains` are those that fit."""
-    named = tuple(domain for domain in STORES if words.has(f"edits.{domain}_noun"))
+    named: tuple[Domain, ...] = tuple(domain for domain in STORES if words.has(f"edits.{domain}_noun"))
     domains = tuple(domain for domain in named if domain in domains) if named else domains
+    if domains and words.has("edits.number", "edits.position"):
+        return _numbered(words, domains, situation)
     if not domains or words.without("edits.latest").has("edits.exception"):
         return None
-    if words.has("edits.number", "edits.position"):
-        return _numbered(words, domains, situation)
     periods = words.marked("time")
     name = _name(words)
     if len(periods) > 1 or name.size > _LONGEST_NAME or words.marked("repeat", "duration"):
@@ -43,8 +44,15 @@ def find_target(words: Clause, context: Clause, domains: tuple[Domain, ...], sit
 def touched(domains: tuple[Domain, ...], situation: Situation) -> Rows | None:
     """The rows that the last reply was about."""
     focus = situation.focus
-    rows = (rows for rows in (focus.touched, focus.shown) if rows and rows.ids and rows.domain in domains)
-    return next((each for each in rows if focus.last_domain in (None, each.domain)), None)
+    listed = focus.last_intent is not None and focus.last_intent.tool.endswith(_LISTS)
+    rows = focus.shown if listed else focus.touched or focus.shown
+    return rows if rows and rows.ids and rows.domain in domains and focus.last_domain in (None, rows.domain) else None
+
+
+def place_number(place: Clause) -> int:
+    """Of "the second" or "number 2"; negative if counted from the end, and 0 if it has none."""
+    last = place[-1:].text
+    return next((int(ordinal.value) for ordinal in place.marked("ordinal")), int(last) if last.isdecimal() else 0)
 
 
 def _name(words: Clause) -> Clause:
@@ -55,22 +63,24 @@ def _name(words: Clause) -> Clause:
 
 
 def _numbered(words: Clause, domains: tuple[Domain, ...], situation: Situation) -> Target | None:
-    focus = situation.focus
+    """Rows by their ids, or by their places in the last list."""
     numbers = words.find_all("edits.number")
     places = [] if numbers else words.find_all("edits.position")
-    if len(numbers + places) != 1 or _name(words - words.join(numbers + places)) or words.marked("time"):
+    if _name((words - words.join(numbers + places)).without("cues.joiner")) or words.marked("time"):
         return None
-    value = next(int(number.value) for number in (numbers + places)[0].marked("number", "ordinal"))
-    lists = [rows for rows in (focus.shown, focus.touched) if rows and rows.domain in domains]
-    if places:
-        several = [rows for rows in lists if len(rows.ids) > 1] or lists
-        return Target(several[0].domain, {"ids": [several[0].ids[value - 1]]}) if _has_place(several, value) else None
-    holders = domains if len(domains) == 1 else [rows.domain for rows in lists if value in rows.ids]
-    return Target(holders[0], {"ids": [value]}) if holders else None
-
-
-def _has_place(lists: list[Rows], place: int) -> bool:
-    return bool(lists) and 1 <= place <= len(lists[0].ids)
+    focus = situation.focus
+    lists = [rows for rows in (touched(domains, situation), focus.shown) if rows and rows.domain in domains]
+    if numbers:
+        ids = [int(number.slot("id").text) for number in numbers if number.slot("id").text.isdecimal()]
+        holders: Sequence[Domain] = (
+            domains if len(domains) == 1 else [rows.domain for rows in lists if set(ids) <= set(rows.ids)]
+        )
+        return Target(holders[0], {"ids": ids}) if holders and len(ids) == len(numbers) else None
+    wanted = [number for place in places if (number := place_number(place))]
+    rows = next((rows for rows in lists if len(rows.ids) > 1), lists[0] if lists else None)
+    if rows is None or not wanted or not all(0 < abs(place) <= len(rows.ids) for place in wanted):
+        return None
+    return Target(rows.domain, {"ids": [rows.ids[place - (place > 0)] for place in wanted]})
 
 
 def _by_name(
@@ -133,13 +143,20 @@ def _unnamed(
 ) -> Target | None:
     rows, last = touched(domains, situation), situation.focus.last_domain
     if words.has("edits.them") and not selection["period"]:
-        return Target(rows.domain, {"ids": rows.ids}) if rows else None
+        return Target(rows.domain, {"ids": rows.ids}) if rows and len(rows.ids) > 1 else None
     if selection["scope"] == "all" or selection["period"]:
         domain = domains[0] if firm or len(domains) == 1 else last if selection["period"] and last in domains else None
         return Target(domain, selection) if domain and not (domain == "memory" and selection["period"]) else None
-    if rows and (len(rows.ids) == 1 or (selection["scope"] == "latest" and rows is situation.focus.shown)):
+    if selection["scope"] != "latest":
+        return (
+            Target(rows.domain, {"ids": rows.ids})
+            if rows and len(rows.ids) == 1
+            else Target(domains[0])
+            if firm
+            else None
+        )
+    # In a list of reminders or memories the last one is at the bottom; a ledger's is the newest.
+    if rows and rows is situation.focus.shown and rows.domain != "ledger":
         return Target(rows.domain, {"ids": rows.ids[-1:]})
-    if selection["scope"] == "latest":
-        domain = domains[0] if firm else last
-        return Target(domain, selection) if domain and domain in domains else None
-    return Target(domains[0]) if firm else None
+    domain = domains[0] if firm else last
+    return Target(domain, selection) if domain and domain in domains else None

@@ -5,7 +5,7 @@
     [a | b]      an optional group                    {slot=a b}  what matched, kept under a name
     <name>*      any number of times                  ^  $        the start and the end of a phrase
     _            any one token                        ..  ...     any tokens in one phrase; any tokens at all
-    '*'          an asterisk                          {digits}    a figure, whether marked or not
+    {digits}     a figure, whether marked or not
 
 A node maps the positions reached so far to those reached after it, keeping one path to each. Nothing backtracks,
 so matching takes time linear in the number of tokens.
@@ -18,7 +18,7 @@ from typing import NamedTuple, Protocol
 
 from .tokens import Pause, Token, keys_of
 
-_SYNTAX = re.compile(r"\.{2,3}|'\*'|<[\w.]+>|\{\w+[=}]|[()\[\]|}^$*_]|(?:(?!'\*')[^()\[\]|{}^$*_<.])+|\.")
+_SYNTAX = re.compile(r"\.{2,3}|<[\w.]+>|\{\w+[=}]|[()\[\]|}^$*_]|[^()\[\]|{}^$*_<.]+|\.")
 
 
 class Path(NamedTuple):
@@ -208,4 +208,4 @@ def _element(piece: str, pieces: list[str], rule: Callable[[str], Node]) -> Node
                 return Digits()
             return Slot(name, _alternatives(pieces, "}", rule)) if piece.endswith("=") else Marked(name)
         case _:
-            return _SYMBOLS.get(piece) or Words([keys_of(piece.strip("'"))])
+            return _SYMBOLS.get(piece) or Words([keys_of(piece)])

@@ -38,6 +38,8 @@ class Mark:
     start: int
     end: int
     value: Any = None
+    whole: bool = True
+    """No cue may begin or end inside it."""
 
 
 @dataclass
@@ -56,7 +58,7 @@ class Token:
     marks: tuple[tuple[Mark, int], ...] = ()
     """The marks that start here, each with its length in tokens."""
     inside: bool = False
-    """It continues a mark that is more than a hint, so nothing may be cut before it."""
+    """It continues a whole mark, so nothing may be cut before it."""
 
 
 def is_unspaced(text: str) -> bool:
@@ -108,7 +110,7 @@ def _attach(tokens: list[Token], marks: list[Mark]) -> None:
             first, last = starts[mark.start], ends[mark.end]
             tokens[first].marks += ((mark, last - first + 1),)
             for token in tokens[first + 1 : last + 1]:
-                token.inside |= mark.kind != "hint"
+                token.inside |= mark.whole
 
 
 def _punctuate(tokens: list[Token], folded: str) -> None:

@@ -1,0 +1,77 @@
+"""Which of the times in a request is the one at which a reminder fires."""
+
+from dataclasses import replace
+from datetime import date, datetime, timedelta
+
+from ..times import Direction, When, read_repeat, read_time
+from .clause import Clause
+from .parts import intent
+from .reading import Intent, Part
+
+TIMES = ("time", "repeat")
+
+
+def find_when(words: Clause, trigger: Clause, now: datetime) -> Clause | None:
+    """The words that say when: none if there are none, and None if it cannot be told which."""
+    if impossible := words.unmarked(*TIMES).find("schedule.bad_time").slot("when"):
+        # It goes to the tool to be refused, so it must not read as some other time.
+        return None if _is_one_time([impossible], now) else impossible
+    times = words.marked(*TIMES)
+    own = [time for time in times if not _is_topic(words, time, trigger)]
+    own = own or [time for time in times if time.only("repeat") or time.value.has_clock]
+    if len(own) <= 1 or (_is_one_time(own, now) and not _are_two_affairs(words, own, now)):
+        return words.join(own)
+    beside = [time for time in own if _is_beside(words, time, trigger)]
+    complete = len(beside) == 1 and beside[0].only("time") and beside[0].value.has_day and beside[0].value.has_clock
+    return beside[0] if complete and not words.has("schedule.second_time") and not words.marked("repeat") else None
+
+
+def with_days_carried(parts: tuple[Part, ...], now: datetime) -> tuple[Part, ...]:
+    """In "tomorrow at 9 …, and at 3 …" the second reminder is for tomorrow too."""
+    day: date | None = None
+    carried = []
+    for part in parts:
+        intents: list[Intent] = []
+        for each in part.intents:
+            words = each.arguments.get("when", "") if each.tool == "schedule_insert" else ""
+            when = read_time(words, now, Direction.FORWARD) if words else None
+            if when and when.has_day:
+                day = _named_day(words, when, now)
+            inherits = when and not when.has_day and day
+            intents.append(intent(each.tool, **each.arguments | {"when": f"{day} {words}"}) if inherits else each)
+        carried.append(replace(part, intents=tuple(intents)))
+    return tuple(carried)
+
+
+def _named_day(words: str, when: When, now: datetime) -> date | None:
+    relative = when != read_time(words, now + timedelta(minutes=1), Direction.FORWARD)
+    return None if relative or not when.has_clock or when.start.date() == now.date() else when.start.date()
+
+
+def _is_topic(words: Clause, time: Clause, trigger: Clause) -> bool:
+    """Whether a time belongs to the matter in hand, as in "remind me tonight to pack for Friday"."""
+    phrase = words.phrase_of(time)
+    if phrase.after(time).opening("schedule.topic_after"):
+        return True
+    before = phrase.before(time)
+    introduced = before.ending("schedule.topic_before") or time[:1].match("schedule.topic_before")
+    return bool(introduced and before.after(trigger).unmarked(*TIMES).without("cues.empty"))
+
+
+def _is_beside(words: Clause, time: Clause, trigger: Clause) -> bool:
+    return not (words.after(time).before(trigger) + words.after(trigger).before(time)).without("cues.empty")
+
+
+def _is_one_time(times: list[Clause], now: datetime) -> bool:
+    """Whether separate pieces, such as a day and an hour, add up to one time."""
+    text = " ".join(time.text for time in times)
+    return bool(read_repeat(text, now) or read_time(text, now, Direction.FORWARD))
+
+
+def _are_two_affairs(words: Clause, times: list[Clause], now: datetime) -> bool:
+    """In "I fly tomorrow, remind me at 8 to pack", the day is the flight's and need not be the reminder's."""
+    dated = [
+        time for time in times if time.only("repeat") or time.value.start.date() != now.date() or not time.value.has_day
+    ]
+    phrases = {time.tokens[0].phrase: words.phrase_of(time) for time in dated}
+    return sum(bool(phrase.unmarked(*TIMES).without("cues.empty")) for phrase in phrases.values()) > 1
