@@ -8,12 +8,11 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from ..domain.archive import Archive
+from ..domain.archive import FORMAT, Archive
 from ..domain.refusals import Refusal
 from ..domain.text import made_storable
 
 MAX_MEGABYTES = 200
-FORMAT = 1
 
 
 def read_archive(path: Path) -> Archive:

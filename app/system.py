@@ -30,7 +30,7 @@ def defaults_from(settings: Settings) -> Defaults:
 
 def _zone() -> str:
     try:
-        return read_zone(get_localzone_name() or "") or "UTC"
+        return read_zone((get_localzone_name() or "").removeprefix("Etc/")) or "UTC"
     except (ZoneInfoNotFoundError, ValueError):
         return "UTC"
 

@@ -6,8 +6,9 @@ from datetime import UTC, datetime, timedelta
 
 from apscheduler.schedulers.background import BackgroundScheduler
 
+from ..domain.calls.audit import blank_audit
 from ..domain.conversations.conversations import purge_deleted
-from ..domain.journal import forget_old_changes
+from ..domain.journal import UNDO_WINDOW, forget_old_changes
 from ..domain.schedule.inbox import BATCH, fire_due
 from ..storage import jobs
 from ..storage.checkpoints import Checkpointer
@@ -62,6 +63,7 @@ class Workers:
         now = self._clock()
         with self._database.transaction() as connection:
             forget_old_changes(connection, now)
+            blank_audit(connection, now - UNDO_WINDOW)
             jobs.prune(connection, now - KEEP_FINISHED_JOBS)
             for thread_id in purge_deleted(connection, now):
                 self._checkpointer.delete_thread(thread_id)

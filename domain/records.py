@@ -39,7 +39,7 @@ def record_table(name: str, *items: SchemaItem) -> Table:
 class Record(BaseModel, frozen=True):
     table: ClassVar[Table]
     noun: ClassVar[str]
-    """The section of replies.toml that words changes to this kind of row."""
+    """The section of the replies that words changes to this kind of row."""
     domain: ClassVar[Domain]
     kinds: ClassVar[dict[str, type["Record"]]] = {}
     """Every kind of record, by table name."""

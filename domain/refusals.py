@@ -8,7 +8,7 @@ from ..language.wording import Voice
 
 
 class Refusal(Exception):
-    """Something that cannot be done as asked. `key` names its wording in replies.toml."""
+    """Something that cannot be done as asked. `key` names its wording in the replies."""
 
     def __init__(self, key: str, /, **values: Any) -> None:
         super().__init__(key, values)

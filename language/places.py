@@ -26,7 +26,7 @@ def read_zone(text: str) -> str | None:
 def region_of(zone: str) -> str | None:
     canonical = get_global("zone_aliases").get(zone, zone)
     region = get_global("zone_territories").get(zone) or get_global("zone_territories").get(canonical)
-    return region if region and region.isalpha() else None
+    return region if region not in ("001", "ZZ") else None
 
 
 def currency_of(region: str | None) -> str | None:

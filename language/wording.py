@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from decimal import Decimal
-from functools import cached_property, reduce
+from functools import cache, cached_property, reduce
 from operator import getitem
+from pathlib import Path
 from typing import Any
 
 from babel import Locale, localedata
@@ -12,6 +13,16 @@ from babel.dates import format_skeleton, format_timedelta
 from babel.numbers import format_currency, format_decimal
 
 from .lexicon import load
+
+
+@cache
+def replies(language: str) -> dict[str, dict[str, Any]]:
+    """The files in a language's `replies` folder, merged by section."""
+    sections: dict[str, dict[str, Any]] = {}
+    for file in sorted((Path(__file__).with_name("data") / language / "replies").glob("*.toml")):
+        for name, wordings in load(language, f"replies/{file.stem}").items():
+            sections[name] = sections.get(name, {}) | wordings
+    return sections
 
 
 @dataclass(frozen=True)
@@ -22,15 +33,19 @@ class Voice:
     region: str | None = None
 
     def say(self, key: str, /, **values: Any) -> str:
-        """The reply at a dotted key of replies.toml. One that has plural forms takes a `count`."""
-        wording: Any = reduce(getitem, key.split("."), load(self.language, "replies"))
+        """The wording at a dotted key. One that has plural forms takes a `count`.
+
+        A key's first part names a section of the replies, or else a data file of its own.
+        """
+        section, *path = key.split(".")
+        wording: Any = reduce(getitem, path, replies(self.language).get(section) or load(self.language, section))
         if isinstance(wording, dict):
             wording = wording.get(self._locale.plural_form(values["count"]), wording["other"])
         return wording.format(**values)
 
     def title(self, tool: str, declared: str) -> str:
         """A tool's display name: this language's if it has one."""
-        return load(self.language, "replies").get("titles", {}).get(tool, declared)
+        return replies(self.language).get("titles", {}).get(tool, declared)
 
     def listing(self, items: list[str]) -> str:
         return self.say("format.comma").join(items)

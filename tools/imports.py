@@ -10,7 +10,8 @@ from .views import View
 @tool(Toolset.DIRECT, risk=Risk.WRITE, title="Import an export", tags=("import",), timeout=600)
 def import_archive(call: Call, archive: Archive) -> View:
     """Add the rows of a Daykeeper export that the user does not have yet."""
-    voice, restored = call.voice, restore(call.unit, archive)
+    restored = restore(call.unit, archive)
+    voice = call.voice  # After the import, which may set the language.
     lines = [
         voice.say("import.added", rows=counted(restored.added, voice))
         if restored.added

@@ -1,7 +1,39 @@
-"""All of one user's data as JSON, out and back in."""
+"""All of one user's data as JSON, out and back in, with a module for each part of it.
 
-from .export import export
-from .format import Archive
-from .restore import Restored, restore
+A later release may add keys, but must still read every file that this one writes.
+"""
 
-__all__ = ["Archive", "Restored", "export", "restore"]
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from ..unit import Unit
+from . import conversations, ledger, memory, profile, schedule
+from .rows import Importer
+
+FORMAT = 1
+
+_PARTS = (profile, ledger, schedule, memory, conversations)  # The profile first: the others follow its time zone.
+
+
+class Archive(profile.Part, ledger.Part, schedule.Part, memory.Part, conversations.Part):
+    format: Literal[1]
+
+
+class Restored(BaseModel):
+    added: dict[str, int]
+    """By kind of row."""
+    skipped: int
+
+
+def export(unit: Unit) -> dict[str, Any]:
+    """Every time is in the user's zone."""
+    return {"format": FORMAT} | {key: value for part in _PARTS for key, value in part.export(unit).items()}
+
+
+def restore(unit: Unit, archive: Archive) -> Restored:
+    """Rows that the user already has are skipped, so a second import adds nothing."""
+    importer = Importer(unit)
+    for part in _PARTS:
+        part.restore(importer, archive)
+    return Restored(added=importer.added, skipped=importer.skipped)

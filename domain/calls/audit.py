@@ -60,6 +60,12 @@ def write_audit(connection: Connection, row: AuditRow) -> None:
     connection.execute(insert(audit).values(asdict(row)))
 
 
+def blank_audit(connection: Connection, before: datetime) -> None:
+    """Older rows keep their facts but lose the user's words, so that what was deleted does not live on here."""
+    worded = (audit.c.made_at < before) & (audit.c.arguments != "")
+    connection.execute(audit.update().where(worded).values(arguments="", error=None))
+
+
 def read_audit(connection: Connection, user_id: str, limit: int = 100) -> list[AuditRow]:
     """The user's latest calls, oldest first."""
     columns = (column for column in audit.c if column.name != "id")
