@@ -27,7 +27,7 @@ from ..nodes.threads import Threads
 from ..settings import Settings
 from ..storage.checkpoints import Checkpointer
 from ..storage.database import Database
-from ..tools.call import Caller, Context
+from ..tools.call import Caller, Context, Outside
 from ..tools.executor import Executor
 from ..tools.failures import failure
 from ..tools.outcome import Order, Outcome
@@ -59,7 +59,8 @@ class Daykeeper:
         routes_itself = not (self.model and self.settings.router_model)
         self.router_model = self.model if routes_itself else ChatModel(self.settings, self.settings.router_model)
 
-        self._executor = Executor(self.database, Accounts(defaults_from(self.settings)), self.registry)
+        outside = Outside(self.settings)
+        self._executor = Executor(self.database, Accounts(defaults_from(self.settings)), self.registry, outside)
         self._services = Services(self._executor, self.clock, self.model, self.router_model, self.settings.local_reader)
         self.threads = Threads(self._services, Checkpointer(self.database, STORED_TYPES), self.database.locks)
         self._workers = Workers(self.database, self.threads.checkpointer, self.clock)

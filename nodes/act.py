@@ -8,6 +8,7 @@ from ..tools.declaration import Risk, Tool
 from ..tools.outcome import Order, Outcome
 from .asking import Update
 from .grounding import Evidence
+from .offers import MORE_TOOLS
 from .results import REPEATED, concluded, is_write, needs_no_more
 from .services import Services, caller_of
 from .state import PlannedCall, Result, TaskState
@@ -51,6 +52,8 @@ class Act:
     ) -> Outcome:
         task, own = state["task"], [outcome for step in state["steps"] for outcome in step.outcomes]
         order = Order(tool=call.tool, arguments=call.arguments or {}, key=key, toolset=task.domain)
+        if call.tool == MORE_TOOLS:
+            return Outcome(order=order, status="done", data="They are in your list of tools now.")
         if call.arguments is None:
             return _refused(order, "call.bad_arguments", "The arguments were not valid JSON.", "Call it again.")
         if any(

@@ -6,10 +6,8 @@ from langchain_core.messages import AIMessage
 
 from ..adapters.chat import ChatModel, ModelError
 from ..domain.conversations import turns
-from ..domain.unit import Unit
-from ..tools.declaration import Risk
-from ..tools.schema import described
 from .asking import Asking, Prompt, Update, count_usage, notice_of
+from .offers import offer
 from .prompting import task_messages
 from .results import STUCK, concluded, cut_short, is_evasion
 from .services import Services, caller_of
@@ -58,7 +56,7 @@ class Plan:
         with executor.unit(caller) as unit:
             kept = turns.kept_step(unit.connection, *place)
             messages = task_messages(unit, turn, task, state["earlier"], steps)
-            prompt = Prompt(model, messages, self._tools(unit, state), on_text)
+            prompt = Prompt(model, messages, offer(executor.available(unit, caller), task, steps), on_text)
         if kept:
             step = Step(**kept)
             if on_text:
@@ -78,11 +76,6 @@ class Plan:
         if len(step.calls) > MAX_CALLS:
             return Step(streamed=speech.said), Notice(key="input.too_many", values={"limit": MAX_CALLS})
         return step.model_copy(update={"streamed": speech.said}), None
-
-    def _tools(self, unit: Unit, state: TaskState) -> list[dict]:
-        """The domain's toolset, and for a task that only shows something, its reading tools alone."""
-        task, tools = state["task"], self.services.executor.available(unit, caller_of(state["turn"]))
-        return [described(t) for t in tools if t.is_in(task.domain) and (task.goal != "show" or t.risk == Risk.READ)]
 
 
 def _step_from(answer: AIMessage) -> Step:

@@ -38,7 +38,7 @@ class Task(BaseModel, frozen=True):
 
 
 class Notice(BaseModel, frozen=True):
-    """Something for the reply to say, by its key in replies.toml."""
+    """Something for the reply to say, by its key in the replies."""
 
     key: str
     values: dict[str, Any] = {}

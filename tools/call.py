@@ -14,6 +14,7 @@ from ..domain.schedule.schedule import Schedule
 from ..domain.text import checked_id
 from ..domain.unit import Unit
 from ..language.wording import Voice
+from ..settings import Settings
 
 
 class Context(BaseModel, frozen=True):
@@ -38,10 +39,18 @@ class Caller:
     thread_id: str | None = None
 
 
+@dataclass(frozen=True)
+class Outside:
+    """What tools need from beyond the database. `Daykeeper` passes one in."""
+
+    settings: Settings
+
+
 @dataclass
 class Call:
     unit: Unit
     caller: Caller
+    outside: Outside
     reason_to_ask: str = ""
 
     @property

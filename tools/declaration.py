@@ -50,6 +50,7 @@ class Tool:
     version: int
     role: Role
     help: str
+    rare: bool
 
     def is_in(self, toolset: str) -> bool:
         return self.toolset in (toolset, Toolset.COMMON)
@@ -90,17 +91,19 @@ def tool(
     version: int = 1,
     role: Role = "member",
     help: str = "",
+    rare: bool = False,
     name: str = "",
 ) -> Callable[[Callable[..., Any]], Tool]:
     """Declare a tool. Its first parameter is the `Call`; its docstring is the description that a model reads.
 
     `help` is a longer text that a model gets only when it asks, or gets the arguments wrong.
+    A `rare` tool is only named to a model, until it asks for more tools.
     `name` is for tools that a provider makes; it defaults to the function's.
     """
 
     def declare(function: Callable[..., Any]) -> Tool:
         description = " ".join((function.__doc__ or title).split())
         called = name or function.__name__
-        return Tool(function, called, toolset, risk, title, description, tags, timeout, version, role, help)
+        return Tool(function, called, toolset, risk, title, description, tags, timeout, version, role, help, rare)
 
     return declare

@@ -18,7 +18,7 @@ from ..domain.refusals import Refusal
 from ..domain.unit import Unit
 from ..storage.database import Database
 from ..storage.errors import DatabaseUnavailable, StorageError
-from .call import Caller
+from .call import Caller, Outside
 from .declaration import Risk, Tool, TryAgain
 from .failures import failure
 from .outcome import Order, Outcome, as_json
@@ -42,6 +42,7 @@ class Executor:
     database: Database
     accounts: Accounts
     registry: Registry
+    outside: Outside
 
     def attempt(self, caller: Caller, order: Order, *, behind: bool = False) -> Outcome:
         """Run one call of a turn. Reads and additions take effect; anything else is held for `settle`.
@@ -103,7 +104,7 @@ class Executor:
         def commit() -> list[Outcome]:
             nonlocal order
             with self.unit(caller, lock=writes) as unit:
-                trial = Trial(unit, caller, tools, confirmed)
+                trial = Trial(unit, caller, self.outside, tools, confirmed)
                 for order in orders:
                     trial.perform(order)
                 verdict(trial)

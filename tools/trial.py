@@ -16,7 +16,7 @@ from ..domain.records import Record
 from ..domain.refusals import Refusal
 from ..domain.text import is_storable, made_storable
 from ..domain.unit import Unit
-from .call import Call, Caller
+from .call import Call, Caller, Outside
 from .deadline import within
 from .declaration import Risk, Tool
 from .outcome import Order, Outcome
@@ -31,6 +31,7 @@ _SHORT.maxstring, _SHORT.maxdict, _SHORT.maxlevel = 80, 12, 2
 class Trial:
     unit: Unit
     caller: Caller
+    outside: Outside
     tools: Mapping[str, Tool]
     confirmed: bool = False
     outcomes: list[Outcome] = field(default_factory=list)
@@ -92,7 +93,7 @@ class Trial:
         self.outcomes.append(Outcome(order=order, status="held"))
 
     def _run(self, tool: Tool, order: Order, arguments: dict[str, Any]) -> None:
-        call, earlier = Call(self.unit, self.caller), len(self.unit.journal.changes)
+        call, earlier = Call(self.unit, self.caller, self.outside), len(self.unit.journal.changes)
         result = within(tool.timeout, self.unit.connection, lambda: tool.function(call, **arguments))
         voice, changes = self.unit.voice, self.unit.journal.changes[earlier:]
         view = result if isinstance(result, View) else View(result)
