@@ -1,0 +1,105 @@
+"""One real Postgres for the whole run. Tests keep apart by each having users of their own."""
+
+import os
+from contextlib import ExitStack
+from urllib.parse import urlencode
+
+import psycopg
+import pytest
+
+from daykeeper import Daykeeper
+from daykeeper.storage.cluster import Cluster
+from daykeeper.tests.person import NEW_YORK, SHANGHAI, Clock, Person
+from daykeeper.tests.scripted_model import ScriptedModel
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_outside_settings(tmp_path_factory):
+    """No test can reach the developer's own data, .env file or model provider."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith(("DAYKEEPER_", "OPENAI_", "LANGSMITH_"))]:
+            patch.delenv(name)
+        folder = tmp_path_factory.mktemp("elsewhere")
+        patch.setenv("DAYKEEPER_HOME", str(folder / "home"))
+        patch.chdir(folder)
+        yield
+
+
+@pytest.fixture(scope="session")
+def new_database_url(tmp_path_factory):
+    """Makes empty databases, owned by a user who is no superuser."""
+    cluster = Cluster(tmp_path_factory.mktemp("postgres"))
+    parameters = cluster.join()
+    with psycopg.connect(autocommit=True, **parameters) as admin:
+        admin.execute("CREATE ROLE keeper LOGIN")
+        admin.execute("ALTER SYSTEM SET fsync = off")
+        admin.execute("SELECT pg_reload_conf()")
+
+        def create():
+            name = f"test_{os.urandom(4).hex()}"
+            admin.execute(f"CREATE DATABASE {name} OWNER keeper")
+            return f"postgresql://keeper@/{name}?{urlencode({'host': parameters['host'], 'port': 5432})}"
+
+        yield create
+    cluster.leave()
+
+
+@pytest.fixture(scope="session")
+def database_url(new_database_url):
+    return new_database_url()
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def new_keeper(request, clock):
+    with ExitStack() as stack:
+
+        def start(**settings):
+            usual = {"language": "en", "timezone": "UTC", "currency": "USD"}
+            if "database_url" not in settings:
+                usual["database_url"] = request.getfixturevalue("database_url")
+            return stack.enter_context(Daykeeper(clock=clock, **usual | settings))
+
+        yield start
+
+
+@pytest.fixture
+def keeper(new_keeper):
+    return new_keeper()
+
+
+@pytest.fixture
+def ann(keeper):
+    return Person.new(keeper, timezone=SHANGHAI, currency="CNY")
+
+
+@pytest.fixture
+def bob(keeper):
+    return Person.new(keeper, timezone=NEW_YORK, currency="USD")
+
+
+@pytest.fixture
+def model():
+    with ScriptedModel() as scripted:
+        yield scripted
+
+
+@pytest.fixture
+def with_model(new_keeper, model):
+    """Makes a person in Shanghai whose Daykeeper has the scripted model."""
+
+    def person(**settings):
+        keeper = new_keeper(**{"base_url": model.url, "model": "scripted", "model_retries": 0} | settings)
+        return Person.new(keeper, timezone=SHANGHAI, currency="CNY")
+
+    return person
+
+
+@pytest.fixture
+def eve(with_model):
+    """Her local reader is off, so the model does everything."""
+    return with_model(local_reader=False)

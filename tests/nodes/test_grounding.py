@@ -1,0 +1,69 @@
+"""A model's write stands only on the user's words or a tool's result. Otherwise it is proposed."""
+
+import pytest
+
+from daykeeper.tests.routes import to
+from daykeeper.tests.scripted_model import calls, calls_many
+
+
+def play(person, model, text, tool, arguments):
+    model.script(to(tool.partition("_")[0]), calls(tool, **arguments))
+    person.say(text)
+    return len(person.amounts() + person.reminders() + person.memories()), person.awaiting
+
+
+@pytest.mark.parametrize(
+    ("text", "tool", "arguments"),
+    [
+        ("面条十八块五", "ledger_insert", {"amount": 18.5, "note": "面条"}),
+        ("dinner 90 split among 3 people", "ledger_insert", {"amount": "90/3", "note": "dinner"}),
+        ("tickets €24", "ledger_insert", {"amount": "24", "currency": "EUR"}),
+        ("tea 12 yesterday", "ledger_insert", {"amount": "12", "when": "2027-06-08"}),
+        ("tea 12", "ledger_insert", {"amount": "12", "when": "today"}),
+        ("dentist on friday, it's at 3pm", "schedule_insert", {"text": "dentist", "when": "2027-06-11T15:00"}),
+        ("每周五晚上8点倒垃圾", "schedule_insert", {"text": "倒垃圾", "when": "every friday 8pm"}),
+        ("I can't eat peanuts", "memory_save", {"content": "Cannot eat peanuts"}),
+    ],
+)
+def test_a_grounded_write_is_made_at_once(eve, model, text, tool, arguments):
+    assert play(eve, model, text, tool, arguments) == (1, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "tool", "arguments"),
+    [
+        ("had some tea", "ledger_insert", {"amount": "15"}),
+        ("tea 12", "ledger_insert", {"amount": "120"}),
+        ("tea 12", "ledger_insert", {"amount": "12*10"}),
+        ("三杯茶", "ledger_insert", {"amount": "3"}),
+        ("tickets €24", "ledger_insert", {"amount": "24"}),
+        ("tea 12", "ledger_insert", {"amount": "12", "currency": "USD"}),
+        ("tea 12", "ledger_insert", {"amount": "12", "when": "yesterday"}),
+        ("tea 12 yesterday", "ledger_insert", {"amount": "12"}),
+        ("I wish I had 500 for a bike", "ledger_insert", {"amount": "500"}),
+        ("dentist tomorrow", "schedule_insert", {"text": "dentist", "when": "tomorrow 3pm"}),
+        ("dentist tomorrow 3pm", "schedule_insert", {"text": "dentist", "when": "3pm"}),
+        ("dentist friday 3pm", "schedule_insert", {"text": "dentist", "when": "every friday 3pm"}),
+        ("dentist friday 3pm", "schedule_insert", {"text": "dentist", "when": "friday 3pm", "before": "1 hour"}),
+        ("note this down", "memory_save", {"content": "Lives in Paris"}),
+    ],
+)
+def test_an_ungrounded_write_waits_for_a_yes(eve, model, text, tool, arguments):
+    assert play(eve, model, text, tool, arguments) == (0, "confirmation")
+    eve.say("yes")
+    assert len(eve.amounts() + eve.reminders() + eve.memories()) == 1
+
+
+def test_a_tools_result_grounds_an_amount_but_a_row_number_does_not(eve, model):
+    eve.do("ledger_insert", amount="17", note="canteen")
+    for amount, awaiting in (("17", None), ("2", "confirmation")):
+        model.script(to("ledger"), calls("ledger_get_latest"), calls("ledger_insert", amount=amount, note="canteen"))
+        eve.say("same again at the canteen")
+        assert eve.awaiting == awaiting
+    assert eve.amounts() == ["17.00", "17.00"]
+
+
+def test_an_amount_is_booked_as_often_as_it_was_said(eve, model):
+    model.script(to("ledger"), calls_many(*[("ledger_insert", {"amount": "2", "note": "bus"})] * 3))
+    eve.say("bus 2, bus 2")
+    assert (eve.amounts(), eve.awaiting) == (["2.00", "2.00"], "confirmation")
