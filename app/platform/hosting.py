@@ -1,0 +1,60 @@
+"""Which kind of LangGraph server this is, and so where the data goes."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Self
+
+from pydantic import ValidationError
+from pydantic_settings import SettingsError
+
+from ...settings import Settings
+from ..keeper import Daykeeper
+
+
+class Misconfigured(RuntimeError):
+    """The server must not start like this. The message says what to set."""
+
+
+@dataclass(frozen=True)
+class Hosting:
+    is_dev: bool
+    """`langgraph dev`. Anything else is a deployment."""
+    url: str = ""
+    """Where `langgraph dev` says it can be reached, which --host and --tunnel change."""
+    origins: tuple[str, ...] = ()
+    """The web pages that langgraph.json lets call the server."""
+    database_uri: str | None = field(default=None, repr=False)
+
+    @classmethod
+    def of(cls, environment: Mapping[str, str]) -> Self:
+        """From the variables that the server sets."""
+        cors = json.loads(environment.get("LANGGRAPH_HTTP") or "{}").get("cors") or {}
+        return cls(
+            is_dev=environment.get("LANGSMITH_LANGGRAPH_API_VARIANT") == "local_dev",
+            url=environment.get("LANGGRAPH_API_URL", ""),
+            origins=tuple(cors.get("allow_origins", ())),
+            database_uri=environment.get("DATABASE_URI") or environment.get("POSTGRES_URI"),
+        )
+
+    def keeper(self) -> Daykeeper:
+        """A deployment gets no private cluster: that would be one per replica, and lost with its container."""
+        if _settings().database_url or self.is_dev:
+            return Daykeeper()
+        if not self.database_uri:
+            raise Misconfigured(
+                "A deployed Daykeeper needs a Postgres server. Set DAYKEEPER_DATABASE_URL, or the platform's own "
+                "DATABASE_URI or POSTGRES_URI. Only `langgraph dev` may use the private cluster."
+            )
+        return Daykeeper(database_url=self.database_uri)
+
+
+def _settings() -> Settings:
+    """Pydantic's own errors would put the value, which may be a token, in the server's log."""
+    try:
+        return Settings()
+    except SettingsError:
+        raise Misconfigured('DAYKEEPER_TOKENS must be a JSON object, such as {"owner": "<token>"}.') from None
+    except ValidationError as error:
+        faults = (f"DAYKEEPER_{str(each['loc'][0]).upper()}: {each['msg']}." for each in error.errors())
+        raise Misconfigured(" ".join(faults)) from None
