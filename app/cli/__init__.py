@@ -1,0 +1,5 @@
+"""The `daykeeper` command."""
+
+from .arguments import main
+
+__all__ = ["main"]

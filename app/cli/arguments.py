@@ -1,0 +1,143 @@
+"""The commands and their options. Each imports its work only when it runs, so that `--help` answers at once."""
+
+import re
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Context, Option
+
+from .boundary import boundary, prepare_streams
+
+app = typer.Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+Json = Annotated[bool, Option("--json", help="Print JSON, for programs.")]
+User = Annotated[str | None, Option("--user", metavar="ID", help="Whose data to use. Default: the local owner.")]
+
+
+def main() -> None:
+    prepare_streams()
+    app(prog_name="daykeeper")
+
+
+@app.callback(invoke_without_command=True)
+def chat(
+    context: Context,
+    home: Annotated[Path | None, Option(metavar="FOLDER", help="Where data lives. Default: DAYKEEPER_HOME.")] = None,
+    show_version: Annotated[bool, Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Keeps your ledger, reminders and memory from plain chat. With no command, opens the chat."""
+    context.obj = home
+    if show_version:
+        typer.echo(f"daykeeper {version('daykeeper')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        with boundary(home) as launch:
+            from .chat import chat
+
+            chat(launch.visit())
+
+
+# With no short options and unknown ones let through, "-5 lunch" arrives as text.
+@app.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+def say(
+    context: Context,
+    words: Annotated[list[str], Argument(metavar="MESSAGE", help="What to say, or - to read standard input.")],
+    as_json: Json = False,
+    message_id: Annotated[
+        str | None, Option("--id", metavar="ID", help="Sent again with the same id, it has no second effect.")
+    ] = None,
+    thread: Annotated[str | None, Option(metavar="ID", help="Default: the current conversation's.")] = None,
+    user: User = None,
+) -> None:
+    """Send one message and print the reply."""
+    if mistyped := next((word for word in words if re.fullmatch(r"--[a-z][a-z-]*(=\S*)?", word)), None):
+        context.fail(f"No such option: {mistyped}")
+    with boundary(context.obj) as launch:
+        from .say import say
+
+        say(launch.visit(user), words, message_id, thread, as_json=as_json)
+
+
+@app.command()
+def tools(
+    context: Context,
+    name: Annotated[str | None, Argument(metavar="[TOOL]", help="One tool, to show or to switch.")] = None,
+    on: Annotated[bool, Option("--on", help="Give it to every user.")] = False,
+    off: Annotated[bool, Option("--off", help="Give it to nobody.")] = False,
+    percent: Annotated[int | None, Option(min=0, max=100, metavar="N", help="Give it to this share of users.")] = None,
+    retire_for: Annotated[str | None, Option(metavar="TOOL", help="Retire it in favour of another.")] = None,
+    as_json: Json = False,
+) -> None:
+    """List the tools, or switch one."""
+    switches = sum((on, off, percent is not None, retire_for is not None))
+    if switches > 1:
+        context.fail("Give only one of --on, --off, --percent and --retire-for.")
+    if switches and name is None:
+        context.fail("Name the tool to switch, as in: daykeeper tools ledger_delete --off")
+    with boundary(context.obj) as launch:
+        from .switchboard import set_switch, show_tools
+
+        visit = launch.visit()
+        if switches and name is not None:
+            set_switch(visit, name, 0 if off else 100 if percent is None else percent, retire_for)
+        show_tools(visit, name, as_json=as_json)
+
+
+@app.command()
+def export(
+    context: Context,
+    file: Annotated[str, Argument(metavar="[FILE]", show_default=False, help="Default: standard output.")] = "-",
+    user: User = None,
+) -> None:
+    """Write all your data as JSON."""
+    with boundary(context.obj) as launch:
+        from .archive import export_to
+
+        export_to(launch.visit(user), None if file == "-" else Path(file))
+
+
+@app.command("import")
+def import_(
+    context: Context,
+    file: Annotated[Path, Argument(metavar="FILE", help="What `daykeeper export` wrote.")],
+    user: User = None,
+) -> None:
+    """Add the data in an export. It can be undone."""
+    with boundary(context.obj) as launch:
+        from .archive import import_from
+
+        import_from(launch.visit(user), file)
+
+
+@app.command()
+def doctor(context: Context) -> None:
+    """Check the home, the database and the model."""
+    with boundary(context.obj) as launch:
+        from .doctor import examine
+
+        examine(launch)
+
+
+@app.command("eval")
+def evaluate(
+    context: Context,
+    file: Annotated[Path | None, Argument(metavar="[FILE]", help="Your own dialogues, in TOML.")] = None,
+    model: Annotated[str | None, Option(metavar="NAME", help="The model to score, as router too.")] = None,
+    only: Annotated[
+        list[str] | None, Option(metavar="WORD", help="Dialogues with this in their name, such as zh or ledger.")
+    ] = None,
+    local_reader: Annotated[bool, Option("--local-reader", help="Let the local reader go first, as in use.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Score a model on dialogues, away from your data."""
+    with boundary(context.obj) as launch:
+        from .scorecard import evaluate
+
+        evaluate(launch, file, model, only or [], local_reader=local_reader, as_json=as_json)

@@ -1,0 +1,61 @@
+"""What surrounds every command: something on screen at once, and one line for whatever goes wrong."""
+
+import io
+import logging
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ...storage.errors import StorageError
+from .screen import Screen
+
+if TYPE_CHECKING:
+    from .launch import Launch
+
+logger = logging.getLogger(__name__)
+
+FAILED = 1
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+
+class Complaint(Exception):
+    """Why a command cannot go on, in words for the user."""
+
+
+def prepare_streams() -> None:
+    """A character that the terminal's encoding lacks must not cost the user a receipt."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+
+
+@contextmanager
+def boundary(home: Path | None) -> Iterator["Launch"]:
+    errors, launch = Screen(errors=True), None
+    # With no handler at all, Python prints warnings to the screen.
+    logging.getLogger().addHandler(logging.NullHandler())
+    logging.captureWarnings(capture=True)
+    try:
+        with ExitStack() as resources:
+            loading = resources.enter_context(errors.waiting("Daykeeper"))
+            from .launch import Launch
+
+            launch = Launch(home, resources, loading.close)
+            yield launch
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except BrokenPipeError:
+        # Python flushes standard output once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(PIPE_CLOSED)
+    except (Complaint, StorageError) as error:
+        errors.problem(str(error))
+        sys.exit(FAILED)
+    except Exception as error:
+        logger.exception("A command failed")
+        errors.problem(launch.apology() if launch else f"Daykeeper could not start: {error!r}")
+        sys.exit(FAILED)

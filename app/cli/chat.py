@@ -1,0 +1,149 @@
+"""Bare `daykeeper`: the chat."""
+
+import logging
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from ...domain.schedule.schedule import Schedule
+from ...storage.errors import DatabaseUnavailable, StorageError
+from .boundary import FAILED, INTERRUPTED
+from .keyboard import Pipe, Prompt
+from .slash import Commands, command_in
+from .turn import Message, Turn
+from .visit import Visit
+
+logger = logging.getLogger(__name__)
+
+RECAP_TURNS = 3
+RECAP_LINES = 4
+RECALLED_TURNS = 200
+
+
+def chat(visit: Visit) -> None:
+    sys.exit(Chat(visit).run())
+
+
+class Chat:
+    def __init__(self, visit: Visit) -> None:
+        self._visit, self._screen = visit, visit.screen
+        self._attended = sys.stdin.isatty() and visit.screen.is_terminal
+        self._keyboard = Prompt(visit) if self._attended else Pipe(visit)
+        self._commands = Commands(visit)
+        self._thread = visit.conversation().thread_id
+        self._cut_off: Message | None = None
+        """A message that failed midway. It is either sent again or stopped, so that the user learns what it did."""
+        self._failed = False
+
+    def run(self) -> int:
+        """Returns the exit code. A script must learn that a line failed; a person has seen it."""
+        self._open()
+        while (line := self._keyboard.read()) is not None:
+            text = line.strip()
+            if command_in(text) == ("quit", ""):
+                break
+            if text or (self._cut_off and self._attended):
+                with self._carrying_on():
+                    self._take(text)
+                self._screen.gap()
+                self._screen.ring(self._visit.reminders())
+        with self._carrying_on():
+            self._close()
+        return FAILED if self._failed and not self._attended else 0
+
+    def _open(self) -> None:
+        visit, profile = self._visit, self._visit.profile
+        visit.keeper.deliver_due()
+        visit.keeper.start_workers()
+        if self._attended:
+            self._screen.write(f"{visit.assistant} · {profile.timezone} · {profile.currency}", "heading")
+            self._screen.write(visit.say("welcome"), "quiet")
+            if not visit.keeper.model:
+                self._screen.write(visit.say("no_model"), "quiet")
+            self._enter(self._thread, resuming=True)
+            self._screen.gap()
+        self._screen.ring(visit.reminders())
+
+    def _close(self) -> None:
+        self._give_up()
+        if self._attended:
+            with suppress(StorageError), self._visit.keeper.unit(self._visit.user) as unit:
+                if count := len(Schedule(unit).pending()):
+                    self._screen.write(self._visit.say("pending", count=count), "quiet")
+
+    def _take(self, text: str) -> None:
+        if not (self._cut_off and text in ("", self._cut_off.text)):
+            self._give_up()
+        message = self._cut_off = self._cut_off or Message(self._thread, text)
+        try:
+            thread = self._send(message)
+        except DatabaseUnavailable:
+            thread = self._send(message)  # After a restart of the server, a new connection is all it takes.
+        self._cut_off = None
+        if thread != self._thread:
+            self._enter(thread)
+
+    def _send(self, message: Message) -> str:
+        """Returns the thread to go on in."""
+        if thread := self._commands.take(message):
+            return thread
+        turn = Turn(self._visit, message)
+        state = turn.run()
+        if turn.stopped and not self._attended:
+            sys.exit(INTERRUPTED)
+        return state["next_thread"] or message.thread
+
+    def _give_up(self) -> None:
+        if (message := self._cut_off) and not command_in(message.text):
+            self._screen.write(self._visit.say("about", text=message.text), "quiet")
+            try:
+                Turn(self._visit, message).stop()
+            except StorageError:
+                raise
+            except Exception:  # A message that cannot even be stopped must not block all later ones.
+                logger.exception("A turn could not be stopped")
+        self._cut_off = None
+
+    def _enter(self, thread: str, *, resuming: bool = False) -> None:
+        """Go to a conversation, and show how it ended."""
+        self._thread = thread
+        if not self._attended:
+            return
+        visit, conversation = self._visit, self._visit.conversation(thread)
+        turns = visit.transcript(conversation, RECALLED_TURNS)
+        self._keyboard.recall(turn.text for turn in turns)
+        if turns and resuming:
+            self._screen.write(visit.say("resumed", line=conversation.line(visit.voice)), "quiet")
+        for turn in turns[-RECAP_TURNS:]:
+            self._screen.gap()
+            self._screen.write(_abridged(turn.text), "earlier")
+            self._screen.write(_abridged(turn.reply), "quiet")
+
+    @contextmanager
+    def _carrying_on(self) -> Iterator[None]:
+        """The chat's boundary: whatever becomes of one line, there is a next."""
+        try:
+            yield
+        except BrokenPipeError:
+            raise
+        except KeyboardInterrupt:
+            if not self._attended:
+                raise
+            self._report(self._visit.say("interrupted"))
+        except StorageError as error:
+            self._report(str(error))
+        except Exception:
+            logger.exception("A message failed")
+            self._report(self._visit.say("failed", log=self._visit.log))
+
+    def _report(self, problem: str) -> None:
+        self._failed = True
+        self._screen.problem(problem)
+        if self._cut_off and self._attended:
+            self._screen.write(self._visit.say("try_again", text=_abridged(self._cut_off.text)), "quiet")
+
+
+def _abridged(text: str) -> str:
+    """The start and the last line, which is where a question that is still open stands."""
+    lines = [line if len(line) <= 200 else f"{line[:200]}…" for line in text.split("\n")]
+    return "\n".join(lines if len(lines) <= RECAP_LINES + 1 else [*lines[: RECAP_LINES - 1], "…", lines[-1]])

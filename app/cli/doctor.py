@@ -1,0 +1,127 @@
+"""`daykeeper doctor`: tries each thing that Daykeeper depends on, and says how to mend what fails."""
+
+import sys
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryFile
+
+from langchain_core.messages import AIMessage, HumanMessage, SystemMessage
+
+from ...adapters.chat import ChatModel, ModelError
+from ...domain.accounts import OWNER
+from ...language.numbers import calculate
+from ...language.wording import Voice
+from ...storage.errors import StorageError
+from ...tools.common import calculator
+from ...tools.schema import described
+from ..keeper import Daykeeper
+from .boundary import FAILED
+from .launch import Launch
+from .screen import Screen, Tone
+
+_SUM = "1847 * 362"
+_PROBE = [SystemMessage("Use the tools that you are given."), HumanMessage(f"Use the calculator to work out {_SUM}.")]
+
+
+@dataclass(frozen=True)
+class Finding:
+    subject: str
+    tone: Tone
+    text: str
+    fix: str = ""
+
+
+def examine(launch: Launch) -> None:
+    screen, problems = Screen(), 0
+    doctor = Doctor(launch, launch.keeper(), launch.voice)
+    launch.loaded()
+    findings = doctor.findings()
+    while True:
+        with screen.waiting(doctor.say("checking")):
+            finding = next(findings, None)
+        if finding is None:
+            break
+        problems += finding.tone == "problem"
+        line = doctor.say("line", subject=doctor.say(f"subjects.{finding.subject}"), text=finding.text)
+        screen.write(line, finding.tone)
+        if finding.fix:
+            screen.write(finding.fix, "quiet")
+    screen.gap()
+    screen.write(doctor.say("problems", count=problems) if problems else doctor.say("healthy"), "heading")
+    if problems:
+        sys.exit(FAILED)
+
+
+@dataclass
+class Doctor:
+    launch: Launch
+    keeper: Daykeeper
+    voice: Voice
+
+    def say(self, key: str, /, **values: object) -> str:
+        return self.voice.say(f"terminal.doctor.{key}", **values)
+
+    def findings(self) -> Iterator[Finding]:
+        # The database goes first, because the owner's profile says which language to report in.
+        stored = self._database()
+        yield self._home(self.keeper.settings.home)
+        yield from stored
+        yield Finding("defaults", "done", self.say("profile", **vars(self.launch.defaults)))
+        model, router = self.keeper.model, self.keeper.router_model
+        if model is None:
+            needed = not self.keeper.settings.local_reader
+            text = self.say("nothing_reads" if needed else "no_model")
+            yield Finding("model", "problem" if needed else "plain", text, self.say("fixes.no_model"))
+            return
+        yield self._model("model", model)
+        if router and router.name != model.name:
+            yield self._model("router", router)
+
+    def _home(self, home: Path) -> Finding:
+        try:
+            home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            TemporaryFile(dir=home).close()
+        except OSError as error:
+            return Finding("home", "problem", f"{home} ({error.strerror})", self.say("fixes.home"))
+        return Finding("home", "done", str(home))
+
+    def _database(self) -> list[Finding]:
+        try:
+            server = self.keeper.database.describe()
+            with self.keeper.unit(OWNER) as unit:
+                self.voice, profile = unit.voice, unit.user.profile
+        except StorageError as error:
+            return [Finding("database", "problem", str(error))]
+        return [
+            Finding("database", "done", self.say("private" if server.private else "named", **vars(server))),
+            Finding("profile", "done", self.say("profile", **dict(profile) | {"language": self.voice.language})),
+        ]
+
+    def _model(self, subject: str, model: ChatModel) -> Finding:
+        name, started = model.name or "?", time.perf_counter()
+        try:
+            fault = _fault_in(model.ask(_PROBE, [described(calculator)]))
+        except ModelError as error:
+            text = self.voice.say(f"model.{error.reason}", detail=error.detail)
+            variable = "DAYKEEPER_ROUTER_MODEL" if subject == "router" else "DAYKEEPER_MODEL"
+            return Finding(subject, "problem", f"{name} · {text}", self.say(f"fixes.{error.reason}", variable=variable))
+        if fault:
+            return Finding(subject, "problem", self.say(fault, model=name), self.say(f"fixes.{fault}"))
+        return Finding(subject, "done", self.say("called", model=name, seconds=time.perf_counter() - started))
+
+
+def _fault_in(answer: AIMessage) -> str | None:
+    """Any way of writing the sum will do, so long as the real tool would have given the right result."""
+    if answer.invalid_tool_calls:
+        return "wrong_call"
+    if not answer.tool_calls:
+        return "no_call"
+    try:
+        results = {
+            (call["name"], calculate(calculator.validated(call["args"])["expression"])) for call in answer.tool_calls
+        }
+    except ValueError:
+        return "wrong_call"
+    return None if results == {(calculator.name, calculate(_SUM))} else "wrong_call"

@@ -1,0 +1,124 @@
+"""Where the chat's lines come from: a prompt on a terminal, or else a pipe. Both show reminders while they wait."""
+
+import asyncio
+import sys
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from queue import Empty, Queue
+
+from prompt_toolkit import PromptSession
+from prompt_toolkit.application import in_terminal
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+from prompt_toolkit.history import InMemoryHistory
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.styles import Style
+
+from .screen import MARGIN, PROMPT
+from .slash import described_commands
+from .visit import Visit
+
+POLL_SECONDS = 0.5
+
+_STYLE = Style.from_dict(
+    {
+        "prompt": "bold ansicyan",
+        "completion-menu": "bg:default fg:default",
+        "completion-menu.meta.completion": "bg:default fg:ansibrightblack",
+        "completion-menu.completion.current": "bg:default fg:ansicyan reverse",
+        "completion-menu.meta.completion.current": "bg:default fg:default",
+    }
+)
+
+
+class Prompt:
+    def __init__(self, visit: Visit) -> None:
+        self._visit = visit
+        self.recall([])
+
+    def recall(self, lines: Iterable[str]) -> None:
+        """Set what the up arrow brings back. It is kept in no file, so a deleted conversation leaves nothing."""
+        self._session = PromptSession[str](
+            [("class:prompt", PROMPT)],
+            history=InMemoryHistory(list(lines)),
+            completer=_Commands(self._visit),
+            key_bindings=_keys(),
+            prompt_continuation=" " * MARGIN,
+            reserve_space_for_menu=0,
+            style=_STYLE,
+        )
+        self._session.default_buffer.on_text_changed += self._make_room
+
+    def read(self) -> str | None:
+        """The next message, or None at Ctrl-D."""
+        with suppress(EOFError):
+            return asyncio.run(self._read())
+
+    async def _read(self) -> str:
+        typing = asyncio.ensure_future(self._session.prompt_async(set_exception_handler=False))
+        # Never cancelled between taking reminders and showing them, since each is handed out only once.
+        while not (await asyncio.wait([typing], timeout=POLL_SECONDS))[0]:
+            if reminders := await asyncio.to_thread(self._visit.reminders):
+                async with in_terminal():
+                    self._visit.screen.ring(reminders)
+        return typing.result()
+
+    def _make_room(self, _: object) -> None:
+        """Rows for the menu are taken only while a command is typed, or the prompt would never reach the bottom."""
+        is_command = self._session.default_buffer.text.startswith("/")
+        self._session.reserve_space_for_menu = len(described_commands(self._visit)) + 1 if is_command else 0
+
+
+class Pipe:
+    def __init__(self, visit: Visit) -> None:
+        self._visit = visit
+        self._lines: Queue[str | None] = Queue(maxsize=1)
+        threading.Thread(target=self._fill, name="daykeeper-input", daemon=True).start()
+
+    def recall(self, lines: Iterable[str]) -> None:
+        pass
+
+    def read(self) -> str | None:
+        """The next line, or None at the end."""
+        while True:
+            with suppress(Empty):
+                return self._lines.get(timeout=POLL_SECONDS)
+            self._visit.screen.ring(self._visit.reminders())
+
+    def _fill(self) -> None:
+        try:
+            # A reader of its own: Python cannot exit cleanly while a thread is blocked inside `sys.stdin`.
+            with open(
+                sys.stdin.fileno(), encoding=sys.stdin.encoding, errors="surrogateescape", closefd=False
+            ) as lines:
+                for line in lines:
+                    self._lines.put(line.removeprefix("\ufeff"))
+        finally:
+            self._lines.put(None)
+
+
+class _Commands(Completer):
+    def __init__(self, visit: Visit) -> None:
+        self._visit = visit
+
+    def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
+        typed = document.text_before_cursor
+        for usage, purpose in described_commands(self._visit) if typed.startswith("/") else ():
+            if (name := usage.split()[0]).startswith(typed.lower()):
+                yield Completion(name, -len(typed), display=usage, display_meta=purpose)
+
+
+def _keys() -> KeyBindings:
+    keys = KeyBindings()
+
+    @keys.add("c-c")
+    @keys.add("<sigint>")
+    def clear(event: KeyPressEvent) -> None:
+        event.current_buffer.text = ""
+
+    @keys.add("escape", "enter")
+    def new_line(event: KeyPressEvent) -> None:
+        event.current_buffer.insert_text("\n")
+
+    return keys

@@ -1,0 +1,64 @@
+"""Starting up for one command: the settings, the log and the assistant."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from ...domain.accounts import OWNER
+from ...domain.text import checked_id
+from ...language.wording import Voice
+from ...settings import Settings
+from ..keeper import Daykeeper
+from ..system import defaults_from
+from .boundary import Complaint
+from .log import start_log
+from .visit import Visit
+
+
+class Launch:
+    """`loaded` takes the start-up spinner off the screen, and `resources` are closed when the command ends."""
+
+    def __init__(self, home: Path | None, resources: ExitStack, loaded: Callable[[], None]) -> None:
+        self.resources, self.loaded = resources, loaded
+        self._given: dict[str, Any] = {"home": home} if home else {}
+        try:
+            self.settings = Settings(**self._given)
+            self.defaults = defaults_from(self.settings)
+        except ValidationError as error:
+            faults = (f"{_variable(str(each['loc'][0]))} is wrong: {each['msg']}." for each in error.errors())
+            raise Complaint(" ".join(faults)) from None
+        except ValueError as error:
+            raise Complaint(str(error)) from None
+        self.voice = Voice(self.defaults.language, datetime.now(UTC))
+        self.log = start_log(self.settings.home)
+
+    def keeper(self) -> Daykeeper:
+        """An assistant that has not connected yet."""
+        keeper = Daykeeper(**self._given)
+        self.resources.callback(keeper.close)
+        return keeper
+
+    def visit(self, user: str | None = None) -> Visit:
+        user = OWNER if user is None else checked_option(user, "--user")
+        visit = Visit(self.keeper(), user, self.log)
+        self.voice = visit.voice
+        self.loaded()
+        return visit
+
+    def apology(self) -> str:
+        return self.voice.say("terminal.failed", log=self.log)
+
+
+def checked_option(value: str, option: str) -> str:
+    try:
+        return checked_id(value, option)
+    except ValueError as error:
+        raise Complaint(str(error)) from None
+
+
+def _variable(setting: str) -> str:
+    return setting if setting.isupper() else f"DAYKEEPER_{setting.upper()}"

@@ -1,0 +1,33 @@
+"""The log file under the home, which takes everything that libraries would otherwise print."""
+
+import logging
+import os
+import threading
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+from typing import Any
+
+logger = logging.getLogger(__name__)
+
+MAX_BYTES = 1_000_000
+
+
+class _PrivateLog(RotatingFileHandler):
+    """A traceback can quote what the user wrote, so only they may read it."""
+
+    def _open(self) -> Any:
+        Path(self.baseFilename).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        descriptor = os.open(self.baseFilename, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
+        return os.fdopen(descriptor, "a", encoding="utf-8", errors="backslashreplace")
+
+    def handleError(self, record: logging.LogRecord) -> None:  # noqa: N802
+        """A full disk or a read-only home must not spill tracebacks into the chat."""
+
+
+def start_log(home: Path) -> Path:
+    path = home / "daykeeper.log"
+    handler = _PrivateLog(path, maxBytes=MAX_BYTES, backupCount=2, delay=True)
+    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
+    logging.getLogger().addHandler(handler)
+    threading.excepthook = lambda failure: logger.error("A thread failed", exc_info=failure.exc_value)
+    return path

@@ -1,0 +1,120 @@
+"""Running one message through the graph while the user watches, and stopping it on Ctrl-C."""
+
+import asyncio
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+from uuid import uuid4
+
+from rich.console import Group
+
+from ...nodes.state import Card
+from .screen import spinner
+from .visit import Visit
+
+State = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Message:
+    """Sending the same one again has no second effect."""
+
+    thread: str
+    text: str
+    id: str = field(default_factory=lambda: uuid4().hex)
+
+
+class Turn:
+    """A `quiet` one prints nothing."""
+
+    def __init__(self, visit: Visit, message: Message, *, quiet: bool = False) -> None:
+        self._visit, self._message = visit, message
+        self._quiet, self._streams = quiet, visit.screen.is_terminal and not quiet
+        self._spinner = spinner(visit.say("working"))
+        self._live = visit.screen.live(self._spinner)
+        self._streamed = ""
+        self._open_line = ""
+        self.stopped = False
+
+    def run(self) -> State:
+        # The runner turns Ctrl-C into cancellation. Closing it waits for the graph's threads, so the stop comes first.
+        with asyncio.Runner() as runner:
+            try:
+                with self._watched():
+                    state = runner.run(self._follow())
+            except KeyboardInterrupt:
+                return self.stop()
+        return self._shown(state)
+
+    def stop(self) -> State:
+        """Close the turn, so that it can do no more, and say what it had done."""
+        self.stopped = True
+        visit, message = self._visit, self._message
+        with _uninterrupted():
+            return self._shown(visit.keeper.stop(visit.user, message.thread, message.id, message.text))
+
+    async def _follow(self) -> State:
+        visit, message, state = self._visit, self._message, {}
+        async for inside, mode, event in visit.keeper.graph.astream(
+            {"messages": [{"role": "user", "content": message.text, "id": message.id}]},
+            {"configurable": {"thread_id": message.thread}},
+            context={"user_id": visit.user},
+            stream_mode=["messages", "custom", "values"],
+            subgraphs=True,
+        ):
+            if mode == "values" and not inside:
+                state = event
+            elif mode == "custom" and "tool" in event:
+                self._spinner = spinner(f"{visit.voice.title(event['tool'], event['title'])}…")
+                self._redraw()
+            elif mode == "messages" and inside and self._streams:  # The reply node's own chunk is drawn from the cards.
+                self._hear(event[0].text)
+        return state
+
+    @contextmanager
+    def _watched(self) -> Iterator[None]:
+        if self._streams:
+            self._live.start()
+        try:
+            yield
+        finally:
+            self._live.stop()
+            if self._open_line:
+                self._visit.screen.write(self._open_line)
+
+    def _hear(self, piece: str) -> None:
+        """Finished lines are printed for good. The last is redrawn as it grows, so that it wraps between words."""
+        if not self._streamed:
+            self._visit.sign()
+        self._streamed += piece
+        finished, newline, self._open_line = (self._open_line + piece).rpartition("\n")
+        self._redraw()
+        if newline:
+            self._visit.screen.write(finished.removesuffix("\r"))
+
+    def _redraw(self) -> None:
+        text = [self._visit.screen.styled(self._open_line)] if self._open_line else []
+        self._live.update(Group(*text, self._spinner))
+
+    def _shown(self, state: State) -> State:
+        if self._quiet:
+            return state
+        cards = [Card(**card) for card in state["cards"]]
+        with _uninterrupted():
+            self._visit.refresh()
+            if not self._streamed:
+                self._visit.sign()
+            self._visit.show(cards[1:] if cards and cards[0].text == self._streamed else cards)
+        return state
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """An impatient second Ctrl-C must not hide what was already done."""
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
