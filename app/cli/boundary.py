@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...storage.errors import StorageError
+from .log import logging_to
 from .screen import Screen
 
 if TYPE_CHECKING:
@@ -36,26 +37,26 @@ def prepare_streams() -> None:
 @contextmanager
 def boundary(home: Path | None) -> Iterator["Launch"]:
     errors, launch = Screen(errors=True), None
-    # With no handler at all, Python prints warnings to the screen.
-    logging.getLogger().addHandler(logging.NullHandler())
-    logging.captureWarnings(capture=True)
-    try:
-        with ExitStack() as resources:
-            loading = resources.enter_context(errors.waiting("Daykeeper"))
-            from .launch import Launch
+    with ExitStack() as log:
+        try:
+            with ExitStack() as resources:
+                loading = resources.enter_context(errors.waiting("Daykeeper"))
+                from .launch import Launch
 
-            launch = Launch(home, resources, loading.close)
-            yield launch
-    except KeyboardInterrupt:
-        sys.exit(INTERRUPTED)
-    except BrokenPipeError:
-        # Python flushes standard output once more as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(PIPE_CLOSED)
-    except (Complaint, StorageError) as error:
-        errors.problem(str(error))
-        sys.exit(FAILED)
-    except Exception as error:
-        logger.exception("A command failed")
-        errors.problem(launch.apology() if launch else f"Daykeeper could not start: {error!r}")
-        sys.exit(FAILED)
+                launch = Launch(home, resources, loading.close)
+                log.enter_context(logging_to(launch.log))
+                yield launch
+        except KeyboardInterrupt:
+            sys.exit(INTERRUPTED)
+        except BrokenPipeError:
+            # Python flushes standard output once more as it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(PIPE_CLOSED)
+        except (Complaint, StorageError) as error:
+            errors.problem(str(error))
+            sys.exit(FAILED)
+        except Exception as error:
+            if launch:
+                logger.exception("A command failed")
+            errors.problem(launch.apology() if launch else f"Daykeeper could not start: {error!r}")
+            sys.exit(FAILED)

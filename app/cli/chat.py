@@ -33,11 +33,20 @@ class Chat:
         self._thread = visit.conversation().thread_id
         self._cut_off: Message | None = None
         """A message that failed midway. It is either sent again or stopped, so that the user learns what it did."""
+        self._turn_open = False
+        """Whether that message reached the graph, and so has a turn to stop."""
         self._failed = False
 
     def run(self) -> int:
         """Returns the exit code. A script must learn that a line failed; a person has seen it."""
-        self._open()
+        with self._keyboard.held():
+            self._open()
+            self._converse()
+        with self._carrying_on():
+            self._close()
+        return FAILED if self._failed and not self._attended else 0
+
+    def _converse(self) -> None:
         while (line := self._keyboard.read()) is not None:
             text = line.strip()
             if command_in(text) == ("quit", ""):
@@ -46,10 +55,6 @@ class Chat:
                 with self._carrying_on():
                     self._take(text)
                 self._screen.gap()
-                self._screen.ring(self._visit.reminders())
-        with self._carrying_on():
-            self._close()
-        return FAILED if self._failed and not self._attended else 0
 
     def _open(self) -> None:
         visit, profile = self._visit, self._visit.profile
@@ -66,6 +71,7 @@ class Chat:
 
     def _close(self) -> None:
         self._give_up()
+        self._screen.ring(self._visit.reminders())
         if self._attended:
             with suppress(StorageError), self._visit.keeper.unit(self._visit.user) as unit:
                 if count := len(Schedule(unit).pending()):
@@ -73,13 +79,16 @@ class Chat:
 
     def _take(self, text: str) -> None:
         if not (self._cut_off and text in ("", self._cut_off.text)):
-            self._give_up()
+            try:
+                self._give_up()
+            except StorageError as error:
+                raise StorageError(f"{error} {self._visit.say('not_sent', text=_abridged(text))}") from error
         message = self._cut_off = self._cut_off or Message(self._thread, text)
         try:
             thread = self._send(message)
         except DatabaseUnavailable:
             thread = self._send(message)  # After a restart of the server, a new connection is all it takes.
-        self._cut_off = None
+        self._cut_off, self._turn_open = None, False
         if thread != self._thread:
             self._enter(thread)
 
@@ -87,22 +96,22 @@ class Chat:
         """Returns the thread to go on in."""
         if thread := self._commands.take(message):
             return thread
-        turn = Turn(self._visit, message)
+        turn, self._turn_open = Turn(self._visit, message), True
         state = turn.run()
         if turn.stopped and not self._attended:
             sys.exit(INTERRUPTED)
         return state["next_thread"] or message.thread
 
     def _give_up(self) -> None:
-        if (message := self._cut_off) and not command_in(message.text):
-            self._screen.write(self._visit.say("about", text=message.text), "quiet")
+        if (message := self._cut_off) and self._turn_open:
+            self._screen.write(self._visit.say("about", text=_abridged(message.text)), "quiet")
             try:
                 Turn(self._visit, message).stop()
             except StorageError:
                 raise
             except Exception:  # A message that cannot even be stopped must not block all later ones.
                 logger.exception("A turn could not be stopped")
-        self._cut_off = None
+        self._cut_off, self._turn_open = None, False
 
     def _enter(self, thread: str, *, resuming: bool = False) -> None:
         """Go to a conversation, and show how it ended."""

@@ -4,7 +4,7 @@ import asyncio
 import sys
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from queue import Empty, Queue
 
 from prompt_toolkit import PromptSession
@@ -50,10 +50,25 @@ class Prompt:
         )
         self._session.default_buffer.on_text_changed += self._make_room
 
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Keep what is typed during a turn for the next prompt, without echoing it into the reply."""
+        try:
+            with _unechoed():
+                yield
+        finally:
+            self._session.output.disable_bracketed_paste()
+            self._session.output.flush()
+
     def read(self) -> str | None:
         """The next message, or None at Ctrl-D."""
-        with suppress(EOFError):
+        try:
             return asyncio.run(self._read())
+        except EOFError:
+            return None
+        finally:
+            self._session.output.enable_bracketed_paste()  # Lines pasted during a turn are one message too.
+            self._session.output.flush()
 
     async def _read(self) -> str:
         typing = asyncio.ensure_future(self._session.prompt_async(set_exception_handler=False))
@@ -78,6 +93,9 @@ class Pipe:
 
     def recall(self, lines: Iterable[str]) -> None:
         pass
+
+    def held(self) -> AbstractContextManager[None]:
+        return nullcontext()
 
     def read(self) -> str | None:
         """The next line, or None at the end."""
@@ -107,6 +125,23 @@ class _Commands(Completer):
         for usage, purpose in described_commands(self._visit) if typed.startswith("/") else ():
             if (name := usage.split()[0]).startswith(typed.lower()):
                 yield Completion(name, -len(typed), display=usage, display_meta=purpose)
+
+
+@contextmanager
+def _unechoed() -> Iterator[None]:
+    if sys.platform == "win32":  # Its console echoes only what is being read.
+        yield
+        return
+    import termios
+
+    usual, quiet = termios.tcgetattr(sys.stdin), termios.tcgetattr(sys.stdin)
+    quiet[3] &= ~(termios.ECHO | termios.ICANON)
+    termios.tcsetattr(sys.stdin, termios.TCSANOW, quiet)
+    try:
+        yield
+    finally:
+        with suppress(termios.error):  # The terminal may be gone.
+            termios.tcsetattr(sys.stdin, termios.TCSANOW, usual)
 
 
 def _keys() -> KeyBindings:

@@ -15,7 +15,6 @@ from ...settings import Settings
 from ..keeper import Daykeeper
 from ..system import defaults_from
 from .boundary import Complaint
-from .log import start_log
 from .visit import Visit
 
 
@@ -34,7 +33,7 @@ class Launch:
         except ValueError as error:
             raise Complaint(str(error)) from None
         self.voice = Voice(self.defaults.language, datetime.now(UTC))
-        self.log = start_log(self.settings.home)
+        self.log = self.settings.home / "daykeeper.log"
 
     def keeper(self) -> Daykeeper:
         """An assistant that has not connected yet."""

@@ -3,6 +3,8 @@
 import logging
 import os
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from typing import Any
@@ -24,10 +26,21 @@ class _PrivateLog(RotatingFileHandler):
         """A full disk or a read-only home must not spill tracebacks into the chat."""
 
 
-def start_log(home: Path) -> Path:
-    path = home / "daykeeper.log"
+@contextmanager
+def logging_to(path: Path) -> Iterator[None]:
     handler = _PrivateLog(path, maxBytes=MAX_BYTES, backupCount=2, delay=True)
     handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
     logging.getLogger().addHandler(handler)
-    threading.excepthook = lambda failure: logger.error("A thread failed", exc_info=failure.exc_value)
-    return path
+    logging.captureWarnings(capture=True)
+    hook, threading.excepthook = threading.excepthook, _log_failure
+    try:
+        yield
+    finally:
+        threading.excepthook = hook
+        logging.captureWarnings(capture=False)
+        logging.getLogger().removeHandler(handler)
+        handler.close()
+
+
+def _log_failure(failure: threading.ExceptHookArgs) -> None:
+    logger.error("A thread failed", exc_info=failure.exc_value)

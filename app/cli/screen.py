@@ -30,7 +30,7 @@ _LOOKS: dict[Tone, tuple[str, str, str]] = {  # The mark in the margin, its styl
     "problem": ("!", "bold red", ""),
     "reminder": ("", "", "bold yellow"),
 }
-_FIGURES = ("id", "amount", "count")
+_FIGURES = ("id", "amount")
 _WORDS = ("note", "text", "when", "title")
 
 

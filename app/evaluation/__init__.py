@@ -1,0 +1,1 @@
+"""Scoring a model on dialogues whose right outcome is known."""
