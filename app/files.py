@@ -1,10 +1,13 @@
-"""Reading a file that a user hands over for import."""
+"""A file that a user hands over: it is recognised by its content, read, and given to the tool for its format."""
 
 import codecs
 import json
+from collections.abc import Callable
+from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from pydantic import ValidationError
 
@@ -15,9 +18,55 @@ from ..domain.text import made_storable
 MAX_MEGABYTES = 200
 
 
-def read_archive(path: Path) -> Archive:
-    name = made_storable(path.name)
-    data = _json(_text(_bytes(path, name), name), name)
+@dataclass(frozen=True)
+class File:
+    name: str
+    content: bytes
+
+    @classmethod
+    def at(cls, path: Path) -> Self:
+        name, limit = made_storable(path.name), MAX_MEGABYTES * 2**20
+        try:
+            with path.expanduser().open("rb") as file:
+                content = file.read(limit + 1)
+        except (OSError, ValueError, RuntimeError) as error:
+            raise Refusal("import.unreadable", name=name, reason=getattr(error, "strerror", None) or error) from None
+        if len(content) > limit:
+            raise Refusal("import.too_large", name=name, limit=MAX_MEGABYTES)
+        return cls(name, content)
+
+    @cached_property
+    def head(self) -> str:
+        """The start of the file, without leading space. It never fails, but only its ASCII can be relied on."""
+        return codecs.decode(self.content[:4096], json.detect_encoding(self.content), "replace").lstrip()
+
+    def text(self) -> str:
+        """Windows editors and shells re-save text with a byte order mark, as UTF-16, or in the Chinese code page."""
+        for encoding in (json.detect_encoding(self.content), "gb18030"):
+            try:
+                return codecs.decode(self.content, encoding)
+            except UnicodeDecodeError:
+                continue
+        raise Refusal("import.not_text", name=self.name)
+
+
+@dataclass(frozen=True)
+class Format:
+    tool: str
+    """A tool of the DIRECT toolset. The options of an import are further arguments to it."""
+    recognises: Callable[[File], bool]
+    read: Callable[[File], Any]
+    """Gives the tool's first argument, or raises Refusal. It runs before the transaction, so it may be slow."""
+
+
+def format_of(file: File) -> Format:
+    if not file.head:
+        raise Refusal("import.empty", name=file.name)
+    return next(each for each in FORMATS if each.recognises(file))
+
+
+def read_archive(file: File) -> Archive:
+    name, data = file.name, _json(file)
     version = data.get("format") if isinstance(data, dict) else None
     if not isinstance(version, int) or version < FORMAT:
         raise Refusal("import.not_export", name=name)
@@ -31,34 +80,16 @@ def read_archive(path: Path) -> Archive:
         raise Refusal("import.bad_value", name=name, place=place.removeprefix(" → "), reason=fault["msg"]) from None
 
 
-def _bytes(path: Path, name: str) -> bytes:
-    limit = MAX_MEGABYTES * 2**20
+def _json(file: File) -> Any:
     try:
-        with path.expanduser().open("rb") as file:
-            content = file.read(limit + 1)
-    except (OSError, ValueError) as error:
-        raise Refusal("import.unreadable", name=name, reason=getattr(error, "strerror", None) or error) from None
-    if len(content) > limit:
-        raise Refusal("import.too_large", name=name, limit=MAX_MEGABYTES)
-    return content
-
-
-def _text(content: bytes, name: str) -> str:
-    """Windows editors and shells re-save JSON with a byte order mark, as UTF-16, or in the Chinese code page."""
-    for encoding in (json.detect_encoding(content), "gb18030"):
-        try:
-            return codecs.decode(content, encoding)
-        except UnicodeDecodeError:
-            continue
-    raise Refusal("import.not_text", name=name)
-
-
-def _json(text: str, name: str) -> Any:
-    if not text.strip():
-        raise Refusal("import.empty", name=name)
-    try:
-        return json.loads(text, parse_float=Decimal)
+        return json.loads(file.text(), parse_float=Decimal)
     except json.JSONDecodeError as error:
-        raise Refusal("import.not_json", name=name, line=error.lineno, column=error.colno) from None
+        raise Refusal("import.not_json", name=file.name, line=error.lineno, column=error.colno) from None
     except (RecursionError, ValueError):
-        raise Refusal("import.not_export", name=name) from None
+        raise Refusal("import.not_export", name=file.name) from None
+
+
+# The first that recognises a file reads it, so a new format goes above the last, which takes anything.
+FORMATS = (
+    Format("import_archive", lambda _: True, read_archive),
+)  # fmt: skip

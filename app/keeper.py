@@ -32,7 +32,7 @@ from ..tools.executor import Executor
 from ..tools.failures import failure
 from ..tools.outcome import Order, Outcome
 from ..tools.registry import Registry, ToolSource
-from .files import read_archive
+from .files import File, format_of
 from .system import defaults_from
 from .workers import Workers
 
@@ -98,13 +98,17 @@ class Daykeeper:
     def reject(self, user: User, proposal_id: str) -> bool:
         return self._executor.reject(self._caller(user), proposal_id)
 
-    def import_file(self, user: User, path: str | PathLike[str]) -> Outcome:
-        """Import a Daykeeper export, whole or not at all. It can be undone."""
+    def import_file(self, user: User, path: str | PathLike[str], **options: Any) -> Outcome:
+        """Import a file, whole or not at all. It can be undone. `options` are arguments of its format's tool."""
         try:
-            return self.call(user, "import_archive", archive=read_archive(Path(path)))
+            file = File.at(Path(path))
+            format = format_of(file)
+            content = format.read(file)
         except Refusal as refusal:
             with self.unit(user) as unit:
-                return failure(Order(tool="import_archive"), None, refusal, unit.voice)
+                return failure(Order(tool="import_file"), None, refusal, unit.voice)
+        first = next(iter(self.registry.assemble(Context())[format.tool].parameters.model_fields))
+        return self.call(user, format.tool, **{**options, first: content})
 
     def export(self, user: User) -> dict[str, Any]:
         """All of one user's data, as JSON values."""
