@@ -2,10 +2,11 @@
 
 import datetime
 from decimal import ROUND_HALF_UP, Decimal
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, get_args
 
 from babel.numbers import get_currency_precision
 from sqlalchemy import CheckConstraint, Column, Date, Index, Numeric, Text
+from sqlalchemy.dialects.postgresql import ARRAY
 
 from ...language.wording import Voice
 from ..records import Record, record_table
@@ -27,8 +28,15 @@ Category = Literal[
     "salary",
     "other",
 ]
+BUILT_IN: tuple[Category, ...] = get_args(Category)
+
+Loan = Literal["lent", "borrowed", "collected", "repaid"]
+"""What a transfer with a person was, from the user's side: "collected" is being paid back."""
 
 MAX_NOTE = 200
+MAX_NAME = 60
+"""Of a merchant, an account, a person, a tag or a category."""
+MAX_TAGS = 10
 EARLIEST_DAY = datetime.date(1970, 1, 1)
 # Anything larger is a slip or a phone number. Currencies with a very small unit get four more digits.
 _LIMIT = Decimal(10**8)
@@ -42,7 +50,14 @@ entries = record_table(
     Column("date", Date, nullable=False),
     Column("category", Text, nullable=False),
     Column("note", Text, nullable=False),
+    Column("merchant", Text, nullable=False, server_default=""),
+    Column("tags", ARRAY(Text), nullable=False, server_default="{}"),
+    Column("account", Text, nullable=False, server_default=""),
+    Column("to_account", Text, nullable=False, server_default=""),
+    Column("person", Text, nullable=False, server_default=""),
+    Column("loan", Text),
     Index("entries_by_date", "user_id", "date"),
+    Index("entries_by_person", "user_id", "person", postgresql_where="loan IS NOT NULL"),
 )
 
 
@@ -56,8 +71,18 @@ class Entry(Record, frozen=True):
     currency: str
     date: datetime.date
     """The user's own calendar day, which stays the same when they move to another time zone."""
-    category: Category
+    category: str
+    """A built-in category's key, or the name of one of the user's own."""
     note: str
+    merchant: str
+    tags: tuple[str, ...]
+    account: str
+    """Where the money left or arrived. For a transfer with no person, always where it left."""
+    to_account: str
+    """Where a transfer with no person arrived."""
+    person: str
+    loan: Loan | None
+    """Set exactly when there is a person."""
 
     @property
     def label(self) -> str:
@@ -73,10 +98,14 @@ class Entry(Record, frozen=True):
 
     def heading(self, voice: Voice) -> str:
         """The category, after the kind where that is not plain spending."""
-        category, kind = voice.say(f"categories.{self.category}"), voice.say(f"kinds.{self.kind}")
+        category, kind = category_name(self.category, voice), voice.say(f"kinds.{self.kind}")
         if self.kind == "expense":
             return category
         return kind if self.category == "other" else f"{kind} · {category}"
+
+
+def category_name(category: str, voice: Voice) -> str:
+    return voice.say(f"categories.{category}") if category in BUILT_IN else category
 
 
 def checked_amount(amount: Decimal, currency: str, *, rounded: bool = False) -> Decimal:

@@ -8,11 +8,12 @@ from typing import Any, Literal
 from sqlalchemy import ColumnElement, false
 
 from ...language import Direction, read_money
-from ...language.categories import guess_category, read_category
+from ...language.categories import read_category
 from ..accounts import checked_currency
 from ..matching import has_words, is_within
 from ..refusals import Refusal, Unclear
 from ..unit import Selection, Unit
+from .categories import learned_categories
 from .entries import EARLIEST_DAY, Category, Entry, Kind, checked_amount, entries
 from .summary import Summary, summarise
 
@@ -28,7 +29,12 @@ class Ledger:
         if not amount:
             raise Unclear("entry.how_much_for" if note else "entry.how_much", slot="amount", note=note)
         money = self._money(amount, currency, self.unit.user.profile.currency)
-        row = {"kind": kind, "date": day, "category": category or _likely_category(note, kind), "note": note}
+        row = {
+            "kind": kind,
+            "date": day,
+            "category": category or learned_categories(self.unit).guess(note, kind),
+            "note": note,
+        }
         return self.unit.journal.add(Entry, [row | money])[0]
 
     def update(
@@ -49,8 +55,8 @@ class Ledger:
         changed = []
         for entry in self._select(selection):
             money = self._money(amount or str(entry.amount), currency, entry.currency) if amount or currency else {}
-            follows = note and entry.category == _likely_category(entry.note, entry.kind)
-            guessed = {"category": _likely_category(note, kind or entry.kind)} if follows else {}
+            follows = note and entry.category == learned_categories(self.unit).guess(entry.note, entry.kind)
+            guessed = {"category": learned_categories(self.unit).guess(note, kind or entry.kind)} if follows else {}
             changed.append(self.unit.journal.change(entry, **guessed | values | money))
         return changed
 
@@ -141,10 +147,3 @@ class Ledger:
         if end - start > timedelta(days=1):
             raise Unclear("entry.which_day", slot="when", period=self.unit.voice.period(start, end))
         return start
-
-
-def _likely_category(note: str, kind: Kind) -> str:
-    guess = guess_category(note) or "other"
-    if kind == "income":
-        return guess if guess in ("salary", "gifts") else "other"
-    return "other" if kind == "transfer" or guess == "salary" else guess

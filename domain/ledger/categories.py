@@ -1,0 +1,127 @@
+"""The user's own categories, what their corrections have taught, and filing an entry by both."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import ClassVar, TypeVar
+
+from sqlalchemy import Column, Text
+
+from ...language.categories import guess_category, read_category
+from ...language.normalise import fold
+from ...language.wording import Voice
+from ..records import Record, record_table
+from ..unit import Unit
+from .entries import BUILT_IN, Kind, category_name
+
+T = TypeVar("T")
+
+# Scripts written without spaces are matched a character at a time, others a word at a time.
+_WORD = re.compile(r"[a-zà-ÿа-я]+|\d+|[^\W_]")
+_LONGEST_PHRASE = 12
+
+own_categories = record_table("own_categories", Column("name", Text, nullable=False))
+
+# Only ever added to, the latest standing: a correction then changes one existing row, and needs no proposal.
+lessons = record_table(
+    "category_lessons",
+    Column("words", Text, nullable=False),
+    Column("category", Text, nullable=False),
+    Column("instead_of", Text, nullable=False),
+)
+
+
+class OwnCategory(Record, frozen=True):
+    table: ClassVar = own_categories
+    noun: ClassVar = "own_category"
+    domain: ClassVar = "ledger"
+
+    name: str
+
+    @property
+    def label(self) -> str:
+        return self.name
+
+    def line(self, voice: Voice) -> str:
+        return self.name
+
+
+class Lesson(Record, frozen=True):
+    table: ClassVar = lessons
+    noun: ClassVar = "lesson"
+    domain: ClassVar = "ledger"
+
+    words: str
+    """The merchant, or the note of an entry that has none."""
+    category: str
+    instead_of: str
+
+    @property
+    def label(self) -> str:
+        return self.words
+
+    def details(self, voice: Voice) -> list[str]:
+        return [f"{self.words} → {category_name(self.category, voice)}"]
+
+    def line(self, voice: Voice) -> str:
+        return self.details(voice)[0]
+
+
+class Categories:
+    """One user's categories as they stood when it was made. It makes no queries."""
+
+    def __init__(self, own: Sequence[OwnCategory], taught: Sequence[Lesson]) -> None:
+        self.own = [each.name for each in own]
+        self._names = {key_of(name): name for name in self.own}
+        known = {*BUILT_IN, *self.own}
+        self._lessons = {key_of(each.words): each for each in taught if each.category in known}
+
+    def named(self, words: str) -> str | None:
+        """The category that these words name. The user's own comes before a built-in one of the same meaning."""
+        return self._names.get(key_of(words)) or (words if words in BUILT_IN else read_category(words))
+
+    def lesson(self, note: str, merchant: str = "") -> Lesson | None:
+        return _longest(self._lessons, merchant) or _longest(self._lessons, note)
+
+    def guess(self, note: str, kind: Kind, merchant: str = "", *, otherwise: str | None = None) -> str:
+        """By a correction, then the name of a category of the user's, then `otherwise`, then the built-in words."""
+        if kind == "transfer":
+            return "other"
+        lesson = self.lesson(note, merchant)
+        if lesson and _suits(lesson.category, kind):
+            return lesson.category
+        if chosen := _longest(self._names, note) or otherwise:
+            return chosen
+        guess = _built_in_guess(note) or _built_in_guess(merchant) or "other"
+        return guess if _suits(guess, kind) else "other"
+
+
+def learned_categories(unit: Unit) -> Categories:
+    return Categories(unit.newest(OwnCategory, limit=None)[::-1], unit.newest(Lesson, limit=None)[::-1])
+
+
+def key_of(words: str) -> tuple[str, ...]:
+    """What two spellings of one name share: "Joe's" is "joes", and 星巴克 is itself however it is spaced."""
+    return tuple(_WORD.findall(fold(words).replace("'", "")))
+
+
+def _longest(phrases: Mapping[tuple[str, ...], T], text: str) -> T | None:
+    """The value of the longest phrase in the text. A single character counts only as the whole text."""
+    if not (phrases and (keys := key_of(text))):
+        return None
+    if keys in phrases:
+        return phrases[keys]
+    for length in range(min(len(keys) - 1, _LONGEST_PHRASE), 0, -1):
+        for start in range(len(keys) - length + 1):
+            if (part := keys[start : start + length]) in phrases and len("".join(part)) > 1:
+                return phrases[part]
+    return None
+
+
+def _suits(category: str, kind: Kind) -> bool:
+    if kind == "income":
+        return category in ("salary", "gifts") or category not in BUILT_IN
+    return category != "salary"
+
+
+_built_in_guess = lru_cache(maxsize=4096)(guess_category)
