@@ -34,7 +34,7 @@ from ..tools.outcome import Order, Outcome
 from ..tools.registry import Registry, ToolSource
 from .files import File, format_of
 from .system import defaults_from
-from .workers import Workers
+from .workers import Workers, Workshop
 
 User = str | Context
 """A user's id, or a whole context where a call needs more."""
@@ -63,7 +63,7 @@ class Daykeeper:
         self._executor = Executor(self.database, Accounts(defaults_from(self.settings)), self.registry, outside)
         self._services = Services(self._executor, self.clock, self.model, self.router_model, self.settings.local_reader)
         self.threads = Threads(self._services, Checkpointer(self.database, STORED_TYPES), self.database.locks)
-        self._workers = Workers(self.database, self.threads.checkpointer, self.clock)
+        self._workers = Workers(Workshop(self.database, self.threads.checkpointer, self._services))
 
     def __enter__(self) -> Self:
         self.database.open()

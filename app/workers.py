@@ -2,7 +2,9 @@
 
 import logging
 from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 from apscheduler.schedulers.background import BackgroundScheduler
 
@@ -10,6 +12,7 @@ from ..domain.calls.audit import blank_audit
 from ..domain.conversations.conversations import purge_deleted
 from ..domain.journal import UNDO_WINDOW, forget_old_changes
 from ..domain.schedule.inbox import BATCH, fire_due
+from ..nodes.services import Services
 from ..storage import jobs
 from ..storage.checkpoints import Checkpointer
 from ..storage.database import Database
@@ -22,12 +25,41 @@ JOB_SECONDS = 5
 KEEP_FINISHED_JOBS = timedelta(days=7)
 
 
+@dataclass(frozen=True)
+class Workshop:
+    """What a job's handler works with. `services` has the clock, the model, the executor and `unit`."""
+
+    database: Database
+    checkpointer: Checkpointer
+    services: Services
+
+
+def tidy(shop: Workshop, job: jobs.Job) -> None:
+    """Erase for good what was deleted and can no longer be undone."""
+    now = shop.services.clock()
+    with shop.database.transaction() as connection:
+        forget_old_changes(connection, now)
+        blank_audit(connection, now - UNDO_WINDOW)
+        jobs.prune(connection, now - KEEP_FINISHED_JOBS)
+        for thread_id in purge_deleted(connection, now):
+            shop.checkpointer.delete_thread(thread_id)
+
+
+HANDLERS: dict[str, Callable[[Workshop, jobs.Job], None]] = {
+    "tidy": tidy,
+}
+"""By kind of job. A handler must bear being run twice for one job."""
+
+DAILY = ("tidy",)
+"""The kinds that get a job by themselves, once each UTC day."""
+
+
 class Workers:
-    def __init__(self, database: Database, checkpointer: Checkpointer, clock: Callable[[], datetime]) -> None:
-        self._database = database
-        self._checkpointer = checkpointer
-        self._clock = clock
-        self._runner = jobs.JobRunner(database, clock, {"tidy": self._tidy})
+    def __init__(self, shop: Workshop) -> None:
+        self._database = shop.database
+        self._clock = shop.services.clock
+        handlers = {kind: partial(handler, shop) for kind, handler in HANDLERS.items()}
+        self._runner = jobs.JobRunner(shop.database, self._clock, handlers)
         self._scheduler: BackgroundScheduler | None = None
 
     def start(self) -> None:
@@ -55,18 +87,9 @@ class Workers:
     def run_jobs(self) -> int:
         now = self._clock().astimezone(UTC)
         with self._database.transaction() as connection:
-            jobs.enqueue(connection, "tidy", {}, run_at=now, key=f"{now:%Y-%m-%d}")
+            for kind in DAILY:
+                jobs.enqueue(connection, kind, {}, run_at=now, key=f"{now:%Y-%m-%d}")
         return self._runner.run_due()
-
-    def _tidy(self, job: jobs.Job) -> None:
-        """Once a day, erase for good what was deleted and can no longer be undone."""
-        now = self._clock()
-        with self._database.transaction() as connection:
-            forget_old_changes(connection, now)
-            blank_audit(connection, now - UNDO_WINDOW)
-            jobs.prune(connection, now - KEEP_FINISHED_JOBS)
-            for thread_id in purge_deleted(connection, now):
-                self._checkpointer.delete_thread(thread_id)
 
 
 def _patiently(work: Callable[[], int]) -> None:
