@@ -12,6 +12,7 @@ from langchain_core.messages import AIMessage, AIMessageChunk, InvalidToolCall, 
 from .model_error import ModelError
 
 MAX_CHARACTERS = 64_000
+LOOP_CHARACTERS = 600
 REASONING = "reasoning_content"
 REASONING_FIELD = "reasoning_field"
 
@@ -111,6 +112,8 @@ class Answer:
         # Servers that report usage on every piece report running totals.
         self._usage = piece.usage_metadata or self._usage
         text = self._visible.add(str(piece.text))
+        if text and _goes_round(self._visible.text):
+            raise ModelError("garbled", "the answer kept repeating itself")
         self.shown |= bool(text)
         return text
 
@@ -159,6 +162,13 @@ class Answer:
             self._calls.append(call)
         call.name = call.name or piece["name"] or ""
         call.arguments += piece["args"] or ""
+
+
+def _goes_round(text: str) -> bool:
+    """Whether it ends with one passage over and over, which a weak model keeps up until its token limit."""
+    tail = text[-LOOP_CHARACTERS:]
+    period = len(tail) - 40 - tail.rfind(tail[-40:], 0, len(tail) - 1)
+    return len(tail) == LOOP_CHARACTERS and period <= LOOP_CHARACTERS // 4 and tail[period:] == tail[:-period]
 
 
 def _starts_another(piece: ToolCallChunk, call: _Call) -> bool:

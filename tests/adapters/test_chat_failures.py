@@ -4,7 +4,7 @@ import threading
 import time
 import traceback
 from concurrent.futures import ThreadPoolExecutor
-from itertools import repeat
+from itertools import count
 
 import pytest
 from langchain_core.messages import AIMessage, HumanMessage
@@ -102,7 +102,7 @@ def test_a_trickle_cannot_outlast_the_deadline(server, ask):
 
 
 def test_an_endless_stream_is_capped(server, connect):
-    server.script(streams(repeat(chunk({"content": "again " * 200}))))
+    server.script(streams(chunk({"content": f"again {n} " * 20}) for n in count()))
     error = failure(connect().ask, HI, on_text=len)
     assert (error.reason, "characters" in error.detail) == ("garbled", True)
 

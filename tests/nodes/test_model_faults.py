@@ -53,6 +53,12 @@ def test_a_stream_that_breaks_keeps_what_was_shown(eve, model):
     ]
 
 
+def test_a_stream_that_goes_round_in_circles_is_ended(eve, model):
+    model.script(to("conversation", "talk"), says("从前有座山，山里有座庙。" * 1000))
+    assert len(eve.say("讲个故事")) < 700
+    assert eve.state["cards"][-1]["code"] == "model.garbled"
+
+
 @pytest.mark.parametrize("broken", ['{"amount": "1', {"amount": "12", "kind": "splurge"}, {"price": 12}, "[12]"])
 def test_broken_arguments_can_be_mended(eve, model, broken):
     model.script(to("ledger"), calls_many(("ledger_insert", broken)), calls("ledger_insert", amount="12"))

@@ -156,7 +156,7 @@ def test_long_help_is_sent_only_on_demand(eve, model):
 def test_the_prompt_has_a_stable_prefix_and_a_bounded_history(eve, model, clock):
     for _ in range(9):
         clock.advance(hours=5)
-        model.script(to("conversation", "talk"), says("word " * 400))
+        model.script(to("conversation", "talk"), says(" ".join(map(str, range(500)))))
         eve.say("go on " * 300)
     first, earlier, last = (model.requests[n] for n in (1, -3, -1))
     assert (first["tools"], first["messages"][0]) == (last["tools"], last["messages"][0])
