@@ -9,7 +9,12 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
-        env_prefix="DAYKEEPER_", env_file=".env", env_ignore_empty=True, extra="ignore", populate_by_name=True
+        env_prefix="DAYKEEPER_",
+        env_file=".env",
+        env_ignore_empty=True,
+        extra="ignore",
+        populate_by_name=True,
+        hide_input_in_errors=True,  # A mistyped setting may be a secret.
     )
 
     home: Path = Field(default_factory=lambda: user_data_path("daykeeper", appauthor=False))

@@ -46,11 +46,18 @@ def _cards(user: User, voice: Voice, turn: Turn, number: int, result: Result) ->
     yield from _notices(user, voice, result.notices)
     if result.needs_model:
         tasks = turn.routing.tasks
-        yield Card(text=voice.say("model.needed_for" if len(tasks) > 1 else "model.needed", text=tasks[number].text))
+        key = "model.needed_for" if len(tasks) > 1 else "model.needed"
+        yield Card(text=voice.say(key, text=tasks[number].text), code="model.needed")
 
 
 def _card(outcome: Outcome) -> Card:
-    return Card(text=outcome.text, tool=outcome.order.tool, status=outcome.status, table=outcome.table)
+    return Card(
+        text=outcome.text,
+        tool=outcome.order.tool,
+        status=outcome.status,
+        code=outcome.code or None,
+        table=outcome.table,
+    )
 
 
 def _notices(user: User, voice: Voice, notices: list[Notice]) -> list[Card]:
@@ -60,7 +67,8 @@ def _notices(user: User, voice: Voice, notices: list[Notice]) -> list[Card]:
         "assistant": f"{profile.assistant_name} {profile.assistant_emoji}".strip(),
     }
     sentences = [voice.say(notice.key, **names | notice.values) for notice in notices]
-    return [Card(text=voice.say("format.space").join(sentences))]
+    text = voice.say("format.space").join(sentences)
+    return [Card(text=text, status="failed" if first.is_failure else None, code=first.key) for first in notices[:1]]
 
 
 def _routes(turn: Turn) -> list[Domain]:

@@ -2,12 +2,13 @@
 
 from datetime import datetime
 from operator import or_
-from typing import Annotated, Any, Literal, TypedDict, cast
+from typing import Annotated, Any, Literal, cast
 
 from langchain_core.messages import AnyMessage, BaseMessage
 from langgraph.channels import EphemeralValue
 from langgraph.graph import add_messages
 from pydantic import BaseModel
+from typing_extensions import TypedDict  # Studio needs a schema, which pydantic refuses to make of 3.11's own.
 
 from ..domain.text import made_storable
 from ..language.reader.reading import Domain, Focus, Intent, Question
@@ -42,6 +43,10 @@ class Notice(BaseModel, frozen=True):
 
     key: str
     values: dict[str, Any] = {}
+
+    @property
+    def is_failure(self) -> bool:
+        return self.key.startswith(("model.", "input."))
 
 
 NOTHING_CHANGED = Notice(key="model.nothing_changed")
@@ -132,6 +137,8 @@ class Card(BaseModel, frozen=True):
     text: str
     tool: str | None = None
     status: str | None = None
+    code: str | None = None
+    """What kind of failure or notice it is, for programs."""
     table: Table | None = None
 
 

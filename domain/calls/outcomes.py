@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from sqlalchemy import BigInteger, Column, Connection, DateTime, ForeignKey, Table, Text, select
-from sqlalchemy.dialects.postgresql import JSONB, insert
+from sqlalchemy.dialects.postgresql import JSON, insert
 
 from ...storage.schema import metadata
 from ..records import owner
@@ -16,7 +16,7 @@ outcomes = Table(
     owner(),
     Column("key", Text, primary_key=True),
     Column("turn_id", BigInteger, ForeignKey("turns.id", ondelete="CASCADE"), index=True),
-    Column("outcome", JSONB, nullable=False),
+    Column("outcome", JSON, nullable=False),  # Not JSONB, so that a replay has its keys in the same order.
     Column("made_at", DateTime(timezone=True), nullable=False),
 )
 

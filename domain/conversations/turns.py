@@ -23,7 +23,7 @@ from sqlalchemy import (
     select,
     update,
 )
-from sqlalchemy.dialects.postgresql import JSONB, insert
+from sqlalchemy.dialects.postgresql import JSON, JSONB, insert
 
 from ...storage.schema import metadata
 from ..records import owner
@@ -39,7 +39,7 @@ turns = Table(
     Column("received_at", DateTime(timezone=True), nullable=False),
     Column("routing", JSONB(none_as_null=True)),
     Column("reply", Text),  # Null until the turn is answered or stopped; after that it can write nothing.
-    Column("answer", JSONB(none_as_null=True)),
+    Column("answer", JSON(none_as_null=True)),  # Not JSONB, which would reorder the columns of a table.
     Column("model_calls", Integer, nullable=False, server_default="0"),
     Column("input_tokens", Integer, nullable=False, server_default="0"),
     Column("output_tokens", Integer, nullable=False, server_default="0"),

@@ -31,6 +31,12 @@ def test_a_message_may_come_as_content_blocks_or_with_any_id(ann):
     assert ann.amounts() == ["20.00"]
 
 
+def test_a_list_comes_as_a_table_too(ann):
+    for text in ("taxi 20", "bus 3", "list today's expenses"):
+        ann.say(text)
+    assert list(ann.state["cards"][0]["table"]["columns"]) == ["id", "date", "note", "category", "amount"]
+
+
 def test_without_a_model_it_says_so_and_does_not_pretend(ann):
     assert "OPENAI_API_KEY" in ann.say("write me a poem about autumn")
     assert (ann.state["routes"], ann.state["needs_model"]) == (["conversation"], True)
