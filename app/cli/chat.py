@@ -2,10 +2,12 @@
 
 import logging
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from ...domain.schedule.schedule import Schedule
+from ...language.reader import Situation, read_message
 from ...storage.errors import DatabaseUnavailable, StorageError
 from .boundary import FAILED, INTERRUPTED
 from .keyboard import Pipe, Prompt
@@ -61,6 +63,8 @@ class Chat:
         visit.keeper.deliver_due()
         visit.keeper.start_workers()
         if self._attended:
+            # The reader takes a moment to load its word lists, which can pass while the first message is typed.
+            threading.Thread(target=read_message, args=("tea 3", Situation(visit.voice.now)), daemon=True).start()
             self._screen.write(f"{visit.assistant} · {profile.timezone} · {profile.currency}", "heading")
             self._screen.write(visit.say("welcome"), "quiet")
             if not visit.keeper.model:

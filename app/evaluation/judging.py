@@ -13,7 +13,7 @@ from .dialogues import Dialogue, Entry, Reminder
 Row = dict[str, Any]
 Verdict = Literal["right", "missed", "wrong"]
 Harm = Literal["stored", "lost", "hasty"]
-Lack = Literal["absent", "left", "unsaid", "unasked", "unanswered", "model"]
+Lack = Literal["absent", "left", "unsaid", "unasked", "proposed", "unanswered", "model"]
 
 
 @dataclass(frozen=True)

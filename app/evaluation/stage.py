@@ -108,6 +108,9 @@ def _faults_of_turn(line: Line, state: dict[str, Any], voice: Voice, *, changed:
         asked_in_words = line.awaiting == "answer" and any(mark in reply for mark in "?？")
         if state["awaiting"] != line.awaiting and not asked_in_words:
             yield Fault("unasked", line.say)
+    # The user is spared the write, but the model did try it.
+    if state["awaiting"] == "confirmation" and line.awaiting != "confirmation":
+        yield Fault("proposed", line.say)
     if line.awaiting and changed:
         yield Fault("hasty", line.say)
     yield from (Fault("unsaid", words) for words in line.shows if words.casefold() not in reply.casefold())
