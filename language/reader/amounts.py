@@ -25,7 +25,7 @@ class Sum:
 
 
 def find_amounts(clause: Clause) -> list[Clause]:
-    """Money, and the bare numbers that are neither a label ("gate 12") nor a quantity ("2 coffees")."""
+    """Money, and the bare numbers that are neither a label ("gate 12") nor a quantity ("3 beers")."""
     operands = clause.join(hit for name in _OPERANDS for hit in clause.find_all(name))
     numbers = [number for number in clause.marked(*AMOUNTS) if not number & operands]
     listed = _is_price_list(clause, numbers)
@@ -78,7 +78,7 @@ def _is_label(clause: Clause, number: Clause) -> bool:
         return False
     if before.ending("ledger.route"):
         return number.value >= _FIRST_ROUTE
-    return bool(before.ending("ledger.vague_lead")) and not clause.has(*_PRICE_VERBS)
+    return bool(before.ending("ledger.vague_lead") or number.match("ledger.watts")) and not clause.has(*_PRICE_VERBS)
 
 
 def _stands_as_price(clause: Clause, number: Clause, *, alone: bool) -> bool:

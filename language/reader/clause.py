@@ -104,7 +104,8 @@ class Clause:
         return any(self._search(name) for name in names)
 
     def without(self, *names: str) -> Self:
-        return self - self.join(hit for name in names for hit in self.find_all(name))
+        found = {at for name in names for end, path in self._search(name).items() for at in range(path.start, end)}
+        return self._of(token for at, token in enumerate(self.tokens) if at not in found)
 
     def trim(self, opening: str, ending: str) -> Self:
         rest = self - self.opening(opening)
@@ -161,7 +162,7 @@ class Clause:
         return type(self)(self.source, tuple(tokens))
 
     def _hit(self, path: Path, end: int) -> Self:
-        slots = {name: self[first:last] for name, first, last in path.slots}
+        slots: dict[str, Any] = {name: self[first:last] for name, first, last in path.slots}
         return type(self)(self.source, self.tokens[path.start : end], slots)
 
     def _is_edge(self, at: int) -> bool:

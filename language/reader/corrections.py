@@ -11,7 +11,7 @@ from .timing import TIMES
 
 def read_correction(clause: Clause, situation: Situation) -> Part | None:
     rows = touched(STORES, situation)
-    oops = clause.opening("edits.correction_opening")
+    oops = clause.opening("edits.correction_opening") or clause.ending("edits.correction_ending")
     rest = (clause - oops).without("edits.unchanged").trim("cues.opening", "cues.closing")
     if rows is None or is_question(rest):
         return None
@@ -53,7 +53,7 @@ def _corrected_memory(clause: Clause, rest: Clause, rows: Rows) -> Part | None:
 
 
 def _lookalike(text: str, code: str) -> str:
-    """The one code in a text that has the same pattern of letters and digits: "A356" for "A365"."""
+    """The one code in a text that has the same pattern of letters and digits: "B12" for "B21"."""
     shapes, wanted = f" {_shape(text)} ", _shape(code)
     places = [
         at

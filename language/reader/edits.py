@@ -54,18 +54,16 @@ def updating(target: Target, change: Change, clause: Clause) -> Part:
 
 def new_values(value: Clause) -> Change:
     """What an amount or a time would change. A small bare number is an amount to an entry and an hour to a reminder."""
-    if value.only("money"):
-        return {"ledger": {"amount": value.text}}
-    if number := value.only("number"):
-        change: Change = {"ledger": {"amount": value.text}}
-        return change | {"schedule": {"when": f"{number.value}:00"}} if number.value in range(1, 25) else change
-    times = value.marked(*TIMES)
-    if not times:
-        return {}
-    when = {"when": " ".join(time.text for time in times)}
-    return (
-        {"schedule": when, "ledger": when} if times[0].only("time") and times[0].value.has_day else {"schedule": when}
-    )
+    change: Change = {}
+    if amount := value.only(*AMOUNTS):
+        change["ledger"] = {"amount": amount.text}
+        if amount.only("number") and amount.value in range(1, 25):
+            change["schedule"] = {"when": f"{int(amount.value)}:00"}
+    elif times := value.marked(*TIMES):
+        change["schedule"] = {"when": " ".join(time.text for time in times)}
+        if times[0].only("time") and times[0].value.has_day:
+            change["ledger"] = change["schedule"]
+    return change
 
 
 def new_labels(value: Clause) -> Change:

@@ -1,4 +1,4 @@
-"""Messages that record money: "lunch 12", "昨天打车花了35", a pasted notice from a bank."""
+"""Messages that record money: "lunch 12", "昨天停车花了20", a pasted notice from a bank."""
 
 from datetime import datetime
 from itertools import pairwise
@@ -25,11 +25,13 @@ def read_entries(clause: Clause, situation: Situation) -> Part | None:
         # With no amount of its own, it may be about the entry just made.
         unclear = is_question(clause) or (situation.focus.touched and not clause.marked(*AMOUNTS))
         return None if unclear else set_reply("ledger", clause, "left_alone")
-    if clause.without("ledger.record").has("ledger.reference", "ledger.elsewhere") or did_not_happen(clause):
+    excuse = clause.find("ledger.excuse")
+    told = clause - (excuse - excuse.slot("next")).unmarked("time", *AMOUNTS)
+    if told.without("ledger.record").has("ledger.reference", "ledger.elsewhere") or did_not_happen(told):
         return None
-    if clause.unmarked("time", *AMOUNTS).has("schedule.bad_time"):
+    if told.unmarked("time", *AMOUNTS).has("schedule.bad_time"):
         return None
-    pieces = _pieces(clause)
+    pieces = _pieces(told)
     days = _days([piece for piece, _ in pieces], situation.now)
     if days is None:
         return None
@@ -63,25 +65,26 @@ def _days(pieces: list[Clause], now: datetime) -> list[Clause] | None:
     """The words for each piece's day, which also holds for the pieces after it. None if a day is unclear or to come."""
     days: list[Clause] = []
     for piece in pieces:
-        times = [time for time in piece.marked("time") if not _is_bill_period(piece, time, now)]
+        times = [time for time in piece.marked("time") if not _is_paid_for(piece, time, now)]
         readings = [(time, read_time(time.text, now, Direction.BACKWARD)) for time in times]
         if any(when is None or (when.has_day and when.start.date() > now.date()) for _, when in readings):
             return None
         dated = [time for time, when in readings if when and when.has_day]
         # In "lunch 12 and a taxi 8 yesterday" there is no telling when lunch was.
-        reaches_back = dated and days and not days[-1] and not piece.after(dated[0]) and piece.opening("cues.joiner")
-        if len(dated) > 1 or reaches_back:
+        reaches_back = dated and days and not days[-1] and not piece.after(dated[0])
+        if len(dated) > 1 or (reaches_back and dated[0].value.start.date() != now.date()):
             return None
         days.append(dated[0] if dated else days[-1] if days else piece[:0])
     return days
 
 
-def _is_bill_period(piece: Clause, time: Clause, now: datetime) -> bool:
-    """In "this month's rent" the month says what was paid for, not when."""
+def _is_paid_for(piece: Clause, time: Clause, now: datetime) -> bool:
+    """In "this month's rent" and "tickets for Friday" the time says what was paid for, not when."""
     when = read_time(time.text, now, Direction.BACKWARD)
-    if when is None or not when.is_period or guess_category(piece.text) not in _BILLS:
-        return False
-    return when.start <= now or piece.has("ledger.paid")
+    if when and when.is_period and guess_category(piece.text) in _BILLS:
+        return when.start <= now or piece.has("ledger.paid")
+    booked = piece.has("ledger.booking") and time.value.start.date() > now.date()
+    return booked and bool(time[:1].match("schedule.topic_before") or piece.after(time).opening("schedule.topic_after"))
 
 
 def _entry(piece: Clause, amount: Clause, day: Clause, now: datetime) -> Intent | None:
@@ -89,11 +92,13 @@ def _entry(piece: Clause, amount: Clause, day: Clause, now: datetime) -> Intent 
     told = piece.without("ledger.payment")
     words = told - total.words if total else told
     kind = kind_of(told)
-    if kind is None or words.has("ledger.adjustment") or words.after(amount).opening("ledger.each"):
+    if kind is None or words.without("ledger.own_share").has("ledger.adjustment"):
+        return None
+    if words.after(amount).opening("ledger.each"):
         return None
     if not (is_money(words, total, kind) if total else is_unpriced_entry(words, kind)):
         return None
-    periods = [time for time in words.marked("time") if _is_bill_period(piece, time, now)]
+    periods = [time for time in words.marked("time") if _is_paid_for(piece, time, now)]
     note = note_of(words.unmarked("time") + words.join(periods)) or words.find("ledger.salary")
     return intent(
         "ledger_insert",

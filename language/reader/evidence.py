@@ -10,6 +10,7 @@ from .labels import Kind
 # How many words the reader may not know, by how strong the evidence is.
 _WITH_VERB, _WITH_CURRENCY, _WITH_THING = 8, 4, 2.5
 _LEEWAY = 2
+_LARGEST_QUANTITY = 100
 _KNOWN = (
     "record",
     "paid",
@@ -33,10 +34,12 @@ def is_money(words: Clause, total: Sum, kind: Kind) -> bool:
     paid = words.has("ledger.paid", "ledger.own_share")
     if _has_stranger(words) or (words.has("ledger.measure") and not (total.has_currency and paid)):
         return False
+    if any(number.value >= _LARGEST_QUANTITY for number in words.without("ledger.labelled").marked("number")):
+        return False
     unknown = _unknown(words).size
     if paid or (words.has("ledger.record") and words.marked("thing")):
         return unknown <= _WITH_VERB
-    if _has_afterthought(words, total):
+    if not words.has("ledger.did") and _has_afterthought(words, total):
         return False
     priced = total.has_currency or _has_cents(total.text)
     limit = _WITH_CURRENCY if priced else _WITH_THING
@@ -53,29 +56,38 @@ def is_unpriced_entry(words: Clause, kind: Kind) -> bool:
         return False
     if any(not words.after(number) for number in words.marked(*AMOUNTS)):
         return False  # It may be the amount, passed over as a label.
-    if words.has("ledger.firm_record") or (words.has("ledger.paid") and words.marked("thing", "hint")):
+    named = words.marked("thing") or (words.marked("hint") and not _unknown(words))
+    if words.has("ledger.firm_record") or (words.has("ledger.paid") and named):
         return True
     if not words.marked("thing"):
         return False
     if kind != "expense":
-        return words.has("ledger.arrived")
+        return words.has("ledger.arrived") and words.has("ledger.salary", "ledger.refund")
     fresh = words.has("ledger.just_now") and not _unknown(words) and guess_category(words.text) not in _CHATTED_ABOUT
     return fresh or (words.has("ledger.record") and words.has("ledger.got"))
 
 
 def _is_label(words: Clause, total: Sum, priced: bool) -> bool:
     """Whether words with no verb of paying name what the amount bought."""
-    lead = words.before(total.words)
+    lead, words = words.before(total.words), words.without("ledger.padding")
+    # An unknown verb of its own may send the money either way: 旧手机 回血800.
+    beside = lead.phrase_of(total.words)
+    if _unknown(beside) and not beside.marked("thing", "hint") and (lead - beside).marked("thing", "hint"):
+        return False
     if words.marked("thing"):
         # In "benched 225 at the gym" the number belongs to the unknown word.
-        return priced or bool(lead.marked("thing", "hint")) or not _unknown(lead)
+        verb = lead.ending("ledger.some_deed")
+        return priced or not _unknown(lead) or (bool(lead.marked("thing", "hint")) and not verb & _unknown(lead))
     if words.marked("hint"):
         return priced or _ends_in_hint(lead) or (words.has("ledger.got") and _ends_in_hint(words))
     if not _unknown(words):
         return False
     if words.has("ledger.firm_record"):
         return True
-    return priced and (words.has("ledger.record") or classify((words + total.words).text).domain == "ledger")
+    return priced and (
+        (words + total.words).has("ledger.record", "ledger.each")
+        or classify((words + total.words).text).domain == "ledger"
+    )
 
 
 def _unknown(words: Clause) -> Clause:

@@ -22,13 +22,15 @@ def kind_of(words: Clause) -> Kind | None:
         return None if words.has("ledger.partly_returned") else "refund"
     if words.has("ledger.income"):
         return None if words.without("ledger.income").has("ledger.paid", "ledger.paid_out") else "income"
-    return None if words.has("ledger.moved") and not words.marked("thing") else "expense"
+    return None if words.has("ledger.moved", "ledger.card") and not words.marked("thing") else "expense"
 
 
 def note_of(words: Clause) -> Clause:
     """The words that say what it was, as a receipt should show them."""
     comments = [comment for comment in words.find_all("ledger.comment") if not comment.marked("thing")]
-    rest = (words - words.join(comments)).without("ledger.record", "ledger.remark", "ledger.padding")
+    rest = (words - words.join(comments)).without(
+        "ledger.record", "ledger.remark", "ledger.own_share", "ledger.padding"
+    )
     runs = (run for phrase in rest.phrases() for run in phrase.runs())
     rest = rest.join(run - run.ending("ledger.note_ending") for run in runs)
     phrases = [phrase.trim("ledger.note_opening", "ledger.note_ending") for phrase in rest.phrases()]

@@ -1,6 +1,8 @@
 """Turn a message into a clause whose amounts, times and things are marked."""
 
+import re
 from datetime import datetime
+from decimal import Decimal
 
 from ..categories import find_things
 from ..money import Money
@@ -8,6 +10,8 @@ from ..normalise import fold
 from ..spans import scan
 from .clause import Clause
 from .tokens import Mark, tokenise
+
+_ABSURD = re.compile(r"(?<![0-9a-z.,])[1-9][0-9]{12,40}(?![0-9a-z.,])")
 
 
 def read_clause(text: str, now: datetime, region: str | None = None) -> Clause:
@@ -30,6 +34,8 @@ def _spans(folded: str, things: list[Mark], now: datetime, region: str | None) -
     cut = [name for span in spans if (name := names.get(span.end)) and span.start < name.start < span.end]
     if hidden := {at for name in cut for at in _positions(name)}:
         spans = _scan("".join("_" if at in hidden else char for at, char in enumerate(folded)), now, region)
+    # Too long for the scanner, and passed on so that the tool refuses it in so many words.
+    spans += [Mark("number", *digits.span(), Decimal(digits[0])) for digits in _ABSURD.finditer(folded)]
     return [span for span in spans if span.start not in names or names[span.start].end < span.end]
 
 

@@ -41,6 +41,8 @@ def read_fact(clause: Clause, situation: Situation) -> Part | None:
         return None
     phrases = [phrase.trim("memory.fact_opening", "memory.content_ending") for phrase in content.phrases()]
     stated = content.match("memory.fact") or all(phrase.match("memory.fact") for phrase in phrases)
+    if not stated and clause.match("memory.disclosure") and len(phrases) == 1:
+        stated = not content.marked(*AMOUNTS) and not content.has("cues.wish", "ledger.paid", "memory.mood")
     passing = content.has("memory.passing") or (content.marked("time", "repeat") and not content.has("memory.dated"))
     return _save(clause, content) if stated and not passing and not content.has("memory.not_fact") else None
 

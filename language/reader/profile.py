@@ -9,6 +9,7 @@ from .grammar import choices
 from .inert import is_question, is_unreal
 from .parts import intent, part
 from .reading import Part, Situation
+from .timing import TIMES
 
 _LONGEST_NAME = 3
 
@@ -39,7 +40,9 @@ def _value(field: str, words: Clause, core: Clause) -> str | None:
             named = (core - words).has("memory.values.zone") and words.size <= _LONGEST_NAME
             return words.text if read_zone(words.text) or (named and not words.has("cues.empty")) else None
         case _:
-            plain = words.size <= _LONGEST_NAME and not core.marked("time", "repeat", "duration")
+            plain = words.size <= _LONGEST_NAME and not core.without("memory.values.henceforth").marked(
+                *TIMES, "duration"
+            )
             return words.text if plain and not words.has("memory.values.not_name") else None
 
 

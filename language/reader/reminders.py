@@ -1,4 +1,4 @@
-"""Messages that set a reminder: "remind me at 5 to call Ann", "明天3点开会，提前10分钟叫我"."""
+"""Messages that set a reminder: "remind me at 5 to call Ann", "周五六点聚餐，提前半小时叫我"."""
 
 from dataclasses import replace
 from datetime import datetime
@@ -8,7 +8,7 @@ from .inert import is_question
 from .parts import intent, part, set_reply
 from .reading import Intent, Part, Situation
 from .targets import touched
-from .timing import TIMES, find_when
+from .timing import TIMES, find_when, moment_after
 
 
 def find_trigger(clause: Clause) -> Clause:
@@ -85,7 +85,7 @@ def _series(words: Clause, trigger: Clause) -> list[Clause]:
         head = rest.before(item)
         if item.after(trigger) and _is_whole(head) and head.after(trigger) and _is_whole(rest - head):
             pieces.append(head)
-            rest -= head
+            rest -= head + item.before(item.marked(*TIMES)[-1]).opening("schedule.next_joiner")
     return [*pieces, rest]
 
 
@@ -96,14 +96,15 @@ def _is_whole(words: Clause) -> bool:
 def _reminder(words: Clause, trigger: Clause, now: datetime) -> Intent | None:
     notice = words.find("schedule.before")
     words -= notice - notice.slot("next")
+    countdown = words.find("schedule.countdown" if trigger.has("schedule.timer") else "schedule.in_minutes")
+    if countdown and not words.marked(*TIMES):
+        return intent("schedule_insert", text=_text(words - countdown), when=moment_after(countdown, now))
     when = find_when(words, trigger, now)
     if when is None or (notice and not when):
         return None
     rest = words - when
     if rest.has("schedule.unread_time") or words.has("schedule.qualified_time"):
         return None
-    if not when and (length := rest.find("schedule.countdown")) and trigger.has("schedule.timer"):
-        return intent("schedule_insert", text=_text(rest - length), when=length.slot("length"))
     pieces = " ".join(run.text for run in when.runs())
     return intent("schedule_insert", text=_text(rest), when=pieces, before=notice.slot("lead"))
 

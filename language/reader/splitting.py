@@ -133,7 +133,7 @@ def _add_loose(requests: list[Request], loose: list[Clause]) -> None:
 
 
 def _continues(last: Request, request: Request) -> bool:
-    if last.role is request.role is Role.MONEY:
+    if last.role is request.role is Role.MONEY or last.words.match("edits.correction_opening"):
         return True
     if request.is_apart or request.role in (Role.REMIND, Role.REMEMBER):
         return False
@@ -143,7 +143,7 @@ def _continues(last: Request, request: Request) -> bool:
         return not _stands_alone(request, last)
     if last.role is request.role is Role.TELL:
         return request.words.has("memory.fact") and last.words.has("memory.fact")
-    return last.role is Role.EDIT and (request.role is Role.MONEY or bool(last.words.match("edits.lead_in")))
+    return last.role is Role.EDIT and request.role is Role.MONEY
 
 
 def _stands_alone(request: Request, last: Request) -> bool:

@@ -37,7 +37,10 @@ def find_target(words: Clause, context: Clause, domains: tuple[Domain, ...], sit
         pointed = bool(named or periods) or domains == ("schedule",) or words.has("edits.pointer", "edits.latest")
         return _by_name(name, selection, domains, situation, firm=len(named) == 1, pointed=pointed)
     if _name(context.without("edits.reason")) and not scope and not periods:
-        return _from_context(context, domains, situation)
+        target = _from_context(context, domains, situation)
+        # "Called him already, cancel that" gives a reason; "my laptop has a virus, remove it" is about the laptop.
+        if target or context.marked("thing") or not context.has("edits.reason") or not touched(domains, situation):
+            return target
     return _unnamed(words, selection, domains, situation, firm=len(named) == 1)
 
 
@@ -123,7 +126,7 @@ def _holds(domain: Domain, name: Clause, wording: str, situation: Situation, *, 
 
 
 def _from_context(context: Clause, domains: tuple[Domain, ...], situation: Situation) -> Target | None:
-    """The longest stretch of the other words that names a row, as in "yoga's off, drop that reminder"."""
+    """The longest stretch of the other words that names a row, as in "piano is cancelled, drop the reminder"."""
     for _, name in zip(range(_MOST_LOOKUPS), _stretches(_name(context.without("edits.reason"))), strict=False):
         for domain in domains:
             if domain != "memory" and _holds(domain, name, name.text, situation, loosely=False):

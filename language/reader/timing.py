@@ -1,7 +1,7 @@
 """Which of the times in a request is the one at which a reminder fires."""
 
 from dataclasses import replace
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 from ..times import Direction, When, read_repeat, read_time
 from .clause import Clause
@@ -9,6 +9,7 @@ from .parts import intent
 from .reading import Intent, Part
 
 TIMES = ("time", "repeat")
+_LONGEST_TIMER = timedelta(days=1)
 
 
 def find_when(words: Clause, trigger: Clause, now: datetime) -> Clause | None:
@@ -24,6 +25,16 @@ def find_when(words: Clause, trigger: Clause, now: datetime) -> Clause | None:
     beside = [time for time in own if _is_beside(words, time, trigger)]
     complete = len(beside) == 1 and beside[0].only("time") and beside[0].value.has_day and beside[0].value.has_clock
     return beside[0] if complete and not words.has("schedule.second_time") and not words.marked("repeat") else None
+
+
+def moment_after(countdown: Clause, now: datetime) -> str:
+    """When a timer ends. The tool reads "10 minutes" as no time at all, so it is given the moment."""
+    length = countdown.marked("duration", "number")[0].value
+    seconds = length.total_seconds() if isinstance(length, timedelta) else float(length) * 60
+    if not 0 < seconds <= _LONGEST_TIMER.total_seconds():
+        return ""
+    elapsed = timedelta(seconds=seconds)
+    return f"{(now.astimezone(UTC) + elapsed).astimezone(now.tzinfo):%Y-%m-%d %H:%M:%S}"
 
 
 def with_days_carried(parts: tuple[Part, ...], now: datetime) -> tuple[Part, ...]:

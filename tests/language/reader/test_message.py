@@ -1,0 +1,161 @@
+import time
+
+import pytest
+from hypothesis import given, seed, settings
+from hypothesis import strategies as st
+
+from daykeeper.language.reader import Intent, Question, Rows, is_inert, read_verdict
+
+
+def outline(reading):
+    return [(part.domain, part.understood, part.waits) for part in reading.parts]
+
+
+@pytest.mark.parametrize(
+    ("text", "parts"),
+    [
+        ("lunch 14 and remind me at 3 to stretch", [("ledger", True, False), ("schedule", True, False)]),
+        (
+            "午饭25提醒我8点跑步，对了记住我不吃辣",
+            [("ledger", True, False), ("schedule", True, False), ("memory", True, False)],
+        ),
+        ("coffee 5, how much have i spent today?", [("ledger", True, False), ("ledger", True, True)]),
+        ("lunch 12, what's the weather tomorrow?", [("ledger", True, False), ("conversation", False, False)]),
+        ("查下明天天气，下雨的话提醒我带伞", [("conversation", False, False), ("schedule", False, True)]),
+    ],
+)
+def test_requests_are_split_and_keep_their_order(read, text, parts):
+    assert outline(read(text)) == parts
+
+
+def test_a_part_that_is_not_understood_takes_its_neighbours_intents_with_it(read):
+    reading = read("headphones 299, what do you think?")
+    assert not reading.sure
+    assert not any(part.intents for part in reading.parts)
+
+
+@pytest.mark.parametrize(
+    ("text", "reply"),
+    [
+        ("hello there!", "greeting"),
+        ("好的谢谢", "thanks"),
+        ("晚安", "goodbye"),
+        ("ok cool", "acknowledged"),
+        ("你能做什么", "help"),
+        ("can you set reminders?", "help"),
+        ("who are you", "identity"),
+        ("taxi 20 but don't log it", "left_alone"),
+        ("yes", "nothing_open"),
+    ],
+)
+def test_small_talk_has_a_set_reply(read, text, reply):
+    assert [part.reply for part in read(text).parts] == [reply]
+
+
+@pytest.mark.parametrize(
+    ("text", "tool", "arguments"),
+    [
+        ("what's (3+4)*12?", "calculator", {"expression": "(3+4)*12"}),
+        ("东京现在几点", "now_time", {"timezone": "Asia/Tokyo"}),
+        ("start a new chat called Kitchen plans", "conversation_new", {"title": "Kitchen plans"}),
+        ("切换到对话2", "conversation_switch", {"conversation": "2"}),
+        ("delete this conversation", "conversation_delete", {}),
+        ("search my chats for tiles", "conversation_search", {"query": "tiles"}),
+    ],
+)
+def test_a_command_is_read(calls, text, tool, arguments):
+    assert calls(text) == [(tool, arguments)]
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        *[(text, "yes") for text in ("Yes please!", "ok go ahead", "yep, delete them", "确定", "好的，删吧", "👍")],
+        *[(text, "no") for text in ("no", "nah, leave them", "先别删", "算了吧")],
+        *[
+            (text, None)
+            for text in ("yes but keep the taxi", "yes?", '"yes"', "no problem", "确认一下有几条", "lunch 9", "")
+        ],
+    ],
+)
+def test_only_a_clear_word_is_a_verdict(text, verdict):
+    reading = read_verdict(text)
+    assert (reading and reading.verdict) == verdict
+
+
+def test_a_no_keeps_its_reason_and_any_request_in_it(read):
+    reading = read("no, delete the taxi entry", proposal_open=True)
+    assert (reading.verdict, reading.reason) == ("no", "delete the taxi entry")
+    assert reading.parts[0].intents == (Intent(tool="ledger_delete", arguments={"match": "taxi"}),)
+
+
+@pytest.mark.parametrize(
+    ("text", "inert"),
+    [
+        ("i want a $900 sofa", True),
+        ("is 30 a lot for a pizza?", True),
+        ("my brother spent 80 on wine", True),
+        ("sofa was 900 so i didn't buy it", True),
+        ("假如我花了300", True),
+        ('translate "taxi 20 yuan"', True),
+        ("taxi 20", False),
+        ("no, 38", False),
+        ("can you log 12 for lunch?", False),
+        ("remind me at 5 that i want the $900 sofa", False),
+        ("记住我不吃辣", False),
+        ("原价200，用了券，花了150", False),
+    ],
+)
+def test_inert_messages_are_told_from_requests(text, inert):
+    assert is_inert(text) is inert
+
+
+FRAGMENTS = [
+    fragment
+    for fragments in (
+        "remind me|提醒我|remember|记住|delete|删掉|改成|make it|no|不对|call me|时区|how much|花了多少|spent|实付",
+        "lunch|午饭|12|0|-3|4.50|$|块|each|split|AA|3个人|x2|plus|tip|20%|²|٣|99999999999999999999|top 3|expenses",
+        "tomorrow|明天|at 5|every day|每周|in 10|2月30日|25:00|提前|10分钟|before|timer",
+        '#7|第二条|倒数第一|last|all|that|那笔|and|另外|,|。|?|"|“|(|)|😀|\n',
+    )
+    for fragment in fragments.split("|")
+]
+ROWS = Rows(domain="ledger", ids=[7], labels=["lunch"])
+FOCUSES = [
+    {},
+    {"proposal_open": True},
+    *(
+        {"touched": ROWS.model_copy(update={"domain": each}), "shown": ROWS}
+        for each in ("ledger", "schedule", "memory")
+    ),
+    *(
+        {"question": Question(domain="ledger", text="?", intent=Intent(tool="ledger_insert"), slot=slot)}
+        for slot in ("amount", "when")
+    ),
+]
+
+
+def test_no_text_crashes_the_reader(read):
+    phrases = st.lists(st.sampled_from(FRAGMENTS), max_size=9)
+
+    @seed(3)
+    @settings(max_examples=400, deadline=None, database=None)
+    @given(st.text(max_size=60) | phrases.map(" ".join) | phrases.map("".join), st.sampled_from(FOCUSES))
+    def check(text, focus):
+        reading = read(text, **focus)
+        assert reading.parts or reading.verdict
+        assert reading.sure or not any(part.intents for part in reading.parts)
+        is_inert(text)
+
+    check()
+
+
+@pytest.mark.parametrize("unit", ["tea 3, ", "提醒我", "remember that ", "oh ", "删掉，", "1"])
+def test_reading_time_grows_no_faster_than_length(read, unit):
+    def seconds(length):
+        started = time.process_time()
+        read((unit * length)[:length])
+        return time.process_time() - started
+
+    seconds(100)
+    assert seconds(4000) < 12 * seconds(1000) + 0.2

@@ -1,0 +1,59 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from daykeeper.language import reader
+from daykeeper.language.lexicon import LANGUAGES, load
+from daykeeper.language.reader.grammar import choices, rule
+from daykeeper.language.reader.templates import Path as Start
+from daykeeper.language.reader.templates import parse
+from daykeeper.language.reader.tokens import tokenise
+
+FILES = ("cues", "ledger", "schedule", "memory", "edits", "conversation")
+
+
+def slots(template, text):
+    tokens = tokenise(text, [])
+    path = parse(template, rule).advance(tokens, {0: Start(0)}).get(len(tokens))
+    return path and {name: text[tokens[first].start : tokens[last - 1].end] for name, first, last in path.slots}
+
+
+@pytest.mark.parametrize(
+    ("template", "text", "found"),
+    [
+        ("a (b|c) [d]", "a c", {}),
+        ("a (b|c) [d]", "a d", None),
+        ("a\nb", "b", {}),
+        ("(a|b)* c", "a b a c", {}),
+        ("don't go", "dont go", {}),
+        ("good night", "good, night", None),
+        ("say {what=...} [please]", "say a, b please", {"what": "a, b"}),
+        ("say {what=..}", "say a, b", None),
+        ("{one=_} $ {digits}", "a, 12", {"one": "a"}),
+        ("把 {what=..} 删了", "把午饭删了", {"what": "午饭"}),
+    ],
+)
+def test_a_template_matches(template, text, found):
+    assert slots(template, text) == found
+
+
+@pytest.mark.parametrize("template", ["(a|b", "a]"])
+def test_unbalanced_brackets_are_refused(template):
+    with pytest.raises(ValueError, match="unbalanced"):
+        parse(template, rule)
+
+
+@pytest.mark.parametrize("file", FILES)
+def test_every_rule_in_the_data_compiles(file):
+    for language in LANGUAGES:
+        for key, value in load(language, file).items():
+            if key != "spellings":
+                for name in [key] if isinstance(value, str) else [f"{key}.{inner}" for inner in value]:
+                    rule(f"{file}.{name}")
+
+
+def test_every_rule_that_the_code_names_exists():
+    source = "".join(path.read_text(encoding="utf-8") for path in Path(reader.__file__).parent.glob("*.py"))
+    for name in set(re.findall(rf'"((?:{"|".join(FILES)})\.[\w.]+)"', source)):
+        assert choices(name) or rule(name)
