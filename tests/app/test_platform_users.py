@@ -169,6 +169,13 @@ def test_only_the_token_says_whose_run_it_is(server, terminal, hers, his):
     assert "locker" not in str(texts(bob, his))
 
 
+def test_state_that_a_caller_writes_cannot_name_anothers_turn(ann, bob, hers, his):
+    number = int(ann.threads.get_state(hers)["values"]["messages"][1]["id"].removeprefix("reply-"))
+    turn = {"id": number, "thread_id": hers, "text": "", "received_at": "2027-01-01T00:00Z", "memo": {}, "routing": {}}
+    command = {"update": {"turn": turn, "results": {}}, "goto": "reply"}
+    assert "locker" not in str(bob.runs.wait(his, "daykeeper", command=command, raise_error=False))
+
+
 def test_a_copy_is_its_users_and_goes_its_own_way(terminal, ann, bob, hers):
     copy = ann.threads.copy(hers)["thread_id"]
     assert refusal(bob.threads.get_state, copy) == 404
