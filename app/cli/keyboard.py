@@ -23,8 +23,9 @@ POLL_SECONDS = 0.5
 
 _STYLE = Style.from_dict(
     {
+        "": "bold",
         "prompt": "bold ansicyan",
-        "completion-menu": "bg:default fg:default",
+        "completion-menu": "bg:default fg:default nobold",
         "completion-menu.meta.completion": "bg:default fg:ansibrightblack",
         "completion-menu.completion.current": "bg:default fg:ansicyan reverse",
         "completion-menu.meta.completion.current": "bg:default fg:default",
@@ -151,6 +152,17 @@ def _keys() -> KeyBindings:
     @keys.add("<sigint>")
     def clear(event: KeyPressEvent) -> None:
         event.current_buffer.text = ""
+
+    @keys.add("tab")
+    def complete(event: KeyPressEvent) -> None:
+        """At once: the menu is filled in the background, and a quick Tab would find it empty."""
+        buffer = event.current_buffer
+        found = list(buffer.completer.get_completions(buffer.document, CompleteEvent()))
+        if len(found) == 1 and not (buffer.complete_state and buffer.complete_state.current_completion):
+            buffer.apply_completion(found[0])
+            buffer.insert_text(" ")
+        else:
+            buffer.complete_next()
 
     @keys.add("escape", "enter")
     def new_line(event: KeyPressEvent) -> None:

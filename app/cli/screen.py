@@ -16,13 +16,14 @@ from rich.text import Text
 
 from .text import as_json, harmless, wrapped
 
-Tone = Literal["plain", "heading", "quiet", "earlier", "done", "asking", "problem", "reminder"]
+Tone = Literal["plain", "heading", "name", "quiet", "earlier", "done", "asking", "problem", "reminder"]
 
 PROMPT = "› "
 MARGIN = 2
 _LOOKS: dict[Tone, tuple[str, str, str]] = {  # The mark in the margin, its style, and the text's style.
     "plain": ("", "", ""),
     "heading": ("", "", "bold"),
+    "name": ("", "", "magenta"),
     "quiet": ("", "", "dim"),
     "earlier": (PROMPT, "dim cyan", "dim"),
     "done": ("✓", "green", ""),
@@ -31,7 +32,7 @@ _LOOKS: dict[Tone, tuple[str, str, str]] = {  # The mark in the margin, its styl
     "reminder": ("", "", "bold yellow"),
 }
 _FIGURES = ("id", "amount")
-_WORDS = ("note", "text", "when", "title")
+_WORDS = ("note", "text", "when", "title", "switch")
 
 
 class _Console(Console):
@@ -46,6 +47,10 @@ class Screen:
         self._stream = sys.stderr if errors else sys.stdout
         self.is_terminal = self._stream.isatty()
         self._console = _Console(file=self._stream, force_terminal=self.is_terminal, markup=False, emoji=False)
+
+    @property
+    def width(self) -> int:
+        return self._console.width
 
     def write(self, text: str, tone: Tone = "plain") -> None:
         if self.is_terminal:
@@ -77,7 +82,7 @@ class Screen:
         cells = [[harmless(cell) for cell in row] for row in (columns.values(), *rows)]
         widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
         least = [min(width, 8) if name in _WORDS else width for name, width in zip(columns, widths, strict=True)]
-        room = self._console.width - MARGIN - 2 * (len(widths) - 1)
+        room = self.width - MARGIN - 2 * (len(widths) - 1)
         self.write(title, "heading")
         if sum(least) > room:
             for row in cells[1:]:
@@ -91,7 +96,7 @@ class Screen:
 
     def styled(self, text: str, tone: Tone = "plain") -> Text:
         mark, mark_style, style = _LOOKS[tone]
-        first, *rest = wrapped(harmless(text), self._console.width - MARGIN)
+        first, *rest = wrapped(harmless(text), self.width - MARGIN)
         lines = [first, *(" " * MARGIN + line for line in rest)]
         return Text.assemble((mark.ljust(MARGIN), mark_style), ("\n".join(lines), style))
 

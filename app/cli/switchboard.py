@@ -8,6 +8,8 @@ from ...tools.declaration import Tool, Toolset
 from .boundary import Complaint
 from .visit import Visit
 
+ROOM_FOR_TITLES = 64
+
 
 def set_switch(visit: Visit, name: str, percent: int, successor: str | None) -> None:
     _named(visit, name)
@@ -24,11 +26,17 @@ def show_tools(visit: Visit, name: str | None, *, as_json: bool) -> None:
     if as_json:
         visit.screen.json([_facts(tool, switches[tool.name]) for tool in tools])
         return
-    columns = {column: visit.say(f"tools.columns.{column}") for column in ("tool", "title", "risk", "switch")}
+    screen = visit.screen
+    shown = ("tool", "title", "risk", "switch") if screen.width >= ROOM_FOR_TITLES else ("tool", "risk", "switch")
+    columns = {column: visit.say(f"tools.columns.{column}") for column in shown}
     for toolset in Toolset:
-        if rows := [_row(visit, tool, switches[tool.name]) for tool in tools if tool.toolset == toolset]:
-            visit.screen.table(toolset.value, columns, rows)
-            visit.screen.gap()
+        rows = [_row(visit, tool, switches[tool.name]) for tool in tools if tool.toolset == toolset]
+        if not screen.is_terminal:
+            for row in rows:
+                screen.write("\t".join([toolset, *row.values()]))
+        elif rows:
+            screen.table(toolset, columns, [[row[column] for column in shown] for row in rows])
+            screen.gap()
 
 
 def _named(visit: Visit, name: str) -> Tool:
@@ -47,9 +55,10 @@ def _state(switch: Switch) -> str:
     return "retired" if switch.successor else {0: "off", 100: "on"}.get(switch.percent, "rollout")
 
 
-def _row(visit: Visit, tool: Tool, switch: Switch) -> list[str]:
+def _row(visit: Visit, tool: Tool, switch: Switch) -> dict[str, str]:
     state = visit.say(f"tools.states.{_state(switch)}", percent=switch.percent, successor=switch.successor)
-    return [tool.name, visit.voice.title(tool.name, tool.title), visit.say(f"tools.risks.{tool.risk}"), state]
+    title, risk = visit.voice.title(tool.name, tool.title), visit.say(f"tools.risks.{tool.risk}")
+    return {"tool": tool.name, "title": title, "risk": risk, "switch": state}
 
 
 def _facts(tool: Tool, switch: Switch) -> dict[str, Any]:

@@ -12,7 +12,7 @@ _LEAD = re.compile(r" +|\S+ {2,}|[·•*-] |\d+\. ")
 _HAN = "\u2e80-\u9fff\uf900-\ufaff"
 _OPENING, _CLOSING = "“（《「", "，。、；：？！”）》」…"
 # Chinese may break between any two characters, except next to the punctuation that belongs to one.
-_WORD = re.compile(rf" +|[{_OPENING}]*(?:\d*[{_HAN}]|[^ {_HAN}{_CLOSING}]+)[{_CLOSING}]*|.")
+_WORD = re.compile(rf" +|[{_OPENING}]*(?:\d*[{_HAN}]|[^ {_HAN}{_OPENING}{_CLOSING}]+)[{_CLOSING}]*|.")
 
 
 def harmless(text: str) -> str:

@@ -55,7 +55,7 @@ class Visit:
     def sign(self) -> None:
         """Head a reply with the assistant's name, if the user gave it one or an emoji."""
         if self.assistant != "Daykeeper" and self.screen.is_terminal:
-            self.screen.write(self.assistant, "heading")
+            self.screen.write(self.assistant, "name")
 
     def show(self, cards: Sequence[Card]) -> None:
         for card in cards:

@@ -12,12 +12,12 @@ from uuid import uuid4
 from zoneinfo import ZoneInfo
 
 from ...adapters.model_error import Reason
-from ...language.wording import Voice
 from ..keeper import Daykeeper
 from .dialogues import BadDialogues, Dialogue, Line
 from .judging import Fault, Holdings, Verdict, faults_in, verdict_on
 
 USAGE = ("model_calls", "input_tokens", "output_tokens")
+_MODEL_FAILURES = {f"model.{reason}" for reason in get_args(Reason)}
 
 
 @dataclass(frozen=True)
@@ -68,8 +68,7 @@ class Stage:
             usage.update(state["usage"])
             transcript.append({"said": line.say, "reply": state["messages"][-1].text})
             earlier, after = after, Holdings.of(self.keeper.export(user))
-            with self.keeper.unit(user) as unit:
-                faults += _faults_of_turn(line, state, unit.voice, changed=after != earlier)
+            faults += _faults_of_turn(line, state, changed=after != earlier)
         faults += faults_in(dialogue, before, after)
         if all(fault.kind == "unanswered" for fault in faults):
             faults = []  # It explains another fault. Alone, the reader left alone what it should have.
@@ -96,12 +95,11 @@ def scratch_stage(**settings: Any) -> Iterator[Stage]:
         yield Stage(keeper, clock)
 
 
-def _faults_of_turn(line: Line, state: dict[str, Any], voice: Voice, *, changed: bool) -> Iterator[Fault]:
+def _faults_of_turn(line: Line, state: dict[str, Any], *, changed: bool) -> Iterator[Fault]:
     reply = state["messages"][-1].text
     # Otherwise a model that is down would be right in every dialogue that must store nothing.
-    failures = (voice.say(f"model.{reason}", detail="\0").partition("\0")[0] for reason in get_args(Reason))
-    if failure := next((each for each in failures if each in reply), None):
-        yield Fault("model", reply[reply.index(failure) :].partition("\n")[0])
+    if failure := next((card["text"] for card in state["cards"] if card["code"] in _MODEL_FAILURES), None):
+        yield Fault("model", failure)
     elif state["needs_model"]:
         yield Fault("unanswered", line.say)
     elif line.awaiting and not changed:

@@ -1,0 +1,267 @@
+"""The commands, on a private cluster. Most run in this process, because loading the stack takes seconds."""
+
+import io
+import json
+import os
+import subprocess
+import sys
+from dataclasses import dataclass
+
+import pytest
+
+from daykeeper import Daykeeper
+from daykeeper.app.cli import main
+from daykeeper.storage.errors import DatabaseUnavailable
+from daykeeper.tests.person import Clock, Person
+from daykeeper.tests.scripted_model import calls, calls_many, fails, says
+
+COMMANDS = ("say", "tools", "export", "import", "doctor", "eval")
+
+
+@dataclass
+class Ran:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture(scope="module")
+def keeper(tmp_path_factory):
+    """Holds the cluster open between commands."""
+    with Daykeeper(home=tmp_path_factory.mktemp("home"), language="en", timezone="UTC", currency="USD") as opened:
+        yield opened
+
+
+@pytest.fixture
+def sam(keeper):
+    return Person.new(keeper, name="Sam")
+
+
+@pytest.fixture
+def run(keeper, capfd, monkeypatch):
+    for name, value in {"HOME": keeper.settings.home, "LANGUAGE": "en", "TIMEZONE": "UTC", "CURRENCY": "USD"}.items():
+        monkeypatch.setenv(f"DAYKEEPER_{name}", str(value))
+
+    def command(*arguments, stdin=b"", **variables):
+        with monkeypatch.context() as patch, pytest.raises(SystemExit) as ended:
+            for name, value in variables.items():
+                patch.setenv(name, value)
+            patch.setattr(sys, "argv", ["daykeeper", *map(str, arguments)])
+            patch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin), encoding="utf-8"))
+            main()
+        return Ran(ended.value.code, *capfd.readouterr())
+
+    return command
+
+
+def test_help_and_version_load_none_of_the_heavy_stack():
+    script = f"""
+import sys
+from daykeeper.app.cli import main
+for sys.argv[1:] in (["--help"], ["--version"], *([name, "--help"] for name in {COMMANDS})):
+    try:
+        main()
+    except SystemExit as ended:
+        assert not ended.code
+print([name for name in sys.modules if name.startswith(("langgraph", "langchain", "sqlalchemy", "psycopg"))])
+"""
+    out = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    assert all(f"daykeeper {name}" in out for name in COMMANDS)
+    assert out.endswith("\n[]\n")
+
+
+def test_say_books_once_for_one_id(run, sam):
+    first, second = (run("say", "lunch", "12.50", "--id", "m1", "--user", sam.id) for _ in range(2))
+    assert first == second
+    assert first.out.startswith("Recorded #1  lunch $12.50")
+    assert (first.code, first.err, sam.amounts()) == (0, "", ["12.50"])
+
+
+def test_say_as_json_from_standard_input(run, sam):
+    facts = run("say", "-", "--json", "--user", sam.id, "--thread", sam.thread(), stdin="午饭 28\n".encode()).json
+    assert facts["reply"] == facts["cards"][0]["text"]
+    assert (facts["routes"], facts["awaiting"], facts["needs_model"]) == (["ledger"], None, False)
+    assert (facts["thread"], facts["usage"]["model_calls"]) == (sam.thread(), 0)
+
+
+def test_a_leading_dash_is_text_but_a_mistyped_option_is_not(run, sam):
+    assert "more than zero" in run("say", "-5 lunch", "--user", sam.id).out
+    assert run("say", "lunch 5", "--jsno", "--user", sam.id).code == 2
+    assert sam.amounts() == []
+
+
+@pytest.mark.parametrize(
+    ("stdin", "reply"), [(b"", "empty"), (b"tea 3 " * 9000, "too long"), (b"tea\xff 3", "broken")], ids=range(3)
+)
+def test_bad_input_is_refused(run, sam, stdin, reply):
+    assert reply in run("say", "-", "--user", sam.id, stdin=stdin).out
+    assert sam.amounts() == []
+
+
+def test_a_later_yes_confirms(run, sam):
+    for amount in ("3", "4"):
+        sam.do("ledger_insert", amount=amount, note="tea")
+    assert run("say", "delete all entries", "--json", "--user", sam.id).json["awaiting"] == "confirmation"
+    run("say", "yes", "--user", sam.id)
+    assert sam.amounts() == []
+
+
+def test_say_delivers_a_missed_reminder_once_and_beside_the_json(run, keeper, sam):
+    long_ago = Clock()
+    long_ago.set("2020-01-06T10:00")
+    with Daykeeper(home=keeper.settings.home, clock=long_ago) as earlier:
+        sam.on(earlier).do("schedule_insert", text="feed the fish", when="2020-01-07T10:00")
+    first, second = (run("say", "hi", "--json", "--user", sam.id) for _ in range(2))
+    assert first.json["reply"]
+    assert "feed the fish · late" in first.err
+    assert second.err == ""
+
+
+def test_an_outage_says_how_to_retry(run, sam, monkeypatch):
+    def lost(*_, **__):
+        raise DatabaseUnavailable("It is gone.")
+
+    monkeypatch.setattr("daykeeper.nodes.threads.Threads.admit", lost)
+    ran = run("say", "tea 3", "--user", sam.id, "--id", "m1", "--thread", sam.id)
+    assert ran.code == 1
+    assert ran.err.endswith(f"--thread {sam.id} --id m1\n")
+
+
+@pytest.mark.parametrize(
+    ("options", "variables", "words"),
+    [
+        ((), {"DAYKEEPER_POOL_SIZE": "many"}, "DAYKEEPER_POOL_SIZE is wrong"),
+        ((), {"DAYKEEPER_TIMEZONE": "Mars/Olympus"}, "Mars/Olympus"),
+        ((), {"DAYKEEPER_TOKENS": "{"}, "tokens"),
+        ((), {"DAYKEEPER_DATABASE_URL": "mysql://secret"}, "not a Postgres URL"),
+        (("--user", ""), {}, "--user must be"),
+        (("--thread", "x" * 300), {}, "--thread must be"),
+    ],
+)
+def test_a_bad_setting_or_option_gets_one_line(run, options, variables, words):
+    ran = run("say", "hi", *options, **variables)
+    assert (ran.code, ran.out, ran.err.count("\n")) == (1, "", 1)
+    assert words in ran.err
+
+
+def test_another_users_thread_is_refused(run, sam):
+    sam.say("hi")
+    ran = run("say", "hi", "--thread", sam.thread())
+    assert ran.code == 1
+    assert "belongs to another user" in ran.err
+
+
+def test_an_unexpected_error_goes_to_a_private_log(run, keeper, monkeypatch):
+    monkeypatch.setattr(Daykeeper, "export", lambda *_: 1 / 0)
+    ran, log = run("export"), keeper.settings.home / "daykeeper.log"
+    assert (ran.code, ran.err) == (1, f"Something went wrong. The details are in {log}\n")
+    assert "ZeroDivisionError" in log.read_text()
+    assert log.stat().st_mode & 0o777 == 0o600
+
+
+def test_an_export_is_private_and_can_be_imported(run, keeper, sam, tmp_path):
+    sam.do("ledger_insert", amount="28", note="午饭")
+    path, heir = tmp_path / "all.json", Person.new(keeper)
+    path.write_text("older")
+    assert "1 entry" in run("export", path, "--user", sam.id).out
+    assert (path.stat().st_mode & 0o777, list(tmp_path.iterdir())) == (0o600, [path])
+    assert json.loads(path.read_bytes()) == run("export", "--user", sam.id).json == sam.export()
+    assert run("import", path, "--user", heir.id).code == 0
+    assert heir.amounts() == ["28.00"]
+
+
+@pytest.mark.parametrize("command", ["export", "import"])
+def test_a_file_that_is_out_of_reach(run, tmp_path, command):
+    ran = run(command, tmp_path / "nowhere" / "all.json")
+    assert ran.code == 1
+    assert "No such file" in ran.err
+
+
+def test_tools_are_listed_and_switched(run, sam):
+    assert "ledger_insert" in run("tools").out
+    for options, state in [
+        (["--off"], ("off", 0, None)),
+        (["--percent", "30"], ("rollout", 30, None)),
+        (["--retire-for", "memory_save"], ("retired", 100, "memory_save")),
+    ]:
+        [tool] = run("tools", "memory_append", *options, "--json").json
+        assert (tool["switch"], tool["percent"], tool["successor"]) == state
+    assert sam.call("memory_append", content="x").code == "call.retired"
+    assert run("tools", "memory_save", "--retire-for", "memory_append").code == 1
+    run("tools", "memory_append", "--on")
+    assert {tool["switch"] for tool in run("tools", "--json").json} == {"on"}
+
+
+def test_a_switch_is_checked(run):
+    assert "Did you mean ledger_delete?" in run("tools", "ledger_delet", "--off").err
+    assert run("tools", "undo", "--retire-for", "zzz").code == run("tools", "undo", "--retire-for", "undo").code == 1
+    for wrong in (["--off"], ["undo", "--on", "--off"], ["undo", "--percent", "101"]):
+        assert run("tools", *wrong).code == 2
+
+
+def test_doctor_is_content_without_a_model(run):
+    ran = run("doctor")
+    assert ran.code == 0
+    assert "private Postgres" in ran.out
+
+
+def test_doctor_goes_on_past_a_bad_home(run, tmp_path):
+    (tmp_path / "file").touch()
+    ran = run("--home", tmp_path / "file" / "home", "doctor")
+    assert (ran.code, ran.err) == (1, "")
+    assert "Model: none" in ran.out
+    assert "2 problems" in ran.out
+
+
+@pytest.mark.parametrize(
+    ("answer", "code", "words"),
+    [
+        (calls("calculator", expression="362*1847"), 0, "right tool call"),
+        (calls("calculator", expression="1847+362"), 1, "wrong name or arguments"),
+        (calls("abacus", expression="1847*362"), 1, "wrong name or arguments"),
+        (calls_many(("calculator", "{")), 1, "wrong name or arguments"),
+        (says("668614"), 1, "did not call the tool"),
+        (fails(401), 1, "OPENAI_API_KEY"),
+        (fails(404), 1, "DAYKEEPER_MODEL"),
+    ],
+)
+def test_doctor_judges_one_tool_call(run, model, answer, code, words):
+    model.script(answer)
+    ran = run("doctor", OPENAI_BASE_URL=model.url, DAYKEEPER_MODEL="big")
+    assert (ran.code, len(model.requests)) == (code, 1)
+    assert words in ran.out
+
+
+def test_doctor_tries_the_router_model_too(run, model):
+    model.script(calls("calculator", expression="1847 * 362"), fails(404))
+    ran = run("doctor", OPENAI_BASE_URL=model.url, DAYKEEPER_MODEL="big", DAYKEEPER_ROUTER_MODEL="small")
+    assert [request["model"] for request in model.requests] == ["big", "small"]
+    assert "DAYKEEPER_ROUTER_MODEL" in ran.out
+
+
+def test_a_closed_pipe_ends_it_quietly(keeper):
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [sys.executable, "-m", "daykeeper", "--home", keeper.settings.home, "export"]
+    ended = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE, check=False)
+    os.close(writing)
+    assert (ended.returncode, ended.stderr) == (141, b"")
+
+
+def test_a_piped_chat_in_a_bare_locale(keeper):
+    ended = subprocess.run(
+        [sys.executable, "-m", "daykeeper", "--home", keeper.settings.home],
+        input="午饭 28\n\ntaxi 18\n/undo\n/rename errands\n/quit\ntea 3\n".encode(),
+        env=os.environ | {"LANG": "C", "LC_ALL": "C"},
+        capture_output=True,
+        check=False,
+    )
+    assert (ended.returncode, ended.stderr) == (0, b"")
+    lines = ended.stdout.decode().splitlines()
+    assert len(lines) == 4
+    assert lines[0].startswith("已记账 #1  午饭")
+    assert [entry["note"] for entry in keeper.export("owner")["ledger"]] == ["午饭"]
