@@ -1,9 +1,11 @@
 """Messages that answer the open question."""
 
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 from ..normalise import fold
+from ..times import Direction, read_time
 from .amounts import find_amounts, read_sum
 from .clause import Clause
 from .parts import part
@@ -12,16 +14,17 @@ from .targets import place_number
 from .timing import TIMES
 
 
-def read_answer(clause: Clause, question: Question) -> Part | None:
+def read_answer(clause: Clause, question: Question, now: datetime) -> Part | None:
     """The question's intent with its slot filled, if that is all that the message says."""
     if question.intent is None or question.slot is None or clause.without("cues.suggesting").has("cues.question"):
         return None
     asked = question.intent.arguments
     if question.choices:
         filled = _chosen(clause, question.slot, question.choices)
+    elif question.slot == "when":
+        filled = _when(clause, asked, now)
     else:
-        read = {"amount": _amount, "when": _when}.get(question.slot)
-        filled = read(clause, asked) if read else None
+        filled = _amount(clause, asked) if question.slot == "amount" else None
     if filled is None:
         return None
     answer = Intent(tool=question.intent.tool, arguments=asked | filled)
@@ -62,20 +65,21 @@ def _amount(clause: Clause, asked: dict[str, Any]) -> dict[str, Any] | None:
     return {"amount": total.text} if _repeats(rest, _subject(asked)) else None
 
 
-def _when(clause: Clause, asked: dict[str, Any]) -> dict[str, Any] | None:
+def _when(clause: Clause, asked: dict[str, Any], now: datetime) -> dict[str, Any] | None:
     notice = clause.find("schedule.before")
     rest = clause - (notice - notice.slot("next"))
     times = rest.marked(*TIMES)
     words = [time.text for time in times]
-    if not times and (hour := rest.without("cues.answering").only("number")) and hour.value in range(1, 25):
-        times, words = [hour], [f"{hour.value}:00"]
+    hour = rest.unmarked(*TIMES).without("cues.answering").only("number")
+    if hour and hour.value in range(1, 25) and not any(time.only("time") and time.value.has_clock for time in times):
+        times, words = [*times, hour], [*words, f"{int(hour.value)}:00"]
     rest = (rest - rest.join(times)).without("cues.answering", "schedule.firm_trigger", "schedule.loose_trigger")
     if not times or not _repeats(rest, _subject(asked)):
         return None
-    # The tool asks for an hour on a day that it was already told.
-    dated = any(not time.only("time") or time.value.has_day for time in times if not time.only("number"))
-    earlier = [asked["when"]] if asked.get("when") and not dated else []
-    return {"when": " ".join(earlier + words)} | ({"before": notice.slot("lead").text} if notice else {})
+    # The tool may have been told a day and asked for the hour, or told a week and asked for the day.
+    narrowed = " ".join([asked.get("when", ""), *words]).strip()
+    when = narrowed if read_time(narrowed, now, Direction.FORWARD) else " ".join(words)
+    return {"when": when} | ({"before": notice.slot("lead").text} if notice else {})
 
 
 def _repeats(words: Clause, subject: str) -> bool:

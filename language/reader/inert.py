@@ -17,7 +17,7 @@ def is_mention(clause: Clause) -> bool:
         return True
     about = own.find("cues.about_words")
     # "Remind me to translate the letter" is a request all the same.
-    return bool(about) and (len(own) < len(clause) or not own.before(about).has("cues.order"))
+    return bool(about) and (len(own) < len(clause) or not own.before(about).has("cues.order", "ledger.paid"))
 
 
 def is_unreal(clause: Clause) -> bool:

@@ -60,7 +60,7 @@ def read_message(text: str, situation: Situation) -> Reading:
         return _read(clause, situation)
     if clause.match("cues.refusal") and (question.intent or clause.has("cues.dropping")):
         return Reading(verdict="no")
-    if len(clause) <= LONGEST and (answer := read_answer(clause, question)):
+    if len(clause) <= LONGEST and (answer := read_answer(clause, question, situation.now)):
         return Reading((answer,))
     return as_answer(_read(clause, situation), clause, question)
 

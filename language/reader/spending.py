@@ -25,7 +25,7 @@ def read_spending_question(clause: Clause, situation: Situation) -> Part | None:
         return None
     if recalls and not clause.has("ledger.total") and not situation.holds("ledger", filters.get("match", "")):
         return None
-    if len(periods) > 1 or rest.marked("duration") or _known(rest).has("ledger.analysis"):
+    if len(periods) > 1 or rest.marked("duration") or rest.unmarked("time", "thing").has("ledger.analysis"):
         return None
     if clause.has("ledger.asks_refunds", "ledger.asks_income") and not clause.has("ledger.asks_both"):
         filters["kind"] = "refund" if clause.has("ledger.asks_refunds") else "income"
@@ -62,10 +62,6 @@ def _query(clause: Clause, filters: dict[str, Any], limit: int) -> Intent:
     if not one_thing and clause.has("ledger.total") and not clause.has("ledger.itemised"):
         return intent("ledger_summary", **filters)
     return intent("ledger_list", **filters, limit=limit) if narrowed else intent("ledger_list_recent", limit=limit)
-
-
-def _known(clause: Clause) -> Clause:
-    return clause.unmarked("time", "thing")
 
 
 def _filters(clause: Clause, situation: Situation) -> dict[str, Any] | None:

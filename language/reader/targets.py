@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 from .clause import Clause
@@ -79,6 +80,8 @@ def _numbered(words: Clause, domains: tuple[Domain, ...], situation: Situation) 
             domains if len(domains) == 1 else [rows.domain for rows in lists if set(ids) <= set(rows.ids)]
         )
         return Target(holders[0], {"ids": ids}) if holders and len(ids) == len(numbers) else None
+    # An old list counts only if the words or the last reply lead to its domain.
+    lists = [rows for rows in lists if len(domains) == 1 or focus.last_domain in (None, "conversation", rows.domain)]
     wanted = [number for place in places if (number := place_number(place))]
     rows = next((rows for rows in lists if len(rows.ids) > 1), lists[0] if lists else None)
     if rows is None or not wanted or not all(0 < abs(place) <= len(rows.ids) for place in wanted):
@@ -127,7 +130,7 @@ def _holds(domain: Domain, name: Clause, wording: str, situation: Situation, *, 
 
 def _from_context(context: Clause, domains: tuple[Domain, ...], situation: Situation) -> Target | None:
     """The longest stretch of the other words that names a row, as in "piano is cancelled, drop the reminder"."""
-    for _, name in zip(range(_MOST_LOOKUPS), _stretches(_name(context.without("edits.reason"))), strict=False):
+    for name in islice(_stretches(_name(context.without("edits.reason"))), _MOST_LOOKUPS):
         for domain in domains:
             if domain != "memory" and _holds(domain, name, name.text, situation, loosely=False):
                 return Target(domain, {"match": name.text})
@@ -151,13 +154,9 @@ def _unnamed(
         domain = domains[0] if firm or len(domains) == 1 else last if selection["period"] and last in domains else None
         return Target(domain, selection) if domain and not (domain == "memory" and selection["period"]) else None
     if selection["scope"] != "latest":
-        return (
-            Target(rows.domain, {"ids": rows.ids})
-            if rows and len(rows.ids) == 1
-            else Target(domains[0])
-            if firm
-            else None
-        )
+        if rows and len(rows.ids) == 1:
+            return Target(rows.domain, {"ids": rows.ids})
+        return Target(domains[0]) if firm else None
     # In a list of reminders or memories the last one is at the bottom; a ledger's is the newest.
     if rows and rows is situation.focus.shown and rows.domain != "ledger":
         return Target(rows.domain, {"ids": rows.ids[-1:]})

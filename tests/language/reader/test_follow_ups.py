@@ -69,6 +69,7 @@ def test_a_follow_up_finds_its_rows(calls, focus, text, tool, arguments):
         (ENTRY, "lunch 12, no wait, 13"),
         (LIST, "delete the fifth one"),
         (LIST, "delete it"),
+        (LIST | REMINDER, "delete the second one"),
     ],
 )
 def test_nothing_changes_where_the_rows_are_in_doubt(calls, focus, text):
@@ -95,6 +96,7 @@ WHICH = asking(
         (WHEN, "明晚八点吧", {"when": "明晚八点"}),
         (WHEN, "how about 6?", {"when": "6:00"}),
         (asking("schedule_insert", "when", when="today"), "5pm", {"when": "today 5pm"}),
+        (asking("ledger_insert", "when", amount="300", when="上周"), "周三", {"when": "上周 周三"}),
         (WHICH, "2", {"ids": [44]}),
         (WHICH, "第一个", {"ids": [31]}),
         (WHICH, "#44", {"ids": [44]}),
