@@ -34,6 +34,7 @@ class Settings(BaseSettings):
     timezone: str | None = None
     language: str | None = None
     currency: str | None = None
+    rates_url: str = "https://api.frankfurter.dev/v2"
 
     tokens: dict[str, str] = Field(default_factory=dict, repr=False)
 

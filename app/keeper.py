@@ -10,6 +10,7 @@ from typing import Any, Self
 from uuid import uuid4
 
 from ..adapters.chat import ChatModel
+from ..adapters.rates import Frankfurter
 from ..domain.accounts import Accounts
 from ..domain.archive import export
 from ..domain.calls.audit import AuditRow, read_audit
@@ -59,7 +60,7 @@ class Daykeeper:
         routes_itself = not (self.model and self.settings.router_model)
         self.router_model = self.model if routes_itself else ChatModel(self.settings, self.settings.router_model)
 
-        outside = Outside(self.settings)
+        outside = Outside(self.settings, Frankfurter(self.settings.rates_url))
         self._executor = Executor(self.database, Accounts(defaults_from(self.settings)), self.registry, outside)
         self._services = Services(self._executor, self.clock, self.model, self.router_model, self.settings.local_reader)
         self.threads = Threads(self._services, Checkpointer(self.database, STORED_TYPES), self.database.locks)
@@ -133,8 +134,10 @@ class Daykeeper:
             set_switch(connection, Switch(tool, percent, successor))
 
     def deliver_due(self) -> int:
-        """One scheduler pass at the clock's time. Returns how many reminders it fired."""
-        return self._workers.deliver_due()
+        """One scheduler pass at the clock's time. It posts recurring entries too. Returns the reminders fired."""
+        fired = self._workers.deliver_due()
+        self._workers.post_recurring()
+        return fired
 
     def run_jobs(self) -> int:
         """One pass over the background jobs that are due. Returns how many it ran."""

@@ -11,12 +11,14 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from ..domain.calls.audit import blank_audit
 from ..domain.conversations.conversations import purge_deleted
 from ..domain.journal import UNDO_WINDOW, forget_old_changes
+from ..domain.ledger import recurring
 from ..domain.schedule.inbox import BATCH, fire_due
 from ..nodes.services import Services
 from ..storage import jobs
 from ..storage.checkpoints import Checkpointer
 from ..storage.database import Database
 from ..storage.errors import DatabaseUnavailable
+from ..tools.call import Context
 
 logger = logging.getLogger(__name__)
 
@@ -45,8 +47,15 @@ def tidy(shop: Workshop, job: jobs.Job) -> None:
             shop.checkpointer.delete_thread(thread_id)
 
 
+def post_recurring(shop: Workshop, job: jobs.Job) -> None:
+    assert job.user_id
+    with shop.services.unit(Context(user_id=job.user_id), lock=True) as unit:
+        recurring.post_due(unit)
+
+
 HANDLERS: dict[str, Callable[[Workshop, jobs.Job], None]] = {
     "tidy": tidy,
+    recurring.JOB: post_recurring,
 }
 """By kind of job. A handler must bear being run twice for one job."""
 
@@ -60,6 +69,7 @@ class Workers:
         self._clock = shop.services.clock
         handlers = {kind: partial(handler, shop) for kind, handler in HANDLERS.items()}
         self._runner = jobs.JobRunner(shop.database, self._clock, handlers)
+        self._poster = jobs.JobRunner(shop.database, self._clock, {recurring.JOB: handlers[recurring.JOB]})
         self._scheduler: BackgroundScheduler | None = None
 
     def start(self) -> None:
@@ -84,11 +94,20 @@ class Workers:
             if count < BATCH:
                 return fired
 
+    def post_recurring(self) -> None:
+        """Post the recurring entries that are due, and run no other kind of job."""
+        while True:
+            with self._database.transaction() as connection:
+                due = recurring.enqueue_due(connection, self._clock())
+            if not (due and self._poster.run_due()):
+                return
+
     def run_jobs(self) -> int:
         now = self._clock().astimezone(UTC)
         with self._database.transaction() as connection:
             for kind in DAILY:
                 jobs.enqueue(connection, kind, {}, run_at=now, key=f"{now:%Y-%m-%d}")
+            recurring.enqueue_due(connection, now)
         return self._runner.run_due()
 
 

@@ -13,10 +13,10 @@ __all__ = ["Money", "read_currency", "read_money"]
 GRAMMAR = Grammar(["numbers", "currencies", "money"], [number_rules, money_rules], TERMINALS)
 
 
-def read_money(text: str) -> Money | None:
-    """The money in a text that is just an amount or a sum, with or without a currency."""
+def read_money(text: str, places: int = 2) -> Money | None:
+    """The money in a text that is just an amount or a sum, with or without a currency. A sum has `places`."""
     parse = Parse(GRAMMAR, phrase_tokens(text), whole=True)
-    return parse.all_as("amount_alone") or _sum(parse)
+    return parse.all_as("amount_alone") or _sum(parse, places)
 
 
 def read_currency(text: str) -> str | None:
@@ -25,7 +25,7 @@ def read_currency(text: str) -> str | None:
     return codes.split()[0] if codes else None
 
 
-def _sum(parse: Parse) -> Money | None:
+def _sum(parse: Parse, places: int) -> Money | None:
     """A sum whose currency words, wherever they stand, agree."""
     kept, currency, at = [], "", 0
     while at < len(parse.tokens):
@@ -45,5 +45,5 @@ def _sum(parse: Parse) -> Money | None:
         amount = Arithmetic(bare).result()
     except ValueError:
         return None
-    cents = amount.quantize(Decimal("0.01"), ROUND_HALF_UP)
+    cents = amount.quantize(Decimal(10) ** -places, ROUND_HALF_UP)
     return money_rules.money(amount if amount == cents else cents, currency)

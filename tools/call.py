@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BaseModel, Field
 from ..domain.accounts import OWNER
 from ..domain.conversations.conversations import Conversations
 from ..domain.ledger import Ledger
+from ..domain.ledger.rates import RateSource
 from ..domain.memory import Memories
 from ..domain.schedule.schedule import Schedule
 from ..domain.text import checked_id
@@ -44,6 +45,7 @@ class Outside:
     """What tools need from beyond the database. `Daykeeper` passes one in."""
 
     settings: Settings
+    rates: RateSource
 
 
 @dataclass

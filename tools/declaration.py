@@ -51,6 +51,7 @@ class Tool:
     role: Role
     help: str
     rare: bool
+    fetches: bool = False
 
     def is_in(self, toolset: str) -> bool:
         return self.toolset in (toolset, Toolset.COMMON)
@@ -92,18 +93,22 @@ def tool(
     role: Role = "member",
     help: str = "",
     rare: bool = False,
+    fetches: bool = False,
     name: str = "",
 ) -> Callable[[Callable[..., Any]], Tool]:
     """Declare a tool. Its first parameter is the `Call`; its docstring is the description that a model reads.
 
     `help` is a longer text that a model gets only when it asks, or gets the arguments wrong.
     A `rare` tool is only named to a model, until it asks for more tools.
+    A write that `fetches` waits on the network, so it does not take the user's lock. It may only add rows.
     `name` is for tools that a provider makes; it defaults to the function's.
     """
 
     def declare(function: Callable[..., Any]) -> Tool:
         description = " ".join((function.__doc__ or title).split())
         called = name or function.__name__
-        return Tool(function, called, toolset, risk, title, description, tags, timeout, version, role, help, rare)
+        return Tool(
+            function, called, toolset, risk, title, description, tags, timeout, version, role, help, rare, fetches
+        )
 
     return declare

@@ -99,11 +99,12 @@ class Executor:
     ) -> list[Outcome]:
         tools, started = self.registry.assemble(caller.context), time.perf_counter()
         writes = any(each.tool in tools and tools[each.tool].risk != Risk.READ for each in orders)
+        locks = writes and not all(each.tool in tools and tools[each.tool].fetches for each in orders)
         order = orders[0]
 
         def commit() -> list[Outcome]:
             nonlocal order
-            with self.unit(caller, lock=writes) as unit:
+            with self.unit(caller, lock=locks) as unit:
                 trial = Trial(unit, caller, self.outside, tools, confirmed)
                 for order in orders:
                     trial.perform(order)

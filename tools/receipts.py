@@ -25,7 +25,7 @@ def preview(changes: Sequence[Change], voice: Voice) -> str:
     def line(change: Change) -> str:
         record = change.record
         # A new row has no number until it is really added.
-        described = _described(change, voice) if change.before else " · ".join(record.details(voice))
+        described = _described(change, voice) if change.before else " · ".join(filter(None, record.details(voice)))
         return voice.say(f"proposal.{_action(change)}", noun=voice.say(f"{record.noun}.noun"), line=described)
 
     return _lines([line(change) for change in changes[:MAX_LINES]], changes[MAX_LINES:], voice)
@@ -54,4 +54,5 @@ def _described(change: Change, voice: Voice) -> str:
         return after.line(voice)
     if isinstance(after, Profile):
         return " · ".join(new for _, new in differing)
-    return voice.say("format.was", line=after.line(voice), old=" · ".join(old for old, _ in differing))
+    was = " · ".join(old for old, _ in differing if old)
+    return voice.say("format.was", line=after.line(voice), old=was) if was else after.line(voice)

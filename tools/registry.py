@@ -43,7 +43,8 @@ class Registry:
     def _add(self, source: ToolSource) -> None:
         if isinstance(source, ModuleType):
             for each in vars(source).values():
-                if isinstance(each, Tool):
+                is_submodule = isinstance(each, ModuleType) and each.__name__.startswith(f"{source.__name__}.")
+                if isinstance(each, Tool) or is_submodule:
                     self._add(each)
         elif not isinstance(source, Tool):
             self._providers.append(source)

@@ -2,22 +2,24 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import ClassVar, TypeVar
 
 from sqlalchemy import Column, Text
 
 from ...language.categories import guess_category, read_category
+from ...language.lexicon import LANGUAGES
 from ...language.normalise import fold
-from ...language.wording import Voice
+from ...language.wording import Voice, replies
 from ..records import Record, record_table
+from ..refusals import Refusal
 from ..unit import Unit
-from .entries import BUILT_IN, Kind, category_name
+from .entries import BUILT_IN, Entry, Kind, category_name
 
 T = TypeVar("T")
 
 # Scripts written without spaces are matched a character at a time, others a word at a time.
-_WORD = re.compile(r"[a-zà-ÿа-я]+|\d+|[^\W_]")
+_WORD = re.compile(r"\d+|[^\W\d_\u2e80-\U0003ffff]+|[^\W_]")
 _LONGEST_PHRASE = 12
 
 own_categories = record_table("own_categories", Column("name", Text, nullable=False))
@@ -78,7 +80,13 @@ class Categories:
 
     def named(self, words: str) -> str | None:
         """The category that these words name. The user's own comes before a built-in one of the same meaning."""
-        return self._names.get(key_of(words)) or (words if words in BUILT_IN else read_category(words))
+        return self._names.get(key_of(words)) or built_in_named(words) or read_category(words)
+
+    def checked(self, words: str, voice: Voice) -> str:
+        if category := self.named(words):
+            return category
+        known = [category_name(each, voice) for each in (*BUILT_IN, *self.own)]
+        raise Refusal("own_category.unknown", name=words, known=voice.listing(known))
 
     def lesson(self, note: str, merchant: str = "") -> Lesson | None:
         return _longest(self._lessons, merchant) or _longest(self._lessons, note)
@@ -98,6 +106,29 @@ class Categories:
 
 def learned_categories(unit: Unit) -> Categories:
     return Categories(unit.newest(OwnCategory, limit=None)[::-1], unit.newest(Lesson, limit=None)[::-1])
+
+
+def learn(unit: Unit, corrections: Sequence[tuple[Entry, Entry]]) -> None:
+    """Take a lesson from entries before and after a change, if it moved one merchant to one category.
+
+    A sweep over many ("put last week under travel") says nothing about any of them.
+    """
+    moved = {
+        (key_of(new.merchant or new.note), new.category): (old, new)
+        for old, new in corrections
+        if old.category != new.category and (old.note, old.kind) == (new.note, new.kind) and new.kind != "transfer"
+    }
+    if len(moved) != 1:
+        return
+    [((key, category), (old, new))] = moved.items()
+    if key and _suits(category, new.kind):
+        lesson = {"words": new.merchant or new.note, "category": category, "instead_of": old.category}
+        unit.journal.add(Lesson, [lesson])
+
+
+def built_in_named(words: str) -> str | None:
+    """The built-in category with exactly this key or displayed name."""
+    return _built_in_names().get(key_of(words))
 
 
 def key_of(words: str) -> tuple[str, ...]:
@@ -122,6 +153,13 @@ def _suits(category: str, kind: Kind) -> bool:
     if kind == "income":
         return category in ("salary", "gifts") or category not in BUILT_IN
     return category != "salary"
+
+
+@cache
+def _built_in_names() -> dict[tuple[str, ...], str]:
+    """Each one's key, and what replies call it."""
+    shown = (replies(language)["categories"].items() for language in LANGUAGES)
+    return {key_of(name): key for names in shown for key, wording in names for name in (key, wording)}
 
 
 _built_in_guess = lru_cache(maxsize=4096)(guess_category)

@@ -5,7 +5,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from typing import ClassVar, Literal, get_args
 
 from babel.numbers import get_currency_precision
-from sqlalchemy import CheckConstraint, Column, Date, Index, Numeric, Text
+from sqlalchemy import CheckConstraint, Column, Date, Index, Numeric, Text, case
 from sqlalchemy.dialects.postgresql import ARRAY
 
 from ...language.wording import Voice
@@ -36,7 +36,7 @@ Loan = Literal["lent", "borrowed", "collected", "repaid"]
 MAX_NOTE = 200
 MAX_NAME = 60
 """Of a merchant, an account, a person, a tag or a category."""
-MAX_TAGS = 10
+MAX_TAGS = 20
 EARLIEST_DAY = datetime.date(1970, 1, 1)
 # Anything larger is a slip or a phone number. Currencies with a very small unit get four more digits.
 _LIMIT = Decimal(10**8)
@@ -59,6 +59,9 @@ entries = record_table(
     Index("entries_by_date", "user_id", "date"),
     Index("entries_by_person", "user_id", "person", postgresql_where="loan IS NOT NULL"),
 )
+
+# An entry's share of spending: a refund lowers it, and income and transfers leave it alone.
+spending = case({"expense": entries.c.amount, "refund": -entries.c.amount}, value=entries.c.kind, else_=0)
 
 
 class Entry(Record, frozen=True):
@@ -86,22 +89,44 @@ class Entry(Record, frozen=True):
 
     @property
     def label(self) -> str:
-        return self.note
+        return self.note or self.merchant or self.person
+
+    @property
+    def spending(self) -> Decimal:
+        return {"expense": self.amount, "refund": -self.amount}.get(self.kind, Decimal(0))
 
     def details(self, voice: Voice) -> list[str]:
-        what = f"{self.note} {voice.money(self.amount, self.currency)}".strip()
-        return [what, self.heading(voice), voice.day(self.date)]
+        what = f"{self._words} {voice.money(self.amount, self.currency)}".strip()
+        return [what, self.heading(voice), voice.day(self.date), route(self.account, self.to_account), self._hashtags]
 
     def cells(self, voice: Voice) -> dict[str, str]:
-        amount = voice.money(self.amount, self.currency)
-        return {"date": voice.day(self.date), "note": self.note, "category": self.heading(voice), "amount": amount}
+        amount, note = voice.money(self.amount, self.currency), f"{self._words} {self._hashtags}".strip()
+        return {"date": voice.day(self.date), "note": note, "category": self.heading(voice), "amount": amount}
 
     def heading(self, voice: Voice) -> str:
-        """The category, after the kind where that is not plain spending."""
-        category, kind = category_name(self.category, voice), voice.say(f"kinds.{self.kind}")
-        if self.kind == "expense":
-            return category
-        return kind if self.category == "other" else f"{kind} · {category}"
+        if self.loan:
+            return voice.say(f"loans.{self.loan}", person=self.person)
+        return heading(self.kind, self.category, voice)
+
+    @property
+    def _words(self) -> str:
+        return self.note if self.merchant.lower() in self.note.lower() else f"{self.merchant} {self.note}".strip()
+
+    @property
+    def _hashtags(self) -> str:
+        return " ".join(f"#{tag}" for tag in self.tags)
+
+
+def heading(kind: Kind, category: str, voice: Voice) -> str:
+    """The category, after the kind where that is not plain spending."""
+    if kind == "expense":
+        return category_name(category, voice)
+    named = voice.say(f"kinds.{kind}")
+    return named if category == "other" else f"{named} · {category_name(category, voice)}"
+
+
+def route(account: str, to_account: str) -> str:
+    return f"{account} → {to_account}".strip() if to_account else account
 
 
 def category_name(category: str, voice: Voice) -> str:

@@ -1,64 +1,86 @@
 """Recording, finding and changing entries."""
 
-import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import cached_property
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, false
+from sqlalchemy import or_
 
-from ...language import Direction, read_money
-from ...language.categories import read_category
-from ..accounts import checked_currency
 from ..matching import has_words, is_within
 from ..refusals import Refusal, Unclear
 from ..unit import Selection, Unit
-from .categories import learned_categories
-from .entries import EARLIEST_DAY, Category, Entry, Kind, checked_amount, entries
-from .summary import Summary, summarise
+from .balances import account_named
+from .categories import Categories, learn, learned_categories
+from .entries import Entry, Kind, entries
+from .finding import Filter
+from .loans import person_named
+from .words import Period, amount_from, day_from, period_from, split_hashtags, tags_from
 
-_IS_SUM = re.compile(r"[*/×÷%]").search
+_REFUNDED_WITHIN = timedelta(days=90)
+
+
+@dataclass(frozen=True)
+class Edit:
+    """New values for an entry, in the user's words. What is empty stays as it is."""
+
+    amount: str = ""
+    note: str = ""
+    when: str = ""
+    kind: Kind | None = None
+    category: str = ""
+    currency: str = ""
+    merchant: str = ""
+    tags: Sequence[str] = ()
+    untag: Sequence[str] = ()
+    account: str = ""
+    to_account: str = ""
+    person: str = ""
+    """Makes it a loan: spending is then owed by this person, and income owed to them."""
 
 
 @dataclass(frozen=True)
 class Ledger:
     unit: Unit
 
-    def add(self, amount: str, note: str, *, when: str, kind: Kind, category: Category | None, currency: str) -> Entry:
-        day = self._day(when) if when else self.unit.now.date()
-        if not amount:
-            raise Unclear("entry.how_much_for" if note else "entry.how_much", slot="amount", note=note)
-        money = self._money(amount, currency, self.unit.user.profile.currency)
-        row = {
-            "kind": kind,
-            "date": day,
-            "category": category or learned_categories(self.unit).guess(note, kind),
-            "note": note,
-        }
-        return self.unit.journal.add(Entry, [row | money])[0]
+    def add(self, amount: str, note: str, **details: Any) -> Entry:
+        """Takes the arguments of `row`."""
+        return self.unit.journal.add(Entry, [self.row(amount, note, **details)])[0]
 
-    def update(
+    def row(
         self,
-        selection: Selection,
-        *,
         amount: str,
         note: str,
-        when: str,
-        kind: Kind | None,
-        category: Category | None,
-        currency: str,
-    ) -> list[Entry]:
-        given = {"note": note, "kind": kind, "category": category, "date": when and self._day(when)}
-        values = {name: value for name, value in given.items() if value}
-        if not (values or amount or currency):
+        *,
+        when: str = "",
+        kind: Kind = "expense",
+        category: str | None = None,
+        currency: str = "",
+        merchant: str = "",
+        tags: Sequence[str] = (),
+        account: str = "",
+        to_account: str = "",
+        guessed: bool = False,
+    ) -> dict[str, Any]:
+        """A new entry's columns. A `guessed` category gives way where the user has corrected that same guess."""
+        day, (note, hashtags) = day_from(self.unit, when), split_hashtags(note)
+        if not amount:
+            raise Unclear("entry.how_much_for" if note else "entry.how_much", slot="amount", note=note)
+        money = amount_from(amount, currency, self.unit.user.profile.currency)
+        row = {"kind": kind, "date": day, "note": note, "merchant": merchant, "tags": tags_from([*tags, *hashtags])}
+        row |= money._asdict() | self._accounts(kind, account, to_account)
+        return row | {"category": self._filed(row, category or "", guessed)}
+
+    def update(self, selection: Selection, edit: Edit) -> list[Entry]:
+        if edit == Edit():
             raise Refusal("entry.nothing_to_change")
-        changed = []
-        for entry in self._select(selection):
-            money = self._money(amount or str(entry.amount), currency, entry.currency) if amount or currency else {}
-            follows = note and entry.category == learned_categories(self.unit).guess(entry.note, entry.kind)
-            guessed = {"category": learned_categories(self.unit).guess(note, kind or entry.kind)} if follows else {}
-            changed.append(self.unit.journal.change(entry, **guessed | values | money))
-        return changed
+        day = day_from(self.unit, edit.when) if edit.when else None  # Refused before any question about which one.
+        return self._change([(entry, self._values(entry, edit, day)) for entry in self._select(selection)])
+
+    def update_each(self, edits: Sequence[tuple[Entry, Edit]]) -> list[Entry]:
+        days = {words: day_from(self.unit, words) for words in {edit.when for _, edit in edits} if words}
+        return self._change([(entry, self._values(entry, edit, days.get(edit.when))) for entry, edit in edits])
 
     def delete(self, selection: Selection) -> list[Entry]:
         found = self._select(selection)
@@ -67,83 +89,112 @@ class Ledger:
 
     def recent(self, limit: int, match: str = "") -> list[Entry]:
         """The entries recorded last, newest first."""
-        return self.unit.newest(Entry, *self._filters(match=match), limit=limit)
+        return self.unit.newest(Entry, *Filter(match).where(self.unit), limit=limit)
 
     def search(
         self,
         *,
         period: str = "",
         match: str = "",
-        category: Category | None = None,
+        category: str = "",
         kind: Kind | None = None,
+        tag: str = "",
         order: Literal["date", "largest"] = "date",
         limit: int | None = None,
     ) -> list[Entry]:
         """In date order, a limit keeps the latest. "Largest" is of expenses unless another kind is named."""
+        wanted = Filter(match, category, kind or ("expense" if order == "largest" else None), tag)
+        where = wanted.where(self.unit, self._period(period))
         if order == "largest":
-            filters = self._filters(period, match, category, kind or "expense")
             # Unlike currencies cannot be compared, so the user's own comes first and each is ranked apart.
             own = entries.c.currency == self.unit.user.profile.currency
             ranking = [own.desc(), entries.c.currency, entries.c.amount.desc(), entries.c.id]
-            return self.unit.find(Entry, *filters, order=ranking, limit=limit)
-        filters = self._filters(period, match, category, kind)
-        return self.unit.find(Entry, *filters, order=[entries.c.date.desc(), entries.c.id.desc()], limit=limit)[::-1]
-
-    def summary(self, period: str, match: str, category: Category | None) -> Summary:
-        start, end = self.days(period or f"{self.unit.now:%Y-%m}")
-        within = (entries.c.date >= start) & (entries.c.date < end)
-        return summarise(self.unit, start, end, within, *self._filters(match=match, category=category))
+            return self.unit.find(Entry, *where, order=ranking, limit=limit)
+        return self.unit.find(Entry, *where, order=[entries.c.date.desc(), entries.c.id.desc()], limit=limit)[::-1]
 
     def has(self, match: str) -> bool:
         return bool(self.recent(1, match))
 
-    def days(self, period: str) -> tuple[date, date]:
-        """The first day of a period and the day after its last, read backwards from now."""
-        when = self.unit.time(period, Direction.BACKWARD)
-        last = max(when.start, when.end - timedelta(microseconds=1))
-        return when.start.date(), last.date() + timedelta(days=1)
+    @cached_property
+    def _categories(self) -> Categories:
+        return learned_categories(self.unit)
+
+    def _period(self, words: str) -> Period | None:
+        return period_from(self.unit, words) if words else None
 
     def _select(self, selection: Selection) -> list[Entry]:
-        return self.unit.choose(Entry, selection, *self._filters(selection.period, selection.match))
+        where = Filter(selection.match).where(self.unit, self._period(selection.period))
+        return self.unit.choose(Entry, selection, *where)
 
-    def _filters(
-        self, period: str = "", match: str = "", category: Category | None = None, kind: Kind | None = None
-    ) -> list[ColumnElement[bool]]:
-        filters = []
-        if period:
-            start, end = self.days(period)
-            filters += [entries.c.date >= start, entries.c.date < end]
-        if category:
-            filters.append(entries.c.category == category)
-        if kind:
-            filters.append(entries.c.kind == kind)
-        if match:
-            filters.append(self._matching(match, filters))
-        return filters
+    def _change(self, changes: Sequence[tuple[Entry, dict[str, Any]]]) -> list[Entry]:
+        pairs = [(entry, self.unit.journal.change(entry, **values)) for entry, values in changes]
+        learn(self.unit, [pair for pair in pairs if pair[0].merchant in ("", pair[1].merchant)])
+        return [changed for _, changed in pairs]
 
-    def _matching(self, match: str, filters: list[ColumnElement[bool]]) -> ColumnElement[bool]:
-        """The closest reading of `match` that finds anything: words of the note, an amount, a category."""
-        readings = [has_words(entries.c.note, match)]
-        if money := read_money(match):
-            readings.insert(0, entries.c.amount == money.amount)
-        if category := read_category(match):
-            readings.append(entries.c.category == category)
-        readings.append(is_within(entries.c.note, match))
-        return next((each for each in readings if self.unit.newest(Entry, each, *filters, limit=1)), false())
+    def _values(self, entry: Entry, edit: Edit, day: date | None) -> dict[str, Any]:
+        note, hashtags = split_hashtags(edit.note)
+        # A merchant that was read out of the old note goes with it.
+        stale = note and entry.merchant in entry.note and entry.merchant.lower() not in note.lower()
+        values = {
+            "note": note or entry.note,
+            "merchant": edit.merchant or ("" if stale else entry.merchant),
+            "date": day or entry.date,
+            "tags": tags_from([*entry.tags, *edit.tags, *hashtags], without=edit.untag),
+        } | self._kind(entry, edit)
+        if edit.amount or edit.currency:
+            values |= amount_from(edit.amount or str(entry.amount), edit.currency, entry.currency)._asdict()
+        if edit.account or edit.to_account or values["kind"] != entry.kind:
+            moves = "expense" if values["loan"] else values["kind"]
+            values |= self._accounts(moves, edit.account or entry.account, edit.to_account or entry.to_account)
+        if edit.category:
+            values["category"] = self._categories.checked(edit.category, self.unit.voice)
+        elif self._is_guess(entry) or {entry.kind, values["kind"]} not in ({entry.kind}, {"expense", "refund"}):
+            values["category"] = self._categories.guess(values["note"], values["kind"], values["merchant"])
+        return values
 
-    def _money(self, words: str, currency: str, usual: str) -> dict[str, Any]:
-        money = read_money(words)
-        if money is None:
-            raise Refusal("entry.not_an_amount", words=words)
-        code = money.currency_for(checked_currency(currency) if currency else usual)
-        return {"amount": checked_amount(money.amount, code, rounded=bool(_IS_SUM(words))), "currency": code}
+    def _is_guess(self, entry: Entry) -> bool:
+        """A guessed category follows the note. One that the user chose or taught stays."""
+        taught = self._categories.lesson(entry.note, entry.merchant)
+        return not taught and entry.category == self._categories.guess(entry.note, entry.kind, entry.merchant)
 
-    def _day(self, words: str) -> date:
-        start, end = self.days(words)
-        if start > self.unit.now.date():
-            raise Refusal("entry.in_the_future", day=self.unit.voice.day(start))
-        if start < EARLIEST_DAY:
-            raise Refusal("time.unreadable", words=words)
-        if end - start > timedelta(days=1):
-            raise Unclear("entry.which_day", slot="when", period=self.unit.voice.period(start, end))
-        return start
+    def _kind(self, entry: Entry, edit: Edit) -> dict[str, Any]:
+        if edit.person:
+            loan = entry.loan or ("borrowed" if entry.kind in ("income", "refund") else "lent")
+            return {"kind": "transfer", "person": person_named(self.unit, edit.person), "loan": loan}
+        if edit.kind in (None, entry.kind):
+            return {"kind": entry.kind, "loan": entry.loan}
+        return {"kind": edit.kind, "person": "", "loan": None}
+
+    def _accounts(self, kind: Kind, account: str, to_account: str) -> dict[str, str]:
+        """Only a transfer has two ends."""
+        if kind != "transfer":
+            account, to_account = account or to_account, ""
+        account, to_account = (name and account_named(self.unit, name) for name in (account, to_account))
+        if account and account == to_account:
+            raise Refusal("account.same", name=account)
+        return {"account": account, "to_account": to_account}
+
+    def _filed(self, row: dict[str, Any], words: str, guessed: bool) -> str:
+        note, kind, merchant = row["note"], row["kind"], row["merchant"]
+        if not words:
+            bought = self._refunded(row) if kind == "refund" else None
+            return bought.category if bought else self._categories.guess(note, kind, merchant)
+        category, lesson = self._categories.checked(words, self.unit.voice), self._categories.lesson(note, merchant)
+        if guessed and (category == "other" or (lesson and lesson.instead_of == category)):
+            return self._categories.guess(note, kind, merchant, otherwise=category)
+        return category
+
+    def _refunded(self, refund: dict[str, Any]) -> Entry | None:
+        """The purchase that a refund is likely for, so that it lowers the category that was raised."""
+        words = refund["merchant"] or refund["note"]
+        could_be = (
+            entries.c.kind == "expense",
+            entries.c.currency == refund["currency"],
+            entries.c.amount >= refund["amount"],
+            entries.c.date.between(refund["date"] - _REFUNDED_WITHIN, refund["date"]),
+        )
+        named = or_(has_words(entries.c.note + " " + entries.c.merchant, words), is_within(entries.c.note, words))
+        order = [(entries.c.amount == refund["amount"]).desc(), entries.c.date.desc(), entries.c.id.desc()]
+        found = self.unit.find(Entry, *could_be, *([named] if words else []), order=order, limit=2)
+        # With no words to go by, only a purchase of that very amount, or the only one large enough, is safe.
+        return found[0] if found and (words or len(found) == 1 or found[0].amount == refund["amount"]) else None

@@ -1,14 +1,27 @@
-"""Totals for a period, one for each currency."""
+"""Totals and averages for a period, one for each currency."""
 
 from collections import defaultdict
 from datetime import date
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
+from typing import Any, Literal
 
+from babel.numbers import get_currency_precision
 from pydantic import BaseModel
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, DateTime, case, cast, func, literal, select
 
+from ..refusals import Refusal
 from ..unit import Unit
-from .entries import entries
+from .entries import EARLIEST_DAY, Kind, entries
+from .finding import Filter, mine
+from .rates import Converted, convert
+from .words import DAY, Period
+
+By = Literal["category", "merchant", "tag", "account", "day", "week", "month", "year"]
+Per = Literal["day", "week", "month", "entry"]
+BY_TIME = ("day", "week", "month", "year")
+
+FIGURES = {"expense": "spent", "refund": "refunded", "income": "income", "transfer": "transferred"}
+"""The field of `Totals` that answers a question about each kind."""
 
 
 class Totals(BaseModel):
@@ -18,39 +31,137 @@ class Totals(BaseModel):
     refunded: Decimal = Decimal(0)
     income: Decimal = Decimal(0)
     transferred: Decimal = Decimal(0)
+    count: int = 0
+    """Of entries of the kind asked about."""
     by_category: dict[str, Decimal] = {}
     """Spending, the largest first."""
+    parts: dict[str, Decimal] = {}
+    """The figure asked about, broken down: times in order under their first day, anything else the largest first."""
+
+    def figure(self, kind: Kind) -> Decimal:
+        return getattr(self, FIGURES[kind])
 
 
 class Summary(BaseModel):
     start: date
     end: date
     """The day after the last."""
+    kind: Kind
+    by: By
     totals: list[Totals]
+    converted: Converted | None = None
+    """The figure asked about in one currency, where some of it is in another."""
+
+    @property
+    def period(self) -> Period:
+        return Period(self.start, self.end)
 
 
-def summarise(unit: Unit, start: date, end: date, *filters: ColumnElement[bool]) -> Summary:
+class Average(BaseModel):
+    currency: str
+    amount: Decimal
+    total: Decimal
+    count: int
+    """Of days (also for an average per week), months or entries."""
+
+
+def summarise(
+    unit: Unit, period: Period, wanted: Filter, kind: Kind = "expense", by: By = "category", currency: str = ""
+) -> Summary:
+    """`kind` is the figure asked about; the totals have every kind's."""
+    where = [mine(unit), *wanted.where(unit, period)]
     groups = (entries.c.currency, entries.c.kind, entries.c.category)
-    query = select(*groups, func.sum(entries.c.amount)).where(entries.c.user_id == unit.user.id, *filters)
-    sums: dict[str, list[tuple[str, str, Decimal]]] = defaultdict(list)
-    for currency, kind, category, amount in unit.connection.execute(query.group_by(*groups)):
-        sums[currency].append((kind, category, amount))
-    own_first = sorted(sums, key=lambda currency: (currency != unit.user.profile.currency, currency))
-    return Summary(start=start, end=end, totals=[_totals(currency, sums[currency]) for currency in own_first])
+    query = select(*groups, func.sum(entries.c.amount), func.count()).where(*where).group_by(*groups)
+    sums: dict[str, list[Any]] = defaultdict(list)
+    for code, *row in unit.connection.execute(query):
+        sums[code].append(row)
+    own = unit.user.profile.currency
+    totals = [_totals(code, sums[code], kind) for code in sorted(sums, key=lambda code: (code != own, code))]
+    if by != "category":
+        parts = _parts(unit, where, kind, by)
+        totals = [each.model_copy(update={"parts": parts[each.currency]}) for each in totals]
+    amounts = {each.currency: each.figure(kind) for each in totals if each.figure(kind)}
+    foreign = amounts.keys() - {currency or own}
+    converted = convert(unit, amounts, currency or own, period.end - DAY) if foreign else None
+    return Summary(start=period.start, end=period.end, kind=kind, by=by, totals=totals, converted=converted)
 
 
-def _totals(currency: str, sums: list[tuple[str, str, Decimal]]) -> Totals:
+def averages(unit: Unit, summary: Summary, per: Per) -> list[Average]:
+    """Over the part of the period that has passed, from the month of the ledger's first entry at the earliest."""
+    today = unit.now.date()
+    began = unit.connection.scalar(select(func.min(entries.c.date)).where(mine(unit))) or today
+    first, last = max(summary.start, began.replace(day=1)), min(summary.end - DAY, today)
+    months = 12 * (last.year - first.year) + last.month - first.month + 1
+    found = []
+    for totals in summary.totals:
+        count = {"entry": totals.count, "month": months}.get(per, (last - first).days + 1)
+        if count > 0 and (total := totals.figure(summary.kind)):
+            # Less than a week counts as one, so that two days are not blown up to seven.
+            exact = total / (max(Decimal(count) / 7, 1) if per == "week" else count)
+            amount = exact.quantize(Decimal(10) ** -get_currency_precision(totals.currency), ROUND_HALF_UP)
+            found.append(Average(currency=totals.currency, amount=amount, total=total, count=count))
+    return found
+
+
+def period_before(period: Period) -> Period:
+    """As many whole months, or else as many days."""
+    start, end = period
+    if start <= EARLIEST_DAY:
+        raise Refusal("compare.nothing_before")
+    if start.day != 1 or end.day != 1:
+        return Period(start - (end - start), start)
+    months = 2 * (12 * start.year + start.month - 1) - (12 * end.year + end.month - 1)
+    return Period(date(months // 12, months % 12 + 1, 1), start)
+
+
+def _totals(currency: str, sums: list[Any], asked: Kind) -> Totals:
     by_kind: dict[str, Decimal] = defaultdict(Decimal)
-    by_category: dict[str, Decimal] = defaultdict(Decimal)
-    for kind, category, amount in sums:
+    for kind, _, amount, _ in sums:
         by_kind[kind] += amount
-        if kind in ("expense", "refund"):
-            by_category[category] += amount if kind == "expense" else -amount
     return Totals(
         currency=currency,
         spent=by_kind["expense"] - by_kind["refund"],
         refunded=by_kind["refund"],
         income=by_kind["income"],
         transferred=by_kind["transfer"],
-        by_category=dict(sorted(by_category.items(), key=lambda item: (-item[1], item[0]))),
+        count=sum(count for kind, _, _, count in sums if kind == asked),
+        by_category=_by_category(sums, "expense"),
+        parts=_by_category(sums, asked),
     )
+
+
+def _by_category(sums: list[Any], asked: Kind) -> dict[str, Decimal]:
+    signs, found = _signs(asked), defaultdict(Decimal)
+    for kind, category, amount, _ in sums:
+        if kind in signs:
+            found[category] += signs[kind] * amount
+    return dict(sorted(found.items(), key=lambda item: (-item[1], item[0])))
+
+
+def _signs(asked: Kind) -> dict[str, int]:
+    return {"expense": 1, "refund": -1} if asked == "expense" else {asked: 1}
+
+
+def _parts(unit: Unit, where: list[ColumnElement[bool]], asked: Kind, by: By) -> dict[str, dict[str, Decimal]]:
+    signs = _signs(asked)
+    signed = case(signs, value=entries.c.kind) * entries.c.amount
+    rows = select(entries.c.currency, _name(by).label("name"), signed.label("amount"))
+    rows = rows.where(*where, entries.c.kind.in_(signs)).subquery()
+    name, amount = func.min(rows.c.name), func.sum(rows.c.amount)
+    query = select(rows.c.currency, name, amount).group_by(rows.c.currency, func.lower(rows.c.name))
+    parts: dict[str, dict[str, Decimal]] = defaultdict(dict)
+    for currency, key, total in unit.connection.execute(query.order_by(*([] if by in BY_TIME else [-amount]), name)):
+        parts[currency][key] = total
+    return parts
+
+
+def _name(by: By) -> ColumnElement[Any]:
+    """What an entry is counted under. One with two tags is counted under both, and one with none under ""."""
+    if by == "merchant":
+        return func.coalesce(func.nullif(entries.c.merchant, ""), entries.c.note)
+    if by == "tag":
+        untagged = literal([""], entries.c.tags.type)
+        return func.unnest(case((func.cardinality(entries.c.tags) == 0, untagged), else_=entries.c.tags))
+    if by == "account":
+        return entries.c.account
+    return func.to_char(func.date_trunc(by, cast(entries.c.date, DateTime)), "YYYY-MM-DD")

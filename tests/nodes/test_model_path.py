@@ -61,7 +61,7 @@ def test_every_tool_works_through_the_model_alone_in_two_calls(eve, model, story
         model.script(to(domain, goal), calls(name, **arguments))
         assert expected in eve.say(text)
         assert (eve.awaiting, eve.state["usage"]["model_calls"]) == (None, 2)
-        assert name in offered(model.requests[-1])
+        assert name in str(model.requests[-1]["tools"])  # Declared in full, or named among the rare ones.
 
 
 def test_a_subgraph_is_offered_and_allowed_only_its_own_toolset(eve, model):

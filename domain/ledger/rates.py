@@ -1,0 +1,164 @@
+"""Dated exchange rates. Entries are never converted; a total is, and says by which rate."""
+
+import datetime
+from collections.abc import Mapping, Sequence
+from decimal import ROUND_HALF_UP, Context, Decimal
+from typing import ClassVar, Protocol
+
+from babel.numbers import get_currency_precision
+from pydantic import BaseModel
+from sqlalchemy import CheckConstraint, Column, Date, Numeric, Text, func, select
+
+from ...language import read_money
+from ...language.wording import Voice
+from ..accounts import checked_currency
+from ..records import Record, record_table
+from ..refusals import Refusal
+from ..unit import Unit
+from .entries import entries
+from .finding import mine
+from .words import day_from, unchecked_amount_from
+
+MAX_FETCHED = 10
+_LEAST, _MOST = Decimal("1e-8"), Decimal("1e8")
+_DIGITS = Context(prec=10)
+
+# Only ever added to. Of two for one day, the later stands.
+rates = record_table(
+    "exchange_rates",
+    Column("base", Text, nullable=False),
+    Column("quote", Text, nullable=False),
+    Column("rate", Numeric, CheckConstraint("rate > 0", name="positive"), nullable=False),
+    Column("date", Date, nullable=False),
+    Column("source", Text, nullable=False),
+)
+
+
+class Rate(Record, frozen=True):
+    table: ClassVar = rates
+    noun: ClassVar = "rate"
+    domain: ClassVar = "ledger"
+
+    base: str
+    quote: str
+    rate: Decimal
+    """What one of `base` is worth in `quote`."""
+    date: datetime.date
+    source: str
+    """The service that published it; empty where the user set it."""
+
+    @property
+    def label(self) -> str:
+        return f"{self.base}/{self.quote}"
+
+    def details(self, voice: Voice) -> list[str]:
+        worth = f"1 {self.base} = {voice.number(self.rate)} {self.quote}"
+        return [worth, voice.day(self.date), self.source or voice.say("rate.yours")]
+
+    def line(self, voice: Voice) -> str:
+        worth, day, source = self.details(voice)
+        return voice.say("rate.line", worth=worth, day=day, source=source)
+
+
+class RateSource(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def rate(self, base: str, quote: str, day: datetime.date | None) -> tuple[datetime.date, Decimal] | None:
+        """The rate published for a day, or the latest, with its own date; None if there is none.
+
+        Raises ConnectionError if the service cannot be reached or understood.
+        """
+
+
+class Converted(BaseModel):
+    amount: Decimal
+    currency: str
+    rates: list[Rate]
+    missing: list[str]
+    """The currencies with no known rate, which the amount leaves out."""
+
+
+def convert(unit: Unit, amounts: Mapping[str, Decimal], currency: str, day: datetime.date) -> Converted:
+    """The sum of amounts by currency, each at the last rate up to `day`, or else the first after it."""
+    total, used, missing = amounts.get(currency, Decimal(0)), [], []
+    for code, amount in amounts.items():
+        if code == currency or not amount:
+            continue
+        if rate := _nearest(unit, code, currency, day):
+            total += amount * rate.rate if rate.base == code else amount / rate.rate
+            used.append(rate)
+        else:
+            missing.append(code)
+    step = Decimal(10) ** -get_currency_precision(currency)
+    return Converted(amount=total.quantize(step, ROUND_HALF_UP), currency=currency, rates=used, missing=missing)
+
+
+def set_rate(unit: Unit, money: str, worth: str, when: str) -> Rate:
+    """`money` is a currency or an amount of one, as in "100 yen is 4.8"."""
+    own = unit.user.profile.currency
+    count, base = unchecked_amount_from(money, "", own) if read_money(money) else (1, checked_currency(money))
+    value, quote = unchecked_amount_from(worth, "", own)
+    if count <= 0:
+        raise Refusal("rate.out_of_range")
+    row = {"base": base, "quote": quote, "rate": checked_rate(base, quote, value / count)}
+    return unit.journal.add(Rate, [row | {"date": day_from(unit, when), "source": ""}])[0]
+
+
+def fetch_rates(unit: Unit, source: RateSource, currency: str, when: str) -> tuple[list[Rate], list[str]]:
+    """The rates of one currency, or of the foreign ones in the ledger, and the currencies that the service lacks."""
+    own, day = unit.user.profile.currency, day_from(unit, when) if when else None
+    codes = [checked_currency(currency)] if currency else _foreign(unit)
+    if codes in ([], [own]):
+        raise Refusal("rate.nothing_foreign")
+    try:
+        published = {code: source.rate(code, own, day) for code in codes}
+    except ConnectionError as error:
+        raise Refusal("rate.unreachable", source=source.name, reason=error) from error
+    found = []
+    for code, (date, value) in ((code, each) for code, each in published.items() if each):
+        row = {"base": code, "quote": own, "rate": checked_rate(code, own, value), "date": date, "source": source.name}
+        known = _nearest(unit, code, own, date)
+        is_known = known and known.model_dump(include=set(row)) == row
+        found.append(known if is_known else unit.journal.add(Rate, [row])[0])
+    return found, [code for code, each in published.items() if not each]
+
+
+def latest_rates(unit: Unit, currency: str = "") -> list[Rate]:
+    """One for each pair of currencies."""
+    by_pair = {frozenset((each.base, each.quote)): each for each in _rates_of(unit, currency)}
+    return sorted(by_pair.values(), key=lambda each: each.label)
+
+
+def forget_rates(unit: Unit, currency: str) -> Sequence[Rate]:
+    if not (found := _rates_of(unit, currency)):
+        raise Refusal("rate.no_match", words=currency)
+    unit.journal.remove(found)
+    return found
+
+
+def checked_rate(base: str, quote: str, rate: Decimal) -> Decimal:
+    if base == quote:
+        raise Refusal("rate.same", currency=base)
+    if not (rate.is_finite() and _LEAST <= rate <= _MOST):
+        raise Refusal("rate.out_of_range")
+    return Decimal(f"{_DIGITS.normalize(rate):f}")
+
+
+def _rates_of(unit: Unit, currency: str) -> list[Rate]:
+    code = currency and checked_currency(currency)
+    where = [(rates.c.base == code) | (rates.c.quote == code)] if code else []
+    return unit.find(Rate, *where, order=[rates.c.date, rates.c.id], limit=None)
+
+
+def _nearest(unit: Unit, one: str, other: str, day: datetime.date) -> Rate | None:
+    pair = rates.c.base.in_([one, other]) & rates.c.quote.in_([one, other])
+    order = [rates.c.date > day, func.abs(rates.c.date - day), rates.c.id.desc()]
+    return next(iter(unit.find(Rate, pair, order=order, limit=1)), None)
+
+
+def _foreign(unit: Unit) -> list[str]:
+    """The most recently used first."""
+    query = select(entries.c.currency).where(mine(unit), entries.c.currency != unit.user.profile.currency)
+    query = query.group_by(entries.c.currency).order_by(func.max(entries.c.date).desc(), entries.c.currency)
+    return list(unit.connection.scalars(query.limit(MAX_FETCHED)))

@@ -1,0 +1,188 @@
+"""Entries that post themselves, such as the rent on the 1st: once for each day, however late and whoever tries."""
+
+from collections.abc import Iterator
+from datetime import UTC, date, datetime, time
+from decimal import Decimal
+from itertools import islice, takewhile
+from typing import Any, ClassVar
+from uuid import uuid5
+from zoneinfo import ZoneInfo
+
+from pydantic import Field
+from sqlalchemy import Column, Connection, Date, DateTime, Index, Numeric, Table, Text, Uuid, func, select, update
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB, insert
+
+from ...language import Repeat, read_repeat
+from ...language.times.describe import describe_repeat
+from ...language.wording import Voice
+from ...storage import jobs
+from ...storage.schema import metadata
+from ..journal import reserve_ids
+from ..matching import has_words, is_within
+from ..records import Record, owner, record_table, revisions
+from ..refusals import Refusal, Unclear
+from ..schedule.recurrence import fire_times
+from ..unit import Selection, Unit
+from .categories import learned_categories
+from .entries import Kind, entries, heading, route
+from .words import DAY, amount_from
+
+JOB = "post_recurring"
+BATCH = 500
+COPIED = ("kind", "amount", "currency", "category", "note", "merchant", "tags", "account", "to_account")
+"""The columns that each posted entry takes over."""
+
+recurring = record_table(
+    "recurring_entries",
+    Column("kind", Text, nullable=False),
+    Column("amount", Numeric, nullable=False),
+    Column("currency", Text, nullable=False),
+    Column("category", Text, nullable=False),
+    Column("note", Text, nullable=False),
+    Column("merchant", Text, nullable=False),
+    Column("tags", ARRAY(Text), nullable=False),
+    Column("account", Text, nullable=False),
+    Column("to_account", Text, nullable=False),
+    Column("repeat", JSONB, nullable=False),
+    Column("since", Date, nullable=False),
+    Column("next_date", Date),
+    Column("next_at", DateTime(timezone=True)),
+    Index("recurring_entries_due", "next_at", postgresql_where="next_at IS NOT NULL"),
+)
+
+# Out of the journal's reach: undoing a change to a rule puts back an old `next_date`, but cannot rewind this.
+posted = Table(
+    "recurring_posted",
+    metadata,
+    owner(),
+    Column("recurring_uid", Uuid, primary_key=True),
+    Column("through", Date, nullable=False),
+)
+
+
+class Recurring(Record, frozen=True):
+    table: ClassVar = recurring
+    noun: ClassVar = "recurring"
+    domain: ClassVar = "ledger"
+
+    kind: Kind
+    amount: Decimal
+    currency: str
+    category: str
+    note: str
+    merchant: str
+    tags: tuple[str, ...]
+    account: str
+    to_account: str
+    repeat: Repeat
+    since: date
+    """The day that the rule counts from. Nothing is posted for it."""
+    next_date: date | None
+    """None once the rule has run out."""
+    next_at: datetime | None = Field(exclude=True)
+
+    @property
+    def label(self) -> str:
+        return self.note
+
+    def details(self, voice: Voice) -> list[str]:
+        what = f"{self.note} {voice.money(self.amount, self.currency)}".strip()
+        rule = describe_repeat(self.repeat, voice.language)
+        timing = voice.say("recurring.next", day=voice.day(self.next_date)) if self.next_date else ""
+        return [what, heading(self.kind, self.category, voice), route(self.account, self.to_account), rule, timing]
+
+    def line(self, voice: Voice) -> str:
+        """Without its number, which would be taken for an entry's."""
+        return " · ".join(filter(None, self.details(voice)))
+
+
+def add_recurring(unit: Unit, entry: dict[str, Any], when: str) -> Recurring:
+    """`entry` is the columns of one entry."""
+    return unit.journal.add(Recurring, [{name: entry[name] for name in COPIED} | timing_from(unit, when)])[0]
+
+
+def change_recurring(
+    unit: Unit, selection: Selection, *, amount: str, note: str, when: str, category: str
+) -> list[Recurring]:
+    if not (amount or note or when or category):
+        raise Refusal("entry.nothing_to_change")
+    given = {"note": note, "category": category and learned_categories(unit).checked(category, unit.voice)}
+    values = {name: value for name, value in given.items() if value} | (timing_from(unit, when) if when else {})
+    return [
+        unit.journal.change(rule, **values, **(amount_from(amount, "", rule.currency)._asdict() if amount else {}))
+        for rule in choose_recurring(unit, selection)
+    ]
+
+
+def choose_recurring(unit: Unit, selection: Selection) -> list[Recurring]:
+    note, match = recurring.c.note, selection.match
+    return unit.choose(Recurring, selection, *([has_words(note, match) | is_within(note, match)] if match else []))
+
+
+def timing_from(unit: Unit, words: str) -> dict[str, Any]:
+    if not words:
+        raise Unclear("recurring.how_often", slot="when")
+    repeat, today = read_repeat(words, unit.now, unit.voice.region), unit.now.date()
+    if repeat is None or repeat.within_day:
+        raise Refusal("recurring.unreadable", words=words)
+    timing = timing_of(unit, repeat, today, after=today)
+    if not timing["next_date"]:
+        raise Refusal("recurring.never", words=words)
+    return timing
+
+
+def timing_of(unit: Unit, repeat: Repeat, since: date, *, after: date) -> dict[str, Any]:
+    """The columns of a rule whose first entry is the first one later than `after`. An entry has no hour."""
+    repeat = repeat.model_copy(update={"times": ()})
+    rule = {"repeat": repeat.model_dump(mode="json", exclude_defaults=True), "since": since}
+    return rule | _next(unit, next(_days(repeat, since, after), None))
+
+
+def enqueue_due(connection: Connection, now: datetime) -> int:
+    """Give a job to each user who has something to post, and return how many users that is."""
+    due = select(recurring.c.user_id, func.min(recurring.c.next_at)).where(recurring.c.next_at <= now)
+    users = connection.execute(due.group_by(recurring.c.user_id).order_by(recurring.c.user_id)).all()
+    for user_id, earliest in users:
+        # With the hour in its key, a job that has failed for good is followed by another.
+        key = f"{earliest.timestamp():.0f}/{now.astimezone(UTC):%Y-%m-%dT%H}"
+        jobs.enqueue(connection, JOB, {}, run_at=now, user_id=user_id, key=key)
+    return len(users)
+
+
+def post_due(unit: Unit) -> None:
+    """Under the user's lock. It goes around the journal, so "undo" still means the user's own last change."""
+    for rule in unit.find(Recurring, recurring.c.next_at <= unit.moment, order=[recurring.c.id], limit=None):
+        assert rule.next_date
+        own = (posted.c.user_id == unit.user.id) & (posted.c.recurring_uid == rule.uid)
+        through = unit.connection.scalar(select(posted.c.through).where(own)) or date.min
+        after = max(through, rule.next_date - DAY)
+        due = takewhile(lambda day: day <= unit.now.date(), _days(rule.repeat, rule.since, after))
+        if days := list(islice(due, BATCH)):
+            _post(unit, rule, days)
+        following = next(_days(rule.repeat, rule.since, days[-1] if days else after), None)
+        this = (recurring.c.user_id == unit.user.id) & (recurring.c.id == rule.id)
+        unit.connection.execute(update(recurring).where(this).values(_next(unit, following)))
+
+
+def _post(unit: Unit, rule: Recurring, days: list[date]) -> None:
+    connection, user_id = unit.connection, unit.user.id
+    first = reserve_ids(connection, user_id, entries, len(days))
+    copied = {name: getattr(rule, name) for name in COPIED} | {"tags": list(rule.tags)}
+    # The uid is the same wherever a day is posted, so merging two copies of a ledger does not double it.
+    rows = [{"id": first + n, "date": day, "uid": uuid5(rule.uid, day.isoformat())} for n, day in enumerate(days)]
+    adding = insert(entries).values(user_id=user_id, revision=revisions.next_value(), created_at=unit.moment, **copied)
+    connection.execute(adding.on_conflict_do_nothing(), rows)
+    noting = insert(posted).values(user_id=user_id, recurring_uid=rule.uid, through=days[-1])
+    connection.execute(noting.on_conflict_do_update(constraint=posted.primary_key, set_={"through": days[-1]}))
+
+
+def _next(unit: Unit, day: date | None) -> dict[str, Any]:
+    return {"next_date": day, "next_at": day and datetime.combine(day, time(), unit.user.zone)}
+
+
+def _days(repeat: Repeat, since: date, after: date) -> Iterator[date]:
+    zone = ZoneInfo("UTC")
+    created, later_than = (datetime.combine(day, time(), zone) for day in (since, after))
+    return (
+        each.date() for each in fire_times(repeat, created=created, zone=zone, default_time=time(), after=later_than)
+    )

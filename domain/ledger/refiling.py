@@ -1,0 +1,51 @@
+"""Adding, renaming and deleting the user's own categories, with everything that is filed under them."""
+
+from ..refusals import Refusal
+from ..unit import Unit
+from .budgets import Budget
+from .categories import Lesson, OwnCategory, built_in_named, key_of, learned_categories
+from .entries import Entry, category_name
+from .recurring import Recurring
+
+
+def add_category(unit: Unit, name: str) -> OwnCategory:
+    return unit.journal.add(OwnCategory, [{"name": _free(unit, name)}])[0]
+
+
+def rename_category(unit: Unit, name: str, new_name: str) -> OwnCategory:
+    category = _own(unit, name)
+    respelt = key_of(new_name) == key_of(category.name)
+    renamed = unit.journal.change(category, name=new_name if respelt else _free(unit, new_name))
+    for kind in (Entry, Recurring, Budget, Lesson):
+        for row in unit.newest(kind, kind.table.c.category == category.name, limit=None)[::-1]:
+            unit.journal.change(row, category=renamed.name)
+    return renamed
+
+
+def delete_category(unit: Unit, name: str) -> OwnCategory:
+    """Its entries move to Other, and its budget and lessons go with it."""
+    category = _own(unit, name)
+    unit.journal.remove([category])
+    for kind in (Entry, Recurring):
+        for row in unit.newest(kind, kind.table.c.category == category.name, limit=None)[::-1]:
+            unit.journal.change(row, category="other")
+    for kind in (Budget, Lesson):
+        if rows := unit.newest(kind, kind.table.c.category == category.name, limit=None):
+            unit.journal.remove(rows)
+    return category
+
+
+def _free(unit: Unit, name: str) -> str:
+    if not key_of(name):
+        raise Refusal("own_category.needs_words")
+    categories = learned_categories(unit)
+    if (taken := built_in_named(name)) or (taken := categories.named(name)) in categories.own:
+        raise Refusal("own_category.exists", name=category_name(taken or name, unit.voice))
+    return name
+
+
+def _own(unit: Unit, words: str) -> OwnCategory:
+    name = learned_categories(unit).checked(words, unit.voice)
+    if found := unit.newest(OwnCategory, OwnCategory.table.c.name == name, limit=1):
+        return found[0]
+    raise Refusal("own_category.built_in", name=category_name(name, unit.voice))

@@ -1,0 +1,119 @@
+"""Recording, changing and listing entries."""
+
+from functools import partial
+from typing import Literal
+
+from ...domain.ledger import Kind
+from ...domain.ledger.finding import Filter
+from ...domain.ledger.ledger import Edit
+from ...domain.ledger.words import period_from
+from ...domain.unit import Scope, Selection
+from ..call import Call
+from ..declaration import Risk, Toolset, tool
+from ..parameters import Amount, Ids, Limit, PastTime, Phrase
+from ..views import View, listing, single
+from .figures import about
+from .parameters import MONEY, Name, Names, Note
+from .remarks import with_remarks
+
+
+@tool(
+    Toolset.LEDGER,
+    risk=Risk.WRITE,
+    title="Record an entry",
+    tags=MONEY,
+    help="Quantity times price is one entry: amount '3*16'. The user's share of a split: '412/4'. Foreign money stays "
+    "in its own currency. A refund is its own entry. Repaying a card, or moving money between the user's own "
+    "accounts, is a transfer from account to to_account. Money lent, borrowed or to be reimbursed is "
+    "ledger_loan_insert. With no amount, the user is asked for it.",
+)
+def ledger_insert(
+    call: Call,
+    amount: Amount = "",
+    note: Note = "",
+    when: PastTime = "",
+    kind: Kind = "expense",
+    category: Name = "",
+    currency: Phrase = "",
+    merchant: Name = "",
+    tags: Names = (),
+    account: Name = "",
+    to_account: Name = "",
+) -> View:
+    """Record money spent or received."""
+    # In chat the category is the reader's or the model's guess. A program means what it passes.
+    filed = {"category": category, "guessed": call.caller.turn_id is not None, "merchant": merchant, "tags": tags}
+    moved = {"kind": kind, "currency": currency, "account": account, "to_account": to_account}
+    return with_remarks(call, partial(call.ledger.add, amount, note, when=when, **filed, **moved))
+
+
+@tool(
+    Toolset.LEDGER,
+    risk=Risk.WRITE,
+    title="Correct an entry",
+    tags=MONEY,
+    timeout=60,
+    help="tags are added and untag removed. person turns an expense into money which that person owes the user.",
+)
+def ledger_update(
+    call: Call,
+    ids: Ids = (),
+    match: Phrase = "",
+    period: Phrase = "",
+    scope: Scope = "one",
+    amount: Amount = "",
+    note: Note = "",
+    when: PastTime = "",
+    kind: Kind | None = None,
+    category: Name = "",
+    currency: Phrase = "",
+    merchant: Name = "",
+    tags: Names = (),
+    untag: Names = (),
+    account: Name = "",
+    to_account: Name = "",
+    person: Name = "",
+) -> View:
+    """Change entries. Pass only the new values."""
+    edit = Edit(amount, note, when, kind, category, currency, merchant, tags, untag, account, to_account, person)
+    return with_remarks(call, partial(call.ledger.update, Selection(ids, match, period, scope), edit))
+
+
+@tool(Toolset.LEDGER, risk=Risk.WRITE, title="Delete an entry", tags=MONEY, timeout=60)
+def ledger_delete(call: Call, ids: Ids = (), match: Phrase = "", period: Phrase = "", scope: Scope = "one") -> View:
+    """Delete entries."""
+    return with_remarks(call, partial(call.ledger.delete, Selection(ids, match, period, scope)))
+
+
+@tool(Toolset.LEDGER, risk=Risk.READ, title="Find the latest entry", tags=MONEY, rare=True)
+def ledger_get_latest(call: Call, match: Phrase = "") -> View:
+    """The entry recorded last."""
+    empty = call.voice.say("entry.no_match" if match else "entry.none", words=match)
+    return single(call.voice, call.ledger.recent(1, match), empty=empty)
+
+
+@tool(Toolset.LEDGER, risk=Risk.READ, title="List recent entries", tags=MONEY, rare=True)
+def ledger_list_recent(call: Call, limit: Limit = 10) -> View:
+    """The entries recorded last."""
+    say = call.voice.say
+    return listing(call.voice, call.ledger.recent(limit), title=say("entry.recent"), empty=say("entry.none"))
+
+
+@tool(Toolset.LEDGER, risk=Risk.READ, title="List entries", tags=MONEY)
+def ledger_list(
+    call: Call,
+    period: Phrase = "",
+    match: Phrase = "",
+    category: Name = "",
+    kind: Kind | None = None,
+    tag: Name = "",
+    order: Literal["date", "largest"] = "date",
+    limit: Limit | None = None,
+) -> View:
+    """List entries."""
+    voice, search = call.voice, call.ledger.search
+    found = search(period=period, match=match, category=category, kind=kind, tag=tag, order=order, limit=limit)
+    words = about(call.unit, period_from(call.unit, period) if period else None, Filter(match, category, kind, tag))
+    title = voice.say("entry.largest" if order == "largest" else "entry.list", about=words or voice.say("entry.all"))
+    empty = voice.say("entry.no_match" if words else "entry.none", words=words)
+    return listing(voice, found, title=title, empty=empty, from_end=order == "date")

@@ -1,0 +1,88 @@
+"""Totals in words and bars."""
+
+from collections.abc import Iterable
+from datetime import date
+from decimal import Decimal
+
+from ...domain.ledger import Kind, Summary, learned_categories
+from ...domain.ledger.entries import category_name
+from ...domain.ledger.finding import Filter
+from ...domain.ledger.summary import BY_TIME, FIGURES, Totals
+from ...domain.ledger.words import DAY, Period, tag_from
+from ...domain.unit import Unit
+from ...language.wording import Voice
+from .remarks import rates_used
+
+_BAR_CELLS = 16
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+
+
+def bar(amount: Decimal, full: Decimal) -> str:
+    if amount <= 0 or full <= 0:
+        return ""
+    cells, rest = divmod(max(int(8 * _BAR_CELLS * min(amount / full, 1)), 1), 8)
+    return "█" * cells + _EIGHTHS[rest].strip()
+
+
+def about(unit: Unit, period: Period | None, wanted: Filter) -> str:
+    """What a question covered, as a heading."""
+    voice = unit.voice
+    category = wanted.category and category_name(learned_categories(unit).checked(wanted.category, voice), voice)
+    kind, tag = wanted.kind and voice.say(f"kinds.{wanted.kind}"), wanted.tag and f"#{tag_from(wanted.tag)}"
+    return " · ".join(filter(None, (period and period.named(voice), wanted.match, category, tag, kind)))
+
+
+def moneys(unit: Unit, amounts: Iterable[tuple[Decimal, str]]) -> str:
+    """Side by side, since unlike currencies are never added."""
+    said = [unit.voice.money(amount, currency) for amount, currency in amounts if amount]
+    return " + ".join(said) or unit.voice.money(Decimal(0), unit.user.profile.currency)
+
+
+def figure(unit: Unit, summary: Summary, kind: Kind) -> str:
+    net = kind == "expense" and any(each.refunded for each in summary.totals)
+    amount = moneys(unit, ((each.figure(kind), each.currency) for each in summary.totals))
+    return unit.voice.say(f"summary.{'net' if net else FIGURES[kind]}", amount=amount)
+
+
+def conversion(summary: Summary, voice: Voice) -> str:
+    """The one converted total, if every rate is known."""
+    if not (converted := summary.converted):
+        return ""
+    if converted.missing:
+        return voice.say("rate.missing", currencies=voice.listing(converted.missing), currency=converted.currency)
+    total = voice.say("rate.total", amount=voice.money(converted.amount, converted.currency))
+    return voice.listing([total, *rates_used(converted, voice)])
+
+
+def breakdown(summary: Summary, voice: Voice) -> list[dict[str, str]]:
+    """Rows of a table. Each currency's bars have a scale of their own."""
+    return [row for totals in summary.totals for row in _rows(summary, totals, voice)]
+
+
+def part_name(summary: Summary, key: str, voice: Voice) -> str:
+    if summary.by in BY_TIME:
+        return _part_period(summary, date.fromisoformat(key)).named(voice)
+    if summary.by == "category":
+        return category_name(key, voice)
+    return voice.say("summary.unnamed") if not key else f"#{key}" if summary.by == "tag" else key
+
+
+def _rows(summary: Summary, totals: Totals, voice: Voice) -> list[dict[str, str]]:
+    column, full = "when" if summary.by in BY_TIME else summary.by, max(totals.parts.values(), default=Decimal(0))
+    return [
+        {
+            column: part_name(summary, key, voice),
+            "amount": voice.money(amount, totals.currency),
+            "bar": bar(amount, full),
+        }
+        for key, amount in totals.parts.items()
+    ]
+
+
+def _part_period(summary: Summary, start: date) -> Period:
+    """Cut to the summary's own, so that half a week is not shown as a whole one."""
+    if summary.by == "year":
+        end = start.replace(year=start.year + 1)
+    else:
+        end = {"day": start + DAY, "week": start + 7 * DAY}.get(summary.by) or Period.month_of(start).end
+    return Period(max(start, summary.start), min(end, summary.end))

@@ -1,0 +1,20 @@
+"""Types that the ledger's tools share."""
+
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
+
+from ...domain.ledger.entries import MAX_NAME, MAX_NOTE, MAX_TAGS
+from ..parameters import Words
+
+MONEY = ("money",)
+
+Note = Annotated[Words, Field(max_length=MAX_NOTE)]
+Name = Annotated[str, Field(max_length=MAX_NAME)]
+"""Of a category, a merchant, an account, a person or a tag."""
+RequiredName = Annotated[Name, Field(min_length=1)]
+Names = Annotated[
+    tuple[Name, ...],
+    BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value]),
+    Field(max_length=MAX_TAGS),
+]
