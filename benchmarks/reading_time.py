@@ -1,4 +1,4 @@
-"""Show that finding the amounts and times in a message takes time in proportion to its length.
+"""Show that reading a message, with its amounts and times, takes time in proportion to its length.
 
     python benchmarks/reading_time.py
 
@@ -10,7 +10,7 @@ import sys
 import time
 from datetime import UTC, datetime
 
-from daykeeper.language import scan
+from daykeeper.language.reader import Situation, read_message
 
 NOW = datetime(2027, 3, 10, 12, 30, tzinfo=UTC)
 LENGTHS = (500, 1000, 2000, 4000)
@@ -32,6 +32,10 @@ TEXTS = {
     "repetition": "every monday at 9 and ",
     "lengths": "1小时",
     "lunar dates": "农历八月十五",
+    "entries": "tea 3, ",
+    "triggers": "提醒我",
+    "openers": "remember that oh ",
+    "deletions": "删掉，",
     "working days": "399个工作日后",
 }
 
@@ -41,7 +45,7 @@ def seconds(text: str) -> float:
     runs = []
     for _ in range(2):
         started = time.process_time()
-        scan(text, NOW)
+        read_message(text, Situation(NOW))
         runs.append(time.process_time() - started)
     return min(runs)
 

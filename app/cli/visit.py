@@ -14,8 +14,6 @@ from ..keeper import Daykeeper
 from .screen import Screen, Tone
 
 _TONES: dict[str | None, Tone] = {"question": "asking", "proposed": "asking", "failed": "problem"}
-# A stored table has been through JSONB, which does not keep the order of keys.
-_PLACES = {name: place for place, name in enumerate(("id", "date", "note", "text", "when", "category", "amount"))}
 
 
 class Visit:
@@ -61,9 +59,8 @@ class Visit:
         for card in cards:
             if card.table and self.screen.is_terminal:
                 table = card.table
-                names = sorted(table.columns, key=lambda name: _PLACES.get(name, len(_PLACES)))
-                rows = [[row.get(name, "") for name in names] for row in table.rows]
-                self.screen.table(table.title, {name: table.columns[name] for name in names}, rows, table.footer)
+                rows = [[row.get(name, "") for name in table.columns] for row in table.rows]
+                self.screen.table(table.title, table.columns, rows, table.footer)
             else:
                 self.screen.write(card.text, self._tone(card))
 

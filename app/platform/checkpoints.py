@@ -6,9 +6,8 @@ from uuid import UUID
 
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import CheckpointTuple
-from sqlalchemy import select
 
-from ...domain.conversations.conversations import conversations
+from ...domain.conversations.conversations import owner_of
 from ...nodes.state import STORED_TYPES
 from ...nodes.threads import Threads
 from ...storage.checkpoints import Checkpointer
@@ -49,7 +48,7 @@ class ServerCheckpointer(Checkpointer):
         """The copy becomes its user's before it holds anything."""
         source, target = _usual(source_thread_id), _usual(target_thread_id)
         with self._database.transaction() as connection:
-            owner = connection.scalar(select(conversations.c.user_id).where(conversations.c.thread_id == source))
+            owner = owner_of(connection, source)
         if owner:
             self._threads.claim(Context(user_id=owner), target)
         super().copy_thread(source, target)

@@ -73,6 +73,12 @@ class Conversation(Record, frozen=True):
     def details(self, voice: Voice) -> list[str]:
         return [self.title or voice.say("conversation.untitled")]
 
+    def cells(self, voice: Voice) -> dict[str, str]:
+        return {
+            "title": self.details(voice)[0],
+            "started": voice.day(self.created_at.astimezone(voice.now.tzinfo).date()),
+        }
+
 
 class Exchange(BaseModel, frozen=True):
     """One turn of a transcript."""
@@ -165,6 +171,10 @@ class Conversations:
         query = query.where(turns.c.user_id == self.unit.user.id, turns.c.reply.is_not(None), where)
         rows = self.unit.connection.execute(query.order_by(turns.c.id.desc()).limit(limit)).mappings()
         return [Exchange(**row) for row in rows]
+
+
+def owner_of(connection: Connection, thread_id: str) -> str | None:
+    return connection.scalar(select(conversations.c.user_id).where(conversations.c.thread_id == thread_id))
 
 
 def purge_deleted(connection: Connection, now: datetime) -> set[str]:

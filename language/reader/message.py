@@ -22,6 +22,7 @@ from .spending import read_spending_follow_up, read_spending_question
 from .splitting import split
 from .timing import with_days_carried
 from .verdicts import find_verdict
+from .waking import in_the_morning
 
 # The first rule that takes a request decides it, so explicit orders come before guesses from content.
 RULES: tuple[Rule, ...] = (
@@ -86,7 +87,7 @@ def _read(clause: Clause, situation: Situation) -> Reading:
     requests, found = split(clause), []
     for request in requests:
         part = next(filter(None, (rule(request.words, situation) for rule in RULES)), None)
-        found.append(part)
+        found.append(part and in_the_morning(part, request.words, situation.now))
         if part is None or writes(part) or not part.understood:
             # From here on "it" may mean something in this message, which has no id yet.
             situation = replace(situation, focus=Focus(last_domain=part.domain if part else None))

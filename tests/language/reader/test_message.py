@@ -1,5 +1,3 @@
-import time
-
 import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
@@ -150,12 +148,22 @@ def test_no_text_crashes_the_reader(read):
     check()
 
 
-@pytest.mark.parametrize("unit", ["tea 3, ", "提醒我", "remember that ", "oh ", "删掉，", "1"])
-def test_reading_time_grows_no_faster_than_length(read, unit):
-    def seconds(length):
-        started = time.process_time()
-        read((unit * length)[:length])
-        return time.process_time() - started
+@pytest.mark.parametrize(
+    "text", ["kim's ticket was 40", "that concert was an easy 9", "parking 4 an hour", "充电桩一度1块2", "台球每小时30"]
+)
+def test_a_rate_a_rating_or_a_named_persons_cost_is_no_entry(calls, text):
+    assert calls(text) == []
 
-    seconds(100)
-    assert seconds(4000) < 12 * seconds(1000) + 0.2
+
+@pytest.mark.parametrize(
+    ("text", "when"),
+    [
+        ("wake me on friday at 5:45", "on friday at 5:45 in the morning"),
+        ("set an alarm every weekday at 6", "every weekday at 6 in the morning"),
+        ("后天5点叫我起床", "后天5点 in the morning"),
+        ("wake me at 2", "at 2"),
+        ("wake me on friday at 5pm", "on friday at 5pm"),
+    ],
+)
+def test_a_call_to_wake_up_on_a_named_day_is_in_the_morning(calls, text, when):
+    assert [arguments["when"] for _, arguments in calls(text)] == [when]
