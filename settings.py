@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from platformdirs import user_data_path
-from pydantic import AliasChoices, Field, SecretStr, field_validator
+from pydantic import AliasChoices, Field, IPvAnyNetwork, SecretStr, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 
@@ -35,6 +35,8 @@ class Settings(BaseSettings):
     language: str | None = None
     currency: str | None = None
     rates_url: str = "https://api.frankfurter.dev/v2"
+
+    private_destinations: list[IPvAnyNetwork] = []
 
     tokens: dict[str, str] = Field(default_factory=dict, repr=False)
 

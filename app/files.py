@@ -14,6 +14,7 @@ from pydantic import ValidationError
 from ..domain.archive import FORMAT, Archive
 from ..domain.refusals import Refusal
 from ..domain.text import made_storable
+from .calendar_files import is_calendar, read_calendar_file
 
 MAX_MEGABYTES = 200
 
@@ -91,5 +92,6 @@ def _json(file: File) -> Any:
 
 # The first that recognises a file reads it, so a new format goes above the last, which takes anything.
 FORMATS = (
+    Format("import_calendar", lambda f: is_calendar(f.head), lambda f: read_calendar_file(f.name, f.content)),
     Format("import_archive", lambda _: True, read_archive),
 )  # fmt: skip

@@ -11,6 +11,7 @@ from uuid import uuid4
 
 from ..adapters.chat import ChatModel
 from ..adapters.rates import Frankfurter
+from ..adapters.senders import Senders
 from ..domain.accounts import Accounts
 from ..domain.archive import export
 from ..domain.calls.audit import AuditRow, read_audit
@@ -60,7 +61,9 @@ class Daykeeper:
         routes_itself = not (self.model and self.settings.router_model)
         self.router_model = self.model if routes_itself else ChatModel(self.settings, self.settings.router_model)
 
-        outside = Outside(self.settings, Frankfurter(self.settings.rates_url))
+        outside = Outside(
+            self.settings, Senders(self.settings.private_destinations), Frankfurter(self.settings.rates_url)
+        )
         self._executor = Executor(self.database, Accounts(defaults_from(self.settings)), self.registry, outside)
         self._services = Services(self._executor, self.clock, self.model, self.router_model, self.settings.local_reader)
         self.threads = Threads(self._services, Checkpointer(self.database, STORED_TYPES), self.database.locks)
@@ -133,11 +136,21 @@ class Daykeeper:
         with self.database.transaction() as connection:
             set_switch(connection, Switch(tool, percent, successor))
 
-    def deliver_due(self) -> int:
-        """One scheduler pass at the clock's time. It posts recurring entries too. Returns the reminders fired."""
-        fired = self._workers.deliver_due()
+    def deliver_due(self, *, send: bool = True) -> int:
+        """One scheduler pass at the clock's time. It posts recurring entries too. Returns the reminders fired.
+
+        Without `send` it only fills the inboxes, and so never waits for a destination.
+        """
+        fired = self._workers.fire_reminders()
         self._workers.post_recurring()
+        self._workers.make_briefings()
+        if send:
+            self._workers.send_owed()
         return fired
+
+    def has_other_worker(self) -> bool:
+        """Whether reminders would go on firing without this instance."""
+        return self._workers.has_other()
 
     def run_jobs(self) -> int:
         """One pass over the background jobs that are due. Returns how many it ran."""

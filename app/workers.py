@@ -1,29 +1,37 @@
 """Work off the reply's path. APScheduler only wakes it: rows in Postgres say what is due."""
 
 import logging
+import threading
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import partial
+from uuid import uuid4
 
 from apscheduler.schedulers.background import BackgroundScheduler
 
+from ..domain.briefings.composing import brief, users_due
 from ..domain.calls.audit import blank_audit
 from ..domain.conversations.conversations import purge_deleted
+from ..domain.delivery import outbox, presence
+from ..domain.delivery.firing import BATCH, fire_due
 from ..domain.journal import UNDO_WINDOW, forget_old_changes
 from ..domain.ledger import recurring
-from ..domain.schedule.inbox import BATCH, fire_due
 from ..nodes.services import Services
 from ..storage import jobs
 from ..storage.checkpoints import Checkpointer
 from ..storage.database import Database
 from ..storage.errors import DatabaseUnavailable
 from ..tools.call import Context
+from .sending import send_owed
 
 logger = logging.getLogger(__name__)
 
 DELIVERY_SECONDS = 0.5
 JOB_SECONDS = 5
+SENDERS = 32
+"""Destinations served at once. A dead one holds a single thread, and no connection to the database."""
 KEEP_FINISHED_JOBS = timedelta(days=7)
 
 
@@ -42,6 +50,7 @@ def tidy(shop: Workshop, job: jobs.Job) -> None:
     with shop.database.transaction() as connection:
         forget_old_changes(connection, now)
         blank_audit(connection, now - UNDO_WINDOW)
+        outbox.prune_deliveries(connection, now)
         jobs.prune(connection, now - KEEP_FINISHED_JOBS)
         for thread_id in purge_deleted(connection, now):
             shop.checkpointer.delete_thread(thread_id)
@@ -70,29 +79,63 @@ class Workers:
         handlers = {kind: partial(handler, shop) for kind, handler in HANDLERS.items()}
         self._runner = jobs.JobRunner(shop.database, self._clock, handlers)
         self._poster = jobs.JobRunner(shop.database, self._clock, {recurring.JOB: handlers[recurring.JOB]})
+        self._services = shop.services
+        # A runner of its own, so that no other kind of job can keep a reminder waiting.
+        sending = {outbox.JOB: partial(send_owed, shop.database, shop.services, self._is_stopping)}
+        self._sender = jobs.JobRunner(shop.database, self._clock, sending, workers=SENDERS, max_attempts=100)
+        self._id = uuid4()
         self._scheduler: BackgroundScheduler | None = None
+        self._stopping = threading.Event()
 
     def start(self) -> None:
         if self._scheduler:
             return
+        # A pass that outlasts its interval is expected, and APScheduler would warn of each.
+        logging.getLogger("apscheduler.scheduler").setLevel(logging.ERROR)
         self._scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"coalesce": True, "misfire_grace_time": None})
-        for work, seconds in ((self.deliver_due, DELIVERY_SECONDS), (self.run_jobs, JOB_SECONDS)):
+        passes = {
+            self.fire_reminders: DELIVERY_SECONDS,
+            self.send_owed: DELIVERY_SECONDS,
+            self.make_briefings: JOB_SECONDS,
+            self.run_jobs: JOB_SECONDS,
+            self._check_in: presence.BEAT.total_seconds(),
+        }
+        for work, seconds in passes.items():
             self._scheduler.add_job(_patiently, "interval", [work], seconds=seconds, next_run_time=datetime.now(UTC))
         self._scheduler.start()
 
     def stop(self) -> None:
+        """Waits for the sends that are under way, since one that is cut off would be sent again."""
         scheduler, self._scheduler = self._scheduler, None
         if scheduler:
+            self._stopping.set()
             scheduler.shutdown()
+            self._stopping.clear()
+            with suppress(DatabaseUnavailable), self._database.transaction() as connection:
+                presence.check_out(connection, self._id)
 
-    def deliver_due(self) -> int:
-        now, fired = self._clock(), 0
+    def has_other(self) -> bool:
+        with self._database.transaction() as connection:
+            return presence.another_is_running(connection, self._id)
+
+    def fire_reminders(self) -> int:
+        fired = 0
         while True:
             with self._database.transaction() as connection:
-                count = fire_due(connection, now)
+                count = fire_due(connection, self._clock())
             fired += count
-            if count < BATCH:
+            if count < BATCH or self._is_stopping():
                 return fired
+
+    def make_briefings(self) -> None:
+        with self._database.transaction() as connection:
+            users = users_due(connection, self._clock())
+        for user in users:
+            with self._services.unit(Context(user_id=user)) as unit:
+                brief(unit)
+
+    def send_owed(self) -> int:
+        return self._sender.run_due()
 
     def post_recurring(self) -> None:
         """Post the recurring entries that are due, and run no other kind of job."""
@@ -110,8 +153,15 @@ class Workers:
             recurring.enqueue_due(connection, now)
         return self._runner.run_due()
 
+    def _check_in(self) -> None:
+        with self._database.transaction() as connection:
+            presence.check_in(connection, self._id)
 
-def _patiently(work: Callable[[], int]) -> None:
+    def _is_stopping(self) -> bool:
+        return self._stopping.is_set()
+
+
+def _patiently(work: Callable[[], object]) -> None:
     """Whatever was due stays due, so the next pass after an outage makes up for it."""
     try:
         work()

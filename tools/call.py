@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BaseModel, Field
 
 from ..domain.accounts import OWNER
 from ..domain.conversations.conversations import Conversations
+from ..domain.delivery.destinations import Sender
 from ..domain.ledger import Ledger
 from ..domain.ledger.rates import RateSource
 from ..domain.memory import Memories
@@ -45,6 +46,7 @@ class Outside:
     """What tools need from beyond the database. `Daykeeper` passes one in."""
 
     settings: Settings
+    sender: Sender
     rates: RateSource
 
 

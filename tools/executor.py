@@ -14,14 +14,17 @@ from ..domain.calls.audit import AuditRow, write_audit
 from ..domain.calls.outcomes import keep_outcome
 from ..domain.calls.proposals import LIFETIME, Proposal, close_proposal, find_proposal, keep_proposal
 from ..domain.calls.switches import Switch, read_switches
+from ..domain.conversations.secrets import HIDDEN, hide_url
 from ..domain.refusals import Refusal
+from ..domain.text import is_storable
 from ..domain.unit import Unit
 from ..storage.database import Database
 from ..storage.errors import DatabaseUnavailable, StorageError
 from .call import Caller, Outside
-from .declaration import Risk, Tool, TryAgain
+from .declaration import Risk, Tool, Toolset, TryAgain
 from .failures import failure
 from .outcome import Order, Outcome, as_json
+from .parameters import Source
 from .registry import Registry
 from .trial import Trial, summary
 
@@ -131,7 +134,9 @@ class Executor:
 
 
 def _propose(trial: Trial) -> None:
-    if trial.existing_rows <= 1 and not trial.reasons_to_ask:
+    tools = (trial.tools.get(each.order.tool) for each in trial.outcomes)
+    is_import = all(tool and tool.toolset == Toolset.DIRECT for tool in tools)  # Handing over the file was the yes.
+    if (trial.existing_rows <= 1 or is_import) and not trial.reasons_to_ask:
         return
     voice, caller = trial.unit.voice, trial.caller
     reasons = dict.fromkeys(trial.reasons_to_ask) or [voice.say("proposal.several", count=trial.existing_rows)]
@@ -170,12 +175,16 @@ def _record(
         keep_outcome(
             unit.connection, unit.user.id, order.key, caller.turn_id, outcome.model_dump(mode="json"), unit.moment
         )
+    secrets = [name for name in order.arguments if tool and tool.sources.get(name) == Source.SECRET]
+    for url in (str(order.arguments[name]) for name in secrets):
+        if caller.turn_id and "://" in url and is_storable(url):
+            hide_url(unit.connection, unit.user.id, caller.turn_id, url)
     row = AuditRow(
         user_id=unit.user.id,
         trace_id=caller.trace_id,
         tool=summary(order.tool),
         version=tool and tool.version,
-        arguments=summary(order.arguments),
+        arguments=summary(order.arguments | dict.fromkeys(secrets, HIDDEN)),
         status="replayed" if replayed else outcome.status,
         size=len(as_json(outcome.data)),
         latency_ms=1000 * (time.perf_counter() - started),

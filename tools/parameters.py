@@ -14,6 +14,8 @@ class Source(Enum):
     FUTURE_TIME = auto()
     DURATION = auto()
     WORDS = auto()
+    SECRET = auto()
+    """Not checked, but kept out of the audit log and the transcript."""
 
 
 def _as_list(value: Any) -> Any:
@@ -31,6 +33,8 @@ FutureTime = Annotated[Phrase, Source.FUTURE_TIME]
 Duration = Annotated[Phrase, Source.DURATION]
 Words = Annotated[str, Source.WORDS]
 """Text to store, which should be the user's own."""
+Secret = Annotated[str, Field(max_length=2000), Source.SECRET]
+"""A URL with a token or a password in it."""
 
 Id = Annotated[int, Field(ge=0, lt=2**31)]
 Ids = Annotated[tuple[Id, ...], BeforeValidator(_as_list), Field(max_length=1000)]

@@ -22,7 +22,7 @@ class Registry:
     def __init__(self, more: Iterable[ToolSource] = ()) -> None:
         self._tools: dict[str, Tool] = {}
         self._providers: list[Provider] = []
-        for source in (ledger, schedule, memory, conversation, common, imports, *more):
+        for source in (ledger, *schedule.MODULES, memory, conversation, common, imports, *more):
             self._add(source)
         for plugin in entry_points(group=ENTRY_POINT):
             try:

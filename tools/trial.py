@@ -21,6 +21,7 @@ from .deadline import within
 from .declaration import Risk, Tool
 from .outcome import Order, Outcome
 from .receipts import preview, receipt
+from .schedule.reminders import question_after
 from .views import View, rows_of
 
 _SHORT = reprlib.Repr()
@@ -113,6 +114,7 @@ class Trial:
                 touched=rows_of(_left_standing(changes)),
                 shown=view.shown,
                 next_thread=view.next_thread,
+                question=question_after(self.unit, changes),
             )
         )
 

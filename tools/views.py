@@ -1,7 +1,7 @@
 """What a reading tool found, as data and as the user is shown it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pydantic import BaseModel
@@ -34,6 +34,12 @@ class View:
     shown: Rows | None = None
     next_thread: str | None = None
     """The thread that the user's next message should go to."""
+
+    def with_notes(self, notes: Iterable[str]) -> "View":
+        """With more lines under its text, and under its table."""
+        lines = list(notes)
+        table = self.table and self.table.model_copy(update={"footer": "\n".join([self.table.footer, *lines]).strip()})
+        return replace(self, text="\n".join([self.text, *lines]), table=table)
 
 
 def rows_of(records: Sequence[Record]) -> Rows | None:

@@ -1,60 +1,56 @@
-"""A reminder and its table."""
+"""A reminder and its table. A to-do is one with no time, and an imported event one whose times a calendar gives."""
 
-from collections.abc import Iterator
-from datetime import UTC, datetime, time, timedelta
-from itertools import islice
-from typing import Any, ClassVar
+from datetime import UTC, datetime, timedelta
+from functools import cached_property
+from heapq import merge
+from itertools import groupby, islice
+from typing import ClassVar, Literal
 from zoneinfo import ZoneInfo
 
-from pydantic import BaseModel, computed_field, field_serializer
-from sqlalchemy import Column, DateTime, Index, Interval, Text
+from pydantic import Field, computed_field, field_serializer
+from sqlalchemy import Boolean, Column, ColumnElement, DateTime, Index, Interval, Text, Time
 from sqlalchemy.dialects.postgresql import JSONB
 
-from ...language import Repeat
 from ...language.times.describe import describe_repeat
 from ...language.wording import Voice
 from ..records import Record, record_table
-from .recurrence import fire_times
+from .events import TICK, Event
+from .recurrence import calendar_published
+from .timing import Timing
 
-MAX_TEXT = 500
+Status = Literal["active", "paused", "todo", "fired", "done"]
+"""Only an active one has a time at which it will fire."""
+
+_CALENDAR_WARNING = timedelta(days=60)
 
 reminders = record_table(
     "reminders",
     Column("text", Text, nullable=False),
     Column("zone", Text, nullable=False),
-    Column("start", DateTime(timezone=True), nullable=False),
+    Column("start", DateTime(timezone=True)),
     Column("repeat", JSONB(none_as_null=True)),
     Column("notice", Interval, nullable=False),
     Column("next_at", DateTime(timezone=True)),
+    Column("calendar", Text),
+    Column("last", DateTime(timezone=True)),
+    Column("hour", Time, nullable=False, server_default="09:00"),
+    Column("skipped", JSONB, nullable=False, server_default="[]"),
+    Column("paused", Boolean, nullable=False, server_default="false"),
+    Column("nag", Interval),
+    Column("again_at", DateTime(timezone=True)),
+    Column("fired_at", DateTime(timezone=True)),
+    Column("done_at", DateTime(timezone=True)),
     Index("reminders_due", "next_at", postgresql_where="next_at IS NOT NULL"),
 )
 
+ACTIVE = reminders.c.next_at.is_not(None)
+PENDING = ACTIVE | reminders.c.paused
+TODO = reminders.c.start.is_(None) & reminders.c.done_at.is_(None)
 
-class Timing(BaseModel, frozen=True):
-    """When a reminder fires."""
 
-    zone: str
-    """Repetition follows this zone's wall clock."""
-    start: datetime
-    """The event's time, or for a repeating reminder the moment that its rule counts from."""
-    repeat: Repeat | None = None
-    notice: timedelta = timedelta(0)
-    """How long before the event it fires."""
-
-    def fires(self, after: datetime) -> Iterator[datetime]:
-        # In UTC, because Python adds and compares within one zone by the wall clock, not by elapsed time.
-        earliest = after.astimezone(UTC) + self.notice
-        if self.repeat:
-            zone = ZoneInfo(self.zone)
-            created = self.start.astimezone(zone)
-            events = fire_times(self.repeat, created=created, zone=zone, default_time=time(9), after=earliest)
-        else:
-            events = [self.start] if self.start > earliest else []
-        return (event.astimezone(UTC) - self.notice for event in events)
-
-    def columns(self) -> dict[str, Any]:
-        values = {name: getattr(self, name) for name in Timing.model_fields}
-        return values | {"repeat": self.repeat and self.repeat.model_dump(mode="json", exclude_defaults=True)}
+def overdue_at(now: datetime) -> ColumnElement[bool]:
+    """It fired, its time has come, and it was never marked done. An imported event just passes."""
+    return (reminders.c.fired_at + reminders.c.notice <= now) & reminders.c.calendar.is_(None) & ~reminders.c.paused
 
 
 class Reminder(Record, Timing, frozen=True):
@@ -64,12 +60,23 @@ class Reminder(Record, Timing, frozen=True):
 
     text: str
     next_at: datetime | None
-    """None once it will not fire again."""
+    """The sooner of its own next time and `again_at`. None once it will not fire again."""
+    paused: bool = Field(default=False, exclude=True)
+    nag: timedelta | None = None
+    """Once it has fired, it fires again this often until it is marked done."""
+    again_at: datetime | None = Field(default=None, exclude=True)
+    """The end of a snooze, or the next nag."""
+    fired_at: datetime | None = Field(default=None, exclude=True)
+    """When it last fired, until it is marked done."""
+    done_at: datetime | None = Field(default=None, exclude=True)
+    """When it was finished for good, which a repeating one never is."""
 
     @computed_field
     @property
-    def status(self) -> str:
-        return "active" if self.next_at else "fired"
+    def status(self) -> Status:
+        if self.next_at or self.paused:
+            return "active" if self.next_at else "paused"
+        return "done" if self.done_at else "fired" if self.start else "todo"
 
     @field_serializer("start", "next_at", when_used="json-unless-none")
     def _in_own_zone(self, moment: datetime) -> str:
@@ -79,22 +86,59 @@ class Reminder(Record, Timing, frozen=True):
     def label(self) -> str:
         return self.text
 
+    @cached_property
+    def next_event(self) -> Event | None:
+        """The occurrence that it fires for next, leaving a snooze or a nag aside."""
+        return next((event for _, event in self.firings(self.next_at - TICK)), None) if self.next_at else None
+
     def upcoming(self, count: int) -> list[datetime]:
-        return [self.next_at, *islice(self.fires(self.next_at), count - 1)] if self.next_at else []
+        if not self.next_at:
+            return []
+        extra = sorted(each.astimezone(UTC) for each in (self.next_at, self.again_at) if each)
+        return [moment for moment, _ in islice(groupby(merge(extra, self.fires(self.next_at))), count)]
 
     def details(self, voice: Voice) -> list[str]:
-        return [self.text, self.timing(voice)]
+        return [self.text or voice.say("reminder.untitled"), self.timing(voice)]
 
     def cells(self, voice: Voice) -> dict[str, str]:
-        return {"text": self.text, "when": self.timing(voice)}
+        return dict(zip(("text", "when"), self.details(voice), strict=True))
 
     def timing(self, voice: Voice) -> str:
-        if self.repeat:
-            words = describe_repeat(self.repeat, voice.language)
-            if self.next_at:
-                words = voice.say("reminder.next", rule=words, moment=voice.moment(self.next_at))
-        else:
-            words = voice.moment(self.start - self.notice)
-        if self.notice:
-            words = voice.say("reminder.ahead", timing=words, notice=voice.duration(self.notice))
-        return words if self.next_at else voice.say("reminder.over", timing=words)
+        words = self._times(voice)
+        notes = [
+            self.notice and voice.say("reminder.ahead", notice=voice.duration(self.notice)),
+            self.nag and not self.done_at and voice.say("reminder.nagging", every=voice.duration(self.nag)),
+            self.again_at and self.next_at and voice.say("reminder.again", moment=voice.moment(self.again_at)),
+            self.status in ("paused", "fired", "done") and voice.say(f"reminder.status.{self.status}"),
+            self._calendar_note(voice),
+        ]
+        said = voice.listing([note for note in notes if isinstance(note, str) and note])
+        return voice.say("reminder.noted", timing=words, notes=said) if said else words
+
+    def _times(self, voice: Voice) -> str:
+        if self.start is None:
+            return voice.say("reminder.status.todo")
+        if self.calendar:
+            return self._imported_times(voice)
+        if not self.repeat:
+            return voice.moment(self.start - self.notice)
+        rule = describe_repeat(self.repeat, voice.language)
+        if self.zone != str(voice.now.tzinfo) and (self.repeat.times or self.repeat.between):
+            rule = voice.say("reminder.in_zone", rule=rule, zone=self.zone)
+        event = self.next_event
+        return voice.say("reminder.next", rule=rule, moment=voice.moment(event.alarms[0])) if event else rule
+
+    def _imported_times(self, voice: Voice) -> str:
+        kind = voice.say("reminder.series" if self.repeats else "reminder.event")
+        if not (event := self.next_event):
+            return kind
+        day = event.start.astimezone(ZoneInfo(self.zone)).date()
+        moment = voice.day(day, weekday=True) if event.all_day else voice.moment(event.start)
+        return voice.say("reminder.next", rule=kind, moment=moment) if self.repeats else moment
+
+    def _calendar_note(self, voice: Voice) -> str:
+        if not (self.repeat and self.repeat.official and self.next_at):
+            return ""
+        years = (self.next_at.astimezone(ZoneInfo(self.zone)).year, (self.next_at + _CALENDAR_WARNING).year)
+        year = next((year for year in years if not calendar_published(year)), None)
+        return voice.say("reminder.unpublished", year=year) if year else ""

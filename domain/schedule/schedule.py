@@ -1,29 +1,32 @@
-"""Setting, finding, moving and cancelling reminders."""
+"""Setting, moving and cancelling reminders."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
 from typing import Any
 
-from sqlalchemy import ColumnElement
-
 from ...language import Direction, Repeat, When, read_duration, read_repeat
-from ..matching import has_words, is_within
 from ..refusals import Refusal, Unclear
 from ..unit import Selection, Unit
-from .reminders import Reminder, Timing, reminders
+from .events import TICK, Event
+from .finding import Finder
+from .reminders import ACTIVE, Reminder, reminders
+from .skipping import skip
+from .timing import Timing
 
 FURTHEST = timedelta(days=366 * 100)
 SHORTEST_INTERVAL = timedelta(minutes=1)
-
-_ACTIVE = reminders.c.next_at.is_not(None)
-_TICK = timedelta(microseconds=1)
+USUAL_NAG = timedelta(minutes=15)
 
 
 @dataclass(frozen=True)
 class Schedule:
     unit: Unit
 
-    def add(self, text: str, when: str, before: str) -> Reminder:
+    @property
+    def _finder(self) -> Finder:
+        return Finder(self.unit)
+
+    def add(self, text: str, when: str, before: str, nag: str = "") -> Reminder:
         if not when:
             raise Unclear("reminder.when_for" if text else "reminder.when", slot="when", text=text)
         hour = self.unit.user.profile.default_hour
@@ -32,22 +35,37 @@ class Schedule:
             start, repeat = self.unit.now, _with_clock(reading, hour)
         else:
             start, repeat = self._instant(reading, hour), None
-        notice = abs(self._duration(before)) if before else timedelta(0)
-        row = {"text": text or self.unit.voice.say("reminder.untitled")} | self._timed(start, repeat, notice)
-        return self.unit.journal.add(Reminder, [row])[0]
+        notice = abs(duration(before)) if before else timedelta(0)
+        row = {"text": text or self.unit.voice.say("reminder.untitled"), "nag": self._nag(nag)}
+        return self.unit.journal.add(Reminder, [row | self._timed(start, repeat, notice)])[0]
 
-    def update(self, selection: Selection, *, text: str, when: str, shift: str) -> list[Reminder]:
-        if not (text or when or shift):
+    def update(
+        self, selection: Selection, *, text: str, when: str, shift: str, before: str = "", nag: str = ""
+    ) -> list[Reminder]:
+        if not (text or when or shift or before or nag):
             raise Refusal("reminder.nothing_to_change")
         changed = []
-        for reminder in self._select(selection):
-            values = self._moved(reminder, when) if when else self._shifted(reminder, shift) if shift else {}
+        for reminder in self._finder.select(selection, *self._finder.open):
+            named = self._finder.occurrences(reminder, selection.period)
+            if len(named) == 1 and (shift or (when and not isinstance(self._read(when), Repeat))):
+                changed.append(self._move_one(reminder, named[0], text, when, shift))
+                continue
+            values = self._retimed(reminder, when, shift, abs(duration(before)) if before else reminder.notice)
+            if nag:
+                values |= self._nagging(reminder, self._nag(nag), retimed=bool(values))
             changed.append(self.unit.journal.change(reminder, text=text or reminder.text, **values))
         return changed
 
     def cancel(self, selection: Selection) -> list[Reminder]:
-        found = self._select(selection)
-        self.unit.journal.remove(found)
+        """Where a period singles out occurrences of a repeating reminder, only those go."""
+        found, whole = self._finder.select(selection, *self._finder.open), []
+        for reminder in found:
+            if named := self._finder.occurrences(reminder, selection.period):
+                skip(self.unit, reminder, (named[0].start, named[-1].start + TICK))
+            else:
+                whole.append(reminder)
+        if whole:
+            self.unit.journal.remove(whole)
         return found
 
     def recent(self, limit: int) -> list[Reminder]:
@@ -55,70 +73,101 @@ class Schedule:
         return self.unit.newest(Reminder, limit=limit)
 
     def pending(self, period: str = "", match: str = "") -> list[Reminder]:
-        """Active reminders, the soonest first."""
+        """Reminders that will fire, the soonest first, and then paused ones. A name finds a to-do too."""
+        kinds = (ACTIVE,) if period else self._finder.open
         order = [reminders.c.next_at, reminders.c.id]
-        return self.unit.find(Reminder, *self._filters(period, match), order=order, limit=None)
+        return self.unit.find(Reminder, *self._finder.filters(period, match, *kinds), order=order, limit=None)
 
     def has(self, match: str) -> bool:
-        return bool(self.pending(match=match))
+        return bool(self.unit.newest(Reminder, *self._finder.filters("", match, *self._finder.open), limit=1))
 
-    def _select(self, selection: Selection) -> list[Reminder]:
-        return self.unit.choose(Reminder, selection, *self._filters(selection.period, selection.match))
+    def _move_one(self, reminder: Reminder, event: Event, text: str, when: str, shift: str) -> Reminder:
+        """One occurrence of a series becomes a reminder of its own."""
+        skip(self.unit, reminder, (event.start, event.start + TICK))
+        start = event.alarms[-1] if event.all_day else event.start
+        timing = Timing(zone=reminder.zone, start=start, notice=_notice_of(event))
+        row = {"text": text or event.text or reminder.text, "nag": reminder.nag}
+        own = Reminder.model_validate(dict(reminder) | dict(timing) | {"next_at": start - timing.notice})
+        return self.unit.journal.add(Reminder, [row | self._retimed(own, when, shift, timing.notice)])[0]
 
-    def _filters(self, period: str, match: str) -> list[ColumnElement[bool]]:
-        filters: list[ColumnElement[bool]] = [_ACTIVE]
-        if match:
-            named = has_words(reminders.c.text, match)
-            found = self.unit.newest(Reminder, _ACTIVE, named, limit=1)
-            filters.append(named if found else is_within(reminders.c.text, match))
-        if period:
-            when = self.unit.time(period, Direction.FORWARD)
-            end = max(when.end, when.start + _TICK)
-            begun = self.unit.newest(Reminder, *filters, reminders.c.next_at < end, limit=None)
-            filters.append(reminders.c.id.in_([each.id for each in begun if _falls_in(each, when.start, end)]))
-        return filters
+    def _retimed(self, reminder: Reminder, when: str, shift: str, notice: timedelta) -> dict[str, Any]:
+        if not (when or shift or notice != reminder.notice):
+            return {}
+        if reminder.calendar and not (when and isinstance(self._read(when), Repeat)):
+            if reminder.repeats:
+                raise Refusal("reminder.imported", line=reminder.line(self.unit.voice))
+            notice = notice or (_notice_of(reminder.next_event) if reminder.next_event else notice)
+        if when:
+            values = self._moved(reminder, when, notice)
+        elif reminder.start is None:
+            raise Unclear("reminder.when_for", slot="when", text=reminder.text)
+        elif shift:
+            values = self._shifted(reminder, shift, notice)
+        else:
+            start = reminder.start if reminder.repeat else self._next_event(reminder)
+            values = self._timed(start, reminder.repeat, notice, reminder, zone=reminder.zone)
+        return values | {"paused": False, "again_at": None, "fired_at": None, "done_at": None}
 
-    def _moved(self, reminder: Reminder, words: str) -> dict[str, Any]:
+    def _nagging(self, reminder: Reminder, every: timedelta | None, *, retimed: bool) -> dict[str, Any]:
+        """One that has already fired starts, or stops, nagging now. So does a to-do."""
+        if retimed or reminder.paused or not (reminder.fired_at or reminder.start is None):
+            return {"nag": every}
+        again_at = self.unit.moment + every if every else None
+        return {"nag": every, "again_at": again_at, "next_at": reminder.next_fire(self.unit.moment, again_at)}
+
+    def _moved(self, reminder: Reminder, words: str, notice: timedelta) -> dict[str, Any]:
         """What the words leave out stays as it was: a new day keeps the clock time, a new clock time the day."""
         event = self._next_event(reminder)
         reading = self._read(words)
         if isinstance(reading, Repeat):
-            return self._timed(self.unit.now, _with_clock(reading, event.time()), reminder.notice)
+            return self._timed(self.unit.now, _with_clock(reading, event.time()), notice)
         if reminder.repeat:
             if reading.has_day or not reading.has_clock:
                 raise Refusal("reminder.repeats", line=reminder.line(self.unit.voice))
-            return self._at_clock(reminder, _nearer_clock(reading, event).time())
-        start = self._instant(reading, event.time()) if reading.has_day else _nearer_clock(reading, event)
-        if start <= self.unit.now and not reading.has_day:
+            return self._at_clock(reminder, _nearer_clock(reading, event).time(), notice)
+        anew = reading.has_day or reminder.start is None
+        start = self._instant(reading, event.time()) if anew else _nearer_clock(reading, event)
+        if start <= self.unit.now and not anew:
             start = self._instant(reading, event.time())
-        return self._timed(start, None, reminder.notice)
+        return self._timed(start, None, notice)
 
-    def _shifted(self, reminder: Reminder, words: str) -> dict[str, Any]:
-        event, shift = self._next_event(reminder), self._duration(words)
+    def _shifted(self, reminder: Reminder, words: str, notice: timedelta) -> dict[str, Any]:
+        event, shift = self._next_event(reminder), duration(words)
         whole_days = not shift % timedelta(days=1)  # Days keep the clock time; hours are elapsed time.
         moved = event + shift if whole_days else (event.astimezone(UTC) + shift).astimezone(event.tzinfo)
         if not reminder.repeat:
-            return self._timed(moved, None, reminder.notice)
+            return self._timed(moved, None, notice)
         if moved.date() != event.date():
             raise Refusal("reminder.repeats", line=reminder.line(self.unit.voice))
-        return self._at_clock(reminder, moved.time())
+        return self._at_clock(reminder, moved.time(), notice)
 
-    def _at_clock(self, reminder: Reminder, clock: time) -> dict[str, Any]:
-        repeat = reminder.repeat
-        if repeat is None or repeat.within_day or len(repeat.times) > 1:
+    def _at_clock(self, reminder: Reminder, clock: time, notice: timedelta) -> dict[str, Any]:
+        repeat, zone = reminder.repeat, self.unit.user.zone
+        if repeat is None or reminder.start is None or repeat.within_day or len(repeat.times) > 1:
             raise Refusal("reminder.repeats", line=reminder.line(self.unit.voice))
-        return self._timed(reminder.start, repeat.model_copy(update={"times": (clock,)}), reminder.notice)
+        # A day that was skipped stays skipped at the new time.
+        days = [
+            (first.astimezone(zone).date(), (end - TICK).astimezone(zone).date()) for first, end in reminder.skipped
+        ]
+        skipped = [
+            (datetime.combine(first, time.min, zone), datetime.combine(last, time.max, zone)) for first, last in days
+        ]
+        kept = reminder.model_copy(update={"skipped": tuple(skipped)})
+        return self._timed(reminder.start, repeat.model_copy(update={"times": (clock,)}), notice, kept)
 
-    def _timed(self, start: datetime, repeat: Repeat | None, notice: timedelta) -> dict[str, Any]:
-        """The columns for this timing, which must fire at least once."""
-        now, zone = self.unit.now, self.unit.user.profile.timezone
+    def _timed(
+        self, start: datetime, repeat: Repeat | None, notice: timedelta, like: Timing | None = None, zone: str = ""
+    ) -> dict[str, Any]:
+        """The columns for this timing, which must fire at least once. It skips what `like` does."""
+        now, zone = self.unit.now, zone or self.unit.user.profile.timezone
         if start - now > FURTHEST:
             raise Refusal("reminder.too_far")
-        timing = Timing(zone=zone, start=start.astimezone(UTC), repeat=repeat, notice=notice)
+        start, skipped = start.astimezone(UTC), like.skipped if like else ()
+        timing = Timing(zone=zone, start=start, repeat=repeat, notice=notice, skipped=skipped)
         fires = timing.fires(after=now)
         first, second = next(fires, None), next(fires, None)
         if first is None:
-            moment = self.unit.voice.moment(timing.start - notice)
+            moment = self.unit.voice.moment(start - notice)
             raise Refusal("reminder.never") if repeat else Unclear("reminder.past", slot="when", moment=moment)
         if second and second - first < SHORTEST_INTERVAL:
             raise Refusal("reminder.too_often")
@@ -139,14 +188,27 @@ class Schedule:
         return moment
 
     def _next_event(self, reminder: Reminder) -> datetime:
-        event = reminder.next_at + reminder.notice if reminder.next_at else reminder.start
+        """For a to-do, today at the default hour."""
+        usual = datetime.combine(self.unit.now.date(), self.unit.user.profile.default_hour, self.unit.user.zone)
+        own = None if reminder.repeats or reminder.calendar else reminder.start
+        event = reminder.next_event.start if reminder.next_event else own or reminder.next_fire(self.unit.now) or usual
         return event.astimezone(self.unit.user.zone)
 
-    def _duration(self, words: str) -> timedelta:
-        length = read_duration(words)
-        if length is None or abs(length) > FURTHEST:
-            raise Refusal("time.not_a_duration", words=words)
-        return length
+    def _nag(self, words: str) -> timedelta | None:
+        """None for "off". Any other words that are not a length, such as "yes", ask for the usual one."""
+        if words.lower() in ("", "off", "no", "false", "never", "0"):
+            return None
+        every = read_duration(words) or USUAL_NAG
+        if not SHORTEST_INTERVAL <= every <= FURTHEST:
+            raise Refusal("reminder.too_often")
+        return every
+
+
+def duration(words: str) -> timedelta:
+    length = read_duration(words)
+    if length is None or abs(length) > FURTHEST:
+        raise Refusal("time.not_a_duration", words=words)
+    return length
 
 
 def _with_clock(repeat: Repeat, clock: time) -> Repeat:
@@ -161,11 +223,5 @@ def _nearer_clock(reading: When, event: datetime) -> datetime:
     return min(moments, key=lambda moment: abs(moment - event))
 
 
-def _falls_in(reminder: Reminder, start: datetime, end: datetime) -> bool:
-    """Whether it fires, or the event that it gives notice of happens, from `start` up to `end`."""
-    assert reminder.next_at
-    for lead in {timedelta(0), reminder.notice}:
-        first = next(reminder.fires(after=max(start - lead, reminder.next_at) - _TICK), None)
-        if first and first + lead < end:
-            return True
-    return False
+def _notice_of(event: Event) -> timedelta:
+    return timedelta(0) if event.all_day else max(event.start - event.alarms[-1], timedelta(0))

@@ -1,0 +1,88 @@
+"""Judging an RRULE before it is expanded. dateutil walks from a rule's start, and to the year 9999 if nothing fits."""
+
+from calendar import isleap
+from collections import deque
+from datetime import UTC, date, datetime, time
+from math import prod
+
+from dateutil.rrule import rrulestr
+
+MOST_STEPS = 100_000
+"""From a rule's start to its end, or for one that never ends to ten years from now."""
+MOST_PER_DAY = 24
+"""For a rule that never ends."""
+
+_PER_DAY = {"SECONDLY": 86_400, "MINUTELY": 1440, "HOURLY": 24, "DAILY": 1, "WEEKLY": 1, "MONTHLY": 1, "YEARLY": 1}
+_DAYS_IN = {"WEEKLY": 7, "MONTHLY": 28, "YEARLY": 365}
+_WITHIN_DAY = ("BYHOUR", "BYMINUTE", "BYSECOND")
+
+
+class Unbounded(Exception):
+    """The rule has too many occurrences to expand."""
+
+
+class Rule:
+    """Raises ValueError for one that is malformed."""
+
+    def __init__(self, text: str, start: date) -> None:
+        pairs = (part.split("=", 1) for part in text.split(";") if part and not part.startswith("X-"))
+        self._parts = {name: value for name, value in pairs if value}
+        self._start = start.replace(tzinfo=None) if isinstance(start, datetime) else datetime.combine(start, time())
+        if int(self._parts.get("COUNT", 1)) < 1:  # Some writers mean "no end" by it.
+            del self._parts["COUNT"]
+        if self._parts.get("FREQ") not in _PER_DAY or int(self._parts.get("INTERVAL", 1)) < 1:
+            raise ValueError(f"{text} is not a repetition")
+        if self._until and isinstance(start, datetime) and not self._parts["UNTIL"].endswith("Z"):
+            self._parts["UNTIL"] = _in_full(self._parts["UNTIL"], start)
+
+    def __str__(self) -> str:
+        return self._without()
+
+    def check_size(self, today: date) -> None:
+        parts, frequency = self._parts, self._parts["FREQ"]
+        narrowed = any(name.startswith("BY") for name in parts)
+        if _PER_DAY[frequency] > 1 and ("BYSETPOS" in parts or (narrowed and frequency != "HOURLY")):
+            raise Unbounded
+        sparse = 1 if narrowed else _DAYS_IN.get(frequency, 1)
+        times = prod(parts[name].count(",") + 1 for name in _WITHIN_DAY if name in parts)
+        per_day = _PER_DAY[frequency] * times / int(parts.get("INTERVAL", 1)) / sparse
+        if "COUNT" in parts:
+            steps = int(parts["COUNT"])
+        elif per_day > MOST_PER_DAY and "UNTIL" not in parts:
+            raise Unbounded
+        else:
+            ahead = max(today, self._start.date()).toordinal() + 3650
+            last = min(self._until.toordinal(), ahead) if self._until else ahead
+            steps = per_day * (last - self._start.toordinal() + 1)
+        # A yearly rule from 1604 is how Apple writes a birthday with no year.
+        if steps > MOST_STEPS and not (frequency == "YEARLY" and times == 1 and "COUNT" not in parts):
+            raise Unbounded
+
+    def ever_fits(self) -> bool:
+        """Tried on a year with the same calendar shortly before 9999, so that the search soon ends."""
+        year = self._start.year
+        shape = (isleap(year), date(year, 1, 1).weekday())
+        twin = next(each for each in range(9950, 9900, -1) if (isleap(each), date(each, 1, 1).weekday()) == shape)
+        return any(True for _ in rrulestr(self._without("UNTIL", "COUNT"), dtstart=self._start.replace(year=twin)))
+
+    def last(self) -> date | None:
+        """A day that no occurrence is later than, or None if it never ends."""
+        if self._until or "COUNT" not in self._parts:
+            return self._until
+        found = deque(rrulestr(str(self), dtstart=self._start), maxlen=1)
+        return (found[0] if found else self._start).date()
+
+    @property
+    def _until(self) -> date | None:
+        return date.fromisoformat(self._parts["UNTIL"][:8]) if "UNTIL" in self._parts else None
+
+    def _without(self, *names: str) -> str:
+        return ";".join(f"{name}={value}" for name, value in self._parts.items() if name not in names)
+
+
+def _in_full(until: str, start: datetime) -> str:
+    """An end with no zone is in the event's, and a last day with no time is included. The library would take UTC."""
+    end = datetime.fromisoformat(until if "T" in until else f"{until}T235959")
+    if start.tzinfo is None or end.year > 9000:
+        return f"{end:%Y%m%dT%H%M%S}"
+    return f"{end.replace(tzinfo=start.tzinfo).astimezone(UTC):%Y%m%dT%H%M%SZ}"

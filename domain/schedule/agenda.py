@@ -1,0 +1,87 @@
+"""What is on in a period: every occurrence of every reminder and imported event."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from typing import Any, Literal
+from zoneinfo import ZoneInfo
+
+from ...language.wording import Voice
+from ..refusals import Refusal
+from ..unit import Unit
+from .events import TICK, Event
+from .reminders import Reminder, reminders
+
+LONGEST = timedelta(days=366 * 50)
+MOST_ITEMS = 100_000
+
+_ANY_ZONE = timedelta(days=2)
+
+
+@dataclass(frozen=True)
+class Item:
+    reminder: Reminder
+    event: Event
+    start: datetime
+    """In the user's zone. An all-day event keeps its date in any zone."""
+    state: Literal["overdue", "done"] | None
+
+    @property
+    def text(self) -> str:
+        return self.event.text or self.reminder.text
+
+    def data(self) -> dict[str, Any]:
+        start = self.start.date() if self.event.all_day else self.start
+        state = {"state": self.state} if self.state else {}
+        return {"id": self.reminder.id, "text": self.text, "start": start.isoformat()} | state
+
+    def clock(self, voice: Voice) -> str:
+        return voice.say("agenda.all_day") if self.event.all_day else f"{self.start:%H:%M}"
+
+    def name(self, voice: Voice) -> str:
+        text = self.text or voice.say("reminder.untitled")
+        return voice.say(f"agenda.{self.state}", text=text) if self.state else text
+
+
+def agenda(unit: Unit, first: date, end: date) -> list[Item]:
+    """From the first day up to, but without, `end`, in order."""
+    if not timedelta(0) < end - first <= LONGEST:
+        raise Refusal("agenda.bad_period", years=LONGEST.days // 366)
+    zone, columns = unit.user.zone, reminders.c
+    start, stop = (datetime.combine(day, time(), zone) for day in (first, end))
+    once = columns.repeat.is_(None) & columns.calendar.is_(None)
+    within = (columns.start < stop + _ANY_ZONE) & (~once | (columns.start >= start))
+    unfinished = columns.last.is_(None) | (columns.last >= start - _ANY_ZONE)
+    items = []
+    for reminder in unit.find(Reminder, within, unfinished, ~columns.paused, order=[columns.id], limit=None):
+        slack = _ANY_ZONE if reminder.calendar else timedelta(0)
+        found = (_item(unit, reminder, event) for event in reminder.events(start - slack, stop + slack))
+        items += [item for item in found if first <= item.start.date() < end]
+        if len(items) > MOST_ITEMS:
+            raise Refusal("agenda.too_full")
+    return sorted(items, key=lambda item: (item.start.timestamp(), not item.event.all_day))
+
+
+def clashes(unit: Unit, reminder: Reminder) -> list[Item]:
+    """What else begins in the same minute as its next occurrence, or is under way then."""
+    event = reminder.next_event
+    if event is None or event.all_day or reminder.is_frequent:
+        return []
+    day = event.start.astimezone(unit.user.zone).date()
+    minute = event.start.replace(second=0, microsecond=0)
+    return [
+        item
+        for item in agenda(unit, day - timedelta(days=1), day + timedelta(days=1))
+        if item.reminder.id != reminder.id
+        and not (item.event.all_day or item.state or item.reminder.is_frequent)
+        and minute - max(item.event.length - TICK, timedelta(0)) <= item.event.start < minute + timedelta(minutes=1)
+    ]
+
+
+def _item(unit: Unit, reminder: Reminder, event: Event) -> Item:
+    zone, fired_at = unit.user.zone, reminder.fired_at
+    start = event.start.astimezone(zone)
+    if event.all_day:
+        start = datetime.combine(event.start.astimezone(ZoneInfo(reminder.zone)), time(), zone)
+    owed = fired_at and not reminder.calendar and (not reminder.repeats or fired_at == event.alarms[0])
+    overdue = owed and event.start <= unit.moment
+    return Item(reminder, event, start, "done" if reminder.done_at else "overdue" if overdue else None)

@@ -1,0 +1,39 @@
+"""What becomes of reminders when their user moves to another time zone."""
+
+from datetime import UTC
+from zoneinfo import ZoneInfo
+
+from ..unit import Unit
+from .reminders import PENDING, Reminder, reminders
+from .timing import Stretch
+
+
+def left_behind(unit: Unit) -> list[Reminder]:
+    """The reminders that follow another zone's clock."""
+    elsewhere = (reminders.c.zone != unit.user.profile.timezone) & reminders.c.start.is_not(None)
+    return unit.find(Reminder, PENDING, elsewhere, order=[reminders.c.id], limit=None)
+
+
+def keep_clock_times(unit: Unit) -> list[Reminder]:
+    """08:00 there becomes 08:00 here. A one-off for which that is past keeps its moment, so as not to be lost."""
+    zone, moved = unit.user.zone, []
+    for reminder in left_behind(unit):
+        assert reminder.start
+        start = reminder.start.astimezone(ZoneInfo(reminder.zone)).replace(tzinfo=zone).astimezone(UTC)
+        if reminder.repeat:
+            start = reminder.start if reminder.repeat.within_day else min(start, unit.moment)
+        elif reminder.calendar or start - reminder.notice <= unit.moment:
+            start = reminder.start
+        skipped = reminder.skipped if reminder.calendar else _on_the_same_clock(reminder, zone)
+        timing = reminder.model_copy(update={"zone": zone.key, "start": start, "skipped": skipped})
+        next_at = None if reminder.paused else timing.next_fire(unit.moment, reminder.again_at) or reminder.next_at
+        moved.append(unit.journal.change(reminder, **timing.columns(), next_at=next_at))
+    return moved
+
+
+def _on_the_same_clock(reminder: Reminder, zone: ZoneInfo) -> tuple[Stretch, ...]:
+    old = ZoneInfo(reminder.zone)
+    return tuple(
+        (start.astimezone(old).replace(tzinfo=zone), end.astimezone(old).replace(tzinfo=zone))
+        for start, end in reminder.skipped
+    )

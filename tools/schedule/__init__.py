@@ -1,0 +1,5 @@
+"""The schedule's toolset, a module for each part of it."""
+
+from . import agenda, briefings, calendars, delivery, progress, reminders
+
+MODULES = (reminders, progress, agenda, delivery, briefings, calendars)

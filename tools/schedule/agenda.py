@@ -1,0 +1,133 @@
+"""What is on, and what kind of day it is."""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import Literal
+
+from ...domain.refusals import Refusal
+from ...domain.schedule.agenda import Item, agenda
+from ...domain.schedule.almanac import CHINA, Day, look_up
+from ...domain.schedule.events import TICK
+from ...language import Direction
+from ...language.times.days import DAY, YEARS, Days
+from ...language.times.official import calendar_published
+from ...language.wording import Voice
+from ..call import Call
+from ..declaration import Risk, Toolset, tool
+from ..parameters import Phrase
+from ..views import MAX_SHOWN, View, rows_of, table_of
+
+MOST_DAYS = 3 * 366
+MOST_ROWS = 2 * MAX_SHOWN
+
+Wanted = Literal["holidays", "terms", "workdays"]
+
+
+@tool(Toolset.SCHEDULE, risk=Risk.READ, title="Show the agenda", tags=("time",), timeout=60)
+def schedule_agenda(call: Call, start: Phrase = "", end: Phrase = "") -> View:
+    """What is on. `start` is a day or a period; `end` is excluded."""
+    voice, days = call.voice, _days(call, start, end)
+    items = agenda(call.unit, days.start, days.end)
+    period = voice.period(days.start, days.end)
+    if not items:
+        return View([], voice.say("agenda.empty", period=period))
+    shown = list(_folded(items))
+    more = [voice.say("list.more", count=len(shown) - MOST_ROWS)] if len(shown) > MOST_ROWS else []
+    rows = [
+        {
+            "id": str(item.reminder.id),
+            "when": f"{voice.day(item.start.date(), weekday=True)} {item.clock(voice)}",
+            "text": item.name(voice) + (f" ×{times}" if times > 1 else ""),
+        }
+        for item, times in shown[:MOST_ROWS]
+    ]
+    years = sorted({item.start.year for item in items if item.reminder.repeat and item.reminder.repeat.official})
+    notes = [voice.say("almanac.unpublished", year=year) for year in years if not calendar_published(year)]
+    title = voice.say("agenda.title", period=period)
+    text = "\n".join([title, *("#{id}  {when}  {text}".format(**row) for row in rows)])
+    named = rows_of([item.reminder for item, _ in shown])
+    return View([item.data() for item in items], text, table_of(voice, title, rows), named).with_notes(more + notes)
+
+
+@tool(Toolset.SCHEDULE, risk=Risk.READ, title="Look up holidays", tags=("time",), rare=True)
+def holiday_calendar(
+    call: Call, start: Phrase = "", end: Phrase = "", only: Wanted | None = None, country: Phrase = ""
+) -> View:
+    """Holidays, working days (with 调休), lunar dates and solar terms. `country` is an ISO code.
+
+    With `only` and no `start`, the next ones.
+    """
+    voice, today = call.voice, call.unit.now.date()
+    country = country.upper() or voice.region or voice.say("almanac.usual_country")
+    days = _days(call, start, end) if start or not only else Days(today, today + 366 * DAY)
+    if (days.end - days.start).days not in range(1, MOST_DAYS + 1) or days.start.year not in YEARS[1:-4]:
+        raise Refusal("almanac.bad_period", years=MOST_DAYS // 366)
+    found = [look_up(day, country, voice) for day in days]
+    if only == "holidays" and (not start or len(found) == 1):
+        return _told(_first_break(found, country, voice) or found[:1], voice)
+    if only and not start:
+        found = [day for day in found if (day.solar_term if only == "terms" else day.workday)][:1]
+    if len(found) <= 1:
+        return _told(found, voice)
+    shown = [day for day in found if _is_notable(day, only, country)]
+    heading = period = voice.period(days.start, days.end)
+    if only in (None, "workdays"):
+        heading = voice.say("almanac.workdays", period=period, count=sum(day.workday for day in found))
+    lines = [heading, *(_described(day, voice, in_full=False) for day in shown[:MOST_ROWS])]
+    if len(shown) > MOST_ROWS:
+        lines.append(voice.say("list.more", count=len(shown) - MOST_ROWS))
+    if not shown and only != "workdays":
+        lines.append(voice.say("almanac.nothing"))
+    return View(found, "\n".join(lines)).with_notes(_unpublished(found if only != "terms" else [], voice))
+
+
+def _told(days: list[Day], voice: Voice) -> View:
+    text = "\n".join(_described(day, voice, in_full=len(days) == 1) for day in days)
+    return View(days, text).with_notes(_unpublished(days, voice))
+
+
+def _unpublished(days: list[Day], voice: Voice) -> list[str]:
+    years = sorted({day.date.year for day in days if not day.published})
+    return [voice.say("almanac.unpublished", year=year) for year in years]
+
+
+def _days(call: Call, start: str, end: str) -> Days:
+    if not start:
+        first, after = call.unit.now.date(), call.unit.now.date() + DAY
+    else:
+        when = call.unit.time(start, Direction.FORWARD)
+        first, after = when.start.date(), max(when.start, when.end - TICK).date() + DAY
+    return Days(first, call.unit.time(end, Direction.FORWARD).start.date() if end else after)
+
+
+def _folded(items: list[Item]) -> Iterator[tuple[Item, int]]:
+    """What repeats within a day is shown once a day, with its number of times."""
+    groups: dict[tuple[int, date] | int, list[Item]] = {}
+    for place, item in enumerate(items):
+        groups.setdefault((item.reminder.id, item.start.date()) if item.reminder.is_frequent else place, []).append(
+            item
+        )
+    return ((group[0], len(group)) for group in groups.values())
+
+
+def _first_break(days: list[Day], country: str, voice: Voice) -> list[Day]:
+    """The whole run of days off around the first holiday, out to the days that are worked in exchange for it."""
+    holiday = next((day.date for day in days if day.holiday), None)
+    if holiday is None:
+        return []
+    near = [look_up(holiday + n * DAY, country, voice) for n in range(-14, 22)]
+    first = max((n + 1 for n in range(14) if near[n].workday), default=0)
+    last = min((n - 1 for n in range(15, len(near)) if near[n].workday), default=len(near) - 1)
+    swaps = [n for n, day in enumerate(near) if day.swapped and first - 10 <= n <= last + 10]
+    return [day for n, day in enumerate(near) if first <= n <= last or n in swaps]
+
+
+def _is_notable(day: Day, only: Wanted | None, country: str) -> bool:
+    term = day.solar_term and (only == "terms" or (only is None and country == CHINA))
+    return bool(term or (only != "terms" and (day.holiday or day.swapped)))
+
+
+def _described(day: Day, voice: Voice, *, in_full: bool) -> str:
+    kind = "swapped" if day.swapped else "workday" if day.workday else "day_off"
+    facts = [voice.day(day.date, weekday=True), voice.say(f"almanac.{kind}"), day.holiday]
+    return " · ".join(filter(None, [*facts, day.lunar(voice) if in_full else "", day.solar_term]))

@@ -1,0 +1,78 @@
+"""To-dos, and answering a reminder: done, snooze, skip, pause and resume."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from ...domain.schedule import progress, skipping
+from ...domain.schedule.reminders import Reminder
+from ...domain.unit import Scope, Selection
+from ..call import Call
+from ..declaration import Risk, Toolset, tool
+from ..parameters import FutureTime, Ids, Phrase
+from ..receipts import MAX_LINES
+from ..views import View, listing
+from .reminders import Text
+
+
+@tool(Toolset.SCHEDULE, risk=Risk.WRITE, title="Add a to-do", tags=("todo",), rare=True)
+def todo_insert(call: Call, text: Annotated[Text, Field(min_length=1)]) -> View:
+    """Add a to-do with no date, only if the user asks for one."""
+    todo, is_new = progress.add_todo(call.unit, text)
+    return View(todo, call.voice.say("todo.added" if is_new else "todo.known", id=todo.id, text=todo.text))
+
+
+@tool(Toolset.SCHEDULE, risk=Risk.READ, title="List to-dos", tags=("todo",), rare=True)
+def todo_list(call: Call) -> View:
+    """To-dos, then overdue reminders."""
+    found = {each.id: each for each in (*progress.todos(call.unit), *progress.overdue(call.unit))}
+    return listing(call.voice, [*found.values()], title=call.voice.say("todo.list"), empty=call.voice.say("todo.none"))
+
+
+@tool(Toolset.SCHEDULE, risk=Risk.READ, title="List what is overdue", tags=("todo",), rare=True)
+def schedule_overdue(call: Call) -> View:
+    """Reminders that fired and were never marked done."""
+    say = call.voice.say
+    return listing(call.voice, progress.overdue(call.unit), title=say("todo.overdue"), empty=say("todo.none_overdue"))
+
+
+@tool(Toolset.SCHEDULE, risk=Risk.WRITE, title="Mark as done", tags=("todo",), rare=True)
+def schedule_done(call: Call, ids: Ids = (), match: Phrase = "", period: Phrase = "", scope: Scope = "one") -> View:
+    """Mark reminders or to-dos done; by default the one that fired last."""
+    return _told(call, "done", progress.mark_done(call.unit, Selection(ids, match, period, scope)))
+
+
+@tool(Toolset.SCHEDULE, risk=Risk.WRITE, title="Snooze a reminder", tags=("time",), rare=True)
+def schedule_snooze(
+    call: Call, ids: Ids = (), match: Phrase = "", period: Phrase = "", scope: Scope = "one", until: FutureTime = ""
+) -> View:
+    """Snooze a reminder, by default the one that fired last. `until` is a time or a length, 10 minutes if omitted."""
+    return _told(call, "snoozed", progress.snooze(call.unit, Selection(ids, match, period, scope), until))
+
+
+@tool(Toolset.SCHEDULE, risk=Risk.WRITE, title="Skip a reminder", tags=("time",), rare=True)
+def schedule_skip(call: Call, ids: Ids = (), match: Phrase = "", period: Phrase = "", scope: Scope = "one") -> View:
+    """Skip a repeating reminder's next time, or its times in `period`."""
+    return _told(call, "skipped", skipping.skip_next(call.unit, Selection(ids, match, period, scope)))
+
+
+@tool(Toolset.SCHEDULE, risk=Risk.WRITE, title="Pause a reminder", tags=("time",), rare=True)
+def schedule_pause(
+    call: Call, ids: Ids = (), match: Phrase = "", period: Phrase = "", scope: Scope = "one", until: FutureTime = ""
+) -> View:
+    """Pause reminders until they are resumed, or `until` a time or for a length of time."""
+    return _told(call, "paused", skipping.pause(call.unit, Selection(ids, match, period, scope), until))
+
+
+@tool(Toolset.SCHEDULE, risk=Risk.WRITE, title="Resume a reminder", tags=("time",), rare=True)
+def schedule_resume(call: Call, ids: Ids = (), match: Phrase = "", scope: Scope = "one") -> View:
+    """Resume paused reminders."""
+    return _told(call, "resumed", skipping.resume(call.unit, Selection(ids, match, scope=scope)))
+
+
+def _told(call: Call, what: str, changed: list[Reminder]) -> View:
+    """A receipt that says what was done to the rows, where the journal's would only say that they changed."""
+    voice = call.voice
+    lines = [f"{voice.say(f'reminder.{what}')} {each.line(voice)}" for each in changed[:MAX_LINES]]
+    more = [voice.say("list.more", count=len(changed) - MAX_LINES)] if len(changed) > MAX_LINES else []
+    return View(changed, "\n".join(lines + more))
