@@ -31,6 +31,11 @@ class Settings(BaseSettings):
     model_retries: int = Field(default=2, ge=0)
     local_reader: bool = True
 
+    embedding_model: str | None = None
+    embedding_base_url: str | None = None
+    embedding_api_key: SecretStr | None = None
+    embedding_threshold: float = Field(default=0.3, ge=0, le=1)
+
     timezone: str | None = None
     language: str | None = None
     currency: str | None = None

@@ -15,6 +15,7 @@ from ..domain.archive import FORMAT, Archive
 from ..domain.refusals import Refusal
 from ..domain.text import made_storable
 from .calendar_files import is_calendar, read_calendar_file
+from .triples import holds_triples, read_triples
 
 MAX_MEGABYTES = 200
 
@@ -93,5 +94,6 @@ def _json(file: File) -> Any:
 # The first that recognises a file reads it, so a new format goes above the last, which takes anything.
 FORMATS = (
     Format("import_calendar", lambda f: is_calendar(f.head), lambda f: read_calendar_file(f.name, f.content)),
+    Format("import_triples", holds_triples, read_triples),
     Format("import_archive", lambda _: True, read_archive),
 )  # fmt: skip

@@ -10,6 +10,7 @@ from typing import Any, Self
 from uuid import uuid4
 
 from ..adapters.chat import ChatModel
+from ..adapters.embedders import choose_embedder
 from ..adapters.rates import Frankfurter
 from ..adapters.senders import Senders
 from ..domain.accounts import Accounts
@@ -18,6 +19,7 @@ from ..domain.calls.audit import AuditRow, read_audit
 from ..domain.calls.switches import Switch, set_switch
 from ..domain.refusals import Refusal
 from ..domain.schedule.inbox import take_unshown
+from ..domain.search.meaning import Meaning
 from ..domain.text import checked_id
 from ..domain.unit import Unit
 from ..graph import build_graph
@@ -34,6 +36,7 @@ from ..tools.executor import Executor
 from ..tools.failures import failure
 from ..tools.outcome import Order, Outcome
 from ..tools.registry import Registry, ToolSource
+from .documents import Library, Progress
 from .files import File, format_of
 from .system import defaults_from
 from .workers import Workers, Workshop
@@ -61,8 +64,13 @@ class Daykeeper:
         routes_itself = not (self.model and self.settings.router_model)
         self.router_model = self.model if routes_itself else ChatModel(self.settings, self.settings.router_model)
 
+        embedder = choose_embedder(self.settings)
+        meaning = embedder and Meaning(embedder, self.settings.embedding_threshold)
         outside = Outside(
-            self.settings, Senders(self.settings.private_destinations), Frankfurter(self.settings.rates_url)
+            self.settings,
+            Senders(self.settings.private_destinations),
+            Frankfurter(self.settings.rates_url),
+            meaning=meaning,
         )
         self._executor = Executor(self.database, Accounts(defaults_from(self.settings)), self.registry, outside)
         self._services = Services(self._executor, self.clock, self.model, self.router_model, self.settings.local_reader)
@@ -113,6 +121,16 @@ class Daykeeper:
                 return failure(Order(tool="import_file"), None, refusal, unit.voice)
         first = next(iter(self.registry.assemble(Context())[format.tool].parameters.model_fields))
         return self.call(user, format.tool, **{**options, first: content})
+
+    def add_documents(
+        self, user: User, name: str, *paths: str | PathLike[str], progress: Progress | None = None
+    ) -> Outcome:
+        """Add files or folders of this machine to a knowledge base, and watch them for changes. It can be undone."""
+        return Library(self._services, _context(user), progress).add(name, list(map(Path, paths)))
+
+    def refresh_documents(self, user: User, progress: Progress | None = None) -> int:
+        """Re-index now what has changed, as the workers do every five minutes. Returns how many files that was."""
+        return Library(self._services, _context(user), progress).refresh()
 
     def export(self, user: User) -> dict[str, Any]:
         """All of one user's data, as JSON values."""

@@ -17,13 +17,17 @@ from ..domain.conversations.conversations import purge_deleted
 from ..domain.delivery import outbox, presence
 from ..domain.delivery.firing import BATCH, fire_due
 from ..domain.journal import UNDO_WINDOW, forget_old_changes
+from ..domain.knowledge.bases import REFRESH_JOB
+from ..domain.learning.backlog import LEARN_JOB
 from ..domain.ledger import recurring
+from ..domain.search.meaning import EMBED_JOB
 from ..nodes.services import Services
 from ..storage import jobs
 from ..storage.checkpoints import Checkpointer
 from ..storage.database import Database
 from ..storage.errors import DatabaseUnavailable
 from ..tools.call import Context
+from . import memory_jobs
 from .sending import send_owed
 
 logger = logging.getLogger(__name__)
@@ -65,10 +69,17 @@ def post_recurring(shop: Workshop, job: jobs.Job) -> None:
 HANDLERS: dict[str, Callable[[Workshop, jobs.Job], None]] = {
     "tidy": tidy,
     recurring.JOB: post_recurring,
+    LEARN_JOB: memory_jobs.learn,
+    REFRESH_JOB: memory_jobs.refresh_documents,
+    EMBED_JOB: memory_jobs.embed,
+    "tidy_indexes": memory_jobs.tidy_indexes,
 }
 """By kind of job. A handler must bear being run twice for one job."""
 
-DAILY = ("tidy",)
+DAILY = (
+    "tidy",
+    "tidy_indexes",
+)
 """The kinds that get a job by themselves, once each UTC day."""
 
 

@@ -1,7 +1,8 @@
 """Every write to a user's rows goes through the journal, which keeps the before-image that undo restores."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any, TypeVar
 
@@ -65,6 +66,8 @@ class Change:
     after: Record | None
     undone: bool = False
     """An undo made this change."""
+    side_effect: bool = False
+    """It follows from another change, so it is undone with that one but is no reason to ask first."""
 
     @classmethod
     def between(cls, before: Record | None, after: Record | None, *, undone: bool = False) -> "Change":
@@ -112,6 +115,13 @@ class Journal:
         self._note(table, ids, before=func.to_jsonb(table.table_valued()), revision=None)
         self._connection.execute(delete(table).where(self._rows(table, ids)))
         self.changes += [Change(record, None) for record in records]
+
+    @contextmanager
+    def side_effects(self) -> Iterator[None]:
+        """The changes made within are side effects."""
+        earlier = len(self.changes)
+        yield
+        self.changes[earlier:] = [replace(each, side_effect=True) for each in self.changes[earlier:]]
 
     def undo(self) -> datetime:
         """Revert the user's latest batch, and return when it was made."""

@@ -1,6 +1,7 @@
 """The words of a text that are worth searching for, and the language that it is in."""
 
 import re
+from collections.abc import Iterable
 from functools import cache, lru_cache
 
 import snowballstemmer
@@ -25,7 +26,7 @@ def keywords(text: str) -> list[str]:
         if _IS_HAN(word):
             terms += [term for term in _characters_and_pairs(word) if term not in _stop_words()]
         else:
-            terms.append(stem(word))
+            terms.append(stem(_base_forms().get(word, word)))
     return terms
 
 
@@ -45,6 +46,16 @@ def language_of(text: str) -> str | None:
     return "en" if grammar or len(english) > 2 else None
 
 
+def asks_when(text: str) -> bool:
+    folded = fold(text)
+    return any(cue in folded for language in LANGUAGES for cue in load(language, "keywords")["asks_when"])
+
+
+def tells_when(terms: Iterable[str]) -> bool:
+    """Whether index terms place something in time."""
+    return not _time_terms().isdisjoint(terms)
+
+
 def _characters_and_pairs(run: str) -> list[str]:
     return [*run, *(run[at : at + 2] for at in range(len(run) - 1))]
 
@@ -52,3 +63,16 @@ def _characters_and_pairs(run: str) -> list[str]:
 @cache
 def _stop_words() -> frozenset[str]:
     return frozenset(word for language in LANGUAGES for word in load(language, "keywords")["stop"].split())
+
+
+@cache
+def _base_forms() -> dict[str, str]:
+    groups = (
+        group.split() for language in LANGUAGES for group in load(language, "keywords").get("forms", "").split(",")
+    )
+    return {form: group[0] for group in groups for form in group[1:]}
+
+
+@cache
+def _time_terms() -> frozenset[str]:
+    return frozenset(stem(word) for language in LANGUAGES for word in load(language, "keywords")["times"].split())

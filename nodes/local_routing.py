@@ -10,6 +10,7 @@ from ..language.reader import read_message, read_verdict
 from ..language.reader.reading import Domain, Part, Reading, Situation
 from ..tools.call import Context
 from ..tools.declaration import Risk, Tool
+from .documents import with_documents
 from .services import Services
 from .state import Goal, Notice, Routing, Task, Turn
 
@@ -17,6 +18,7 @@ from .state import Goal, Notice, Routing, Task, Turn
 def read_locally(unit: Unit, turn: Turn, services: Services, context: Context) -> tuple[Routing, bool]:
     """The routing, and whether it is more than a guess."""
     reading, proposal = _reading(unit, turn, services.local_reader), turn.memo.proposal
+    reading = with_documents(reading, unit, services, context)
     tasks = _tasks(reading.parts, services.executor.registry.assemble(context))
     if reading.verdict is None:
         return Routing(tasks=tasks, answers=any(part.answers for part in reading.parts)), reading.sure

@@ -6,7 +6,9 @@ from langchain_core.messages import AIMessage
 
 from ..adapters.chat import ChatModel, ModelError
 from ..domain.conversations import turns
+from ..domain.learning.backlog import Backlog
 from .asking import Asking, Prompt, Update, count_usage, notice_of
+from .documents import with_sources
 from .offers import offer
 from .prompting import task_messages
 from .results import STUCK, concluded, cut_short, is_evasion
@@ -42,7 +44,7 @@ class Plan:
             if step.calls:
                 return {"steps": steps}
             if not is_evasion(task, steps):
-                return _done(state, concluded(task, steps))
+                return _done(state, with_sources(concluded(task, steps), caller_of(state["turn"]).context))
         return _done(state, cut_short(steps, STUCK))
 
     def _step(self, model: ChatModel, state: TaskState, steps: list[Step]) -> Asking[tuple[Step, Notice | None]]:
@@ -55,7 +57,9 @@ class Plan:
 
         with executor.unit(caller) as unit:
             kept = turns.kept_step(unit.connection, *place)
-            messages = task_messages(unit, turn, task, state["earlier"], steps)
+            if not steps:
+                Backlog(unit).add(turn.id)
+            messages = task_messages(unit, turn, task, state["earlier"], steps, executor.outside.meaning)
             prompt = Prompt(model, messages, offer(executor.available(unit, caller), task, steps), on_text)
         if kept:
             step = Step(**kept)

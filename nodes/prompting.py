@@ -7,7 +7,13 @@ from pathlib import Path
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
 
 from ..domain.conversations.conversations import Conversations
+from ..domain.learning.backlog import Message
+from ..domain.memory.briefing import constraints, relevant
+from ..domain.memory.mentions import forgotten_turns
+from ..domain.search.meaning import Meaning
 from ..domain.unit import Unit
+from ..language.facts import holds_secret
+from ..tools.outcome import as_json
 from .state import Result, Step, Task, Turn
 
 HISTORY_TURNS = 3
@@ -15,6 +21,7 @@ CHAT_HISTORY_TURNS = 6
 ROUTER_HISTORY_TURNS = 2
 # The last turn is what a follow-up points at, so it gets more room than those before it.
 LAST_TURN_CHARACTERS, OLDER_TURN_CHARACTERS = 1200, 240
+MEMORY_CHARACTERS = 800
 
 
 def router_messages(unit: Unit, turn: Turn) -> list[BaseMessage]:
@@ -22,13 +29,22 @@ def router_messages(unit: Unit, turn: Turn) -> list[BaseMessage]:
 
 
 def task_messages(
-    unit: Unit, turn: Turn, task: Task, earlier: Sequence[Result], steps: Sequence[Step]
+    unit: Unit, turn: Turn, task: Task, earlier: Sequence[Result], steps: Sequence[Step], meaning: Meaning | None
 ) -> list[BaseMessage]:
     chat = task.domain == "conversation"
     instructions = f"{_prompt('common')}\n{_prompt(task.domain)}"
-    request = "\n".join([f"<context>{'; '.join(_context(unit, turn, task, earlier))}</context>", task.text])
+    context = [*_context(unit, turn, task, earlier), *_remembered(unit, task, meaning)]
+    request = f"<context>{'; '.join(context)}</context>\n{task.text}"
     history = _history(unit, turn, CHAT_HISTORY_TURNS if chat else HISTORY_TURNS)
     return [SystemMessage(instructions), *history, HumanMessage(request), *_replayed(steps)]
+
+
+def learning_messages(unit: Unit, batch: Sequence[Message]) -> list[BaseMessage]:
+    """Only the user's words, and the memories that they may bear on: no reply and no tool's result."""
+    known = {each.id: _cut(each.content, 200) for message in batch for each in relevant(unit, None, message.words)}
+    known = {number: content for number, content in known.items() if not holds_secret(content)}
+    messages = {number: message.words for number, message in enumerate(batch, 1)}
+    return [SystemMessage(_prompt("learn")), HumanMessage(as_json({"known": known, "messages": messages}))]
 
 
 def _context(unit: Unit, turn: Turn, task: Task, earlier: Sequence[Result]) -> Iterator[str]:
@@ -48,10 +64,30 @@ def _context(unit: Unit, turn: Turn, task: Task, earlier: Sequence[Result]) -> I
         yield f"earlier tasks gave: {_cut(gave, LAST_TURN_CHARACTERS)}"
 
 
+def _remembered(unit: Unit, task: Task, meaning: Meaning | None) -> Iterator[str]:
+    """The constraints, then what bears on the request, for as long as there is room."""
+    binding = constraints(unit)
+    each_room = max(MEMORY_CHARACTERS // max(len(binding), 4) - 3, 40)
+    quoted, room = [], MEMORY_CHARACTERS
+    for memory in {each.id: each for each in (*binding, *relevant(unit, meaning, task.text))}.values():
+        # Outside memory's own tasks a number would be taken for an entry's or a reminder's.
+        number = f"#{memory.id} " if task.domain == "memory" else ""
+        words = as_json(number + _cut(memory.content, each_room - len(number) - 1)).replace("<", "‹")
+        if len(words) < room:
+            quoted.append(words)
+            room -= len(words) + 1
+    if quoted:
+        yield f"you remember: {' '.join(quoted)}"
+
+
 def _history(unit: Unit, turn: Turn, length: int) -> Iterator[BaseMessage]:
     conversations = Conversations(unit)
     exchanges = conversations.transcript(conversations.claim(turn.thread_id), length)
+    forgotten = forgotten_turns(unit, turn.thread_id, exchanges[0].at) if exchanges else set()
     for exchange in exchanges:
+        if (exchange.at, exchange.text) in forgotten:
+            yield from (HumanMessage("…"), AIMessage("(This was about a memory that is now forgotten.)"))
+            continue
         room = LAST_TURN_CHARACTERS if exchange is exchanges[-1] else OLDER_TURN_CHARACTERS
         yield HumanMessage(_cut(exchange.text, room) or "…")
         yield AIMessage(_cut(exchange.reply, room))

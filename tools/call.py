@@ -13,7 +13,8 @@ from ..domain.ledger import Ledger
 from ..domain.ledger.rates import RateSource
 from ..domain.memory import Memories
 from ..domain.schedule.schedule import Schedule
-from ..domain.text import checked_id
+from ..domain.search.meaning import Meaning
+from ..domain.text import Storable, checked_id
 from ..domain.unit import Unit
 from ..language.wording import Voice
 from ..settings import Settings
@@ -26,6 +27,9 @@ class Context(BaseModel, frozen=True):
         default=OWNER, description="Whose data to use. On a server, the token decides instead."
     )
     disabled_tools: list[str] = Field(default=[], description="Tools to leave out of this run.")
+    knowledge_bases: list[Annotated[Storable, Field(min_length=1, max_length=60)]] = Field(
+        default=[], max_length=20, description="The user's knowledge bases that this run may search, by name."
+    )
     options: dict[str, Any] = Field(default={}, description="Read by tool providers, to add tools to this run.")
 
 
@@ -48,6 +52,7 @@ class Outside:
     settings: Settings
     sender: Sender
     rates: RateSource
+    meaning: Meaning | None = None
 
 
 @dataclass

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from importlib.metadata import entry_points
 from types import ModuleType
 
-from . import common, conversation, imports, ledger, memory, schedule
+from . import common, conversation, imports, knowledge, ledger, memory, schedule
 from .call import Context
 from .declaration import Tool
 
@@ -22,7 +22,8 @@ class Registry:
     def __init__(self, more: Iterable[ToolSource] = ()) -> None:
         self._tools: dict[str, Tool] = {}
         self._providers: list[Provider] = []
-        for source in (ledger, *schedule.MODULES, memory, conversation, common, imports, *more):
+        built_in = (ledger, *schedule.MODULES, memory, knowledge, conversation, common, imports)
+        for source in (*built_in, knowledge.search_tools, *more):
             self._add(source)
         for plugin in entry_points(group=ENTRY_POINT):
             try:

@@ -68,8 +68,9 @@ class Trial:
 
     @property
     def existing_rows(self) -> int:
-        """How many rows that were there before these calls change or delete. An undo is not counted."""
-        return len({_name(each.record) for each in self.unit.journal.changes if each.before and not each.undone})
+        """How many rows that were there before these calls change or delete. Undos and side effects do not count."""
+        asked = (each for each in self.unit.journal.changes if not (each.undone or each.side_effect))
+        return len({_name(each.record) for each in asked if each.before})
 
     def _admitted(self, order: Order) -> Tool:
         tool, user = self.tools.get(order.tool), self.unit.user

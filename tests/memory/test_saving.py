@@ -36,8 +36,8 @@ def test_a_memory_can_be_added_to_corrected_and_forgotten(knowing):
     knowing.do("memory_delete", match="护照")
     assert [each["content"] for each in knowing.do("memory_list")] == [
         "My sister collects teapots; and stamps",
-        "The spare key is with the neighbour",
         FACTS[3],
+        "The spare key is with the neighbour",
     ]
     assert knowing.do("memory_search", query="mat") == []
 

@@ -1,0 +1,108 @@
+"""Files of subject-relation-object facts: a table with a heading, JSON, or JSON Lines."""
+
+import csv
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from io import StringIO
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from ..adapters.documents import Unreadable, decoded
+from ..domain.memory.triples import LONGEST, MAX_TRIPLES, Triple, TripleFile
+from ..domain.refusals import Refusal
+from ..language.lexicon import LANGUAGES, load
+from ..language.normalise import fold
+
+if TYPE_CHECKING:
+    from .files import File
+
+_PARTS = ("subject", "relation", "object")
+_DELIMITERS = ",\t;|，"
+_MOST_BYTES = 20 * 2**20
+_MOST_TITLE_ROWS = 10
+_FIRST_OBJECT = re.compile(r'(?:\{\s*"triples"\s*:\s*)?\[?\s*(\{[^{}]*\})')
+_FIRST_LIST = re.compile(r'(?:\{\s*"triples"\s*:\s*)?\[\s*\[\s*"')
+
+
+def holds_triples(file: "File") -> bool:
+    if not file.head.startswith(("{", "[")):
+        if len(file.content) > _MOST_BYTES:
+            return False
+        with suppress(Unreadable):
+            return _heading(decoded(file.content)) is not None
+        return False
+    first = _FIRST_OBJECT.match(file.text()[:4096].lstrip())
+    keys = re.findall(r'"([^"]+)"\s*:', first[1]) if first else []
+    return bool(_columns(keys) or _FIRST_LIST.match(file.head))
+
+
+def read_triples(file: "File") -> TripleFile:
+    try:
+        text = decoded(file.content)
+    except Unreadable:
+        raise Refusal("import.not_text", name=file.name) from None
+    rows = _json_rows(file.name, text.strip()) if file.head.startswith(("{", "[")) else _table_rows(file.name, text)
+    triples = []
+    for number, row in islice(rows, MAX_TRIPLES + 1):
+        try:
+            triples.append(Triple.model_validate(dict(zip(_PARTS, row, strict=True))))
+        except ValueError:
+            raise Refusal("triples.bad_row", name=file.name, row=number, limit=LONGEST) from None
+    if not 0 < len(triples) <= MAX_TRIPLES:
+        raise Refusal("triples.too_many" if triples else "triples.empty", name=file.name, limit=MAX_TRIPLES)
+    return TripleFile(name=file.name, triples=triples)
+
+
+def _table_rows(name: str, text: str) -> Iterator[tuple[int, list[str]]]:
+    heading = _heading(text)
+    assert heading
+    skipped, delimiter, columns, width = heading
+    reader = csv.reader(islice(StringIO(text, newline=None), skipped, None), delimiter=delimiter, skipinitialspace=True)
+    try:
+        for cells in reader:
+            blank = not "".join(cells).strip() or (len(cells) == 1 and cells[0].startswith(("#", "\x1a")))
+            if not (blank or _columns(cells) == columns):
+                # A cell beyond the heading means an unquoted delimiter, which would cut a value short.
+                overflows = "".join(cells[width:]).strip()
+                yield skipped + reader.line_num, [] if overflows else [cells[at] for at in columns if at < len(cells)]
+    except csv.Error:
+        raise Refusal("triples.bad_row", name=name, row=skipped + reader.line_num, limit=LONGEST) from None
+
+
+def _heading(text: str) -> tuple[int, str, list[int], int] | None:
+    """Its line number, the delimiter, the three columns' places, and how many columns there are."""
+    for number, line in enumerate(islice(StringIO(text[:20_000], newline=None), _MOST_TITLE_ROWS), 1):
+        for delimiter in _DELIMITERS:
+            cells = [cell.strip().strip('"') for cell in line.split(delimiter)]
+            if columns := _columns(cells):
+                return number, delimiter, columns, max(at for at, cell in enumerate(cells, 1) if cell)
+    return None
+
+
+def _json_rows(name: str, text: str) -> Iterator[tuple[int, list[Any]]]:
+    decoder, values, at = json.JSONDecoder(parse_float=str), [], 0
+    try:
+        while at < len(text):
+            value, at = decoder.raw_decode(text, at)
+            listed = value.get("triples") if isinstance(value, dict) else value
+            values += listed if isinstance(listed, list) else [value]
+            while text[at : at + 1].isspace():
+                at += 1
+    except json.JSONDecodeError as error:
+        raise Refusal("import.not_json", name=name, line=error.lineno, column=error.colno) from None
+    except (RecursionError, ValueError):
+        raise Refusal("triples.empty", name=name) from None
+    for number, value in enumerate(values, 1):
+        if isinstance(value, dict):
+            value = [list(value.values())[at] for at in _columns(list(value)) or ()]
+        yield number, value if isinstance(value, list) else []
+
+
+def _columns(cells: list[str]) -> list[int] | None:
+    names = [fold(cell).strip() for cell in cells]
+    tables = [load(language, "facts")["columns"] for language in LANGUAGES]
+    known = [{word for table in tables for word in table[part].split("|")} for part in _PARTS]
+    places = [at for words in known for at in islice((at for at, name in enumerate(names) if name in words), 1)]
+    return places if len(places) == len(_PARTS) else None

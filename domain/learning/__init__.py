@@ -1,0 +1,1 @@
+"""Picking up memories from what the user says in passing."""

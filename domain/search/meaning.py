@@ -1,0 +1,162 @@
+"""Ranking texts by meaning.
+
+A vector is filed under its text's digest, so an edit, an undo or an import can never leave a text with a wrong one.
+"""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TYPE_CHECKING, Protocol
+
+from sqlalchemy import (
+    REAL,
+    Column,
+    ColumnElement,
+    Connection,
+    Table,
+    Text,
+    Uuid,
+    delete,
+    exc,
+    exists,
+    func,
+    select,
+    text,
+)
+from sqlalchemy import literal_column as sql
+from sqlalchemy.dialects.postgresql import ARRAY, insert
+
+from ...storage import jobs
+from ...storage.schema import metadata
+from ..records import owner
+from ..unit import Unit
+from .texts import Texts
+
+if TYPE_CHECKING:
+    from .matrices import Matrices
+
+logger = logging.getLogger(__name__)
+
+EMBED_JOB = "embed"
+
+embeddings = Table(
+    "embeddings",
+    metadata,
+    owner(),
+    Column("digest", Uuid, primary_key=True),
+    Column("model", Text, nullable=False),
+    Column("vector", ARRAY(REAL), nullable=False),
+)
+
+
+class Embedder(Protocol):
+    name: str
+
+    def embed(self, texts: Sequence[str], patience: float) -> list[list[float]]:
+        """Vectors of length 1. Raises OSError if the model fails, or is not there within `patience` seconds."""
+        ...
+
+
+@dataclass(frozen=True)
+class Effort:
+    """How many new texts may be embedded on the spot, and how many seconds the model may take to be there."""
+
+    texts: int
+    patience: float
+
+
+IN_PASSING, ASKED_FOR, IN_BACKGROUND = Effort(16, 3), Effort(1000, 60), Effort(256, 900)
+
+
+class Meaning:
+    """One for a process. Where the embedder fails, nothing is near, and search goes on by keywords."""
+
+    def __init__(self, embedder: Embedder, threshold: float) -> None:
+        self.embedder = embedder
+        self.threshold = threshold
+        """The least similarity at which a text that shares no word with a question may answer it."""
+        self._pgvector: str | None = None
+        self._matrices: Matrices | None = None
+
+    def nearest(self, texts: Texts, question: str, limit: int, effort: Effort) -> dict[int, float]:
+        """Cosine similarity by id, the nearest first."""
+        try:
+            [wanted] = self.embedder.embed([question], effort.patience)
+            if self.catch_up(texts, effort, len(wanted)):
+                embed_later(texts.unit)
+        except OSError as error:
+            logger.warning("Searching by keywords alone: %s", error)
+            return {}
+        table, connection = texts.table, texts.unit.connection
+        if schema := self.pgvector(connection):
+            distance = text(f"vector::{schema}.vector OPERATOR({schema}.<#>) CAST(:wanted AS {schema}.vector)")
+            ranking = select(table.c.id, distance.bindparams(wanted=str(wanted))).where(texts.scope)
+            ranking = ranking.join_from(table, embeddings, self._own(table, len(wanted)))
+            return {number: -far for number, far in connection.execute(ranking.order_by(sql("2")).limit(limit))}
+        from .matrices import Matrices  # numpy is slow to import.
+
+        self._matrices = self._matrices or Matrices(embeddings, self.embedder.name)
+        return self._matrices.nearest(texts, wanted, limit)
+
+    def catch_up(self, texts: Texts, effort: Effort, dimensions: int | None = None) -> bool:
+        """Embed the newest texts that this model has not. True if there may be more."""
+        table, unit = texts.table, texts.unit
+        missing = select(table.c.digest, table.c.content).where(
+            texts.scope, ~exists().where(self._own(table, dimensions))
+        )
+        rows = unit.connection.execute(missing.order_by(table.c.id.desc()).limit(effort.texts)).all()
+        if not rows:
+            return False
+        contents = dict(sorted(map(tuple, rows)))  # In one order, so that two writers cannot deadlock.
+        vectors = self.embedder.embed(list(contents.values()), effort.patience)
+        adding = insert(embeddings).values(user_id=unit.user.id, model=self.embedder.name)
+        again = {"model": adding.excluded.model, "vector": adding.excluded.vector}
+        unit.connection.execute(
+            adding.on_conflict_do_update(constraint=embeddings.primary_key, set_=again),
+            [{"digest": digest, "vector": vector} for digest, vector in zip(contents, vectors, strict=True)],
+        )
+        return len(rows) == effort.texts
+
+    def pgvector(self, connection: Connection) -> str:
+        """The schema that holds a working pgvector, or "". It is installed if the server has it and allows that."""
+        if self._pgvector is None:
+            installed = text("SELECT extnamespace::regnamespace::text FROM pg_extension WHERE extname = 'vector'")
+            try:
+                with connection.begin_nested():
+                    if schema := connection.scalar(installed):
+                        connection.execute(text(f"SELECT '[1]'::{schema}.vector"))
+                        self._pgvector = schema
+                    else:
+                        # Not remembered yet, since this transaction may still be rolled back.
+                        connection.execute(text("CREATE EXTENSION IF NOT EXISTS vector SCHEMA public"))
+                        return "public"
+            except exc.DBAPIError as error:
+                if error.connection_invalidated:
+                    raise
+                self._pgvector = ""
+        return self._pgvector or ""
+
+    def _own(self, table: Table, dimensions: int | None) -> ColumnElement[bool]:
+        own = (embeddings.c.user_id == table.c.user_id) & (embeddings.c.digest == table.c.digest)
+        own &= embeddings.c.model == self.embedder.name
+        return own & (func.cardinality(embeddings.c.vector) == dimensions) if dimensions else own
+
+
+def embed_later(unit: Unit) -> None:
+    run_at, key = next_slot(unit.moment, 60)
+    jobs.enqueue(unit.connection, EMBED_JOB, {}, run_at=run_at, user_id=unit.user.id, key=key)
+
+
+def next_slot(now: datetime, seconds: int) -> tuple[datetime, str]:
+    """A time and a key that all who ask within one stretch share, so that they get one job between them."""
+    slot = (int(now.timestamp()) // seconds + 1) * seconds
+    return datetime.fromtimestamp(slot, now.tzinfo), str(slot)
+
+
+def drop_unused_vectors(connection: Connection, tables: Sequence[Table]) -> None:
+    used = (
+        exists().where(table.c.user_id == embeddings.c.user_id, table.c.digest == embeddings.c.digest)
+        for table in tables
+    )
+    connection.execute(delete(embeddings).where(*(~each for each in used)))

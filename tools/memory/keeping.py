@@ -1,0 +1,77 @@
+"""Saving, editing and forgetting."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from pydantic import Field
+
+from ...domain.learning.backlog import Backlog
+from ...domain.memory import MAX_CONTENT, Memory
+from ...domain.memory.mentions import mention, message_of
+from ...domain.search.meaning import embed_later
+from ...domain.unit import Scope, Selection
+from ...language.facts import Type
+from ..call import Call
+from ..declaration import Risk, Toolset, tool
+from ..parameters import FutureTime, Id, Ids, Phrase, Words
+from ..views import View
+
+Content = Annotated[Words, Field(min_length=1, max_length=MAX_CONTENT)]
+
+
+@tool(Toolset.MEMORY, risk=Risk.WRITE, title="Remember something", tags=("memory",))
+def memory_save(
+    call: Call, content: Content, replaces: Id | None = None, until: FutureTime = "", type: Type | None = None
+) -> View:
+    """Remember a fact. `replaces` is the id of one that it makes untrue; `until` is for a passing one."""
+    source = message_of(call.unit, call.caller.turn_id)
+    saved = call.memories.save(content, replaces=replaces, until=until, kind=type, source=source)
+    line = saved.memory.line(call.voice)
+    lines = [f"{call.voice.say('memory.added')} {line}" if saved.is_new else call.voice.say("memory.known", line=line)]
+    lines += retired(call, saved.replaced)
+    lines += [call.voice.say("memory.kept", line=each.line(call.voice)) for each in saved.kept]
+    written(call, [saved.memory, *saved.kept])
+    return View(saved.memory, "\n".join(lines))
+
+
+@tool(Toolset.MEMORY, risk=Risk.WRITE, title="Add to a memory", tags=("memory",), rare=True)
+def memory_append(call: Call, content: Content, ids: Ids = (), match: Phrase = "") -> list[Memory]:
+    """Add to a memory, by default the latest."""
+    return written(call, call.memories.append(Selection(ids, match, scope="one" if match else "latest"), content))
+
+
+@tool(Toolset.MEMORY, risk=Risk.WRITE, title="Edit a memory", tags=("memory",), rare=True)
+def memory_update(
+    call: Call,
+    ids: Ids = (),
+    match: Phrase = "",
+    content: Annotated[Words, Field(max_length=MAX_CONTENT)] = "",
+    type: Type | None = None,
+    importance: Annotated[int, Field(ge=1, le=5)] | None = None,
+    until: FutureTime = "",
+) -> list[Memory]:
+    """Mend a memory that was never right. importance is 1 to 5; until="never" keeps it for good."""
+    return written(call, call.memories.update(Selection(ids, match), content, type, importance, until))
+
+
+@tool(Toolset.MEMORY, risk=Risk.WRITE, title="Forget something", tags=("memory",))
+def memory_delete(call: Call, ids: Ids = (), match: Phrase = "", scope: Scope = "one") -> list[Memory]:
+    """Forget memories."""
+    found = call.memories.forget(Selection(ids, match, scope=scope))
+    if scope == "all" and not (ids or match):
+        call.ask_first(call.voice.say("memory.everything", count=len(found)))
+    mention(call.unit, call.caller.turn_id, found)
+    Backlog(call.unit).drop()
+    return found
+
+
+def written(call: Call, changed: list[Memory]) -> list[Memory]:
+    mention(call.unit, call.caller.turn_id, changed)
+    if call.outside.meaning:
+        embed_later(call.unit)
+    return changed
+
+
+def retired(call: Call, replaced: Sequence[Memory]) -> list[str]:
+    mention(call.unit, call.caller.turn_id, replaced)
+    return [call.voice.say("memory.replaced", line=each.line(call.voice)) for each in replaced]

@@ -1,0 +1,43 @@
+"""The user's profile."""
+
+from typing import Annotated, get_args
+
+from pydantic import Field
+
+from ...domain.accounts import ProfileField, checked_profile
+from ...domain.refusals import Refusal
+from ..call import Call
+from ..declaration import Risk, Toolset, tool
+from ..parameters import Phrase, Words
+from ..views import View
+from .keeping import retired
+
+Name = Annotated[Words, Field(max_length=60)]
+
+
+@tool(Toolset.MEMORY, risk=Risk.WRITE, title="Update the profile", tags=("profile",))
+def update_user_profile(
+    call: Call,
+    name: Name = "",
+    assistant_name: Name = "",
+    assistant_emoji: Annotated[str, Field(max_length=16)] = "",
+    language: Phrase = "",
+    timezone: Phrase = "",
+    currency: Phrase = "",
+) -> View:
+    """Set the user's name, your own name or emoji, language (zh, en), IANA time zone or ISO currency."""
+    given = {"name": name, "assistant_name": assistant_name, "assistant_emoji": assistant_emoji}
+    given |= {"language": language, "timezone": timezone, "currency": currency}
+    if not (words := {field: value for field, value in given.items() if value}):
+        raise Refusal("profile.nothing_to_change")
+    profile = call.unit.change_profile(**checked_profile(words))
+    details = (profile.detail(field, call.voice) for field in get_args(ProfileField) if field in words)
+    changed = f"{call.voice.say('profile.changed')} {' · '.join(details)}"
+    return View(profile, "\n".join([changed, *retired(call, call.memories.follow_profile(list(words)))]))
+
+
+@tool(Toolset.MEMORY, risk=Risk.READ, title="Read the profile", tags=("profile",), rare=True)
+def query_user_profile(call: Call, field: ProfileField | None = None) -> View:
+    """The user's profile."""
+    profile = call.unit.user.profile
+    return View(profile, profile.detail(field, call.voice) if field else "\n".join(profile.details(call.voice)))
