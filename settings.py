@@ -24,6 +24,7 @@ class Settings(BaseSettings):
 
     model: str | None = None
     router_model: str | None = None
+    vision_model: str | None = None
     api_key: SecretStr | None = Field(default=None, validation_alias=AliasChoices("OPENAI_API_KEY"))
     base_url: str | None = Field(default=None, validation_alias=AliasChoices("OPENAI_BASE_URL"))
     provider: str | None = None

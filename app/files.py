@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
@@ -11,13 +12,18 @@ from typing import Any, Self
 
 from pydantic import ValidationError
 
+from ..adapters.pictures import extension_of
 from ..domain.archive import FORMAT, Archive
+from ..domain.imports.attachments import Attachment
 from ..domain.refusals import Refusal
+from ..domain.statements import open_statement
 from ..domain.text import made_storable
 from .calendar_files import is_calendar, read_calendar_file
 from .triples import holds_triples, read_triples
 
 MAX_MEGABYTES = 200
+
+_JSON = re.compile(r'\{|\[\s*([\[\]{"]|\d+\s*[,\]])|```|//|/\*')
 
 
 @dataclass(frozen=True)
@@ -26,15 +32,15 @@ class File:
     content: bytes
 
     @classmethod
-    def at(cls, path: Path) -> Self:
-        name, limit = made_storable(path.name), MAX_MEGABYTES * 2**20
+    def at(cls, path: Path, megabytes: int = MAX_MEGABYTES) -> Self:
+        name, limit = made_storable(path.name), megabytes * 2**20
         try:
             with path.expanduser().open("rb") as file:
                 content = file.read(limit + 1)
         except (OSError, ValueError, RuntimeError) as error:
             raise Refusal("import.unreadable", name=name, reason=getattr(error, "strerror", None) or error) from None
         if len(content) > limit:
-            raise Refusal("import.too_large", name=name, limit=MAX_MEGABYTES)
+            raise Refusal("import.too_large", name=name, limit=megabytes)
         return cls(name, content)
 
     @cached_property
@@ -93,7 +99,9 @@ def _json(file: File) -> Any:
 
 # The first that recognises a file reads it, so a new format goes above the last, which takes anything.
 FORMATS = (
+    Format("import_receipt", lambda file: bool(extension_of(file.content)), lambda f: Attachment(f.name, f.content)),
     Format("import_calendar", lambda f: is_calendar(f.head), lambda f: read_calendar_file(f.name, f.content)),
     Format("import_triples", holds_triples, read_triples),
-    Format("import_archive", lambda _: True, read_archive),
-)  # fmt: skip
+    Format("import_archive", lambda file: bool(_JSON.match(file.head)), read_archive),
+    Format("import_statement", lambda _: True, lambda file: open_statement(file.name, file.content)),
+)

@@ -36,8 +36,9 @@ from ..tools.executor import Executor
 from ..tools.failures import failure
 from ..tools.outcome import Order, Outcome
 from ..tools.registry import Registry, ToolSource
+from .desk import Desk
 from .documents import Library, Progress
-from .files import File, format_of
+from .files import File
 from .system import defaults_from
 from .workers import Workers, Workshop
 
@@ -66,10 +67,12 @@ class Daykeeper:
 
         embedder = choose_embedder(self.settings)
         meaning = embedder and Meaning(embedder, self.settings.embedding_threshold)
+        self._desk = Desk(self.settings, self.registry)
         outside = Outside(
             self.settings,
             Senders(self.settings.private_destinations),
             Frankfurter(self.settings.rates_url),
+            self._desk,
             meaning=meaning,
         )
         self._executor = Executor(self.database, Accounts(defaults_from(self.settings)), self.registry, outside)
@@ -88,6 +91,7 @@ class Daykeeper:
         self._workers.stop()
         for model in filter(None, {self.model, self.router_model}):
             model.close()
+        self._desk.close()
         self.database.close()
 
     @cached_property
@@ -114,13 +118,11 @@ class Daykeeper:
         """Import a file, whole or not at all. It can be undone. `options` are arguments of its format's tool."""
         try:
             file = File.at(Path(path))
-            format = format_of(file)
-            content = format.read(file)
+            tool, content = self._desk.open(file.name, file.content)
         except Refusal as refusal:
             with self.unit(user) as unit:
                 return failure(Order(tool="import_file"), None, refusal, unit.voice)
-        first = next(iter(self.registry.assemble(Context())[format.tool].parameters.model_fields))
-        return self.call(user, format.tool, **{**options, first: content})
+        return self.call(user, tool.name, **{**options, next(iter(tool.parameters.model_fields)): content})
 
     def add_documents(
         self, user: User, name: str, *paths: str | PathLike[str], progress: Progress | None = None

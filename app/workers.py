@@ -16,6 +16,7 @@ from ..domain.calls.audit import blank_audit
 from ..domain.conversations.conversations import purge_deleted
 from ..domain.delivery import outbox, presence
 from ..domain.delivery.firing import BATCH, fire_due
+from ..domain.imports.attachments import forget_unused
 from ..domain.journal import UNDO_WINDOW, forget_old_changes
 from ..domain.knowledge.bases import REFRESH_JOB
 from ..domain.learning.backlog import LEARN_JOB
@@ -53,6 +54,7 @@ def tidy(shop: Workshop, job: jobs.Job) -> None:
     now = shop.services.clock()
     with shop.database.transaction() as connection:
         forget_old_changes(connection, now)
+        forget_unused(connection, now)
         blank_audit(connection, now - UNDO_WINDOW)
         outbox.prune_deliveries(connection, now)
         jobs.prune(connection, now - KEEP_FINISHED_JOBS)

@@ -12,6 +12,7 @@ from typing import Any, Self, cast
 from langchain_core.runnables import RunnableConfig
 from langgraph.graph.state import CompiledStateGraph
 
+from ..nodes.attachments import with_files_stored
 from ..nodes.threads import Threads
 
 
@@ -26,21 +27,24 @@ class GuardedGraph(CompiledStateGraph[Any, Any, Any, Any]):
         return cls(threads=threads, **{name: value for name, value in vars(graph).items() if name != "__orig_class__"})
 
     def stream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> Iterator[Any]:
-        thread_id, options = self._admitted(config, options)
+        thread_id, input, options = self._admitted(input, config, options)
         with self.threads.locks.hold(thread_id):
             yield from super().stream(input, config, **options)
             self.threads.checkpointer.trim(thread_id)
 
     async def astream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> AsyncIterator[Any]:
-        thread_id, options = await asyncio.to_thread(self._admitted, config, options)
+        thread_id, input, options = await asyncio.to_thread(self._admitted, input, config, options)
         async with self.threads.locks.ahold(thread_id):
             async with aclosing(cast(AsyncGenerator[Any], super().astream(input, config, **options))) as events:
                 async for event in events:
                     yield event
             await asyncio.to_thread(self.threads.checkpointer.trim, thread_id)
 
-    def _admitted(self, config: RunnableConfig | None, options: dict[str, Any]) -> tuple[str, dict[str, Any]]:
+    def _admitted(
+        self, input: Any, config: RunnableConfig | None, options: dict[str, Any]
+    ) -> tuple[str, Any, dict[str, Any]]:
         configurable = {**(self.config or {}).get("configurable", {}), **(config or {}).get("configurable", {})}
         thread_id, context = self.threads.admit(configurable, options.get("context"))
+        input = with_files_stored(input, context, self.threads.services)
         # One checkpoint a turn is enough, because a turn that is cut off can be replayed from its stored plan.
-        return thread_id, options | {"context": context, "durability": options.get("durability") or "exit"}
+        return thread_id, input, options | {"context": context, "durability": options.get("durability") or "exit"}

@@ -1,5 +1,6 @@
 """Taking a message in: its turn, what the last turn left, and whether it can be read at all."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
 
@@ -21,10 +22,12 @@ class Intake:
     """The conversation was deleted, so its earlier messages must not show."""
 
 
-def take_in(unit: Unit, thread_id: str, message_id: str, text: str) -> Intake:
+def take_in(unit: Unit, thread_id: str, message_id: str, text: str, files: Sequence[str] = ()) -> Intake:
+    """`files` are the names of the message's attachments, which the transcript shows after its text."""
     _follow_language(unit, text)
     conversations = Conversations(unit)
     conversation = conversations.claim(thread_id)
+    text = " ".join(filter(None, [text, *(f"📎 {name}" for name in files)]))
     stored = made_storable(text[:MAX_MESSAGE])
     row = turns.begin(unit.connection, unit.user.id, thread_id, _key(message_id), stored, unit.moment)
     if not conversation.title and row.reply is None:

@@ -12,6 +12,7 @@ from ..adapters.chat import ModelError
 from ..domain.conversations import turns
 from ..tools.call import Context
 from .asking import Asking, Update, count_usage, notice_of
+from .attachments import attached_to, with_files
 from .intake import take_in
 from .local_routing import read_locally
 from .model_routing import routing_from, routing_prompt
@@ -33,12 +34,16 @@ class Router:
         messages, context = state["messages"], get_runtime(Context).context
         message = messages[-1] if messages and messages[-1].type == "human" else None
         message_id, text = (message.id, message.text) if message else (None, "")
+        files = attached_to(message)
         thread_id = str(get_config().get("configurable", {})["thread_id"])
         with self.services.unit(context) as unit:
-            intake = take_in(unit, thread_id, message_id or str(uuid4()), text)
+            intake = take_in(unit, thread_id, message_id or str(uuid4()), text, [file.name for file in files])
             turn, routing, sure = intake.turn, intake.routing, True
             if routing is None:
-                routing, sure = read_locally(unit, turn, self.services, context)
+                said = turn.model_copy(update={"text": text}) if files else turn
+                routing, sure = read_locally(unit, said, self.services, context) if text.strip() else (Routing(), True)
+                if files:
+                    routing, sure = with_files(routing, files), True
                 if sure := sure or not self.services.router_model:
                     turns.keep_routing(unit.connection, turn.id, routing.model_dump(mode="json"))
         if not sure:

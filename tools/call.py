@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, Protocol
 
 from pydantic import AfterValidator, BaseModel, Field
 
@@ -12,12 +12,14 @@ from ..domain.delivery.destinations import Sender
 from ..domain.ledger import Ledger
 from ..domain.ledger.rates import RateSource
 from ..domain.memory import Memories
+from ..domain.pictures import Slip
 from ..domain.schedule.schedule import Schedule
 from ..domain.search.meaning import Meaning
 from ..domain.text import Storable, checked_id
 from ..domain.unit import Unit
 from ..language.wording import Voice
 from ..settings import Settings
+from .declaration import Tool
 
 
 class Context(BaseModel, frozen=True):
@@ -45,6 +47,16 @@ class Caller:
     thread_id: str | None = None
 
 
+class Files(Protocol):
+    def open(self, name: str, content: bytes) -> tuple[Tool, Any]:
+        """The tool that imports a file, and its first argument."""
+        ...
+
+    def look(self, name: str, content: bytes) -> Slip | None:
+        """What a picture says; None for any other file. It takes seconds, so no tool may call it."""
+        ...
+
+
 @dataclass(frozen=True)
 class Outside:
     """What tools need from beyond the database. `Daykeeper` passes one in."""
@@ -52,6 +64,7 @@ class Outside:
     settings: Settings
     sender: Sender
     rates: RateSource
+    files: Files
     meaning: Meaning | None = None
 
 

@@ -3,7 +3,7 @@
 import re
 from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 from typer import Argument, Context, Option
@@ -94,26 +94,44 @@ def tools(
 def export(
     context: Context,
     file: Annotated[str, Argument(metavar="[FILE]", show_default=False, help="Default: standard output.")] = "-",
+    format: Annotated[
+        Literal["json", "csv", "xlsx", "beancount", "pictures"] | None,
+        Option(help="Default: by the file's extension, or else json."),
+    ] = None,
+    period: Annotated[str, Option(metavar="WORDS", show_default=False, help='Such as "last month" or 2026.')] = "",
     user: User = None,
 ) -> None:
-    """Write all your data as JSON."""
+    """Write all your data as JSON, or the ledger in another format."""
     with boundary(context.obj) as launch:
         from .archive import export_to
 
-        export_to(launch.visit(user), None if file == "-" else Path(file))
+        export_to(launch.visit(user), None if file == "-" else Path(file), format, period)
 
 
 @app.command("import")
 def import_(
     context: Context,
-    file: Annotated[Path, Argument(metavar="FILE", help="What `daykeeper export` wrote.")],
+    file: Annotated[Path, Argument(metavar="FILE", help="It is recognised by its content.")],
+    preview: Annotated[bool, Option("--preview", help="Only show what a statement would add.")] = False,
+    yes: Annotated[bool, Option("--yes", "-y", help="Don't preview and ask first.")] = False,
+    date_order: Annotated[Literal["dmy", "mdy", "ymd"] | None, Option(help="How dates are written.")] = None,
+    spending: Annotated[Literal["negative", "positive"] | None, Option(help="The sign of money going out.")] = None,
+    decimal: Annotated[Literal["point", "comma"] | None, Option(help="The decimal mark.")] = None,
+    currency: Annotated[str | None, Option(metavar="CODE", help="For amounts that name none.")] = None,
+    date_column: Annotated[str | None, Option(metavar="COLUMN", help="Its heading or number.")] = None,
+    amount_column: Annotated[str | None, Option(metavar="COLUMN", help="Its heading or number.")] = None,
+    unreadable: Annotated[Literal["ask", "skip"] | None, Option(help="What to do about unreadable rows.")] = None,
+    amount: Annotated[str | None, Option(metavar="TOTAL", help="A receipt's total.")] = None,
+    when: Annotated[str | None, Option(metavar="DAY", help="A receipt's date.")] = None,
     user: User = None,
 ) -> None:
-    """Add the data in an export. It can be undone."""
+    """Add a statement, a receipt or an export. It can be undone."""
+    options = {"date_order": date_order, "spending": spending, "decimal": decimal, "currency": currency}
+    options |= {"date_column": date_column, "amount_column": amount_column, "unreadable": unreadable}
     with boundary(context.obj) as launch:
-        from .archive import import_from
+        from .importing import import_from
 
-        import_from(launch.visit(user), file)
+        import_from(launch.visit(user), file, options | {"amount": amount, "when": when}, preview=preview, yes=yes)
 
 
 @app.command()

@@ -9,7 +9,8 @@ from contextlib import contextmanager, suppress
 from ...domain.schedule.schedule import Schedule
 from ...language.reader import Situation, read_message
 from ...storage.errors import DatabaseUnavailable, StorageError
-from .boundary import FAILED, INTERRUPTED
+from .boundary import FAILED, INTERRUPTED, Complaint
+from .importing import as_blocks, dropped_files
 from .keyboard import Pipe, Prompt
 from .slash import Commands, command_in
 from .turn import Message, Turn
@@ -87,7 +88,7 @@ class Chat:
                 self._give_up()
             except StorageError as error:
                 raise StorageError(f"{error} {self._visit.say('not_sent', text=_abridged(text))}") from error
-        message = self._cut_off = self._cut_off or Message(self._thread, text)
+        message = self._cut_off = self._cut_off or Message(self._thread, text, files=self._dropped(text))
         try:
             thread = self._send(message)
         except DatabaseUnavailable:
@@ -95,6 +96,10 @@ class Chat:
         self._cut_off, self._turn_open = None, False
         if thread != self._thread:
             self._enter(thread)
+
+    def _dropped(self, text: str) -> list[dict[str, str]]:
+        """Only for a person: what a script pipes in may be a stranger's, and must not read local files."""
+        return as_blocks(dropped_files(text), self._visit) if self._attended else []
 
     def _send(self, message: Message) -> str:
         """Returns the thread to go on in."""
@@ -143,7 +148,7 @@ class Chat:
             if not self._attended:
                 raise
             self._report(self._visit.say("interrupted"))
-        except StorageError as error:
+        except (Complaint, StorageError) as error:
             self._report(str(error))
         except Exception:
             logger.exception("A message failed")

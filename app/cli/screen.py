@@ -73,9 +73,12 @@ class Screen:
             self.gap()
 
     def json(self, value: Any) -> None:
+        self.raw(as_json(value))
+
+    def raw(self, content: bytes) -> None:
         # Unbuffered, one write may take only part of the bytes.
         with open(self._stream.fileno(), "wb", closefd=False) as stream:
-            stream.write(as_json(value))
+            stream.write(content)
 
     def table(self, title: str, columns: Mapping[str, str], rows: Iterable[Sequence[str]], footer: str = "") -> None:
         """`columns` are headings by name. Figures and dates stay whole, and only words wrap, while there is room."""

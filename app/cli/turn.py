@@ -24,6 +24,8 @@ class Message:
     thread: str
     text: str
     id: str = field(default_factory=lambda: uuid4().hex)
+    files: list[dict[str, str]] = field(default_factory=list, repr=False)
+    """Content blocks, which are sent in place of the text."""
 
 
 class Turn:
@@ -58,7 +60,7 @@ class Turn:
     async def _follow(self) -> State:
         visit, message, state = self._visit, self._message, {}
         async for inside, mode, event in visit.keeper.graph.astream(
-            {"messages": [{"role": "user", "content": message.text, "id": message.id}]},
+            {"messages": [{"role": "user", "content": message.files or message.text, "id": message.id}]},
             {"configurable": {"thread_id": message.thread}},
             context={"user_id": visit.user},
             stream_mode=["messages", "custom", "values"],

@@ -11,6 +11,7 @@ from .combining import combine, guess
 from .corrections import read_correction
 from .edits import read_deletion, read_update
 from .entries import read_entries
+from .files import read_file_request
 from .inert import is_clearly_inert, is_mention
 from .marking import read_clause
 from .memories import read_fact, read_long_memory, read_memory, read_memory_list, read_memory_question
@@ -28,6 +29,7 @@ from .waking import in_the_morning
 RULES: tuple[Rule, ...] = (
     read_small_talk,
     read_command,
+    read_file_request,
     read_profile,
     read_reminder,
     read_memory,

@@ -68,7 +68,7 @@ def entry(**values):
     [
         (b"", "is empty"),
         (b'{"format": 1,\n "ledger": [', "line 2"),
-        (b"\xff\xd8\xff\xe0", "isn't text"),
+        (b"{\xff\xd8\xff\xe0", "isn't text"),
         pytest.param(b"[" * 100_000, "not a Daykeeper export", id="deep"),
         ([1], "not a Daykeeper export"),
         ({"format": 2}, "newer Daykeeper"),

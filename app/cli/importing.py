@@ -1,0 +1,125 @@
+"""`daykeeper import`, and files that are dropped into the chat."""
+
+import base64
+import shlex
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+
+from ...domain.refusals import Refusal
+from ...language.reader import read_verdict
+from ...nodes.attachments import MAX_MEGABYTES
+from ...nodes.state import Card
+from ...tools.outcome import Outcome
+from ..files import File, format_of
+from .boundary import Complaint
+from .visit import Visit
+
+_LONGEST_LINE = 2000
+
+
+def import_from(visit: Visit, path: Path, options: dict[str, Any], *, preview: bool, yes: bool) -> None:
+    """At a terminal, a statement is previewed first and questions are asked. A script gets neither."""
+    importing = _Import(visit, path, {name: value for name, value in options.items() if value is not None})
+    if preview or (importing.attended and importing.is_statement and not yes):
+        if not importing.is_statement:
+            raise Complaint(visit.say("import.no_preview"))
+        outcome = importing.settled(preview=True)
+        visit.show([Card(text=outcome.text, table=outcome.table)])
+        if preview or not (outcome.data["imported"] or outcome.data["to_merge"]):
+            return
+        if not importing.agrees(visit.voice.say("proposal.ask")):
+            return
+    outcome = importing.settled()
+    if outcome.proposal_id:
+        if not (yes or importing.attended):
+            raise Complaint(f"{outcome.text}\n{visit.say('import.needs_yes')}")
+        if not (yes or importing.agrees(outcome.text)):
+            return
+        if not (outcome := visit.keeper.confirm(visit.user, outcome.proposal_id)).ok:
+            raise Complaint(outcome.text)
+    visit.show_outcome(outcome)
+
+
+def dropped_files(text: str) -> list[Path]:
+    """The files that a line names, if that is all it holds. Terminals quote or escape a dropped path."""
+    if len(text) > _LONGEST_LINE:
+        return []
+    spellings = [[text.strip("\"'")]]
+    with suppress(ValueError):
+        spellings.append(shlex.split(text))
+    for names in spellings:
+        with suppress(OSError, RuntimeError, ValueError):
+            paths = [Path(unquote(urlsplit(n).path) if n.startswith("file://") else n).expanduser() for n in names]
+            # A word such as "notes" is a message, even where a file has that name.
+            if paths and all(each.is_file() and (each.suffix or len(each.parts) > 1) for each in paths):
+                return paths
+    return []
+
+
+def as_blocks(paths: list[Path], visit: Visit) -> list[dict[str, str]]:
+    """The files as a message's content."""
+    blocks = []
+    for path in paths:
+        try:
+            file = File.at(path, MAX_MEGABYTES)
+        except Refusal as refusal:
+            raise Complaint(refusal.worded(visit.voice)) from None
+        data = base64.b64encode(file.content).decode()
+        blocks.append({"type": "file", "base64": data, "mime_type": "application/octet-stream", "name": file.name})
+    return blocks
+
+
+class _Import:
+    def __init__(self, visit: Visit, path: Path, options: dict[str, Any]) -> None:
+        self._visit, self._path, self._options = visit, path, options
+        self.attended = sys.stdin.isatty() and visit.screen.is_terminal
+        if path.exists() and not path.is_file():  # A pipe can be read only once.
+            self.attended = self.is_statement = False
+            return
+        try:
+            self.is_statement = format_of(File.at(path)).tool == "import_statement"
+        except Refusal as refusal:
+            raise Complaint(refusal.worded(visit.voice)) from None
+
+    def settled(self, **more: Any) -> Outcome:
+        """Import, asking each question that comes back."""
+        while (outcome := self._run(more)).question and (slot := outcome.question.slot):
+            values = [str(choice.value) for choice in outcome.question.choices]
+            if not self.attended:
+                option = f"--{slot.replace('_', '-')} {' | '.join(values) or '…'}"
+                raise Complaint(f"{outcome.text}\n{self._visit.say('import.settle', option=option)}")
+            answer = self._ask(outcome.text)
+            answer = dict(zip(map(str, range(1, len(values) + 1)), values, strict=True)).get(answer, answer)
+            if not answer or (values and answer not in values):
+                raise Complaint(self._visit.say("import.left"))
+            self._options[slot] = answer
+        if not (outcome.ok or outcome.proposal_id):
+            raise Complaint(outcome.text)
+        return outcome
+
+    def agrees(self, question: str) -> bool:
+        verdict = read_verdict(self._ask(question))
+        if not (agreed := bool(verdict and verdict.verdict == "yes")):
+            self._visit.screen.write(self._visit.say("import.left"))
+        return agreed
+
+    def _run(self, more: dict[str, Any]) -> Outcome:
+        visit = self._visit
+        bar = Progress(TextColumn(visit.say("import.working")), BarColumn(), TaskProgressColumn())
+        task = bar.add_task("", total=None)
+        if self.is_statement:
+            more = more | {"progress": lambda done, total: bar.update(task, completed=done, total=total)}
+        with visit.screen.live(bar):
+            return visit.keeper.import_file(visit.user, self._path, **self._options, **more)
+
+    def _ask(self, question: str) -> str:
+        self._visit.screen.write(question, "asking")
+        try:
+            return input("› ").strip()
+        except EOFError:
+            return ""

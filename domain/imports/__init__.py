@@ -1,0 +1,1 @@
+"""Bringing statements and pictures into the ledger, each payment once."""

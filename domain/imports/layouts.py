@@ -1,0 +1,47 @@
+"""The options that a user gave for a layout of statement, kept for the next file like it."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from sqlalchemy import Column, Text
+from sqlalchemy.dialects.postgresql import JSONB
+
+from ...language.wording import Voice
+from ..records import Record, record_table
+from ..statements import Options
+from ..unit import Unit
+
+# Only ever added to, the latest standing. Undoing an import that was answered wrongly forgets the answer too.
+layouts = record_table(
+    "import_layouts", Column("layout", Text, nullable=False), Column("options", JSONB, nullable=False)
+)
+
+
+class Layout(Record, frozen=True):
+    table: ClassVar = layouts
+    noun: ClassVar = "layout"
+    domain: ClassVar = "ledger"
+
+    layout: str
+    options: dict[str, str]
+
+    @property
+    def label(self) -> str:
+        return " ".join(f"{name}={value}" for name, value in self.options.items())
+
+    def line(self, voice: Voice) -> str:
+        return voice.say("layout.line", options=self.label)
+
+
+def remembered(unit: Unit) -> dict[str, Options]:
+    return {each.layout: Options.model_validate(each.options) for each in unit.newest(Layout, limit=None)[::-1]}
+
+
+def remember(unit: Unit, read: Mapping[str, Options]) -> bool:
+    """Whether there was anything new to keep."""
+    known, rows = remembered(unit), []
+    for layout, options in read.items():
+        old = known.get(layout, Options()).given
+        if (new := old | options.given) != old:
+            rows.append({"layout": layout, "options": new})
+    return bool(unit.journal.add(Layout, rows))

@@ -1,0 +1,115 @@
+"""Files in a message. They are stored before the graph runs, so that its state and checkpoints hold only their ids."""
+
+import base64
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from langchain_core.messages import BaseMessage, convert_to_messages
+from pydantic import BaseModel
+
+from ..domain.imports.attachments import Attachment, keep
+from ..domain.refusals import Refusal
+from ..domain.text import made_storable
+from ..language.reader.reading import Intent
+from ..tools.call import Context
+from .services import Services
+from .state import Notice, Routing, Task
+
+KEY = "attachments"
+MAX_FILES = 10
+MAX_MEGABYTES = 50
+
+_FILES = ("file", "image", "text-plain", "audio", "video")
+
+
+class Attached(BaseModel, frozen=True):
+    """A stored file with the call that takes it up, or why it was refused."""
+
+    name: str
+    intent: Intent | None = None
+    refusal: Notice | None = None
+
+
+def with_files_stored(input: Any, context: Context, services: Services) -> Any:
+    """The graph's input, with each message reduced to its text. Only the last one's files are taken."""
+    given = input.get("messages") if isinstance(input, Mapping) else None
+    if not given:
+        return input
+    *earlier, last = convert_to_messages(given if isinstance(given, list) else [given])
+    if all(isinstance(each.content, str) and KEY not in each.additional_kwargs for each in (*earlier, last)):
+        return input
+    blocks: list[Any] = [each for each in last.content_blocks if each["type"] in _FILES] if last.type == "human" else []
+    if len(blocks) > MAX_FILES:
+        files = [Attached(name="", refusal=Notice(key="attachment.too_many", values={"limit": MAX_FILES}))]
+    else:
+        files = [_stored(block, number, context, services) for number, block in enumerate(blocks, 1)]
+    return {**input, "messages": [*(_bare(each, []) for each in earlier), _bare(last, files)]}
+
+
+def attached_to(message: BaseMessage | None) -> list[Attached]:
+    return [Attached(**each) for each in message.additional_kwargs.get(KEY, [])] if message else []
+
+
+def with_files(routing: Routing, files: Sequence[Attached]) -> Routing:
+    """Requests that were read locally go first, so that "lunch 28" and its receipt are offered as one payment."""
+    asked = [(task, each) for task in routing.tasks for each in task.intents if each.tool == "import_attachment"]
+    options = {name: value for _, each in asked for name, value in each.arguments.items()}
+    tasks = [task for task in routing.tasks if task.intents and all(task is not each for each, _ in asked)]
+    unread = [task for task in routing.tasks if not task.intents and not task.reply]
+    for file in files:
+        if intent := file.intent:
+            if intent.tool == "import_attachment":
+                intent = Intent(tool=intent.tool, arguments=options | intent.arguments)
+            tasks.append(Task(number=0, domain="ledger", text=file.name, goal="change", intents=[intent]))
+    notices = [*routing.notices, *(each.refusal for each in files if each.refusal)]
+    notices += [Notice(key="attachment.only_file")] if unread and tasks else []
+    numbered = [task.model_copy(update={"number": number}) for number, task in enumerate(tasks)]
+    return routing.model_copy(update={"tasks": numbered, "notices": notices})
+
+
+def _bare(message: BaseMessage, files: Sequence[Attached]) -> BaseMessage:
+    if message.type != "human":
+        return message
+    extras = {name: value for name, value in message.additional_kwargs.items() if name != KEY}
+    extras |= {KEY: [each.model_dump(mode="json") for each in files]} if files else {}
+    return message.model_copy(update={"content": str(message.text), "additional_kwargs": extras})
+
+
+def _stored(block: Mapping[str, Any], number: int, context: Context, services: Services) -> Attached:
+    name, files = _name(block) or f"{block['type']} {number}", services.executor.outside.files
+    try:
+        content = _content(block, name)
+        file = Attachment(name, content, files.look(name, content))
+    except Refusal as refusal:
+        return Attached(name=name, refusal=Notice(key=refusal.key, values=refusal.values))
+    with services.unit(context) as unit:
+        keep(unit, file)
+    tool = "analyze_receipt" if file.slip else "import_attachment"
+    return Attached(name=name, intent=Intent(tool=tool, arguments={"attachment": file.id}))
+
+
+def _name(block: Mapping[str, Any]) -> str:
+    """Clients put a file's name in different places."""
+    extras = block.get("extras")
+    places = [block, extras, block.get("metadata"), extras.get("metadata") if isinstance(extras, Mapping) else None]
+    names = (place.get(key) for place in places if isinstance(place, Mapping) for key in ("filename", "name"))
+    return made_storable(" ".join(next((each for each in names if isinstance(each, str)), "").split()))[-100:]
+
+
+def _content(block: Mapping[str, Any], name: str) -> bytes:
+    """An address is never fetched: that would let a caller make the server read from its own network."""
+    data, text, url = block.get("base64") or block.get("data"), block.get("text"), block.get("url")
+    if isinstance(url, str) and url.startswith("data:"):
+        data = url.partition(";base64,")[2]
+    if isinstance(text, str):
+        content = text.encode(errors="replace")
+    elif not isinstance(data, str):
+        raise Refusal("attachment.not_inline", name=name)
+    else:
+        try:
+            content = base64.b64decode("".join(data.split()), validate=True)
+        except ValueError:
+            raise Refusal("attachment.not_base64", name=name) from None
+    if len(content) > MAX_MEGABYTES * 2**20:
+        raise Refusal("import.too_large", name=name, limit=MAX_MEGABYTES)
+    return content
