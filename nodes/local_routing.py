@@ -1,8 +1,10 @@
 """Routing by the local reader, which costs no model call."""
 
 from collections.abc import Mapping
+from functools import cache, partial
 
 from ..domain.ledger import Ledger
+from ..domain.ledger.names import names_of
 from ..domain.memory import Memories
 from ..domain.schedule.schedule import Schedule
 from ..domain.unit import Unit
@@ -44,7 +46,10 @@ def _reading(unit: Unit, turn: Turn, local_reader: bool) -> Reading:
         keepers = {"ledger": Ledger, "schedule": Schedule, "memory": Memories}
         return domain in keepers and keepers[domain](unit).has(words)
 
-    return read_message(turn.text, Situation(unit.now, unit.voice.region, turn.memo.focus, proposal_open, holds))
+    names = cache(partial(names_of, unit))
+    return read_message(
+        turn.text, Situation(unit.now, unit.voice.region, turn.memo.focus, proposal_open, holds, names=names)
+    )
 
 
 def _tasks(parts: tuple[Part, ...], tools: Mapping[str, Tool]) -> list[Task]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from ..categories import read_category
 from ..money import read_currency
+from .books.filing import refilings, unknown_category
 from .clause import Clause
 from .inert import AMOUNTS, is_question, is_unreal
 from .parts import intent, part, set_reply
@@ -42,7 +43,7 @@ def read_update(clause: Clause, situation: Situation) -> Part | None:
         pointer = context if context.has("ledger.reference") else context[:0]
         if (context - pointer).marked(*AMOUNTS):
             continue
-        for words, change in _changes(order):
+        for words, change in _changes(order, situation):
             if target := find_target(words + pointer, context - pointer, tuple(change), situation):
                 return updating(target, change, clause)
     return None
@@ -107,8 +108,10 @@ def _deletable(verb: Clause, words: Clause) -> tuple[Domain, ...]:
     return ("schedule",) if verb.has("edits.call_off") and not pointed else STORES
 
 
-def _changes(order: Clause) -> Iterator[tuple[Clause, Change]]:
+def _changes(order: Clause, situation: Situation) -> Iterator[tuple[Clause, Change]]:
     """The target's words and the change, for each shape of update that the order fits."""
+    for target, values in refilings(order, situation):
+        yield target, {"ledger": values}
     if hit := order.match("edits.rename"):
         text = hit.slot("value").text
         yield hit.slot("target"), {"ledger": {"note": text}, "schedule": {"text": text}}
@@ -121,3 +124,5 @@ def _changes(order: Clause) -> Iterator[tuple[Clause, Change]]:
         yield hit.slot("target"), new_values(hit.slot("value"))
     if hit := order.match("edits.relabel"):
         yield hit.slot("target"), new_labels(hit.slot("value"))
+    for target, values in unknown_category(order):
+        yield target, {"ledger": values}

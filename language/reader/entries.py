@@ -1,15 +1,19 @@
 """Messages that record money: "lunch 12", "昨天停车花了20", a pasted notice from a bank."""
 
+from dataclasses import replace
 from datetime import datetime
 from itertools import pairwise
+from typing import Any
 
 from ..categories import guess_category
 from ..times import Direction, read_time
 from .amounts import find_amounts, read_sum
+from .books.accounts import find_account, transfer_ends
+from .books.names import find_tags, with_things
 from .clause import Clause
 from .evidence import is_money, is_unpriced_entry
 from .inert import AMOUNTS, did_not_happen, is_question, is_unreal
-from .labels import category_of, kind_of, note_of
+from .labels import category_of, kind_of, merchant_of, note_of
 from .parts import intent, part, set_reply
 from .reading import Intent, Part, Situation
 from .tokens import Pause
@@ -19,6 +23,35 @@ _BILLS = ("housing", "utilities", "salary", "education")
 
 def read_entries(clause: Clause, situation: Situation) -> Part | None:
     """One entry for each amount, or none at all if any of them is in doubt."""
+    tags = find_tags(clause)
+    words = clause - clause.join(tags)
+    found = _read_entries(words, situation)
+    if found is None and words.marked(*AMOUNTS):
+        # The user's own categories, and the merchants that they have filed, are things too.
+        known = with_things(words, [*situation.names("category"), *situation.names("merchant")])
+        found = _read_entries(known, situation) if known != words else None
+    if found is None or not tags:
+        return found
+    tagged = (
+        intent(each.tool, **each.arguments, tags=_tags_of(at, words, tags)) for at, each in enumerate(found.intents)
+    )
+    return replace(found, text=clause.text, intents=tuple(tagged))
+
+
+def read_entry(clause: Clause, situation: Situation) -> dict[str, Any] | None:
+    """The arguments of the one entry that these words are."""
+    found = read_entries(clause, situation)
+    return found.intents[0].arguments if found and len(found.intents) == 1 else None
+
+
+def _tags_of(at: int, words: Clause, tags: list[Clause]) -> list[str]:
+    """Tags that all stand before the first entry or after the last are for every one; others, for the one before."""
+    places = [len(find_amounts(words.before(tag))) for tag in tags]
+    for_all = len(set(places)) == 1 and places[0] in (0, len(find_amounts(words)))
+    return [tag.value for tag, place in zip(tags, places, strict=True) if for_all or max(place - 1, 0) == at]
+
+
+def _read_entries(clause: Clause, situation: Situation) -> Part | None:
     if clause.has("ledger.notice"):
         return _from_notice(clause)
     if clause.has("ledger.dont_record"):
@@ -35,7 +68,7 @@ def read_entries(clause: Clause, situation: Situation) -> Part | None:
     days = _days([piece for piece, _ in pieces], situation.now)
     if days is None:
         return None
-    entries = [_entry(piece, amount, day, situation.now) for (piece, amount), day in zip(pieces, days, strict=True)]
+    entries = [_entry(piece, amount, day, situation) for (piece, amount), day in zip(pieces, days, strict=True)]
     known = [entry for entry in entries if entry]
     return part("ledger", clause, *known) if len(known) == len(entries) else None
 
@@ -87,9 +120,13 @@ def _is_paid_for(piece: Clause, time: Clause, now: datetime) -> bool:
     return booked and bool(time[:1].match("schedule.topic_before") or piece.after(time).opening("schedule.topic_after"))
 
 
-def _entry(piece: Clause, amount: Clause, day: Clause, now: datetime) -> Intent | None:
-    total = read_sum(piece, amount) if amount else None
-    told = piece.without("ledger.payment")
+def _entry(piece: Clause, amount: Clause, day: Clause, situation: Situation) -> Intent | None:
+    total, ends = read_sum(piece, amount) if amount else None, transfer_ends(piece, situation)
+    moved = {end: name.value for end, name in ends.items()}
+    if total and len(ends) == 2 and _only_moves(piece - total.words - piece.join(ends.values())):
+        return intent("ledger_insert", amount=total.text, when=day, kind="transfer", **moved)
+    account = piece[:0] if kind_of(piece) == "transfer" else find_account(piece, situation)
+    told = (piece - account).without("ledger.payment")
     words = told - total.words if total else told
     kind = kind_of(told)
     if kind is None or words.without("ledger.own_share").has("ledger.adjustment"):
@@ -98,8 +135,9 @@ def _entry(piece: Clause, amount: Clause, day: Clause, now: datetime) -> Intent 
         return None
     if not (is_money(words, total, kind) if total else is_unpriced_entry(words, kind)):
         return None
-    periods = [time for time in words.marked("time") if _is_paid_for(piece, time, now)]
+    periods = [time for time in words.marked("time") if _is_paid_for(piece, time, situation.now)]
     note = note_of(words.unmarked("time") + words.join(periods)) or words.find("ledger.salary")
+    merchant = merchant_of(words.unmarked("time"))
     return intent(
         "ledger_insert",
         amount=total and total.text,
@@ -107,7 +145,14 @@ def _entry(piece: Clause, amount: Clause, day: Clause, now: datetime) -> Intent 
         when=day,
         kind="" if kind == "expense" else kind,
         category=category_of(words, note, kind),
+        merchant="" if kind == "transfer" or merchant.text == note.text else merchant,
+        **(moved if kind == "transfer" else {"account": account.value}),
     )
+
+
+def _only_moves(words: Clause) -> bool:
+    """Whether the words beside two accounts and an amount say only that it went from one to the other."""
+    return not words.unmarked("time").without("books.moving", "books.source_lead", "books.target_lead", "cues.empty")
 
 
 def _from_notice(clause: Clause) -> Part | None:

@@ -38,6 +38,20 @@ def note_of(words: Clause) -> Clause:
     return rest.join(named if len(named) == 1 and named[0].size > _SELF_SUFFICIENT else phrases)
 
 
+def merchant_of(words: Clause) -> Clause:
+    """Where it was spent, if the words say so: "lunch at joe's", 在全家买水."""
+    name = words.find("books.merchant").slot("merchant")
+    name = next(iter(name.phrases()), name)
+    name = next(iter(name.runs()), name)
+    end = name[1:].find("books.merchant_end")
+    name = name.before(end) if end else name
+    return (
+        name[:0]
+        if name.marked("money", "number") or name[:1].match("books.not_merchant") or name.match("books.not_merchant")
+        else name
+    )
+
+
 def category_of(words: Clause, note: Clause, kind: Kind) -> str | None:
     """Only what the tool would not guess from the note."""
     if kind == "income":

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 from .agenda import read_agenda_follow_up, read_agenda_question
 from .answers import as_answer, read_answer
+from .books.requests import read_bookkeeping
 from .chat import read_calculation, read_command, read_small_talk
 from .clause import Clause
 from .combining import combine, guess
@@ -32,6 +33,7 @@ RULES: tuple[Rule, ...] = (
     read_file_request,
     read_profile,
     read_reminder,
+    read_bookkeeping,
     read_memory,
     read_deletion,
     read_update,

@@ -9,7 +9,7 @@ from .reading import Domain, Intent, Part, Situation
 Rule = Callable[[Clause, Situation], Part | None]
 """None means that the clause is not of the rule's kind; a part with no intents, that it is but is too hard."""
 
-_WRITES = ("_insert", "_update", "_delete", "_save", "_append", "update_user_profile", "undo")
+_WRITES = ("_insert", "_update", "_delete", "_save", "_append", "_fetch", "update_user_profile", "undo")
 
 
 def intent(tool: str, **arguments: Any) -> Intent:

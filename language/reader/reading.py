@@ -8,6 +8,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 Domain = Literal["ledger", "schedule", "memory", "conversation"]
+Named = Literal["category", "merchant", "account", "budget", "recurring", "debtor", "creditor"]
 
 
 class Intent(BaseModel, frozen=True):
@@ -60,6 +61,8 @@ class Situation:
     proposal_open: bool = False
     holds: Callable[[Domain, str], bool] = lambda domain, words: False
     """Whether the user has an entry, active reminder or memory that these words name. Costs a query."""
+    names: Callable[[Named], list[str]] = lambda kind: []
+    """What the user's ledger calls things of a kind. Each kind costs one query a message."""
 
 
 @dataclass(frozen=True)

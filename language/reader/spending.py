@@ -3,12 +3,13 @@
 from typing import Any
 
 from ..categories import read_category
+from .books.names import known_name
 from .clause import Clause
 from .inert import is_question
 from .parts import intent, part
 from .reading import Intent, Part, Situation
 
-_FOLLOWED_UP = ("ledger_summary", "ledger_list")
+_FOLLOWED_UP = ("ledger_summary", "ledger_list", "ledger_average", "ledger_compare")
 _LONGEST_NAME = 3
 
 
@@ -20,7 +21,7 @@ def read_spending_question(clause: Clause, situation: Situation) -> Part | None:
     counted = clause.find("ledger.counted")
     rest = clause - counted.slot("limit")
     periods = rest.marked("time") or rest.find_all("ledger.month")
-    filters = _filters(rest - rest.join(periods), situation)
+    filters = read_filters(rest - rest.join(periods), situation)
     if filters is None or rest.unmarked("time").marked("money") or (not asking and rest.marked("number")):
         return None
     if recalls and not clause.has("ledger.total") and not situation.holds("ledger", filters.get("match", "")):
@@ -43,7 +44,7 @@ def read_spending_follow_up(clause: Clause, situation: Situation) -> Part | None
     arguments = dict(last.arguments) | ({"period": periods[0].text} if periods else {})
     if words.match("ledger.asks_income"):
         arguments = {"period": arguments.get("period"), "kind": "income"}
-    elif category := read_category(words.text):
+    elif category := _category(words, situation):
         arguments |= {"category": category, "match": ""}
     elif words.only("thing") and (len(rest) < len(clause) or clause.asks):
         arguments |= {"category": "", "match": words.text}
@@ -64,14 +65,18 @@ def _query(clause: Clause, filters: dict[str, Any], limit: int) -> Intent:
     return intent("ledger_list", **filters, limit=limit) if narrowed else intent("ledger_list_recent", limit=limit)
 
 
-def _filters(clause: Clause, situation: Situation) -> dict[str, Any] | None:
+def _category(words: Clause, situation: Situation) -> str | None:
+    return known_name(words, situation.names("category")) or read_category(words.text)
+
+
+def read_filters(clause: Clause, situation: Situation) -> dict[str, Any] | None:
     """What the words beyond the question itself ask about; None if they name nothing that a ledger could hold."""
     name = clause.without("ledger.query_word") + clause.join(clause.marked("thing"))
     if not name:
         eating = clause.find("ledger.eating")
         return {"category": "food"} if eating else {}
     whole = clause - clause.before(name) - clause.after(name)
-    if category := read_category(whole.text) or read_category(name.text):
+    if category := _category(whole, situation) or _category(name, situation):
         return {"category": category}
     if len(name.runs()) > 1 or name.size > _LONGEST_NAME:
         return None

@@ -75,8 +75,6 @@ def test_a_list_is_one_entry_for_each_amount(calls, text, entries):
         "lunch 9, coffee 3 yesterday",
         "lunch 12 on feb 30",
         "jacket 80 with a 10 coupon",
-        "lent tom 50",
-        "set a food budget of 300",
         'he wrote "taxi 20" on it',
         "lunch 12. just kidding",
         "这耳机要1999，太贵了",
@@ -88,7 +86,6 @@ def test_a_list_is_one_entry_for_each_amount(calls, text, entries):
         "外卖满30减5",
         "这电影我给9",
         "体重65.5",
-        "借给小李500",
         "转账2000",
     ],
 )
@@ -116,7 +113,7 @@ def test_a_question_about_the_ledger_is_read(calls, text, tool, arguments):
 
 
 @pytest.mark.parametrize(
-    "text", ["do i spend more than last year on beer", "how much is a taxi to soho", "平均每天花多少"]
+    "text", ["why do i spend so much on beer", "how much is a taxi to soho", "为什么这个月花这么多"]
 )
 def test_a_question_that_takes_reasoning_is_left_to_a_model(calls, text):
     assert calls(text) == []

@@ -10,7 +10,7 @@ from daykeeper.language.reader.templates import Path as Start
 from daykeeper.language.reader.templates import parse
 from daykeeper.language.reader.tokens import tokenise
 
-FILES = ("cues", "ledger", "schedule", "memory", "edits", "conversation")
+FILES = ("cues", "ledger", "books", "schedule", "memory", "edits", "conversation")
 
 
 def slots(template, text):
@@ -54,6 +54,6 @@ def test_every_rule_in_the_data_compiles(file):
 
 
 def test_every_rule_that_the_code_names_exists():
-    source = "".join(path.read_text(encoding="utf-8") for path in Path(reader.__file__).parent.glob("*.py"))
+    source = "".join(path.read_text(encoding="utf-8") for path in Path(reader.__file__).parent.rglob("*.py"))
     for name in set(re.findall(rf'"((?:{"|".join(FILES)})\.[\w.]+)"', source)):
         assert choices(name) or rule(name)

@@ -1,0 +1,26 @@
+"""The names in a user's ledger, for the reader to know them in a message."""
+
+from sqlalchemy import select
+
+from ...language.reader.reading import Named
+from ..unit import Unit
+from .balances import money_accounts
+from .budgets import budgets
+from .categories import lessons, own_categories
+from .loans import debts
+from .recurring import recurring
+
+_COLUMNS = {
+    "category": own_categories.c.name,
+    "merchant": lessons.c.words,
+    "account": money_accounts.c.name,
+    "budget": budgets.c.category,
+    "recurring": recurring.c.note,
+}
+
+
+def names_of(unit: Unit, kind: Named) -> list[str]:
+    if kind in ("debtor", "creditor"):
+        return [each.person for each in debts(unit) if (each.amount > 0) == (kind == "debtor")]
+    column = _COLUMNS[kind]
+    return list(unit.connection.scalars(select(column).where(column.table.c.user_id == unit.user.id).distinct()))

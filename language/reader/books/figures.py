@@ -1,0 +1,86 @@
+"""Averages, comparisons, and totals that are broken down, converted, by tag or over all time."""
+
+from datetime import datetime
+from typing import Any
+
+from ...times import Direction, read_time
+from ..clause import Clause
+from ..parts import intent
+from ..reading import Intent, Situation
+from ..spending import read_filters, read_spending_question
+from .names import find_currencies, find_tags
+
+# By the days in a period, the tool's words for the one of that length which holds today. A month is its default.
+_CURRENT = {1: "today", 7: "this week", 365: "this year", 366: "this year"}
+
+
+def read_figure_question(clause: Clause, situation: Situation) -> Intent | None:
+    tags = find_tags(clause)
+    words = clause - clause.join(tags)
+    if len(tags) > 1 or not (tags or clause.has("books.figure") or clause.marked("repeat")):
+        return None
+    found = _figure(words, situation, tagged=bool(tags))
+    if not tags:
+        return found
+    if found is None and (plain := read_spending_question(words, situation)):
+        asked = plain.intents[0]
+        found = intent("ledger_summary" if asked.tool == "ledger_summary" else "ledger_list", **asked.arguments)
+    return found and intent(found.tool, **found.arguments, tag=tags[0].value)
+
+
+def _figure(clause: Clause, situation: Situation, *, tagged: bool) -> Intent | None:
+    tool, arguments, rest = _kind_of_figure(clause)
+    if forever := rest.find("books.all_time"):
+        arguments, rest = arguments | {"period": "all"}, rest - forever
+    is_plain = tool == "ledger_summary" and not arguments
+    if (is_plain and not (tagged and clause.has("books.how_much"))) or clause.has("ledger.extreme", "books.how_to"):
+        return None
+    periods = rest.marked("time") or rest.find_all("ledger.month")
+    rest -= rest.join(periods)
+    # "The average rent" and "what people spend" are not about the user's own records.
+    compares = tool == "ledger_compare" and len(periods) > bool(rest.marked("thing"))
+    is_own = clause.has("books.spending") or tagged or compares
+    if not is_own or (rest.has("books.general") and not clause.has("cues.me")):
+        return None
+    if rest.marked("money", "number", "duration") or rest.unmarked("thing").has("ledger.analysis"):
+        return None
+    filters = read_filters(rest, situation)
+    if filters is None or len(periods) > (2 if tool == "ledger_compare" else 1):
+        return None
+    times = dict(zip(("period", "against"), (period.text for period in periods), strict=False))
+    if tool == "ledger_compare" and len(periods) == 1 and clause.before(periods[0]).ending("books.compared_with"):
+        times = {"period": _current(periods[0], situation.now), "against": periods[0].text}
+    kind = "income" if clause.has("ledger.asks_income") and not clause.has("ledger.asks_both") else ""
+    return intent(tool, **arguments | times | filters, kind=kind)
+
+
+def _kind_of_figure(clause: Clause) -> tuple[str, dict[str, Any], Clause]:
+    """The tool, the arguments that its cues give, and the words that are left."""
+    if clause.has("books.average"):
+        per = clause.which("books.per")
+        rest = clause.without("books.average", *([f"books.per.{per}"] if per else []))
+        return "ledger_average", {"per": per or ("entry" if clause.marked("thing") else "")}, rest
+    if clause.has("books.comparing"):
+        return (
+            "ledger_compare",
+            {},
+            clause.without("books.comparing_word") + clause.join(clause.find_all("books.how_much")),
+        )
+    arguments: dict[str, Any] = {}
+    # 今年每个月 was marked as one repetition, and is a period and a way to break it down.
+    for repeat in clause.marked("repeat"):
+        for at in range(1, len(repeat)):
+            if (by := repeat[at:].classify("books.by")[0]) and repeat[:at].match("books.own_period"):
+                return "ledger_summary", {"period": repeat[:at].text, "by": by}, clause - repeat
+    if by := clause.which("books.by"):
+        arguments, clause = {"by": by}, clause.without(f"books.by.{by}")
+    for currency in find_currencies(clause) if clause.has("books.converting") else ():
+        if lead := clause.before(currency).ending("books.converting") or currency.opening("books.converting"):
+            return "ledger_summary", arguments | {"currency": currency.value}, clause - lead - currency
+    return "ledger_summary", arguments, clause
+
+
+def _current(other: Clause, now: datetime) -> str:
+    """What "more than last week" is about."""
+    when = read_time(other.text, now, Direction.BACKWARD)
+    return _CURRENT.get((when.end.date() - when.start.date()).days, "") if when else ""

@@ -1,0 +1,83 @@
+"""The one rule that tries all of these."""
+
+from collections.abc import Callable
+
+from ..clause import Clause
+from ..entries import read_entry
+from ..inert import AMOUNTS, is_question, is_unreal
+from ..parts import intent, part
+from ..reading import Intent, Part, Situation
+from .accounts import read_account_order, read_account_question
+from .budgets import read_budget_order, read_budget_question
+from .figures import read_figure_question
+from .filing import read_category_order, read_category_question
+from .loans import read_advance, read_debt_question, read_loan, read_shared_bill
+from .rates import read_rate_order, read_rate_question
+from .recurring import read_recurring_order, read_recurring_question
+
+BookRule = Callable[[Clause, Situation], Intent | None]
+
+_ORDERS: tuple[BookRule, ...] = (
+    read_budget_order,
+    read_category_order,
+    read_rate_order,
+    read_recurring_order,
+    read_account_order,
+    read_loan,
+    read_advance,
+    read_shared_bill,
+)
+_QUESTIONS: tuple[BookRule, ...] = (
+    read_budget_question,
+    read_category_question,
+    read_rate_question,
+    read_recurring_question,
+    read_debt_question,
+    read_account_question,
+    read_figure_question,
+)
+_MOST_PIECES = 8
+
+
+def read_bookkeeping(clause: Clause, situation: Situation) -> Part | None:
+    """One such request, or a list of them, perhaps among plain entries."""
+    if not (clause.has("books.any") or clause.marked("repeat")) or is_unreal(clause):
+        return None
+    if clause.opening("memory.firm_order"):
+        return None
+    if found := _read(clause, situation):
+        return part("ledger", clause, found)
+    pieces = _pieces(clause)
+    # A day at the start may be meant for them all.
+    if not 1 < len(pieces) <= _MOST_PIECES or clause.marked("time") or is_question(clause):
+        return None
+    own = [_read(piece, situation) for piece in pieces]
+    # Only beside a loan is "transport 300" a fare. After a budget it is another budget.
+    if {each.tool for each in own if each} == {"ledger_loan_insert"}:
+        own = [found or _plain(piece, situation) for piece, found in zip(pieces, own, strict=True)]
+    return part("ledger", clause, *filter(None, own)) if all(own) else None
+
+
+def _plain(clause: Clause, situation: Situation) -> Intent | None:
+    entry = read_entry(clause, situation)
+    return intent("ledger_insert", **entry) if entry and "amount" in entry else None
+
+
+def _read(clause: Clause, situation: Situation) -> Intent | None:
+    polite = clause.opening("cues.ordering")
+    asks = is_question(clause) and not (polite.has("cues.request") and not (clause - polite).has("cues.question_word"))
+    words = clause.without("books.jotting").trim("cues.ordering", "cues.closing")
+    if not asks and (found := next(filter(None, (rule(words, situation) for rule in _ORDERS)), None)):
+        return found
+    return next(filter(None, (rule(words, situation) for rule in _QUESTIONS)), None)
+
+
+def _pieces(clause: Clause) -> list[Clause]:
+    """Cut after each amount that a pause or an "and" follows."""
+    pieces, rest = [], clause
+    for amount in clause.marked(*AMOUNTS)[:-1]:
+        tail = rest.phrase_of(amount).after(amount)
+        joiner = tail.find("cues.joiner")
+        pieces.append(rest.before(amount) + amount + (tail.before(joiner) if joiner else tail))
+        rest -= pieces[-1]
+    return [*pieces, rest]
