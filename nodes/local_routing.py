@@ -6,6 +6,7 @@ from functools import cache, partial
 from ..domain.ledger import Ledger
 from ..domain.ledger.names import names_of
 from ..domain.memory import Memories
+from ..domain.schedule.progress import last_fired
 from ..domain.schedule.schedule import Schedule
 from ..domain.unit import Unit
 from ..language.reader import read_message, read_verdict
@@ -48,7 +49,16 @@ def _reading(unit: Unit, turn: Turn, local_reader: bool) -> Reading:
 
     names = cache(partial(names_of, unit))
     return read_message(
-        turn.text, Situation(unit.now, unit.voice.region, turn.memo.focus, proposal_open, holds, names=names)
+        turn.text,
+        Situation(
+            unit.now,
+            unit.voice.region,
+            turn.memo.focus,
+            proposal_open,
+            holds,
+            last_fired=lambda: last_fired(unit),
+            names=names,
+        ),
     )
 
 

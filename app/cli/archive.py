@@ -27,7 +27,7 @@ def export_to(visit: Visit, path: Path | None, format: str | None, period: str) 
             content, count = export_ledger(unit, chosen[0], period)
     except Refusal as refusal:
         raise Complaint(refusal.worded(visit.voice)) from None
-    if _write(visit, path, content):
+    if write_out(visit, path, content):
         visit.screen.write(
             visit.say("export.done", rows=visit.voice.say("entry.count", count=count), path=path), "done"
         )
@@ -35,14 +35,14 @@ def export_to(visit: Visit, path: Path | None, format: str | None, period: str) 
 
 def _export_all(visit: Visit, path: Path | None) -> None:
     data = visit.keeper.export(visit.user)
-    if not _write(visit, path, as_json(data)):
+    if not write_out(visit, path, as_json(data)):
         return
     counted = {"entry": "ledger", "reminder": "reminders", "memory": "memories", "conversation": "conversations"}
     rows = [visit.voice.say(f"{noun}.count", count=len(data[key])) for noun, key in counted.items()]
     visit.screen.write(visit.say("export.done", rows=visit.voice.listing(rows), path=path), "done")
 
 
-def _write(visit: Visit, path: Path | None, content: bytes) -> bool:
+def write_out(visit: Visit, path: Path | None, content: bytes) -> bool:
     """Whether it went to a file, so that there is room for a message beside it."""
     if path is None:
         visit.screen.raw(content)

@@ -9,6 +9,7 @@ import typer
 from typer import Argument, Context, Option
 
 from .boundary import boundary, prepare_streams
+from .schedule_arguments import commands as schedule_commands
 
 app = typer.Typer(
     add_completion=False,
@@ -16,6 +17,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.add_typer(schedule_commands)
 
 Json = Annotated[bool, Option("--json", help="Print JSON, for programs.")]
 User = Annotated[str | None, Option("--user", metavar="ID", help="Whose data to use. Default: the local owner.")]

@@ -61,7 +61,7 @@ class Chat:
 
     def _open(self) -> None:
         visit, profile = self._visit, self._visit.profile
-        visit.keeper.deliver_due()
+        visit.keeper.deliver_due(send=False)
         visit.keeper.start_workers()
         if self._attended:
             # The reader takes a moment to load its word lists, which can pass while the first message is typed.
@@ -79,7 +79,8 @@ class Chat:
         self._screen.ring(self._visit.reminders())
         if self._attended:
             with suppress(StorageError), self._visit.keeper.unit(self._visit.user) as unit:
-                if count := len(Schedule(unit).pending()):
+                count = Schedule(unit).count_active()
+                if count and not self._visit.keeper.has_other_worker():
                     self._screen.write(self._visit.say("pending", count=count), "quiet")
 
     def _take(self, text: str) -> None:

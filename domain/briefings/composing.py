@@ -1,11 +1,13 @@
 """The text of a briefing, and its delivery when it is due."""
 
+import logging
 from collections import deque
 from collections.abc import Iterator
 from datetime import date, datetime, timedelta
 from itertools import islice, takewhile
 
 from sqlalchemy import Connection, select, update
+from sqlalchemy.exc import DBAPIError
 
 from ...language.times.days import DAY, unit_around
 from ..delivery.firing import notify
@@ -20,6 +22,8 @@ from ..schedule.progress import overdue, todos
 from ..schedule.reminders import Reminder
 from ..unit import Unit
 from .briefings import Briefing, Kind, briefings
+
+logger = logging.getLogger(__name__)
 
 MOST_LINES = 15
 MOST_NAMES = 5
@@ -46,13 +50,22 @@ def brief(unit: Unit) -> int:
         # The stored time may be by the clock of a zone that the user has left.
         missed = deque(takewhile(lambda at: at <= now, briefing.times(zone, row.next_at - TICK)), maxlen=1)
         if missed and (briefing.kind != "morning" or missed[0].date() == unit.now.date()):
-            text = compose(unit, briefing.kind, missed[0].date())
             note = {"user_id": unit.user.id, "reminder_uid": briefing.uid, "kind": "briefing"}
-            notes.append(note | {"due": missed[0], "text": text})
+            notes.append(note | {"due": missed[0], "text": _text_or_apology(unit, briefing.kind, missed[0].date())})
         following = next(briefing.times(zone, now), None)
         unit.connection.execute(update(briefings).where(mine, briefings.c.id == briefing.id).values(next_at=following))
     notify(unit.connection, notes, now)
     return len(notes)
+
+
+def _text_or_apology(unit: Unit, kind: Kind, day: date) -> str:
+    try:
+        return compose(unit, kind, day)
+    except DBAPIError:
+        raise
+    except Exception:  # One user's briefing must not stay due for ever and hold up everybody's.
+        logger.exception("A %s briefing could not be made", kind)
+        return unit.voice.say("briefing.failed")
 
 
 def _morning(unit: Unit, day: date) -> Iterator[str]:

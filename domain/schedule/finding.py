@@ -40,7 +40,7 @@ class Finder:
         if period:
             start, end = self.stretch(period)
             begun = (reminders.c.next_at < end) | (reminders.c.start < end)
-            found = self.unit.newest(Reminder, *filters, begun, limit=None)
+            found = self.unit.newest(Reminder, *filters, begun, ~reminders.c.paused, limit=None)
             filters.append(reminders.c.id.in_([each.id for each in found if _falls_in(each, start, end)]))
         return filters
 

@@ -2,13 +2,14 @@
 
 from datetime import UTC, datetime, timedelta
 
-from sqlalchemy import func
+from sqlalchemy import func, select
 
 from ...language import Direction, read_duration
 from ..refusals import Refusal
 from ..unit import Selection, Unit
 from .events import TICK
 from .finding import Finder
+from .inbox import occurrences
 from .reminders import ACTIVE, PENDING, TODO, Reminder, overdue_at, reminders
 from .schedule import duration
 from .skipping import skip
@@ -17,6 +18,13 @@ from .timing import Timing
 USUAL_SNOOZE = timedelta(minutes=10)
 
 _FIRED = reminders.c.fired_at.is_not(None)
+_ARRIVED = (
+    select(occurrences.c.created_at)
+    .where(occurrences.c.user_id == reminders.c.user_id, occurrences.c.reminder_uid == reminders.c.uid)
+    .where(occurrences.c.due == reminders.c.fired_at)
+    .correlate(reminders)
+    .scalar_subquery()
+)
 
 
 def add_todo(unit: Unit, text: str) -> tuple[Reminder, bool]:
@@ -28,6 +36,21 @@ def add_todo(unit: Unit, text: str) -> tuple[Reminder, bool]:
 
 def todos(unit: Unit) -> list[Reminder]:
     return unit.find(Reminder, TODO, order=[reminders.c.id], limit=None)
+
+
+def remove_todos(unit: Unit, selection: Selection) -> list[Reminder]:
+    finder = Finder(unit)
+    if not (selection.ids or unit.newest(Reminder, *finder.filters("", selection.match, TODO), limit=1)):
+        raise Refusal("todo.no_match" if selection.match else "todo.none", words=selection.match)
+    found = finder.select(selection, TODO)
+    unit.journal.remove(found)
+    return found
+
+
+def last_fired(unit: Unit) -> datetime | None:
+    """When the latest reminder that has not been answered reached the inbox, which may be later than it was due."""
+    unanswered = (reminders.c.user_id == unit.user.id) & _FIRED & ~reminders.c.paused
+    return unit.connection.scalar(select(func.max(_ARRIVED)).select_from(reminders).where(unanswered))
 
 
 def overdue(unit: Unit) -> list[Reminder]:
@@ -67,18 +90,24 @@ def snooze(unit: Unit, selection: Selection, until: str) -> list[Reminder]:
     return snoozed
 
 
+def dismiss(unit: Unit, selection: Selection) -> list[Reminder]:
+    """End a nag or a snooze without marking the thing done. A series nags again when it next fires."""
+    finder, waiting = Finder(unit), reminders.c.again_at.is_not(None)
+    if not (selection.ids or unit.newest(Reminder, *finder.filters("", selection.match, waiting), limit=1)):
+        raise Refusal("reminder.not_nagging")
+    return [skip(unit, reminder, again_at=None) for reminder in finder.select(selection, waiting)]
+
+
 def _answering(unit: Unit, selection: Selection) -> list[Reminder]:
     """With nothing to go by, "done" and "snooze" answer the reminder that fired last."""
     finder = Finder(unit)
     if selection.ids or selection.match or selection.period:
         return finder.select(selection, *((_FIRED, TODO, PENDING) if selection.match else (_FIRED | ACTIVE,)))
-    order = [reminders.c.fired_at.desc(), reminders.c.id.desc()]
-    fired = unit.find(Reminder, _FIRED, ~reminders.c.paused, order=order, limit=None)
-    if not fired:
+    if not (latest := last_fired(unit)):
         raise Refusal("reminder.none_fired")
-    if selection.scope == "all":
-        return [each for each in fired if not each.calendar] or fired
-    return finder.select(selection, _FIRED & (reminders.c.fired_at == fired[0].fired_at))
+    return finder.select(
+        selection, overdue_at(unit.moment) if selection.scope == "all" else _FIRED & (latest == _ARRIVED)
+    )
 
 
 def _end_of_snooze(unit: Unit, words: str, since: datetime | None) -> datetime:

@@ -21,6 +21,7 @@ from .timing import Timing
 Status = Literal["active", "paused", "todo", "fired", "done"]
 """Only an active one has a time at which it will fire."""
 
+_MOST_SKIPS = 5
 _CALENDAR_WARNING = timedelta(days=60)
 
 reminders = record_table(
@@ -107,9 +108,10 @@ class Reminder(Record, Timing, frozen=True):
         words = self._times(voice)
         notes = [
             self.notice and voice.say("reminder.ahead", notice=voice.duration(self.notice)),
-            self.nag and not self.done_at and voice.say("reminder.nagging", every=voice.duration(self.nag)),
+            self.nag and self.next_at and voice.say("reminder.nagging", every=voice.duration(self.nag)),
             self.again_at and self.next_at and voice.say("reminder.again", moment=voice.moment(self.again_at)),
             self.status in ("paused", "fired", "done") and voice.say(f"reminder.status.{self.status}"),
+            self._skip_note(voice),
             self._calendar_note(voice),
         ]
         said = voice.listing([note for note in notes if isinstance(note, str) and note])
@@ -135,6 +137,16 @@ class Reminder(Record, Timing, frozen=True):
         day = event.start.astimezone(ZoneInfo(self.zone)).date()
         moment = voice.day(day, weekday=True) if event.all_day else voice.moment(event.start)
         return voice.say("reminder.next", rule=kind, moment=moment) if self.repeats else moment
+
+    def _skip_note(self, voice: Voice) -> str:
+        zone = voice.now.tzinfo
+        days = (
+            voice.period(start.astimezone(zone).date(), (end - TICK).astimezone(zone).date() + timedelta(days=1))
+            for start, end in sorted(self.skipped)
+            if end > voice.now
+        )
+        named = list(dict.fromkeys(days))[:_MOST_SKIPS]
+        return voice.say("reminder.skipping", days=voice.listing(named)) if named and self.next_at else ""
 
     def _calendar_note(self, voice: Voice) -> str:
         if not (self.repeat and self.repeat.official and self.next_at):

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
 from typing import Any
 
+from sqlalchemy import func, select
+
 from ...language import Direction, Repeat, When, read_duration, read_repeat
 from ..refusals import Refusal, Unclear
 from ..unit import Selection, Unit
@@ -77,6 +79,10 @@ class Schedule:
         kinds = (ACTIVE,) if period else self._finder.open
         order = [reminders.c.next_at, reminders.c.id]
         return self.unit.find(Reminder, *self._finder.filters(period, match, *kinds), order=order, limit=None)
+
+    def count_active(self) -> int:
+        mine = reminders.c.user_id == self.unit.user.id
+        return self.unit.connection.execute(select(func.count()).where(mine, ACTIVE)).scalar_one()
 
     def has(self, match: str) -> bool:
         return bool(self.unit.newest(Reminder, *self._finder.filters("", match, *self._finder.open), limit=1))

@@ -51,7 +51,7 @@ def pause(unit: Unit, selection: Selection, until: str) -> list[Reminder]:
     if idle := next((each for each in found if not each.next_at), None):
         raise Refusal("reminder.not_active", line=idle.line(unit.voice))
     if not until:
-        return [unit.journal.change(each, paused=True, next_at=None, again_at=None) for each in found]
+        return [_paused(unit, each, selection.period) for each in found]
     end = _end_of_pause(unit, until)
     # A one-off is left as it is where several are paused, since to skip its time would be to lose it.
     repeating = [each for each in found if each.repeats]
@@ -74,6 +74,13 @@ def resume(unit: Unit, selection: Selection) -> list[Reminder]:
         values = {"paused": False, "skipped": timing.columns()["skipped"], "next_at": next_at}
         resumed.append(unit.journal.change(reminder, **values))
     return resumed
+
+
+def _paused(unit: Unit, reminder: Reminder, period: str) -> Reminder:
+    """Where the period singles out occurrences, as "next week" does, it is paused for those only."""
+    if named := Finder(unit).occurrences(reminder, period):
+        return skip(unit, reminder, (named[0].start, named[-1].start + TICK))
+    return unit.journal.change(reminder, paused=True, next_at=None, again_at=None)
 
 
 def _end_of_pause(unit: Unit, words: str) -> datetime:

@@ -3,7 +3,7 @@
 from .clause import Clause
 from .inert import is_question
 from .parts import intent, part
-from .reading import Part, Situation
+from .reading import Intent, Part, Situation
 
 
 def read_agenda_question(clause: Clause, situation: Situation) -> Part | None:
@@ -18,7 +18,7 @@ def read_agenda_question(clause: Clause, situation: Situation) -> Part | None:
         return None
     period = clause.join(periods)
     if asking and clause.has("schedule.listing", "schedule.own") and not name:
-        return part("schedule", clause, intent("schedule_list", period=period))
+        return part("schedule", clause, _listing(period, of_reminders=clause.has("schedule.reminder")))
     about = (asking and clause.has("schedule.own")) or _core(clause).match("schedule.when_is")
     if about and name and situation.holds("schedule", name.text):
         return part("schedule", clause, intent("schedule_list", period=period, match=name))
@@ -29,9 +29,18 @@ def read_agenda_follow_up(clause: Clause, situation: Situation) -> Part | None:
     """The last list again for another day: "and tomorrow?", "后天呢"."""
     last = situation.focus.last_intent
     period = clause.match("ledger.follow_up").slot("rest").only("time")
-    if last and last.tool == "schedule_list" and period:
-        return part("schedule", clause, intent("schedule_list", period=period))
+    if last and last.tool in ("schedule_list", "schedule_agenda") and period:
+        return part("schedule", clause, _listing(period, of_reminders=last.tool == "schedule_list"))
+    if last and last.tool == "holiday_calendar" and period:
+        return part("schedule", clause, intent(last.tool, **last.arguments | {"start": period}))
     return None
+
+
+def _listing(period: Clause, *, of_reminders: bool) -> Intent:
+    """The agenda is of whole days, and shows each occurrence; the list shows each reminder once."""
+    if of_reminders or not period or any(time.value.has_clock for time in period.marked("time")):
+        return intent("schedule_list", period=period)
+    return intent("schedule_agenda", start=period)
 
 
 def _core(clause: Clause) -> Clause:

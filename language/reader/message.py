@@ -4,12 +4,14 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from .agenda import read_agenda_follow_up, read_agenda_question
+from .almanac import read_almanac_question
 from .answers import as_answer, read_answer
 from .books.requests import read_bookkeeping
 from .chat import read_calculation, read_command, read_small_talk
 from .clause import Clause
 from .combining import combine, guess
 from .corrections import read_correction
+from .delivery import read_briefing, read_delivery, read_destination_url
 from .edits import read_deletion, read_update
 from .entries import read_entries
 from .files import read_file_request
@@ -18,6 +20,7 @@ from .marking import read_clause
 from .memories import read_fact, read_long_memory, read_memory, read_memory_list, read_memory_question
 from .parts import Rule, writes
 from .profile import read_profile
+from .progress import read_no_time, read_progress, read_todo
 from .reading import Focus, Part, Reading, Situation
 from .reminders import read_reminder
 from .spending import read_spending_follow_up, read_spending_question
@@ -28,10 +31,15 @@ from .waking import in_the_morning
 
 # The first rule that takes a request decides it, so explicit orders come before guesses from content.
 RULES: tuple[Rule, ...] = (
+    read_progress,
     read_small_talk,
     read_command,
     read_file_request,
     read_profile,
+    read_todo,
+    read_delivery,
+    read_briefing,
+    read_almanac_question,
     read_reminder,
     read_bookkeeping,
     read_memory,
@@ -63,6 +71,8 @@ def read_message(text: str, situation: Situation) -> Reading:
     question = situation.focus.question
     if question is None:
         return _read(clause, situation)
+    if todo := read_no_time(clause, question):
+        return Reading((todo,))
     if clause.match("cues.refusal") and (question.intent or clause.has("cues.dropping")):
         return Reading(verdict="no")
     if len(clause) <= LONGEST and (answer := read_answer(clause, question, situation.now)):
@@ -83,6 +93,8 @@ def is_inert(text: str) -> bool:
 
 def _read(clause: Clause, situation: Situation) -> Reading:
     text = clause.source.strip()
+    if destination := read_destination_url(text, situation):
+        return Reading((destination,))
     if not clause or is_mention(clause):
         return Reading((Part("conversation", text),))
     if len(clause) > LONGEST:

@@ -10,6 +10,7 @@ Rule = Callable[[Clause, Situation], Part | None]
 """None means that the clause is not of the rule's kind; a part with no intents, that it is but is too hard."""
 
 _WRITES = ("_insert", "_update", "_delete", "_save", "_append", "_fetch", "update_user_profile", "undo")
+_WRITES += ("_done", "_snooze", "_dismiss", "_skip", "_pause", "_resume", "_rezone")
 
 
 def intent(tool: str, **arguments: Any) -> Intent:

@@ -61,6 +61,8 @@ class Situation:
     proposal_open: bool = False
     holds: Callable[[Domain, str], bool] = lambda domain, words: False
     """Whether the user has an entry, active reminder or memory that these words name. Costs a query."""
+    last_fired: Callable[[], datetime | None] = lambda: None
+    """When a reminder that has not been answered last fired. Costs a query."""
     names: Callable[[Named], list[str]] = lambda kind: []
     """What the user's ledger calls things of a kind. Each kind costs one query a message."""
 

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from .clause import Clause
 from .inert import is_question
+from .nagging import Nagging, find_nagging
 from .parts import intent, part, set_reply
 from .reading import Intent, Part, Situation
 from .targets import touched
@@ -23,19 +24,26 @@ def find_trigger(clause: Clause) -> Clause:
 def read_reminder(clause: Clause, situation: Situation) -> Part | None:
     if clause.has("schedule.ability") and not clause.marked("time"):
         return set_reply("schedule", clause, "help")
-    trigger = find_trigger(clause)
+    whole, nagging = clause, find_nagging(clause)
+    clause -= nagging.words
+    trigger = find_trigger(clause) or (clause.find("schedule.loose_trigger") if nagging.every else clause[:0])
     if not trigger and situation.focus.last_domain == "schedule" and clause.marked(*TIMES):
         trigger = clause.find("schedule.another").slot("asking")
     if not trigger or not _is_request(clause, trigger):
         return None
     if clause.without("schedule.whether").has("schedule.condition"):
-        return replace(part("schedule", clause), waits=True)
+        return replace(part("schedule", whole), waits=True)
     if touched(("schedule",), situation) and _revises(clause):
         return None
     pieces = _series(clause - _asking_words(clause, trigger), trigger)
     reminders = [_reminder(piece, trigger, situation.now) for piece in pieces]
     known = [reminder for reminder in reminders if reminder]
-    return part("schedule", clause, *(known if len(known) == len(reminders) else ()))
+    understood = len(known) == len(reminders) and nagging.readable
+    return part("schedule", whole, *(_with_nag(each, nagging) for each in known if understood))
+
+
+def _with_nag(call: Intent, nagging: Nagging) -> Intent:
+    return intent(call.tool, **{"when": nagging.first} | call.arguments, nag=nagging.every) if nagging.every else call
 
 
 def _is_request(clause: Clause, trigger: Clause) -> bool:

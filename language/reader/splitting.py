@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from .clause import Clause
 from .inert import AMOUNTS, is_question
+from .nagging import without_nagging
 from .reminders import find_trigger
 from .timing import TIMES
 from .tokens import Pause
@@ -37,7 +38,7 @@ class Request:
     @property
     def is_bare(self) -> bool:
         """Whether it is an order with nothing to act on, such as "remind me" or "note this"."""
-        rest = self.words.without(*_ORDER_WORDS)
+        rest = without_nagging(self.words).without(*_ORDER_WORDS)
         return self.role in (Role.REMIND, Role.REMEMBER) and (not rest or bool(rest.match("schedule.no_text")))
 
 

@@ -9,7 +9,7 @@ from .clause import Clause
 from .reading import Domain, Rows, Situation
 
 STORES: tuple[Domain, ...] = ("ledger", "schedule", "memory")
-_LISTS = ("_list", "_list_recent", "_get_latest", "_search")
+_LISTS = ("_agenda", "_overdue", "_list", "_list_recent", "_get_latest", "_search")
 _LONGEST_NAME = 5
 _MOST_LOOKUPS = 12
 

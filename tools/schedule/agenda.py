@@ -118,8 +118,7 @@ def _first_break(days: list[Day], country: str, voice: Voice) -> list[Day]:
     near = [look_up(holiday + n * DAY, country, voice) for n in range(-14, 22)]
     first = max((n + 1 for n in range(14) if near[n].workday), default=0)
     last = min((n - 1 for n in range(15, len(near)) if near[n].workday), default=len(near) - 1)
-    swaps = [n for n, day in enumerate(near) if day.swapped and first - 10 <= n <= last + 10]
-    return [day for n, day in enumerate(near) if first <= n <= last or n in swaps]
+    return [day for n, day in enumerate(near) if first <= n <= last or (day.swapped and first - 12 <= n <= last + 7)]
 
 
 def _is_notable(day: Day, only: Wanted | None, country: str) -> bool:

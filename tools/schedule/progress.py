@@ -22,6 +22,14 @@ def todo_insert(call: Call, text: Annotated[Text, Field(min_length=1)]) -> View:
     return View(todo, call.voice.say("todo.added" if is_new else "todo.known", id=todo.id, text=todo.text))
 
 
+@tool(Toolset.SCHEDULE, risk=Risk.WRITE, title="Remove a to-do", tags=("todo",), rare=True)
+def todo_delete(call: Call, ids: Ids = (), match: Phrase = "", scope: Scope = "one") -> View:
+    """Take to-dos off the list without doing them."""
+    found = progress.remove_todos(call.unit, Selection(ids, match, scope=scope))
+    lines = [call.voice.say("todo.removed", id=each.id, text=each.text) for each in found]
+    return View(found, "\n".join(lines) if len(lines) <= MAX_LINES else "")
+
+
 @tool(Toolset.SCHEDULE, risk=Risk.READ, title="List to-dos", tags=("todo",), rare=True)
 def todo_list(call: Call) -> View:
     """To-dos, then overdue reminders."""
@@ -48,6 +56,12 @@ def schedule_snooze(
 ) -> View:
     """Snooze a reminder, by default the one that fired last. `until` is a time or a length, 10 minutes if omitted."""
     return _told(call, "snoozed", progress.snooze(call.unit, Selection(ids, match, period, scope), until))
+
+
+@tool(Toolset.SCHEDULE, risk=Risk.WRITE, title="Stop nagging", tags=("time",), rare=True)
+def schedule_dismiss(call: Call, ids: Ids = (), match: Phrase = "", scope: Scope = "one") -> View:
+    """End a nag or a snooze. The reminder stays overdue."""
+    return _told(call, "unnagged", progress.dismiss(call.unit, Selection(ids, match, scope=scope)))
 
 
 @tool(Toolset.SCHEDULE, risk=Risk.WRITE, title="Skip a reminder", tags=("time",), rare=True)

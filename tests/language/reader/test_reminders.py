@@ -63,9 +63,9 @@ def test_no_reminder_is_set_where_the_time_or_the_wish_is_in_doubt(calls, text):
     ("text", "arguments"),
     [
         ("what reminders have i got", {}),
-        ("what's on my schedule tomorrow", {"period": "tomorrow"}),
+        ("what reminders are there tomorrow", {"period": "tomorrow"}),
         ("when is the piano lesson", {"match": "piano lesson"}),
-        ("这周有哪些安排", {"period": "这周"}),
+        ("这周有哪些提醒", {"period": "这周"}),
         ("体检是几点来着", {"match": "体检"}),
     ],
 )

@@ -1,0 +1,17 @@
+"""`daykeeper worker`: reminders and background jobs, with no chat open."""
+
+import signal
+import threading
+
+from .visit import Visit
+
+
+def work(visit: Visit) -> None:
+    """Until it is interrupted or told to stop. Sends that are under way are finished first."""
+    stopping = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stopping.set())
+    visit.keeper.start_workers()
+    visit.screen.write(visit.voice.say("worker.started", log=visit.log), "quiet")
+    while not stopping.wait(1):  # In steps, because Windows does not interrupt an endless wait.
+        pass

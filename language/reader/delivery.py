@@ -1,0 +1,89 @@
+"""Where and when reminders are sent, and briefings: "quiet hours 10pm to 7am", "每天8点给我发简报"."""
+
+import re
+
+from .clause import Clause
+from .inert import is_question, is_unreal
+from .marking import read_clause
+from .parts import intent, part
+from .reading import Intent, Part, Situation
+from .timing import TIMES
+
+_URL = re.compile(r"[a-zA-Z][a-zA-Z0-9]{1,20}://[!#-;=?-~]+")
+_BY_UNIT = {"day": "morning", "week": "weekly", "month": "monthly"}
+
+
+def read_destination_url(text: str, situation: Situation) -> Part | None:
+    """Read before a message is split, since a URL is full of what would be taken for pauses, amounts and times."""
+    url = _URL.search(text) if "://" in text and len(text) < 3000 else None
+    if url is None:
+        return None
+    rest = read_clause(f"{text[: url.start()]} {text[url.end() :]}", situation.now, situation.region)
+    if not _core(rest).match("delivery.add_url"):
+        return None
+    return Part("schedule", text, (intent("destination_insert", url=url[0].rstrip(".,")),))
+
+
+def read_delivery(clause: Clause, situation: Situation) -> Part | None:
+    core = _core(clause)
+    call = _question(core) or (None if is_unreal(clause) or _asks(clause) else _order(core))
+    return part("schedule", clause, call) if call else None
+
+
+def read_briefing(clause: Clause, situation: Situation) -> Part | None:
+    name = clause.find("delivery.briefing")
+    times = (clause - name).marked(*TIMES)
+    rest = (clause - name).unmarked(*TIMES)
+    if not name or rest.without("delivery.briefing_word") or is_unreal(clause):
+        return None
+    repeat = next((time.value for time in times if time.only("repeat")), None)
+    # "Every Monday" makes a digest weekly, but a briefing on working days is still the morning one.
+    by_repeat = repeat and _BY_UNIT.get("day" if len(repeat.weekdays) > 1 else repeat.unit)
+    kind = name.which("delivery.briefings") or by_repeat
+    when = " ".join(time.text for time in times)
+    if _asks(clause) or (rest.has("cues.show") and not repeat and not rest.has("delivery.turning_on")):
+        listing = _asks(clause) and not (kind or times)
+        call = intent("briefing_show", kind=None if listing else kind or "morning")
+    elif rest.has("delivery.turning_off"):
+        call = None if times and not repeat else intent("briefing_delete", kind=kind)
+    elif repeat or rest.has("delivery.turning_on") or any(time.value.has_clock for time in times):
+        call = intent("briefing_update", kind=kind or ("weekly" if name.has("delivery.digest") else None), when=when)
+    else:
+        call = intent("briefing_show", kind=kind or "morning")
+    return part("schedule", clause, *filter(None, [call]))
+
+
+def _core(clause: Clause) -> Clause:
+    return clause.trim("cues.ordering", "cues.closing")
+
+
+def _asks(clause: Clause) -> bool:
+    return is_question(clause) and not clause.opening("cues.ordering").has("cues.request")
+
+
+def _question(words: Clause) -> Intent | None:
+    if words.match("delivery.list"):
+        return intent("destination_list")
+    if words.match("delivery.log") or words.match("delivery.failures"):
+        return intent("delivery_list", failed=bool(words.match("delivery.failures")))
+    return None
+
+
+def _order(words: Clause) -> Intent | None:
+    if words.match("delivery.add_desktop"):
+        return intent("destination_insert", url="desktop")
+    for rule, tool in (("delivery.remove", "destination_delete"), ("delivery.test", "destination_test")):
+        if hit := words.match(rule):
+            return intent(tool, **_named(hit.slot("name")))
+    if words.match("delivery.quiet_off"):
+        return intent("quiet_hours_update", off=True)
+    if (hit := words.match("delivery.quiet_on")) and (hit.slot("start") or words.has("delivery.turning_on")):
+        return intent("quiet_hours_update", start=hit.slot("start"), end=hit.slot("end"))
+    return None
+
+
+def _named(name: Clause) -> dict[str, object]:
+    number = name.text.lstrip("# ")
+    if number.isdecimal():
+        return {"ids": [int(number)]}
+    return {"match": "desktop" if name.match("delivery.desktop") else name.text}
