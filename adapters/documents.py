@@ -68,7 +68,7 @@ def decoded(content: bytes) -> str:
         # An accented letter and the one after it often spell a character too, but a rare one.
         if len(foreign.encode("gb2312", "ignore")) < 1.6 * len(foreign):
             text = content.decode("cp1252", "replace")
-    if "\0" in text:
+    if text.count("\0") > 1 + len(text) / 1000:  # Even compressed data has more; a stray one does no harm.
         raise Unreadable("not_text")
     return text
 

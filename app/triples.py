@@ -4,7 +4,6 @@ import csv
 import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from io import StringIO
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -20,30 +19,32 @@ if TYPE_CHECKING:
 
 _PARTS = ("subject", "relation", "object")
 _DELIMITERS = ",\t;|，"
-_MOST_BYTES = 20 * 2**20
+_START = 2**14
 _MOST_TITLE_ROWS = 10
 _FIRST_OBJECT = re.compile(r'(?:\{\s*"triples"\s*:\s*)?\[?\s*(\{[^{}]*\})')
 _FIRST_LIST = re.compile(r'(?:\{\s*"triples"\s*:\s*)?\[\s*\[\s*"')
 
 
 def holds_triples(file: "File") -> bool:
-    if not file.head.startswith(("{", "[")):
-        if len(file.content) > _MOST_BYTES:
-            return False
-        with suppress(Unreadable):
-            return _heading(decoded(file.content)) is not None
+    start = file.content[:_START]
+    if len(file.content) > _START and b"\0" not in start:
+        start = start[: max(start.rfind(b"\n"), start.rfind(b'"'))]  # Not in the middle of a character.
+    try:
+        text = _unfenced(decoded(start)).lstrip()
+    except Unreadable:
         return False
-    first = _FIRST_OBJECT.match(file.text()[:4096].lstrip())
-    keys = re.findall(r'"([^"]+)"\s*:', first[1]) if first else []
-    return bool(_columns(keys) or _FIRST_LIST.match(file.head))
+    if not text.startswith(("{", "[")):
+        return _heading(text) is not None
+    first = _FIRST_OBJECT.match(text)
+    return bool(_columns(re.findall(r'"([^"]+)"\s*:', first[1])) if first else _FIRST_LIST.match(text))
 
 
 def read_triples(file: "File") -> TripleFile:
     try:
-        text = decoded(file.content)
+        text = _unfenced(decoded(file.content))
     except Unreadable:
         raise Refusal("import.not_text", name=file.name) from None
-    rows = _json_rows(file.name, text.strip()) if file.head.startswith(("{", "[")) else _table_rows(file.name, text)
+    rows = _json_rows(file.name, text.strip()) if text.lstrip().startswith(("{", "[")) else _table_rows(file.name, text)
     triples = []
     for number, row in islice(rows, MAX_TRIPLES + 1):
         try:
@@ -55,9 +56,15 @@ def read_triples(file: "File") -> TripleFile:
     return TripleFile(name=file.name, triples=triples)
 
 
+def _unfenced(text: str) -> str:
+    """Without the code fence that a chat model puts around its output. Lines keep their numbers."""
+    return re.sub(r"^```\w*(?=\r?$)", "", text, flags=re.MULTILINE)
+
+
 def _table_rows(name: str, text: str) -> Iterator[tuple[int, list[str]]]:
     heading = _heading(text)
-    assert heading
+    if heading is None:
+        raise Refusal("triples.empty", name=name)
     skipped, delimiter, columns, width = heading
     reader = csv.reader(islice(StringIO(text, newline=None), skipped, None), delimiter=delimiter, skipinitialspace=True)
     try:

@@ -9,6 +9,7 @@ import typer
 from typer import Argument, Context, Option
 
 from .boundary import boundary, prepare_streams
+from .knowledge_arguments import Enabled, kb
 from .schedule_arguments import commands as schedule_commands
 
 app = typer.Typer(
@@ -18,6 +19,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.add_typer(schedule_commands)
+app.add_typer(kb, name="kb")
 
 Json = Annotated[bool, Option("--json", help="Print JSON, for programs.")]
 User = Annotated[str | None, Option("--user", metavar="ID", help="Whose data to use. Default: the local owner.")]
@@ -32,6 +34,7 @@ def main() -> None:
 def chat(
     context: Context,
     home: Annotated[Path | None, Option(metavar="FOLDER", help="Where data lives. Default: DAYKEEPER_HOME.")] = None,
+    bases: Enabled = None,
     show_version: Annotated[bool, Option("--version", help="Print the version.")] = False,
 ) -> None:
     """Keeps your ledger, reminders and memory from plain chat. With no command, opens the chat."""
@@ -43,7 +46,7 @@ def chat(
         with boundary(home) as launch:
             from .chat import chat
 
-            chat(launch.visit())
+            chat(launch.visit().searching(bases or []))
 
 
 # With no short options and unknown ones let through, "-5 lunch" arrives as text.
@@ -57,6 +60,7 @@ def say(
     ] = None,
     thread: Annotated[str | None, Option(metavar="ID", help="Default: the current conversation's.")] = None,
     user: User = None,
+    bases: Enabled = None,
 ) -> None:
     """Send one message and print the reply."""
     if mistyped := next((word for word in words if re.fullmatch(r"--[a-z][a-z-]*(=\S*)?", word)), None):
@@ -64,7 +68,8 @@ def say(
     with boundary(context.obj) as launch:
         from .say import say
 
-        say(launch.visit(user), words, message_id, thread, as_json=as_json)
+        bases = [*(bases or ()), *(context.find_root().params["bases"] or ())]
+        say(launch.visit(user).searching(bases), words, message_id, thread, as_json=as_json)
 
 
 @app.command()

@@ -7,10 +7,11 @@ from rich.cells import cell_len
 
 from ...language.lexicon import LANGUAGES, load
 from ...tools.outcome import Outcome
+from .knowledge import choose_bases
 from .turn import Message
 from .visit import Visit
 
-NAMES = ("help", "new", "history", "switch", "rename", "delete", "undo", "quit")
+NAMES = ("help", "new", "history", "switch", "rename", "delete", "undo", "kb", "quit")
 
 _ALIASES = {"": "help", "?": "help", "exit": "quit"}
 _COMMAND = re.compile(r"[/／]([a-z]*|\?)(?:\s+(.*))?", re.IGNORECASE | re.DOTALL)
@@ -65,6 +66,8 @@ class Commands:
                 return self._call(message, "conversation_rename", title=words, conversation=self._this(message))
             case "delete", _:
                 return self._call(message, "conversation_delete", conversation=words or self._this(message))
+            case "kb", _:
+                choose_bases(visit, words)
             case "undo", "":
                 return self._call(message, "undo")
             case "undo", _:

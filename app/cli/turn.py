@@ -62,7 +62,7 @@ class Turn:
         async for inside, mode, event in visit.keeper.graph.astream(
             {"messages": [{"role": "user", "content": message.files or message.text, "id": message.id}]},
             {"configurable": {"thread_id": message.thread}},
-            context={"user_id": visit.user},
+            context={"user_id": visit.user, "knowledge_bases": visit.knowledge_bases},
             stream_mode=["messages", "custom", "values"],
             subgraphs=True,
         ):

@@ -3,14 +3,18 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Self
 
 from ...domain.conversations.conversations import Conversation, Conversations, Exchange
+from ...domain.knowledge.bases import Bases
+from ...domain.text import is_storable
 from ...nodes.state import Card
 from ...storage.errors import StorageError
 from ...tools.call import Context
 from ...tools.declaration import Risk
 from ...tools.outcome import Outcome
 from ..keeper import Daykeeper
+from .boundary import Complaint
 from .screen import Screen, Tone
 
 _TONES: dict[str | None, Tone] = {"question": "asking", "proposed": "asking", "failed": "problem"}
@@ -20,6 +24,7 @@ class Visit:
     def __init__(self, keeper: Daykeeper, user: str, log: Path) -> None:
         self.keeper, self.user, self.log = keeper, user, log
         self.screen = Screen()
+        self.knowledge_bases: list[str] = []
         self.tools = keeper.registry.assemble(Context(user_id=user))
         self._read_profile()
 
@@ -27,6 +32,17 @@ class Visit:
         """A turn can change the language and the assistant's name. In an outage the last known ones serve."""
         with suppress(StorageError):
             self._read_profile()
+
+    def searching(self, names: Sequence[str]) -> Self:
+        """Enable these knowledge bases, and no others, for the messages to come."""
+        if names:
+            with self.keeper.unit(self.user) as unit:
+                unknown = [name for name in names if not (name and is_storable(name) and Bases(unit).sources(name))]
+            if unknown:
+                raise Complaint(self.voice.say("knowledge.no_such_base", name=unknown[0]))
+            self.keeper.refresh_documents(self.user)
+        self.knowledge_bases = list(names)
+        return self
 
     def say(self, key: str, /, **values: object) -> str:
         return self.voice.say(f"terminal.{key}", **values)

@@ -11,10 +11,12 @@ from ...language import Direction, read_duration
 from ...language.facts import Fact, Statement, Type, end_of, is_allergy, read_statement
 from ..matching import has_words
 from ..refusals import Refusal
+from ..search.query import Query
 from ..unit import Selection, Unit
 from .contradictions import Contradictions, profile_facts
 from .memory import IMPORTANCE, Memory, indexed, is_current, memories
 from .recall import Recall
+from .relations import Relations
 
 MAX_SOURCE = 500
 
@@ -187,4 +189,11 @@ class Memories:
         return found
 
     def _matching(self, selection: Selection) -> ColumnElement[bool]:
-        return has_words(memories.c.content, selection.match) if selection.match else true()
+        """Those with the words, and those that answer them: "where I live" is "I moved to Leeds"."""
+        if not selection.match:
+            return true()
+        worded = has_words(memories.c.content, selection.match)
+        if self.unit.newest(Memory, worded, is_current(self.unit.moment), limit=1):
+            return worded
+        paths = Relations(self.unit).answer(Query(selection.match))
+        return worded | memories.c.id.in_([path.memories[-1].id for path in paths])

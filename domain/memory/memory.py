@@ -90,7 +90,8 @@ class Memory(Record, frozen=True):
         end = self.replaced_at or (self.expires_at and self.expires_at - timedelta(seconds=1))
         if not end:
             return voice.say("memory.since", day=_day(voice, self.held_from))
-        return voice.say("format.range", first=_day(voice, self.held_from), last=_day(voice, end))
+        first, last = _day(voice, self.held_from), _day(voice, end)
+        return first if first == last else voice.say("format.range", first=first, last=last)
 
     def provenance(self, voice: Voice) -> str:
         way = self.origin if self.source else f"{self.origin}_unquoted"

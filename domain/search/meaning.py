@@ -4,10 +4,12 @@ A vector is filed under its text's digest, so an edit, an undo or an import can 
 """
 
 import logging
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
+from uuid import UUID
 
 from sqlalchemy import (
     REAL,
@@ -23,8 +25,8 @@ from sqlalchemy import (
     func,
     select,
     text,
+    true,
 )
-from sqlalchemy import literal_column as sql
 from sqlalchemy.dialects.postgresql import ARRAY, insert
 
 from ...storage import jobs
@@ -39,6 +41,7 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 EMBED_JOB = "embed"
+_BATCH = 20
 
 embeddings = Table(
     "embeddings",
@@ -60,7 +63,7 @@ class Embedder(Protocol):
 
 @dataclass(frozen=True)
 class Effort:
-    """How many new texts may be embedded on the spot, and how many seconds the model may take to be there."""
+    """How many new texts may be embedded on the spot, and for about how many seconds."""
 
     texts: int
     patience: float
@@ -90,10 +93,10 @@ class Meaning:
             return {}
         table, connection = texts.table, texts.unit.connection
         if schema := self.pgvector(connection):
-            distance = text(f"vector::{schema}.vector OPERATOR({schema}.<#>) CAST(:wanted AS {schema}.vector)")
-            ranking = select(table.c.id, distance.bindparams(wanted=str(wanted))).where(texts.scope)
-            ranking = ranking.join_from(table, embeddings, self._own(table, len(wanted)))
-            return {number: -far for number, far in connection.execute(ranking.order_by(sql("2")).limit(limit))}
+            operator = f"vector::{schema}.vector OPERATOR({schema}.<#>) (SELECT CAST(:wanted AS {schema}.vector))"
+            distance = self._stored(text(operator).bindparams(wanted=str(wanted)), table, len(wanted)).label("distance")
+            ranking = select(table.c.id, distance).where(texts.scope).order_by(distance).limit(limit)
+            return {number: -far for number, far in connection.execute(ranking) if far is not None}
         from .matrices import Matrices  # numpy is slow to import.
 
         self._matrices = self._matrices or Matrices(embeddings, self.embedder.name)
@@ -103,20 +106,23 @@ class Meaning:
         """Embed the newest texts that this model has not. True if there may be more."""
         table, unit = texts.table, texts.unit
         missing = select(table.c.digest, table.c.content).where(
-            texts.scope, ~exists().where(self._own(table, dimensions))
+            texts.scope, self._stored(true(), table, dimensions).is_(None)
         )
         rows = unit.connection.execute(missing.order_by(table.c.id.desc()).limit(effort.texts)).all()
-        if not rows:
+        vectors: dict[UUID, list[float]] = {}
+        deadline, waiting = time.monotonic() + effort.patience, list(rows)
+        while waiting and time.monotonic() < deadline:
+            batch, waiting = dict(map(tuple, waiting[:_BATCH])), waiting[_BATCH:]
+            vectors |= zip(batch, self.embedder.embed(list(batch.values()), effort.patience), strict=True)
+        if not vectors:
             return False
-        contents = dict(sorted(map(tuple, rows)))  # In one order, so that two writers cannot deadlock.
-        vectors = self.embedder.embed(list(contents.values()), effort.patience)
         adding = insert(embeddings).values(user_id=unit.user.id, model=self.embedder.name)
         again = {"model": adding.excluded.model, "vector": adding.excluded.vector}
         unit.connection.execute(
             adding.on_conflict_do_update(constraint=embeddings.primary_key, set_=again),
-            [{"digest": digest, "vector": vector} for digest, vector in zip(contents, vectors, strict=True)],
+            [{"digest": digest, "vector": vectors[digest]} for digest in sorted(vectors)],  # One order: no deadlock.
         )
-        return len(rows) == effort.texts
+        return bool(waiting) or len(rows) == effort.texts
 
     def pgvector(self, connection: Connection) -> str:
         """The schema that holds a working pgvector, or "". It is installed if the server has it and allows that."""
@@ -137,10 +143,13 @@ class Meaning:
                 self._pgvector = ""
         return self._pgvector or ""
 
-    def _own(self, table: Table, dimensions: int | None) -> ColumnElement[bool]:
+    def _stored(self, value: Any, table: Table, dimensions: int | None) -> ColumnElement[Any]:
+        """A look-up for each text. Given a join, Postgres misjudges these filters and compares every pair of rows."""
         own = (embeddings.c.user_id == table.c.user_id) & (embeddings.c.digest == table.c.digest)
         own &= embeddings.c.model == self.embedder.name
-        return own & (func.cardinality(embeddings.c.vector) == dimensions) if dimensions else own
+        if dimensions:
+            own &= func.cardinality(embeddings.c.vector) == dimensions
+        return select(value).select_from(embeddings).where(own).correlate(table).scalar_subquery()
 
 
 def embed_later(unit: Unit) -> None:

@@ -76,6 +76,7 @@ def _end(clause: Clause, now: datetime) -> datetime | None:
         return None
     passing = clause.has("facts.passing")
     bound = clause.find("facts.until") or clause.find("facts.only_for")
+    bound = bound or clause.join(each for each in clause.marked("time") if each.match("facts.bounded"))
     if bound and (passing or not clause.has("facts.appointment")):
         ends = [end_of(each.value) for each in bound.marked("time")]
         ends += [_after(each.value, now) for each in bound.marked("duration")]

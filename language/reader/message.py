@@ -18,10 +18,12 @@ from .files import read_file_request
 from .inert import is_clearly_inert, is_mention
 from .marking import read_clause
 from .memories import read_fact, read_long_memory, read_memory, read_memory_list, read_memory_question
+from .news import read_news
 from .parts import Rule, writes
 from .profile import read_profile
 from .progress import read_no_time, read_progress, read_todo
 from .reading import Focus, Part, Reading, Situation
+from .recollection import read_recollection, read_relation_question
 from .reminders import read_reminder
 from .spending import read_spending_follow_up, read_spending_question
 from .splitting import split
@@ -35,6 +37,7 @@ RULES: tuple[Rule, ...] = (
     read_small_talk,
     read_command,
     read_file_request,
+    read_recollection,
     read_profile,
     read_todo,
     read_delivery,
@@ -51,9 +54,11 @@ RULES: tuple[Rule, ...] = (
     read_agenda_follow_up,
     read_spending_question,
     read_agenda_question,
+    read_news,
     read_fact,
     read_calculation,
     read_entries,
+    read_relation_question,
     read_memory_question,
 )
 LONGEST = 200

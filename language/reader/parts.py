@@ -11,6 +11,7 @@ Rule = Callable[[Clause, Situation], Part | None]
 
 _WRITES = ("_insert", "_update", "_delete", "_save", "_append", "_fetch", "update_user_profile", "undo")
 _WRITES += ("_done", "_snooze", "_dismiss", "_skip", "_pause", "_resume", "_rezone")
+_WRITES += ("_reject", "_learning", "knowledge_remove")
 
 
 def intent(tool: str, **arguments: Any) -> Intent:

@@ -8,7 +8,7 @@ from .clause import Clause
 from .grammar import choices
 from .inert import is_question, is_unreal
 from .parts import intent, part
-from .reading import Part, Situation
+from .reading import Intent, Part, Situation
 from .timing import TIMES
 
 _LONGEST_NAME = 3
@@ -23,10 +23,17 @@ def read_profile(clause: Clause, situation: Situation) -> Part | None:
     for field in choices("memory.profile"):
         words = core.match(f"memory.profile.{field}").slot("value")
         if words and not core.has("cues.question") and (value := _value(field, words, core)):
-            return part("memory", clause, intent("update_user_profile", **{field: value}))
+            return part("memory", clause, intent("update_user_profile", **{field: value}), *_move(core, situation))
     if (field := core.which("memory.asks")) and not core.has("edits.verb"):
         return part("memory", clause, intent("query_user_profile", field="" if field == "all" else field))
     return None
+
+
+def _move(core: Clause, situation: Situation) -> list[Intent]:
+    """After "I moved to Lisbon, change my time zone", the old home must not stay current."""
+    told = core.phrases()[0]
+    moved = told.unmarked("time").trim("memory.fact_opening", "facts.closing").match("news.moved")
+    return [intent("memory_save", content=told)] if moved and situation.holds("memory", "home") else []
 
 
 def _value(field: str, words: Clause, core: Clause) -> str | None:

@@ -15,7 +15,7 @@ from daykeeper.storage.errors import DatabaseUnavailable
 from daykeeper.tests.person import Clock, Person
 from daykeeper.tests.scripted_model import calls, calls_many, fails, says
 
-COMMANDS = ("say", "tools", "export", "import", "doctor", "eval")
+COMMANDS = ("say", "tools", "export", "import", "doctor", "eval", "kb")
 
 
 @dataclass
@@ -265,3 +265,19 @@ def test_a_piped_chat_in_a_bare_locale(keeper):
     assert len(lines) == 4
     assert lines[0].startswith("已记账 #1  午饭")
     assert [entry["note"] for entry in keeper.export("owner")["ledger"]] == ["午饭"]
+
+
+def test_a_knowledge_base_is_added_with_progress_and_searched_only_where_it_is_enabled(run, tmp_path):
+    (tmp_path / "bins.md").write_text("Glass is collected on Mondays.")
+    added = run("kb", "add", "flat", tmp_path)
+    assert (added.code, added.err.strip(), "1 file · 1 passage" in added.out) == (0, "1/1 bins.md", True)
+    (tmp_path / "bins.md").write_text("Glass is collected on Fridays.")
+    question = "which day is glass collected?"
+    assert "Fridays" in run("kb", "search", "flat", question).out
+    assert "Fridays" in run("say", "--kb", "flat", question).out
+    lines = f"{question}\n/kb off\n{question}\n/kb flat\n{question}\n"
+    chat = [sys.executable, "-c", "from daykeeper.app.cli import main; main()", "--kb", "flat"]
+    assert subprocess.run(chat, input=lines, capture_output=True, text=True, check=True).stdout.count("Fridays") == 2
+    assert run("kb", "remove", "flat").code == 0
+    for refused in (run("say", "--kb", "flat", question), run("kb", "add", "flat", tmp_path / "absent")):
+        assert (refused.code, refused.out) == (1, "")

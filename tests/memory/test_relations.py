@@ -63,11 +63,12 @@ def test_a_relation_follows_replacement_and_forgetting(ann):
             "utf-16"
         ),
         "主体\t关系\t客体\n我\tsister\tIda\nIda\tplays for\tBrann, Bergen".encode("gb18030"),
+        b'```csv\nsubject,relation,object\nme,sister,Ida\nIda,plays for,"Brann, Bergen"\n```\n',
         json.dumps([["me", "sister", "Ida"], ["Ida", "plays for", "Brann, Bergen"]], indent=1).encode(),
         b'{"subject": "me", "predicate": "sister", "object": "Ida"}\n'
         b'{"subject": "Ida", "predicate": "plays for", "object": "Brann, Bergen"}\n',
     ],
-    ids=["csv", "spreadsheet", "chinese", "json", "json lines"],
+    ids=["csv", "spreadsheet", "chinese", "fenced", "json", "json lines"],
 )
 def test_triples_are_imported_once_and_undone_as_one(ann, tmp_path, content):
     (path := tmp_path / "facts").write_bytes(content)

@@ -61,6 +61,7 @@ def test_a_new_fact_replaces_the_one_it_contradicts(ann, old, new):
         ("我住在西安", "我下个月搬到青岛"),
         ("我住在西安", "我姐搬家了，现在住青岛"),
         ("我住在西安", "如果我搬到青岛"),
+        ("我女儿住在西安", "这周我女儿住奶奶家"),
         ("我喜欢吃辣", "我喜欢爬山"),
     ],
 )
@@ -112,6 +113,9 @@ def test_the_same_thing_in_other_words_is_stored_once(ann, again):
         ("I'm off sick for 2 days", 11),
         ("我明天在天津开会", 10),
         ("我在老家待到周六", 12),
+        ("no sugar until Friday", 11),
+        ("my hotel room is 412 tonight", 9),
+        ("本周的门禁密码是7788", 13),
     ],
 )
 def test_a_passing_thing_expires(ann, clock, content, last_day):
@@ -129,6 +133,7 @@ def test_a_lasting_thing_does_not_expire_for_naming_a_time(ann, clock):
         "the pharmacy is open until 9pm",
         "I started a new job this week",
         "Kim: I'm in Chengdu this week",
+        "I didn't learn to swim until August",
         "I'm at the gym every Monday",
         "我从下周起在家办公",
         "我今天发现自己对虾过敏",

@@ -28,7 +28,11 @@ def memory_list(call: Call, limit: Limit | None = None, type: Type | None = None
     """All memories, or those learned unasked."""
     voice, found = call.voice, call.memories.recent(limit, type, learned=learned)
     _note(call, found)
-    title, empty = ("learned_list", "none_learned") if learned else ("list", "unknown" if type else "none")
+    if learned and not found:
+        told = memory_list.function(call, limit, type)
+        lines = [voice.say("memory.none_learned"), *([told.text] if told.data else [])]
+        return View([], "\n".join(lines), shown=told.shown)
+    title, empty = "learned_list" if learned else "list", "unknown" if type else "none"
     return listing(voice, found, title=voice.say(f"memory.{title}"), empty=voice.say(f"memory.{empty}"), from_end=True)
 
 

@@ -1,0 +1,78 @@
+"""Messages about memory itself: what used to be true, why something is believed, and what is learned unasked."""
+
+from .clause import Clause
+from .inert import is_question, is_unreal
+from .parts import intent, part
+from .reading import Intent, Part, Situation
+from .targets import touched
+
+
+def read_recollection(clause: Clause, situation: Situation) -> Part | None:
+    core = clause.trim("cues.ordering", "cues.closing")
+    if not core or len(core.unquoted) < len(core) / 2:
+        return None
+    call = _asked(core, situation) or (None if is_unreal(core) else _ordered(core, situation))
+    return part("memory", clause, call) if call else None
+
+
+def read_relation_question(clause: Clause, situation: Situation) -> Part | None:
+    """As in "where does my sister work?", which takes two facts to answer if she has a name."""
+    core = clause.trim("cues.opening", "cues.closing")
+    asked = core.match("recollection.relation") and not core.has("memory.advice") and not core.marked("time")
+    return part("memory", clause, intent("query_knowledge_graph", query=core)) if asked else None
+
+
+def _asked(core: Clause, situation: Situation) -> Intent | None:
+    rows = touched(("memory",), situation)
+    if core.match("recollection.why") and rows:
+        return intent("memory_explain", ids=rows.ids[:5])
+    if hit := core.match("recollection.why_about"):
+        return _explain(hit, situation)
+    if core.match("recollection.history"):
+        return intent("memory_history", query=core)
+    if core.match("recollection.all_history"):
+        return intent("memory_history")
+    if core.match("recollection.learned"):
+        return intent("memory_list", learned=True)
+    if kind := core.classify("recollection.types")[0]:
+        return intent("memory_list", type=kind)
+    return intent("knowledge_list") if core.match("recollection.bases") else None
+
+
+def _explain(hit: Clause, situation: Situation) -> Intent | None:
+    if number := _number(hit):
+        return intent("memory_explain", ids=[number])
+    claim = hit.slot("claim")
+    return intent("memory_explain", match=claim) if claim and situation.holds("memory", claim.text) else None
+
+
+def _ordered(core: Clause, situation: Situation) -> Intent | None:
+    if is_question(core) and core.has("cues.question_word"):
+        return None
+    if switch := core.classify("recollection.learning")[0]:
+        return Intent(tool="memory_learning", arguments={"on": switch == "on"})
+    if hit := core.match("recollection.remove_base"):
+        return intent("knowledge_remove", name=hit.slot("name"))
+    if (what := core.match("recollection.forget").slot("what")) and situation.holds("memory", what.text):
+        return intent("memory_delete", match=what)
+    if (hit := core.match("recollection.reject")) and (ids := _ids(hit, situation)):
+        return intent("memory_reject", ids=ids)
+    if (hit := core.match("recollection.edit")) and (number := _number(hit)):
+        return intent("memory_update", ids=[number], content=hit.slot("content"))
+    if (hit := core.match("recollection.keep")) and (ids := _ids(hit, situation)):
+        bounded = not hit.slot("end") or hit.has("facts.until", "facts.bounded", "recollection.extending")
+        return intent("memory_update", ids=ids, until=hit.slot("end") or "never") if bounded else None
+    return None
+
+
+def _ids(hit: Clause, situation: Situation) -> list[int]:
+    """The memory with this number, or else the one that the last reply was about."""
+    rows, number = touched(("memory",), situation), _number(hit)
+    if number:
+        return [number] if rows or hit.has("memory.noun") else []
+    return rows.ids if rows and len(rows.ids) == 1 else []
+
+
+def _number(hit: Clause) -> int:
+    digits = hit.slot("id").text
+    return int(digits) if digits.isdecimal() and len(digits) < 10 else 0
