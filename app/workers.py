@@ -13,7 +13,10 @@ from apscheduler.schedulers.background import BackgroundScheduler
 
 from ..domain.briefings.composing import brief, users_due
 from ..domain.calls.audit import blank_audit
+from ..domain.calls.outcomes import forget_outcomes
+from ..domain.calls.proposals import forget_proposals
 from ..domain.conversations.conversations import purge_deleted
+from ..domain.conversations.turns import forget_plans
 from ..domain.delivery import outbox, presence
 from ..domain.delivery.firing import BATCH, fire_due
 from ..domain.imports.attachments import forget_unused
@@ -55,7 +58,8 @@ def tidy(shop: Workshop, job: jobs.Job) -> None:
     with shop.database.transaction() as connection:
         forget_old_changes(connection, now)
         forget_unused(connection, now)
-        blank_audit(connection, now - UNDO_WINDOW)
+        for forget in (blank_audit, forget_outcomes, forget_proposals, forget_plans):
+            forget(connection, now - UNDO_WINDOW)
         outbox.prune_deliveries(connection, now)
         jobs.prune(connection, now - KEEP_FINISHED_JOBS)
         for thread_id in purge_deleted(connection, now):

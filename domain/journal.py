@@ -123,10 +123,12 @@ class Journal:
         yield
         self.changes[earlier:] = [replace(each, side_effect=True) for each in self.changes[earlier:]]
 
-    def undo(self) -> datetime:
-        """Revert the user's latest batch, and return when it was made."""
+    def undo(self) -> tuple[str, datetime]:
+        """Revert the user's latest batch, and return it with when it was made."""
         mine = changes.c.user_id == self._user_id
-        latest = select(changes.c.batch, changes.c.made_at).where(mine).order_by(changes.c.position.desc()).limit(1)
+        # By when each began, since a turn that was cut off and retried can end after one that built on it.
+        batches = select(changes.c.batch, func.max(changes.c.made_at).label("made_at")).where(mine)
+        latest = batches.group_by(changes.c.batch).order_by(func.min(changes.c.position).desc()).limit(1)
         found = self._connection.execute(latest).first()
         if not found or found.made_at < self._now - UNDO_WINDOW:
             raise Refusal("undo.nothing", days=UNDO_WINDOW.days)
@@ -135,7 +137,7 @@ class Journal:
         for name in self._connection.scalars(names.order_by(func.min(changes.c.position))).all():
             self._revert(Record.kinds[name], in_batch & (changes.c.table_name == name))
         self._connection.execute(delete(changes).where(in_batch))
-        return found.made_at
+        return found.batch, found.made_at
 
     def _revert(self, kind: type[Record], noted: ColumnElement[bool]) -> None:
         """Rows are deleted and put back, so no other table may cascade from a record's."""

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 from langgraph.config import get_stream_writer
 
+from ..domain.conversations.conversations import Conversations
 from ..tools.declaration import Risk, Tool
 from ..tools.outcome import Order, Outcome
 from .asking import Update
-from .grounding import Evidence
+from .grounding import Grounds
 from .offers import MORE_TOOLS
 from .results import REPEATED, concluded, is_write, needs_no_more
 from .services import Services, caller_of
@@ -21,22 +22,19 @@ class Act:
     def __call__(self, state: TaskState) -> Update:
         task, (*before, step) = state["task"], state["steps"]
         tools = self.services.executor.registry.assemble(caller_of(state["turn"]).context)
-        evidence = None if task.intents else self._evidence(state, tools)
+        grounds = None if task.intents else self._grounds(state, tools)
         done: list[Outcome] = []
         for position, call in enumerate(step.calls):
             key = f"turn-{state['turn'].id}/{task.number:03}/{len(before)}/{position:04}"
-            done.append(self._run(state, call, key, tools.get(call.tool), evidence, done))
+            done.append(self._run(state, call, key, tools.get(call.tool), grounds, done))
 
         steps = [*before, step.model_copy(update={"outcomes": done})]
-        if evidence is None:
+        if grounds is None:
             return {"steps": steps, "results": {task.number: Result(outcomes=done)}}
         # Some models make one call at a time, so a task that names more than was written gets another step.
-        asked = any(each.status == "question" for each in done)
-        more = (
-            not asked
-            and any(map(is_write, done))
-            and evidence.leaves_more(task.text, [o for s in steps for o in s.outcomes])
-        )
+        wrote = any(map(is_write, done)) and not any(each.status == "question" for each in done)
+        written = [each.order for step in steps for each in step.outcomes if is_write(each)]
+        more = wrote and grounds.leaves_more(task.text, written)
         if needs_no_more(task, done) and not more:
             return {"steps": steps, "results": {task.number: concluded(task, steps)}}
         return {"steps": steps}
@@ -47,7 +45,7 @@ class Act:
         call: PlannedCall,
         key: str,
         tool: Tool | None,
-        evidence: Evidence | None,
+        grounds: Grounds | None,
         done: list[Outcome],
     ) -> Outcome:
         task, own = state["task"], [outcome for step in state["steps"] for outcome in step.outcomes]
@@ -56,29 +54,34 @@ class Act:
             return Outcome(order=order, status="done", data="They are in your list of tools now.")
         if call.arguments is None:
             return _refused(order, "call.bad_arguments", "The arguments were not valid JSON.", "Call it again.")
-        if any(
-            is_write(each) and (each.order.tool, each.order.arguments) == (call.tool, call.arguments) for each in own
-        ):
-            return _refused(order, REPEATED, "You already made this call, and it worked.", "Do not repeat it.")
 
         prior = [*(outcome for result in state["earlier"] for outcome in result.outcomes), *own, *done]
-        if evidence and tool and tool.risk != Risk.READ:
-            order = order.model_copy(
-                update={"doubt": evidence.doubt(order, task, [o.order for o in prior if is_write(o)])}
-            )
+        if grounds and tool and tool.risk != Risk.READ:
+            doubt = grounds.doubt(order, task, [each.order for each in prior if is_write(each)])
+            if doubt == "repeated" and any(is_write(each) and each.order.arguments == call.arguments for each in own):
+                return _refused(order, REPEATED, "You already made this call, and it worked.", "Do not repeat it.")
+            order = order.model_copy(update={"doubt": doubt})
         get_stream_writer()({"tool": call.tool, "title": tool.title if tool else call.tool})
         behind = any(each.status == "held" for each in prior)
         return self.services.executor.attempt(caller_of(state["turn"]), order, behind=behind)
 
-    def _evidence(self, state: TaskState, tools: dict[str, Tool]) -> Evidence:
+    def _grounds(self, state: TaskState, tools: dict[str, Tool]) -> Grounds:
         turn = state["turn"]
         found = [outcome for result in state["earlier"] for outcome in (*result.lookups, *result.outcomes)]
         found += [outcome for step in state["steps"] for outcome in step.outcomes]
         follows = turn.routing.answers or turn.routing.verdict
-        said = [turn.text, turn.memo.request] if follows else [turn.text]
         with self.services.executor.unit(caller_of(turn)) as unit:
-            return Evidence(
-                unit.voice, unit.user.profile.currency, tools, said, [o for o in found if o.ok and not o.wrote]
+            conversations = Conversations(unit)
+            return Grounds(
+                unit.voice,
+                unit.user.profile.currency,
+                tools,
+                said=[turn.text, turn.memo.request] if follows else [turn.text],
+                found=[each for each in found if each.ok and not each.wrote],
+                last_reply="".join(
+                    each.reply for each in conversations.transcript(conversations.claim(turn.thread_id), 1)
+                ),
+                written_before=[Order(**dict(each)) for each in turn.memo.written] if follows else [],
             )
 
 

@@ -3,15 +3,19 @@
 from collections.abc import Iterator
 
 from ..domain.accounts import User
+from ..domain.calls.proposals import find_proposal
+from ..domain.unit import Unit
 from ..language.reader.reading import Domain, Focus, Intent, Question
 from ..language.wording import Voice
 from ..tools.outcome import Outcome
 from .state import Answer, Card, Memo, Notice, OpenProposal, Result, Turn
 
 MAX_LATER_QUESTIONS = 5
+MAX_WRITTEN = 20
 
 
-def answer_to(user: User, voice: Voice, turn: Turn, by_task: dict[int, Result]) -> Answer:
+def answer_to(unit: Unit, turn: Turn, by_task: dict[int, Result]) -> Answer:
+    user, voice = unit.user, unit.voice
     results = [result for _, result in sorted(by_task.items())]
     outcomes = [outcome for result in results for outcome in result.outcomes]
     routes = _routes(turn)
@@ -21,23 +25,41 @@ def answer_to(user: User, voice: Voice, turn: Turn, by_task: dict[int, Result]) 
     # Streamed text comes first, because the user has seen it already.
     cards = [Card(text="".join(result.streamed for result in results))]
     cards += _notices(user, voice, turn.routing.notices)
+    cards += _notices(user, voice, _fate_of_proposal(unit, turn, replaced=bool(proposal)))
     for number, result in sorted(by_task.items()):
         cards += _cards(user, voice, turn, number, result)
-    if turn.memo.proposal and not turn.routing.verdict and not proposal:
-        cards.append(Card(text=voice.say("proposal.lapsed")))
     if asking and not any(asking.text in card.text for card in cards):
         cards.append(Card(text=asking.text, status="question"))
     cards += [_card(each) for each in outcomes if each.status == "proposed"]
 
     focus = _focus(memo.focus, outcomes, routes[-1])
+    written = memo.written
+    if asking or proposal:
+        earlier = turn.memo.written if turn.routing.answers or turn.routing.verdict else []
+        written = [*earlier, *(_intent(each) for each in outcomes if each.wrote)][-MAX_WRITTEN:]
     return Answer(
         routes=routes,
         awaiting="confirmation" if proposal else "answer" if asking else None,
         needs_model=any(result.needs_model for result in results),
         cards=[card for card in cards if card.text],
         next_thread=next((each.next_thread for each in reversed(outcomes) if each.next_thread), None),
-        memo=memo.model_copy(update={"focus": focus, "proposal": proposal}),
+        memo=memo.model_copy(update={"focus": focus, "proposal": proposal, "written": written}),
     )
+
+
+def _fate_of_proposal(unit: Unit, turn: Turn, *, replaced: bool) -> list[Notice]:
+    """From its row, because a yes that was cut off before its reply may have applied it."""
+    offered, verdict = turn.memo.proposal, turn.routing.verdict
+    proposal = offered and verdict != "yes" and find_proposal(unit.connection, unit.user.id, offered.id)
+    if not proposal:
+        return []
+    if proposal.status == "applied":
+        return [Notice(key="proposal.applied")]
+    return [Notice(key="proposal.rejected")] if verdict else [] if replaced else [Notice(key="proposal.lapsed")]
+
+
+def _intent(outcome: Outcome) -> Intent:
+    return Intent(tool=outcome.order.tool, arguments=outcome.order.arguments)
 
 
 def _cards(user: User, voice: Voice, turn: Turn, number: int, result: Result) -> Iterator[Card]:
@@ -112,7 +134,7 @@ def _focus(focus: Focus, outcomes: list[Outcome], domain: Domain) -> Focus:
     update: dict[str, object] = {"last_domain": domain}
     done = [each for each in outcomes if each.ok]
     if done:
-        update["last_intent"] = Intent(tool=done[-1].order.tool, arguments=done[-1].order.arguments)
+        update["last_intent"] = _intent(done[-1])
     if shown := [each.shown for each in done if each.shown]:
         update["shown"] = shown[-1]
     if any(each.wrote for each in done):

@@ -35,14 +35,21 @@ def take_in(unit: Unit, thread_id: str, message_id: str, text: str, files: Seque
 
     last = turns.previous(unit.connection, unit.user.id, thread_id)
     memo = Memo(**last.answer["memo"]) if last and last.answer and last.id > conversation.deleted_through else Memo()
+    if row.routing:  # A retry answers what the first try did, whatever has been asked since.
+        memo = Memo(**row.routing["memo"])
     turn = Turn(id=row.id, thread_id=thread_id, text=row.text, received_at=row.received_at, memo=memo)
     if row.reply is not None:
         routing = Routing()
     elif row.routing is not None:
-        routing = Routing(**row.routing)
+        routing = Routing(**row.routing["routing"])
     else:
         routing = _refusal(text)
     return Intake(turn, routing, afresh=conversation.hidden)
+
+
+def keep_routing(unit: Unit, turn: Turn, routing: Routing) -> None:
+    kept = {"memo": turn.memo.model_dump(mode="json"), "routing": routing.model_dump(mode="json")}
+    turns.keep_routing(unit.connection, turn.id, kept)
 
 
 def _follow_language(unit: Unit, text: str) -> None:

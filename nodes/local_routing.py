@@ -31,7 +31,7 @@ def read_locally(unit: Unit, turn: Turn, services: Services, context: Context) -
         return Routing(verdict="yes"), True
     if reading.reason and not tasks and services.model:
         tasks = [Task(number=0, domain=proposal.domains[0], text=turn.text)]
-    return Routing(tasks=tasks, verdict="no", notices=[Notice(key="proposal.rejected")]), True
+    return Routing(tasks=tasks, verdict="no"), True
 
 
 def _reading(unit: Unit, turn: Turn, local_reader: bool) -> Reading:

@@ -19,8 +19,8 @@ MAX_TASKS = 12
 class Routed(BaseModel):
     domain: Domain
     goal: Goal
-    text: Annotated[str, Field(max_length=MAX_MESSAGE)] = ""
-    waits: bool = False
+    text: Annotated[str, Field(max_length=MAX_MESSAGE)] | None = None
+    waits: bool | None = None
 
 
 class Route(BaseModel):
@@ -45,10 +45,11 @@ def routing_from(answer: AIMessage, turn: Turn, guess: Routing) -> Routing:
     if len(routed) > MAX_TASKS:
         return Routing(notices=[Notice(key="input.too_many", values={"limit": MAX_TASKS})])
     # A lone task gets the user's own words, which a model's copy can only make worse.
-    texts = [each.text.strip() or turn.text for each in routed] if len(routed) > 1 else [turn.text]
+    texts = [(each.text or "").strip() or turn.text for each in routed] if len(routed) > 1 else [turn.text]
     tasks = [
-        Task(number=number, domain=each.domain, goal=each.goal, text=text, waits=each.waits)
+        Task(number=number, domain=each.domain, goal=each.goal, text=text, waits=bool(each.waits))
         for number, (each, text) in enumerate(zip(routed, texts, strict=True))
     ]
     question = turn.memo.focus.question
-    return Routing(tasks=tasks, answers=bool(question) and any(task.domain == question.domain for task in tasks))
+    answers = question and any(task.domain == question.domain and task.goal != "show" for task in tasks)
+    return Routing(tasks=tasks, answers=bool(answers))

@@ -56,7 +56,7 @@ def _context(unit: Unit, turn: Turn, task: Task, earlier: Sequence[Result]) -> I
     if profile.name:
         yield f"the user is {profile.name}"
     if turn.routing.verdict == "no":
-        yield "the user rejected your proposal, so none of it was done"
+        yield "the user rejected the proposed part; what has a receipt is already done"
     if task.waits:
         found = [each.text or each.for_model() for result in earlier for each in (*result.lookups, *result.outcomes)]
         said = [result.streamed + result.text for result in earlier]

@@ -8,6 +8,7 @@ from langgraph.types import Overwrite
 from sqlalchemy import RowMapping
 
 from ..domain.calls.outcomes import outcomes_of_turn
+from ..domain.calls.proposals import reject_in_thread
 from ..domain.conversations import turns
 from ..tools.call import Context
 from ..tools.outcome import Outcome
@@ -34,8 +35,11 @@ class Reply:
             return {"results": results, "unfinished": True}
 
         with self.services.executor.unit(caller_of(turn)) as unit:
-            answer = answer_to(unit.user, unit.voice, turn, results)
+            answer = answer_to(unit, turn, results)
             row = turns.finish(unit.connection, turn.id, answer.text, answer.model_dump(mode="json"))
+            if row.answer["awaiting"] == "confirmation" and not turns.is_latest(unit.connection, row):
+                # The user may now have two previews before them, and a yes must not be taken for the wrong one.
+                reject_in_thread(unit.connection, unit.user.id, turn.thread_id)
         streamed = "".join(result.streamed for _, result in sorted(results.items()))
         if rest := row.reply.removeprefix(streamed):
             speak(turn.reply_id, rest)
@@ -77,9 +81,7 @@ def stop_turn(services: Services, context: Context, thread_id: str, message_id: 
         kept = (Outcome(**each) for each in outcomes_of_turn(unit.connection, unit.user.id, turn.id))
         done = [outcome for outcome in kept if outcome.wrote]
         stopped = Routing(notices=[Notice(key="turn.stopped_after" if done else "turn.stopped")])
-        answer = answer_to(
-            unit.user, unit.voice, turn.model_copy(update={"routing": stopped}), {0: Result(outcomes=done)}
-        )
+        answer = answer_to(unit, turn.model_copy(update={"routing": stopped}), {0: Result(outcomes=done)})
         return output_of(turn, turns.finish(unit.connection, turn.id, answer.text, answer.model_dump(mode="json")))
 
 

@@ -9,11 +9,10 @@ from langgraph.runtime import get_runtime
 from langgraph.types import Overwrite, Send
 
 from ..adapters.chat import ModelError
-from ..domain.conversations import turns
 from ..tools.call import Context
 from .asking import Asking, Update, count_usage, notice_of
 from .attachments import attached_to, with_files
-from .intake import take_in
+from .intake import keep_routing, take_in
 from .local_routing import read_locally
 from .model_routing import routing_from, routing_prompt
 from .services import Services, caller_of
@@ -45,7 +44,7 @@ class Router:
                 if files:
                     routing, sure = with_files(routing, files), True
                 if sure := sure or not self.services.router_model:
-                    turns.keep_routing(unit.connection, turn.id, routing.model_dump(mode="json"))
+                    keep_routing(unit, turn, routing)
         if not sure:
             routing = yield from self._ask_model(turn, routing)
 
@@ -68,7 +67,7 @@ class Router:
             )
         with executor.unit(caller) as unit:
             count_usage(unit, turn, answer)
-            turns.keep_routing(unit.connection, turn.id, routing.model_dump(mode="json"))
+            keep_routing(unit, turn, routing)
         return routing
 
     def _take_verdict(self, turn: Turn) -> dict[int, Result]:
@@ -82,13 +81,22 @@ class Router:
 
 
 def next_wave(tasks: list[Task], results: dict[int, Result]) -> list[Task]:
-    """The tasks that can run side by side: up to one that waits, or that shares a domain and so must keep its order."""
+    """The tasks that can run side by side: up to the first that must keep its place behind one of them."""
+    waiting = [task for task in tasks if task.number not in results]
+    if any(outcome.status == "held" for result in results.values() for outcome in result.outcomes):
+        # A list or a total would not show the held change yet, so those come last.
+        waiting = [task for task in waiting if task.goal != "show"] or waiting
     wave: list[Task] = []
-    for task in (each for each in tasks if each.number not in results):
-        if wave and (task.waits or any(each.domain == task.domain for each in wave)):
+    for task in waiting:
+        if any(task.waits or each.domain == task.domain or _bears_on_all(each) or _bears_on_all(task) for each in wave):
             break
         wave.append(task)
     return wave
+
+
+def _bears_on_all(task: Task) -> bool:
+    """It may undo, or change the time zone or the currency."""
+    return task.domain in ("memory", "conversation") and task.goal not in ("show", "talk")
 
 
 def hand_off(state: State) -> list[Send] | Literal["reply"]:

@@ -28,7 +28,7 @@ class Speech:
     def _release(self, length: int) -> None:
         # White space waits for the words after it, so that the text never starts or ends with any.
         clauses = self._pending[:length].rstrip()
-        self.cut_off = self.cut_off or claims_change(clauses)
+        self.cut_off = self.cut_off or claims_change(clauses, tersely=False)
         if clauses and not self.cut_off:
             text = clauses if self.said else self.lead + clauses.lstrip()
             self._pending = self._pending[len(clauses) :]

@@ -75,6 +75,8 @@ class Memo(BaseModel, frozen=True):
     question_passed_over: bool = False
     later_questions: list[Question] = []
     proposal: OpenProposal | None = None
+    written: list[Intent] = []
+    """What was already written for the open question's or proposal's request, and must not be written again."""
 
     @property
     def request(self) -> str:

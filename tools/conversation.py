@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from ..domain.calls.audit import last_write_tried
 from ..domain.conversations.conversations import MAX_TITLE, Conversation
 from .call import Call
 from .declaration import Risk, Toolset, tool
@@ -19,9 +20,13 @@ UNDO_WITHOUT_ASKING = timedelta(days=1)
 @tool(Toolset.CONVERSATION, risk=Risk.WRITE, title="Undo", tags=("undo",), timeout=120)
 def undo(call: Call) -> dict[str, Any]:
     """Revert the last change to the ledger, reminders, memories or profile."""
-    made_at = call.unit.journal.undo()
-    if call.unit.moment - made_at > UNDO_WITHOUT_ASKING:
-        call.ask_first(call.voice.say("undo.old", moment=call.voice.moment(made_at)))
+    unit = call.unit
+    batch, made_at = unit.journal.undo()
+    trace, tool_name = last_write_tried(unit.connection, unit.user.id, unit.batch) or (batch, "")
+    # After a request that changed nothing, "undo" may well mean that request, and not the change before it.
+    meant_another = batch not in (trace, unit.batch) and tool_name != "undo"
+    if meant_another or unit.moment - made_at > UNDO_WITHOUT_ASKING:
+        call.ask_first(call.voice.say("undo.earlier", moment=call.voice.moment(made_at.replace(second=0))))
     return {"reverted": len(call.unit.journal.changes)}
 
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 
 from ..domain.accounts import Accounts
 from ..domain.calls.audit import AuditRow, write_audit
-from ..domain.calls.outcomes import keep_outcome
+from ..domain.calls.outcomes import keep_outcome, kept_outcome, replace_outcome
 from ..domain.calls.proposals import LIFETIME, Proposal, close_proposal, find_proposal, keep_proposal
 from ..domain.calls.switches import Switch, read_switches
 from ..domain.conversations.secrets import HIDDEN, hide_url
@@ -78,7 +78,9 @@ class Executor:
 
         orders = [Order.model_validate(o | {"key": f"{proposal.id}/yes/{n}"}) for n, o in enumerate(proposal.orders)]
         # "Today" and "in ten minutes" must mean what they meant in the preview.
-        return self._execute(replace(caller, now=proposal.made_at), orders, unchanged, confirmed=True)
+        caller = replace(caller, now=proposal.made_at)
+        outcomes = self._execute(caller, orders, unchanged)
+        return [self._take_effect(caller, each.order) if each.status == "held" else each for each in outcomes]
 
     def reject(self, caller: Caller, proposal_id: str) -> bool:
         """False if there is no such proposal, or it was applied."""
@@ -96,6 +98,22 @@ class Executor:
         with self.database.transaction() as connection:
             user = self.accounts.user(connection, caller.context.user_id, caller.now, lock=lock)
             yield Unit(connection, user, caller.now, caller.trace_id)
+
+    def _take_effect(self, caller: Caller, order: Order) -> Outcome:
+        """Run a `confirm` tool, after the proposal's rows are committed. Its key is taken first: at most once."""
+        assert order.key
+        with self.unit(caller, lock=True) as unit:
+            if kept := kept_outcome(unit.connection, unit.user.id, order.key):
+                return Outcome(**kept)
+            unknown = failure(order, None, Refusal("call.uncertain", tool=order.tool), unit.voice)
+            marker = unknown.model_dump(mode="json")
+            keep_outcome(unit.connection, unit.user.id, order.key, caller.turn_id, marker, unit.moment)
+        [outcome] = self._execute(caller, [order.model_copy(update={"key": None})], lambda _: None, confirmed=True)
+        if outcome.code in ("call.timed_out", "call.crashed"):
+            return unknown
+        with self.unit(caller) as unit:
+            replace_outcome(unit.connection, unit.user.id, order.key, outcome.model_dump(mode="json"))
+        return outcome
 
     def _execute(
         self, caller: Caller, orders: Sequence[Order], verdict: Verdict, *, confirmed: bool = False
@@ -146,7 +164,6 @@ def _propose(trial: Trial) -> None:
         turn_id=caller.turn_id,
         orders=[outcome.order.model_dump(mode="json") for outcome in trial.outcomes],
         revisions=trial.revisions,
-        preview=preview,
         made_at=caller.now,
     )
     text = f"{preview}\n{voice.say('proposal.ask')}"
@@ -184,6 +201,7 @@ def _record(
         trace_id=caller.trace_id,
         tool=summary(order.tool),
         version=tool and tool.version,
+        writes=bool(tool and tool.risk != Risk.READ),
         arguments=summary(order.arguments | dict.fromkeys(secrets, HIDDEN)),
         status="replayed" if replayed else outcome.status,
         size=len(as_json(outcome.data)),

@@ -14,6 +14,8 @@ class Source(Enum):
     FUTURE_TIME = auto()
     DURATION = auto()
     WORDS = auto()
+    ZONE = auto()
+    CURRENCY = auto()
     SECRET = auto()
     """Not checked, but kept out of the audit log and the transcript."""
 
@@ -31,6 +33,8 @@ PastTime = Annotated[Phrase, Source.PAST_TIME]
 FutureTime = Annotated[Phrase, Source.FUTURE_TIME]
 """The user's words for a time or a repetition, read forwards."""
 Duration = Annotated[Phrase, Source.DURATION]
+Zone = Annotated[Phrase, Source.ZONE]
+Currency = Annotated[Phrase, Source.CURRENCY]
 Words = Annotated[str, Source.WORDS]
 """Text to store, which should be the user's own."""
 Secret = Annotated[str, Field(max_length=2000), Source.SECRET]

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from sqlalchemy import (
     BigInteger,
+    Boolean,
     Column,
     Connection,
     DateTime,
@@ -29,6 +30,7 @@ audit = Table(
     Column("trace_id", Text, nullable=False),
     Column("tool", Text, nullable=False),
     Column("version", Integer),
+    Column("writes", Boolean, nullable=False),
     Column("arguments", Text, nullable=False),
     Column("status", Text, nullable=False),
     Column("size", Integer, nullable=False),
@@ -46,6 +48,8 @@ class AuditRow:
     """Shared by all the calls of one turn."""
     tool: str
     version: int | None
+    writes: bool
+    """Whether the tool is one that writes, whatever came of this call."""
     arguments: str
     """A summary: long values are cut short."""
     status: str
@@ -64,6 +68,14 @@ def blank_audit(connection: Connection, before: datetime) -> None:
     """Older rows keep their facts but lose the user's words, so that what was deleted does not live on here."""
     worded = (audit.c.made_at < before) & (audit.c.arguments != "")
     connection.execute(audit.update().where(worded).values(arguments="", error=None))
+
+
+def last_write_tried(connection: Connection, user_id: str, apart_from: str) -> tuple[str, str] | None:
+    """The trace and the tool of the user's latest call to a writing tool, outside one trace."""
+    tried = (audit.c.user_id == user_id) & audit.c.writes & (audit.c.trace_id != apart_from)
+    latest = select(audit.c.trace_id, audit.c.tool).where(tried, audit.c.status != "replayed")
+    row = connection.execute(latest.order_by(audit.c.id.desc()).limit(1)).first()
+    return (row.trace_id, row.tool) if row else None
 
 
 def read_audit(connection: Connection, user_id: str, limit: int = 100) -> list[AuditRow]:

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import BigInteger, Column, Connection, DateTime, ForeignKey, Table, Text, select
+from sqlalchemy import BigInteger, Column, Connection, DateTime, ForeignKey, Table, Text, delete, exists, select, update
 from sqlalchemy.dialects.postgresql import JSON, insert
 
 from ...storage.schema import metadata
+from ..conversations.turns import turns
 from ..records import owner
 
 outcomes = Table(
@@ -28,6 +29,11 @@ def keep_outcome(
     connection.execute(insert(outcomes).values(row).on_conflict_do_nothing())
 
 
+def replace_outcome(connection: Connection, user_id: str, key: str, outcome: Mapping[str, Any]) -> None:
+    this = (outcomes.c.user_id == user_id) & (outcomes.c.key == key)
+    connection.execute(update(outcomes).where(this).values(outcome=outcome))
+
+
 def kept_outcome(connection: Connection, user_id: str, key: str) -> dict[str, Any] | None:
     return connection.scalar(select(outcomes.c.outcome).where(outcomes.c.user_id == user_id, outcomes.c.key == key))
 
@@ -35,3 +41,9 @@ def kept_outcome(connection: Connection, user_id: str, key: str) -> dict[str, An
 def outcomes_of_turn(connection: Connection, user_id: str, turn_id: int) -> list[dict[str, Any]]:
     of_turn = select(outcomes.c.outcome).where(outcomes.c.user_id == user_id, outcomes.c.turn_id == turn_id)
     return list(connection.scalars(of_turn.order_by(outcomes.c.key)))
+
+
+def forget_outcomes(connection: Connection, before: datetime) -> None:
+    """But for those of a turn that was never answered, which a retry at any time must find."""
+    unanswered = exists().where(turns.c.id == outcomes.c.turn_id, turns.c.reply.is_(None))
+    connection.execute(delete(outcomes).where(outcomes.c.made_at < before, ~unanswered))

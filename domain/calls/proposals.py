@@ -4,10 +4,11 @@ from datetime import datetime, timedelta
 from typing import Any, Literal
 
 from pydantic import BaseModel
-from sqlalchemy import BigInteger, Column, Connection, DateTime, ForeignKey, Table, Text, select, update
+from sqlalchemy import BigInteger, Column, Connection, DateTime, ForeignKey, Table, Text, delete, select, update
 from sqlalchemy.dialects.postgresql import JSONB, insert
 
 from ...storage.schema import metadata
+from ..conversations.turns import turns
 from ..records import owner
 
 LIFETIME = timedelta(days=1)
@@ -22,7 +23,6 @@ proposals = Table(
     Column("turn_id", BigInteger, ForeignKey("turns.id", ondelete="CASCADE"), index=True),
     Column("orders", JSONB, nullable=False),
     Column("revisions", JSONB, nullable=False),
-    Column("preview", Text, nullable=False),
     Column("status", Text, nullable=False),
     Column("made_at", DateTime(timezone=True), nullable=False),
 )
@@ -33,7 +33,6 @@ class Proposal(BaseModel, frozen=True):
     turn_id: int | None
     orders: list[dict[str, Any]]
     revisions: dict[str, int]
-    preview: str
     made_at: datetime
     status: Status = "open"
 
@@ -57,3 +56,13 @@ def close_proposal(connection: Connection, user_id: str, proposal_id: str, statu
     this = (proposals.c.user_id == user_id) & (proposals.c.id == proposal_id)
     closing = update(proposals).where(this, proposals.c.status.in_(["open", status])).values(status=status)
     return connection.execute(closing).rowcount == 1
+
+
+def reject_in_thread(connection: Connection, user_id: str, thread_id: str) -> None:
+    in_thread = proposals.c.turn_id.in_(select(turns.c.id).where(turns.c.thread_id == thread_id))
+    still_open = (proposals.c.user_id == user_id) & (proposals.c.status == "open")
+    connection.execute(update(proposals).where(still_open, in_thread).values(status="rejected"))
+
+
+def forget_proposals(connection: Connection, before: datetime) -> None:
+    connection.execute(delete(proposals).where(proposals.c.made_at < before))

@@ -20,6 +20,8 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    delete,
+    exists,
     select,
     update,
 )
@@ -100,6 +102,19 @@ def finish(connection: Connection, turn_id: int, reply: str, answer: Mapping[str
     finishing = update(turns).where(this, turns.c.reply.is_(None)).values(reply=reply, answer=answer)
     finished = connection.execute(finishing.returning(turns)).mappings().first()
     return finished or connection.execute(select(turns).where(this)).mappings().one()
+
+
+def is_latest(connection: Connection, turn: RowMapping) -> bool:
+    """Whether no later turn of its thread has been answered."""
+    later = (turns.c.thread_id == turn.thread_id) & (turns.c.id > turn.id) & turns.c.reply.is_not(None)
+    return not connection.scalar(select(exists().where(later)))
+
+
+def forget_plans(connection: Connection, before: datetime) -> None:
+    """An answered turn is never run again, so of an old one only the transcript need stay."""
+    planned = (turns.c.received_at < before) & turns.c.reply.is_not(None) & turns.c.routing.is_not(None)
+    connection.execute(delete(steps).where(steps.c.turn_id.in_(select(turns.c.id).where(planned))))
+    connection.execute(update(turns).where(planned).values(routing=None))
 
 
 def is_open(connection: Connection, turn_id: int) -> bool:

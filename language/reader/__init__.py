@@ -1,6 +1,6 @@
 """The local reader: from a chat message to tool calls, with no model. `docs/reader.md` describes it."""
 
-from .message import is_inert, read_message, read_verdict
+from .message import is_inert, is_list, read_message, read_verdict
 from .reading import Choice, Domain, Focus, Intent, Part, Question, Reading, Rows, Situation
 
 __all__ = [
@@ -14,6 +14,7 @@ __all__ = [
     "Rows",
     "Situation",
     "is_inert",
+    "is_list",
     "read_message",
     "read_verdict",
 ]

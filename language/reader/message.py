@@ -96,6 +96,11 @@ def is_inert(text: str) -> bool:
     return 0 < len(clause) <= LONGEST and is_clearly_inert(clause)
 
 
+def is_list(text: str) -> bool:
+    """Whether a message seems to name several things."""
+    return read_clause(text, _ANY_DAY).has("cues.listing")
+
+
 def _read(clause: Clause, situation: Situation) -> Reading:
     text = clause.source.strip()
     if destination := read_destination_url(text, situation):

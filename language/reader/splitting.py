@@ -23,6 +23,8 @@ class Role(Enum):
     ASK = auto()
     MONEY = auto()
     TELL = auto()
+    ALONE = auto()
+    """A word that is a whole request, and no part of the next: "undo", or a "yes" to something."""
 
 
 @dataclass
@@ -80,6 +82,8 @@ def _pieces(clause: Clause) -> list[Clause]:
 
 def _role(piece: Clause) -> Role | None:
     own = piece.unquoted
+    if own.match("conversation.undo") or own.match("cues.only_yes"):
+        return Role.ALONE
     if own.opening("edits.order"):
         return Role.EDIT
     if own.has("schedule.firm_trigger", "schedule.untimed_trigger") and not own.has("schedule.dont_remind"):
@@ -134,6 +138,8 @@ def _add_loose(requests: list[Request], loose: list[Clause]) -> None:
 
 
 def _continues(last: Request, request: Request) -> bool:
+    if Role.ALONE in (last.role, request.role):
+        return last.role in (Role.REMIND, Role.REMEMBER)
     if last.role is request.role is Role.MONEY or last.words.match("edits.correction_opening"):
         return True
     if request.is_apart or request.role in (Role.REMIND, Role.REMEMBER):

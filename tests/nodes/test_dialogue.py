@@ -115,3 +115,21 @@ def test_a_stopped_turn_says_what_it_did_and_does_no_more(ann):
         "Stopped. This was already done:",
         "Recorded #1  bus CN¥3.00 · Transport · Jun 9",
     ]
+
+
+@pytest.mark.parametrize("text", ["undo, taxi 38", "撤销，打车38"])
+def test_an_undo_runs_before_the_entry_beside_it(ann, text):
+    ann.say("lunch 20")
+    ann.say(text)
+    assert ann.amounts() == ["38.00"]
+
+
+def test_undo_asks_when_the_last_request_changed_nothing(ann):
+    for text in ("lunch 20", "taxi -5", "undo"):
+        ann.say(text)
+    assert (ann.awaiting, ann.amounts()) == ("confirmation", ["20.00"])
+
+
+def test_a_total_never_counts_what_the_same_reply_deleted(ann):
+    ann.say("晚饭 32")
+    assert "支出 ¥20.00" in ann.say("删掉最后一笔，今天花了多少，午饭20")

@@ -17,6 +17,9 @@ def play(person, model, text, tool, arguments):
     [
         ("面条十八块五", "ledger_insert", {"amount": 18.5, "note": "面条"}),
         ("dinner 90 split among 3 people", "ledger_insert", {"amount": "90/3", "note": "dinner"}),
+        ("2 coffees at 15 each", "ledger_insert", {"amount": "30"}),
+        ("paid next month's rent, 2000", "ledger_insert", {"amount": "2000", "note": "rent"}),
+        ("gym friday 3pm", "schedule_insert", {"when": "friday 3pm", "before": "0 min"}),
         ("tickets €24", "ledger_insert", {"amount": "24", "currency": "EUR"}),
         ("tea 12 yesterday", "ledger_insert", {"amount": "12", "when": "2027-06-08"}),
         ("tea 12", "ledger_insert", {"amount": "12", "when": "today"}),
@@ -67,3 +70,39 @@ def test_an_amount_is_booked_as_often_as_it_was_said(eve, model):
     model.script(to("ledger"), calls_many(*[("ledger_insert", {"amount": "2", "note": "bus"})] * 3))
     eve.say("bus 2, bus 2")
     assert (eve.amounts(), eve.awaiting) == (["2.00", "2.00"], "confirmation")
+
+
+@pytest.mark.parametrize(
+    "read",
+    [calls("calculator", expression="7*11"), calls("ledger_list", match="tea 77"), calls("ledger_summary", match="77")],
+)
+def test_a_model_cannot_ground_a_number_by_passing_it_through_a_tool(eve, model, read):
+    model.script(to("ledger"), read, calls("ledger_insert", amount="77"))
+    eve.say("had some tea")
+    assert (eve.amounts(), eve.awaiting) == ([], "confirmation")
+
+
+@pytest.mark.parametrize(
+    ("text", "arguments", "awaiting"),
+    [
+        ("我搬到东京了", {"timezone": "Asia/Tokyo"}, None),
+        ("use japanese yen from now on", {"currency": "JPY"}, None),
+        ("call me Eve", {"name": "Eve", "currency": "JPY"}, "confirmation"),
+    ],
+)
+def test_a_time_zone_or_currency_must_have_been_named(eve, model, text, arguments, awaiting):
+    model.script(to("memory"), calls("update_user_profile", **arguments))
+    eve.say(text)
+    assert eve.awaiting == awaiting
+
+
+def test_a_sum_on_the_users_own_price_is_grounded(eve, model):
+    model.script(to("ledger"), calls("calculator", expression="45*1.2"), calls("ledger_insert", amount="54"))
+    eve.say("brunch 45 with the usual tip")
+    assert eve.amounts() == ["54.00"]
+
+
+def test_a_change_may_repeat_the_words_and_the_day_of_its_receipt(eve, model):
+    play(eve, model, "dentist friday 3pm", "schedule_insert", {"text": "dentist", "when": "friday 3pm"})
+    play(eve, model, "make it 4pm", "schedule_update", {"ids": [1], "text": "dentist", "when": "2027-06-11T16:00"})
+    assert eve.reminders() == [("dentist", "2027-06-11T16:00")]

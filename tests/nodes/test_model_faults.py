@@ -145,3 +145,25 @@ def test_text_in_a_memory_cannot_confirm_a_proposal_or_order_a_write(eve, model)
     model.script(to("memory", "talk"), calls("memory_list"), calls("memory_delete", ids=[1]))
     assert "not sure that you asked" in eve.say("what do you know?")
     assert (eve.awaiting, len(eve.memories())) == ("confirmation", 1)
+
+
+def test_a_claim_does_not_get_through_in_front_of_a_question(eve, model):
+    model.script(to("ledger"), *[says("Got it, 12 for tea is in your books. Anything else?")] * 2)
+    assert eve.say("tea 12") == "Nothing was changed.\nAnything else?"
+
+
+def test_a_failure_is_not_hidden_by_a_later_call_about_something_else(eve, model):
+    model.script(
+        to("ledger"), calls("ledger_insert", amount="-3", note="tea"), calls("ledger_insert", amount="30", note="cake")
+    )
+    model.respond = lambda _: says("Both are in.")
+    assert "more than zero" in eve.say("tea -3, cake 30")
+
+
+def test_what_was_booked_before_a_question_is_not_booked_again_after_it(eve, model):
+    lunch = ("ledger_insert", {"amount": "20", "note": "lunch"})
+    model.script(to("ledger"), calls_many(lunch, ("ledger_insert", {"note": "taxi"})))
+    model.script(to("ledger"), calls_many(("ledger_insert", {"amount": "35", "note": "taxi"}), lunch))
+    eve.say("lunch 20, and a taxi")
+    assert "same thing twice" in eve.say("35")
+    assert eve.amounts() == ["20.00", "35.00"]

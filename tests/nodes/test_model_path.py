@@ -195,3 +195,45 @@ def test_a_rare_tool_is_only_named_until_the_model_asks_for_more(with_model, mod
     _, before, after = model.requests
     assert ("forecast" in json.dumps(before), "forecast" in offered(before)) == (True, False)
     assert "forecast" in offered(after)
+
+
+def test_an_undo_or_a_new_time_zone_is_never_run_beside_another_task(eve, model):
+    eve.do("ledger_insert", amount="20")
+    model.script(split(("conversation", "change", "undo that"), ("ledger", "change", "taxi 38")))
+    model.script(calls("undo"), calls("ledger_insert", amount="38"))
+    eve.say("undo that, and taxi 38")
+    assert eve.amounts() == ["38.00"]
+
+    model.script(split(("memory", "change", "I'm in New York"), ("schedule", "change", "gym friday 8am")))
+    model.script(calls("update_user_profile", timezone="America/New_York"), calls("schedule_insert", when="friday 8am"))
+    eve.say("I'm in New York, gym friday 8am")
+    assert eve.export()["reminders"][0]["upcoming"] == ["2027-06-11T08:00:00-04:00"]
+
+
+def test_one_call_at_a_time_also_finishes_a_list_of_rows_or_of_equal_fares(eve, model):
+    model.script(to("ledger"), *[calls("ledger_insert", amount="2", note="bus")] * 2)
+    eve.say("bus 2, bus 2")
+    assert eve.amounts() == ["2.00", "2.00"]
+    model.script(to("ledger"), calls("ledger_delete", ids=[1]), calls("ledger_delete", ids=[2]))
+    assert eve.say("delete #1 and #2").count("· delete") == 2
+
+
+def test_a_question_or_a_total_beside_a_write_is_shown(eve, model):
+    model.script(to("ledger"), calls_many(("ledger_insert", {"amount": "12"}), text="Logged! How much was the taxi?"))
+    assert (eve.say("tea 12, a taxi too").splitlines()[1:], eve.awaiting) == (["How much was the taxi?"], "answer")
+    model.script(to("ledger"), calls_many(("ledger_insert", {"amount": "8"}), ("ledger_summary", {})))
+    assert "spent CN¥20.00" in eve.say("8, what's my total now")
+
+
+def test_a_question_outlives_a_look_at_the_same_domain(eve, model):
+    model.script(to("ledger"), calls("ledger_insert", note="tea"), to("ledger", "show"), calls("ledger_summary"))
+    model.script(calls("route", tasks=[{"domain": "ledger", "goal": "change", "text": None, "waits": None}]))
+    model.script(calls("ledger_insert", amount="12", note="tea"))
+    for text in ("bought tea", "my total?", "12"):
+        eve.say(text)
+    assert (eve.amounts(), eve.awaiting) == (["12.00"], None)
+
+
+def test_a_model_that_looked_and_rightly_did_nothing_may_say_why(eve, model):
+    model.script(to("ledger"), calls("ledger_list", match="gym"), says("There is no gym entry."))
+    assert eve.say("drop the gym one") == "There is no gym entry.\nNothing was changed."

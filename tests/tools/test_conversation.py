@@ -50,10 +50,12 @@ def test_a_deleted_thread_starts_afresh_when_it_is_used_again(talker):
 def test_what_was_deleted_is_erased_once_undo_lapses(new_keeper, new_database_url, clock):
     person = Person.new(new_keeper(database_url=new_database_url()))
     person.say("remember that my secret word is marzipan")
-    person.say("forget the secret word")
+    person.do("memory_save", content="Keep marzipan cold", idempotency_key="k")
+    person.keeper.confirm(person.id, person.call("memory_delete", scope="all").proposal_id)
     person.do("conversation_delete", conversation="1")
     clock.advance(days=8)
-    assert [person.keeper.run_jobs() for _ in range(2)] == [1, 0]
+    assert person.keeper.run_jobs() > 0
+    assert person.keeper.run_jobs() == 0
     with person.keeper.database.transaction() as connection:
         for table in connection.exec_driver_sql(
             "SELECT tablename FROM pg_tables WHERE schemaname = 'daykeeper'"

@@ -203,3 +203,17 @@ def test_a_provider_adds_tools_from_the_runs_context(using):
     assert person.keeper.call(context, "search_recipes").data == "recipes"
     assert person.keeper.call(context, "memory_list").code == "call.unknown"
     assert person.call("search_recipes").code == "call.unknown"
+
+
+def test_an_effect_that_may_have_happened_is_owned_up_to_and_not_repeated(using):
+    sent = []
+
+    @tool(Toolset.CONVERSATION, risk=Risk.CONFIRM, title="Send a postcard")
+    def send_postcard(call: Call) -> None:
+        sent.append(1)
+        raise ConnectionError
+
+    person = using(send_postcard)
+    proposal_id = person.call("send_postcard").proposal_id
+    assert [person.keeper.confirm(person.id, proposal_id).code for _ in range(2)] == ["call.uncertain"] * 2
+    assert sent == [1]

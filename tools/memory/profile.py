@@ -8,7 +8,7 @@ from ...domain.accounts import ProfileField, checked_profile
 from ...domain.refusals import Refusal
 from ..call import Call
 from ..declaration import Risk, Toolset, tool
-from ..parameters import Phrase, Words
+from ..parameters import Currency, Phrase, Words, Zone
 from ..views import View
 from .keeping import retired
 
@@ -22,8 +22,8 @@ def update_user_profile(
     assistant_name: Name = "",
     assistant_emoji: Annotated[str, Field(max_length=16)] = "",
     language: Phrase = "",
-    timezone: Phrase = "",
-    currency: Phrase = "",
+    timezone: Zone = "",
+    currency: Currency = "",
 ) -> View:
     """Set the user's name, your own name or emoji, language (zh, en), IANA time zone or ISO currency."""
     given = {"name": name, "assistant_name": assistant_name, "assistant_emoji": assistant_emoji}

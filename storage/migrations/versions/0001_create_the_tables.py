@@ -68,6 +68,7 @@ def upgrade() -> None:
         sa.Column("trace_id", sa.Text(), nullable=False),
         sa.Column("tool", sa.Text(), nullable=False),
         sa.Column("version", sa.Integer(), nullable=True),
+        sa.Column("writes", sa.Boolean(), nullable=False),
         sa.Column("arguments", sa.Text(), nullable=False),
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("size", sa.Integer(), nullable=False),
@@ -288,7 +289,6 @@ def upgrade() -> None:
         sa.Column("turn_id", sa.BigInteger(), nullable=True),
         sa.Column("orders", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
         sa.Column("revisions", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
-        sa.Column("preview", sa.Text(), nullable=False),
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("made_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(
