@@ -128,5 +128,6 @@ def _moved(unit: Unit, name: str, since: datetime.date) -> dict[str, Decimal]:
     near, far = (func.lower(column) == func.lower(name) for column in (entries.c.account, entries.c.to_account))
     arrives = far | entries.c.kind.in_(["income", "refund"]) | entries.c.loan.in_(["borrowed", "collected"])
     moved = func.sum(case((arrives, entries.c.amount), else_=-entries.c.amount))
-    query = select(entries.c.currency, moved).where(mine(unit), entries.c.date >= since, near | far)
-    return dict(unit.connection.execute(query.group_by(entries.c.currency).order_by(entries.c.currency)).tuples().all())
+    query = select(entries.c.currency, moved.label("moved")).where(mine(unit), entries.c.date >= since, near | far)
+    rows = unit.connection.execute(query.group_by(entries.c.currency).order_by(entries.c.currency))
+    return {row.currency: row.moved for row in rows}

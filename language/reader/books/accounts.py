@@ -25,6 +25,8 @@ def read_account_order(clause: Clause, situation: Situation) -> Intent | None:
         or (shape == "balance" and words.has("books.not_account"))
     ):
         return None
+    if shape == "open" and not (is_account or hit.slot("amount") or clause.has("books.account_named")):
+        return None  # "Add a Facebook account."
     if shape == "close":
         return intent("ledger_account_delete", account=name) if known else None
     owed = shape == "owes" or (shape == "balance" and words.has("books.credit"))
