@@ -63,7 +63,11 @@ def pause(unit: Unit, selection: Selection, until: str) -> list[Reminder]:
 def resume(unit: Unit, selection: Selection) -> list[Reminder]:
     """A repeating reminder goes on from now, with no more skips. A one-off whose time has passed fires late."""
     now, resumed = unit.moment, []
-    for reminder in Finder(unit).select(selection, reminders.c.paused | (ACTIVE & (reminders.c.skipped != []))):
+    skipping = unit.newest(Reminder, ACTIVE, reminders.c.skipped != [], limit=None)
+    held = reminders.c.id.in_([each.id for each in skipping if any(end > now for _, end in each.skipped)])
+    for reminder in Finder(unit).select(selection, reminders.c.paused | held, ACTIVE):
+        if not (reminder.paused or any(end > now for _, end in reminder.skipped)):
+            raise Refusal("reminder.not_paused", line=reminder.line(unit.voice))
         past = tuple((start, min(end, now)) for start, end in reminder.skipped if start < now)
         timing = reminder.model_copy(update={"skipped": past})
         next_at = timing.next_fire(now, reminder.again_at)

@@ -37,6 +37,8 @@ def read_briefing(clause: Clause, situation: Situation) -> Part | None:
     if not name or rest.without("delivery.briefing_word") or is_unreal(clause):
         return None
     repeat = next((time.value for time in times if time.only("repeat")), None)
+    if name.has("delivery.summary") and not (repeat or rest.has("delivery.turning_on", "delivery.turning_off")):
+        return None
     # "Every Monday" makes a digest weekly, but a briefing on working days is still the morning one.
     by_repeat = repeat and _BY_UNIT.get("day" if len(repeat.weekdays) > 1 else repeat.unit)
     kind = name.which("delivery.briefings") or by_repeat

@@ -21,6 +21,8 @@ def read_todo(clause: Clause, situation: Situation) -> Part | None:
     for rule, tool in (("show", "todo_list"), ("overdue", "schedule_overdue")):
         if core.match(f"progress.{rule}") or clause.match(f"progress.{rule}"):
             return part("schedule", clause, intent(tool))
+    if day := core.match("progress.show_day").slot("day"):
+        return part("schedule", clause, intent("schedule_agenda", start=day))
     if not _is_order(clause):
         return None
     if core.match("progress.clear"):
@@ -146,6 +148,10 @@ def _skip(words: Clause, situation: Situation) -> Intent | None:
 def _pause(words: Clause, situation: Situation) -> Intent | None:
     for tool, rule in (("schedule_resume", "progress.resume"), ("schedule_pause", "progress.pause")):
         hit = words.match(rule)
+        # With nothing named, "继续" means "go on" unless a reminder was just paused.
+        last = situation.focus.last_intent
+        if tool == "schedule_resume" and not hit.slot("target") and not (last and last.tool == "schedule_pause"):
+            continue
         chosen = _selection(hit.slot("target"), situation) if hit else None
         if hit and chosen is None and tool == "schedule_resume" and hit.slot("target").match("edits.it"):
             chosen = {} if situation.focus.last_domain == "schedule" else None

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import datetime
 
+from ..times import read_repeat
 from .clause import Clause
 from .inert import is_question
 from .nagging import Nagging, find_nagging
@@ -107,13 +108,18 @@ def _reminder(words: Clause, trigger: Clause, now: datetime) -> Intent | None:
     countdown = words.find("schedule.countdown" if trigger.has("schedule.timer") else "schedule.in_minutes")
     if countdown and not words.marked(*TIMES):
         return intent("schedule_insert", text=_text(words - countdown), when=moment_after(countdown, now))
+    # A repetition's end is often said last, after what the reminder is for.
+    end = words.ending("schedule.repeat_end") if words.marked("repeat") else words[:0]
+    words -= end
     when = find_when(words, trigger, now)
     if when is None or (notice and not when):
         return None
     rest = words - when
+    pieces = " ".join(run.text for run in (*when.runs(), *end.runs()))
+    if end and not read_repeat(pieces, now):
+        return None
     if rest.has("schedule.unread_time") or words.has("schedule.qualified_time"):
         return None
-    pieces = " ".join(run.text for run in when.runs())
     return intent("schedule_insert", text=_text(rest), when=pieces, before=notice.slot("lead"))
 
 

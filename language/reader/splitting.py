@@ -88,6 +88,8 @@ def _role(piece: Clause) -> Role | None:
         return Role.EDIT
     if own.has("schedule.firm_trigger", "schedule.untimed_trigger") and not own.has("schedule.dont_remind"):
         return Role.REMIND
+    if own.trim("cues.ordering", "cues.closing").match("progress.add") and not own.marked(*AMOUNTS):
+        return Role.TELL
     if own.opening("memory.firm_order"):
         return Role.REMEMBER
     if own.has("edits.closing_order"):
