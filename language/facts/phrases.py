@@ -54,6 +54,8 @@ class Fact(BaseModel, frozen=True):
 
     def contradicts(self, old: "Fact") -> bool:
         """Given that both are about the same subject."""
+        if (self.relation, old.relation) == ("eats", "diet"):
+            return not (self.denied or old.denied) and bool(plain_clause(self.value).match("facts.meat"))
         if self.relation != old.relation or self.subject.endswith(_ANYONE):
             return False
         if self.object == old.object:

@@ -28,6 +28,7 @@ def statuses(person):
         ("The tent is in the attic", "I put the tent under the stairs"),
         ("I hate coriander", "I like coriander now"),
         ("I'm allergic to eggs", "I'm no longer allergic to eggs"),
+        ("I'm vegetarian", "I eat meat again"),
         ("I'm single", "I got married last month"),
         ("我住在西安", "去年搬到了青岛"),
         ("我在银行上班", "我跳槽到保险公司了"),
