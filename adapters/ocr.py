@@ -11,7 +11,15 @@ if TYPE_CHECKING:
 Found = tuple[str, Sequence[Sequence[float]]]
 """A piece of text and its corners."""
 
-_LONGEST_SIDE = 4000
+_SETTINGS = {
+    "Global.log_level": "critical",
+    "Global.max_side_len": 4000,
+    "Global.text_score": 0.8,
+    # Without the turning of single lines, a page that is upside down reads badly, and is noticed.
+    "Global.use_cls": False,
+    # More threads spin while they wait, which on a busy machine doubles the cost and slows the chat.
+    "EngineConfig.onnxruntime.intra_op_num_threads": 1,
+}
 _MAX_ASPECT = 25
 
 
@@ -44,9 +52,7 @@ class Ocr:
             try:
                 from rapidocr import RapidOCR
 
-                # Without the turning of single lines, a page that is upside down reads badly, and is noticed.
-                settings = {"log_level": "critical", "max_side_len": _LONGEST_SIDE, "use_cls": False, "text_score": 0.8}
-                self._engine = RapidOCR(params={f"Global.{name}": value for name, value in settings.items()})
+                self._engine = RapidOCR(params=_SETTINGS)
             except ImportError as error:
                 raise OcrMissing from error
         result = self._engine(image)

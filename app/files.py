@@ -76,6 +76,8 @@ def format_of(file: File) -> Format:
 def read_archive(file: File) -> Archive:
     name, data = file.name, _json(file)
     version = data.get("format") if isinstance(data, dict) else None
+    if str(version).removesuffix(".0") == str(FORMAT):
+        version = data["format"] = FORMAT
     if not isinstance(version, int) or version < FORMAT:
         raise Refusal("import.not_export", name=name)
     if version > FORMAT:

@@ -52,19 +52,31 @@ def attached_to(message: BaseMessage | None) -> list[Attached]:
 
 def with_files(routing: Routing, files: Sequence[Attached]) -> Routing:
     """Requests that were read locally go first, so that "lunch 28" and its receipt are offered as one payment."""
-    asked = [(task, each) for task in routing.tasks for each in task.intents if each.tool == "import_attachment"]
-    options = {name: value for _, each in asked for name, value in each.arguments.items()}
-    tasks = [task for task in routing.tasks if task.intents and all(task is not each for each, _ in asked)]
-    unread = [task for task in routing.tasks if not task.intents and not task.reply]
+    tools = {file.intent.tool for file in files if file.intent}
+    tasks, options = [], {}
+    for task in (each for each in routing.tasks if each.intents):
+        if (caption := _caption(task)) and caption.tool in tools:
+            options[caption.tool] = caption.arguments
+        else:
+            tasks.append(task)
     for file in files:
-        if intent := file.intent:
-            if intent.tool == "import_attachment":
-                intent = Intent(tool=intent.tool, arguments=options | intent.arguments)
+        if file.intent:
+            intent = Intent(tool=file.intent.tool, arguments=options.get(file.intent.tool, {}) | file.intent.arguments)
             tasks.append(Task(number=0, domain="ledger", text=file.name, goal="change", intents=[intent]))
+    unread = [task for task in routing.tasks if not task.intents and not task.reply]
     notices = [*routing.notices, *(each.refusal for each in files if each.refusal)]
     notices += [Notice(key="attachment.only_file")] if unread and tasks else []
     numbered = [task.model_copy(update={"number": number}) for number, task in enumerate(tasks)]
     return routing.model_copy(update={"tasks": numbered, "notices": notices})
+
+
+def _caption(task: Task) -> Intent | None:
+    """Words about the file itself: how to read it, or a payment that is named but for its amount."""
+    first = task.intents[0]
+    if first.tool == "ledger_insert" and len(task.intents) == 1 and "amount" not in first.arguments:
+        said = {name: value for name, value in first.arguments.items() if name in ("note", "when")}
+        return Intent(tool="analyze_receipt", arguments=said)
+    return first if first.tool == "import_attachment" else None
 
 
 def _bare(message: BaseMessage, files: Sequence[Attached]) -> BaseMessage:

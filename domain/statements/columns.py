@@ -150,7 +150,7 @@ def _best(table: Table, amounts: list[int], rank: Callable[[int], tuple[bool, ..
 
 def _money_by_values(table: Table, columns: Columns, possible: list[int]) -> None:
     used = [at for at in possible if _is_used(table, at) and not _is_serial(table, at)]
-    found = _distinct(table, [at for at in used if any(re.search(r"\D", each) for each in table.values(at))] or used)
+    found = _distinct(table, [at for at in used if _is_spelled_as_money(table, at)] or used)
     numbers = {at: _numbers(table, at) for at in found}
     pairs = [(a, b) for a, b in combinations(found, 2) if _take_turns(numbers[a], numbers[b])]
     moves = [[a or b for a, b in zip(numbers[x], numbers[y], strict=True)] for x, y in pairs] + list(numbers.values())
@@ -176,6 +176,10 @@ def _numbers(table: Table, column: int) -> list[Decimal]:
 
 def _is_used(table: Table, column: int) -> bool:
     return any(_numbers(table, column))
+
+
+def _is_spelled_as_money(table: Table, column: int) -> bool:
+    return any(read_figure(value) and not value.isdecimal() for value in table.values(column))
 
 
 def _is_serial(table: Table, column: int) -> bool:

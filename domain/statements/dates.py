@@ -63,9 +63,8 @@ def possible_orders(dates: Collection[Spelled], today: date) -> list[DateOrder]:
     counts = {order: misfits(order) for order in get_args(DateOrder)}
     orders: list[DateOrder] = [order for order, count in counts.items() if count == min(counts.values())]
     # Nobody writes the month first with dots.
-    if "dmy" in orders and all(each.dotted for each in dates if len(set(each.days.values())) > 1):
-        return ["dmy"]
-    return orders
+    open_ = [each for each in dates if len(set(each.days.values())) > 1]
+    return ["dmy"] if "dmy" in orders and open_ and all(each.dotted for each in open_) else orders
 
 
 def usual_orders(region: str | None) -> list[DateOrder]:

@@ -6,20 +6,24 @@ from .statement import Reason
 from .words import has, plain, starts
 
 
-def is_card(rows: list[Row]) -> bool:
-    """Only a card's statement has money arriving to pay it off."""
-    return any(row.direction == "in" and has(row.words, "rows.card_paid") for row in rows)
+def is_card(rows: list[Row], *, seems: bool) -> bool:
+    """Only a card's statement has money arriving to pay it off, and no wages are paid onto a card."""
+    arriving = [row.words for row in rows if row.direction == "in"]
+    paid_off = seems or any(has(words, "rows.card_paid") for words in arriving)
+    return paid_off and not any(has(words, "rows.wages") for words in arriving)
 
 
 def kind_of(row: Row, *, card: bool, wallet: bool) -> Kind:
-    """A `wallet` marks its own transfers, so its other rows are taken at their word."""
+    """A `wallet` marks its own transfers, so its other rows are mostly taken at their word."""
     words = row.words
     refund = row.direction == "refund" or (
         has(f"{words} {row.status}", "rows.refund") and not has(words, "rows.not_refund")
     )
     if row.direction == "neither":
         return "refund" if refund and not has(words, "rows.investment") else "transfer"
-    if not wallet and has(words, "rows.own") and not any(has(words, f"rows.{name}") for name in ("earned", "spent")):
+    filed = f"{words} {plain(row.category)}"
+    own = has(filed, "rows.repaying") or (not wallet and has(words, "rows.own"))
+    if own and not any(has(words, f"rows.{name}") for name in ("earned", "spent")):
         return "transfer"
     if row.direction == "out":
         return "expense"
@@ -27,7 +31,7 @@ def kind_of(row: Row, *, card: bool, wallet: bool) -> Kind:
         return "refund"
     if not card or has(words, "rows.earned"):
         return "income"
-    paid = has(words, "rows.card_paid") or has(f"{words} {plain(row.category)}", "rows.payment")
+    paid = has(words, "rows.card_paid") or has(filed, "rows.payment")
     return "transfer" if paid else "refund"
 
 

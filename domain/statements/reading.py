@@ -21,7 +21,7 @@ from .kinds import is_card, kind_of, reason_to_skip, reopen_refunded
 from .rows import Row
 from .signs import follow_marks, follow_signs, follow_unsigned, is_reversed, spending_sign
 from .spelling import Spelling, Unreadable, date_in
-from .statement import DateOrder, DecimalMark, Options, Reading, Statement, Transaction
+from .statement import DateOrder, DecimalMark, Options, Reading, Spending, Statement, Transaction
 from .tables import Table, bare_table, cell, headed_tables
 from .words import currency_named, has, plain
 
@@ -88,9 +88,11 @@ class _Reader:
                 rows.append(row)
 
         wallet = any(row.direction == "neither" or (row.direction and row.status and row.clock) for row in rows)
-        self._directions(rows, columns, wallet=wallet)
         titles = plain(" ".join([*self.table.header, *(" ".join(line.cells) for line in self.table.titles[:5])]))
-        card = self.table.sheet.card or (not wallet and (is_card(rows) or has(titles, "rows.card")))
+        hinted = has(titles, "rows.card") or has(titles, "rows.any_card")
+        spending = self._directions(rows, columns, wallet=wallet, card=hinted)
+        reversed_ = spending == "positive" and columns.named and any(row.value < 0 for row in rows)
+        card = self.table.sheet.card or (not wallet and is_card(rows, seems=reversed_ or has(titles, "rows.card")))
         self.reading.transactions += [self._transaction(row, card=card, wallet=wallet) for row in rows]
         for at in columns.fees:
             if any(figure and any(figure.values.values()) for figure in map(read_figure, self.table.values(at))):
@@ -122,11 +124,17 @@ class _Reader:
         )
         places += re.findall(r"^\w{2,3}[币幣元]", heading)
         for line in self.table.titles:
-            if has(plain(text := " ".join(line.cells)), "headings.currency"):
+            words = plain(text := " ".join(line.cells))
+            if has(f"{words} {words.replace(' ', '')}", "headings.currency"):
                 places += re.findall(r"\b[A-Z]{3}\b|\w+[币幣元]", text)
             places += re.findall(r"(?<=\d\.\d\d)元", text)
         named = (currency_named(each, self.own_currency) or currency_named(each.upper(), "") for each in places)
-        return next(filter(None, named), self.own_currency)
+        if found := next(filter(None, named), None):
+            return found
+        figures = (read_figure(each) for at in columns.money for each in self.table.values(at))
+        if columns.currency is None and not any(each and each.unit for each in figures):
+            self.reading.remark("own_currency", currency=self.own_currency)
+        return self.own_currency
 
     def _order(self, columns: Columns, currency: str) -> DateOrder:
         if self.options.date_order:
@@ -193,18 +201,19 @@ class _Reader:
             if count % _REPORT_EVERY == 0:
                 advance(_REPORT_EVERY)
 
-    def _directions(self, rows: list[Row], columns: Columns, *, wallet: bool) -> None:
+    def _directions(self, rows: list[Row], columns: Columns, *, wallet: bool, card: bool) -> Spending | None:
+        """Returns the sign of spending, where it went by signs."""
         follow_marks(rows)
         open_ = [row for row in rows if not row.direction]
         if not open_:
-            return
+            return None
         marks = {row.direction for row in rows}
         unsigned = all(row.value > 0 for row in open_) and not self.table.sheet.signed
         spending = self._option("spending")
         if unsigned and len(marks) > 2 and wallet:
             for row in open_:
                 row.direction = "neither"
-            return
+            return None
         if not spending and unsigned and marks in ({"", "in"}, {"", "out"}):
             # Only the exceptions are marked "CR", or only the spending "DR".
             spending = "negative" if "out" in marks else "positive"
@@ -212,8 +221,8 @@ class _Reader:
             spending = "negative"
         elif not spending:
             if follow_unsigned(open_):
-                return
-            spending = spending_sign(open_)
+                return None
+            spending = spending_sign(open_, card=card)
             if spending is None:
                 raise self._which_sign(open_)
             if spending == "positive":
@@ -221,6 +230,7 @@ class _Reader:
             if not columns.named:
                 self.reading.remark("two_columns", number=columns.money[spending == "positive"] + 1)
         follow_signs(open_, spending, unsigned=unsigned)
+        return spending
 
     def _transaction(self, row: Row, *, card: bool, wallet: bool) -> Transaction:
         amount, merchant, description = checked_amount(abs(row.value), row.currency), row.merchant, row.description

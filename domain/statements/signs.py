@@ -34,37 +34,45 @@ def follow_marks(rows: list[Row]) -> None:
 
 
 def follow_unsigned(rows: list[Row]) -> bool:
-    """Where no amount has a sign, settle all rows by plus signs, the running balance, or their first words."""
+    """Where no amount is negative, settle all rows by plus signs, their first words, or the running balance."""
     if any(row.value < 0 for row in rows):
         return False
-    by_words: list[Direction] = [_said(row, first=True) for row in rows]
-    by_plus: list[Direction] = ["in" if row.plus else "out" for row in rows] if any(r.plus for r in rows) else by_words
-    for directions in (by_plus, _by_balance(rows), _by_balance(rows[::-1])[::-1]):
-        settled: list[Direction] = [found or said for found, said in zip(directions, by_words, strict=True)]
-        if all(settled):
-            for row, direction in zip(rows, settled, strict=True):
-                row.direction = direction
-            return True
+    readings: list[list[Direction]] = [[_said(row, first=True) for row in rows]]
+    if any(row.plus for row in rows):
+        readings.insert(0, ["in" if row.plus else "out" for row in rows])
+    for step in (1, -1):
+        # A balance that only rises could be a debt. The oldest row has no balance before it.
+        if "out" in (found := _by_balance(ordered := rows[::step])):
+            readings.append([_said(ordered[0]) or _bought(ordered[0]), *found][::step])
+    for directions in filter(all, readings):
+        for row, direction in zip(rows, directions, strict=True):
+            row.direction = direction
+        return True
     return False
 
 
-def spending_sign(rows: list[Row]) -> Spending | None:
+def spending_sign(rows: list[Row], *, card: bool) -> Spending | None:
     """Banks write spending as negative and many cards as positive. None where the rows don't show which."""
     sample = rows[:: len(rows) // _SAMPLE + 1]
     votes = Counter((row.value < 0) == (said == "out") for row in sample if (said := _said(row) or _bought(row)))
+    for_negative, for_positive = votes[True], votes[False]
     negative, positive = sum(row.value < 0 for row in rows), sum(row.value > 0 for row in rows)
+    kept_by_bank = not card and any(row.plus or row.balance is not None for row in rows)
     if not negative:
-        if votes[False] and not votes[True] and 2 * votes[False] >= len(sample):
+        if for_positive and not for_negative and (card or 2 * for_positive >= len(sample)):
             return "positive"
-        return "negative" if votes[True] == len(sample) else None
-    if not positive:
+        rising = kept_by_bank and not for_positive and "out" not in _by_balance(rows) + _by_balance(rows[::-1])
+        return "negative" if for_negative == len(sample) or rising else None
+    if negative > positive:
         return "negative"
-    if votes[False] > 2 * votes[True] and positive >= negative:
+    if for_positive > 2 * for_negative or (card and positive > negative and not for_negative):
         return "positive"
-    kept_by_bank = any(row.plus or row.balance is not None for row in rows)
-    if votes[True] > votes[False] or (votes[True] == votes[False] and (2 * negative >= positive or kept_by_bank)):
-        return "negative"
-    return "negative" if negative > positive else None
+    if for_negative != for_positive:
+        return "negative" if for_negative > for_positive else None
+    # On a card, what has the rarer sign is a payment, or a refund that reads like its purchase.
+    bought = {row.words for row in rows if row.value > 0}
+    like_card = all(row.words in bought or has(row.words, "rows.payment") for row in rows if row.value < 0)
+    return "negative" if kept_by_bank or negative == positive or (2 * negative >= positive and not like_card) else None
 
 
 def is_reversed(rows: list[Row]) -> bool:
@@ -74,19 +82,24 @@ def is_reversed(rows: list[Row]) -> bool:
 
 def follow_signs(rows: list[Row], spending: Spending, *, unsigned: bool) -> None:
     """In a list of spending with no signs at all, a row that says it is a refund or a salary is still one."""
-    for row in rows:
+    # The balance is followed as far as it goes, so that an answer settles only what was open.
+    known = max((["", *_by_balance(rows[::step])][::step] for step in (1, -1)), key=lambda found: -found.count(""))
+    trusted = unsigned and "out" in known
+    for row, shown in zip(rows, known, strict=True):
+        if trusted and shown:
+            row.direction = "in" if shown == "in" else "out"
+            continue
         out = (row.value < 0) == (spending == "negative")
         row.direction = "out" if out and not (unsigned and _said(row) == "in") else "in"
 
 
 def _by_balance(rows: list[Row]) -> list[Direction]:
-    found: list[Direction] = [""]
+    """For each row but the first."""
+    found: list[Direction] = []
     for before, row in pairwise(rows):
         step = None if before.balance is None or row.balance is None else row.balance - before.balance
         found.append("in" if step == row.value else "out" if step == -row.value else "")
-    # The first row has no balance before it.
-    found[0] = _said(rows[0]) or _bought(rows[0])
-    return found if len(rows) > 1 else [""]
+    return found
 
 
 def _said(row: Row, *, first: bool = False) -> Direction:
@@ -97,4 +110,6 @@ def _said(row: Row, *, first: bool = False) -> Direction:
 
 
 def _bought(row: Row) -> Direction:
+    if has(row.words, "rows.payment"):
+        return ""
     return "" if guess_category(row.words[:80]) in (None, "salary", "gifts", "housing", "other") else "out"

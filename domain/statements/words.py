@@ -74,7 +74,7 @@ def _entries(name: str) -> list[str]:
 @cache
 def _pattern(name: str) -> re.Pattern[str]:
     def one(entry: str) -> str:
-        words = re.escape(plain(entry))
+        words = r" \w+ ".join(re.escape(plain(part)) for part in entry.split(" _ "))
         if _UNSPACED.search(entry):
             return words
         before = "" if entry.startswith("*") else r"(?<![a-zа-я])"

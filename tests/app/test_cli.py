@@ -174,6 +174,18 @@ def test_an_export_is_private_and_can_be_imported(run, keeper, sam, tmp_path):
     assert heir.amounts() == ["28.00"]
 
 
+def test_a_statement_is_previewed_settled_by_an_option_and_exported(run, sam, tmp_path):
+    path = tmp_path / "bank.csv"
+    path.write_text("Date,Text,Amount\n2020-06-01,Acme,30\n")
+    command = ["import", path, "--user", sam.id]
+    assert "--spending positive | negative" in run(*command).err
+    assert "1 to import" in run(*command, "--spending", "positive", "--preview").out
+    assert sam.amounts() == []
+    assert run(*command, "--spending", "positive").code == 0
+    assert "1 entry" in run("export", tmp_path / "out.beancount", "--period", "2020", "--user", sam.id).out
+    assert "30.00 USD" in (tmp_path / "out.beancount").read_text()
+
+
 @pytest.mark.parametrize("command", ["export", "import"])
 def test_a_file_that_is_out_of_reach(run, tmp_path, command):
     ran = run(command, tmp_path / "nowhere" / "all.json")

@@ -92,6 +92,11 @@ def test_an_order_that_one_file_shows_settles_the_next(bob, bring):
     assert bring(bob, bank("03/04/2027,a,-1")).data["duplicates"] == 1
 
 
+def test_unmistakable_dates_teach_no_order(bob, bring):
+    bring(bob, bank(A))
+    assert bob.export()["import_layouts"] == []
+
+
 def test_an_export_carries_what_imports_left(bob, bring):
     bob.do("ledger_insert", amount="1", note="tea", when="2027-06-01")
     bring(bob, bank(A, B), currency="USD")

@@ -84,3 +84,8 @@ def test_a_vision_model_reads_first_and_ocr_stands_in(with_model, model, printed
     bring(eve, printed("Blurred"))
     bring(eve, printed(*CAFE))
     assert [(each["amount"], each["currency"]) for each in eve.export()["ledger"]] == [("9.90", "EUR"), ("8.64", "CNY")]
+
+
+def test_a_caption_without_an_amount_names_the_receipt(bob, printed, block):
+    bob.say([{"type": "text", "text": "I bought lunch"}, block(printed(*CAFE), "r.png")])
+    assert [(each["note"], each["amount"]) for each in bob.export()["ledger"]] == [("lunch", "8.64")]

@@ -63,6 +63,14 @@ QIF = "!Type:Bank\nD5/ 1'27\nT-1,200.00\nPLandlord\n^\nD5/13'27\nT-50\nL[Savings
         ),
         (WEB_WALLET, "expense 40.00 CNY|refund 15.00 CNY|transfer 100.00 CNY"),
         (OFX, "expense 12.50 CAD|refund 4.00 CAD|transfer 90.00 CAD"),
+        (
+            "Date,Text,Card no,Amount\n5/20/27,a,1,9\n5/21/27,b,1,4\n5/22/27,b,1,-4",
+            "expense 9.00 USD|expense 4.00 USD|refund 4.00 USD",
+        ),
+        (
+            "Date,Text,Amount\n5/20/27,Payment to Acme card,-9\n5/21/27,Payroll autopay,90",
+            "transfer 9.00 USD|income 90.00 USD",
+        ),
         (QIF, "expense 1200.00 USD|transfer 50.00 USD"),
         (
             "Date,Text,Amount\n5/20/27,Acme,30\n5/21/27,Zed,9\n5/22/27,THANK YOU FOR YOUR PAYMENT,-39",
@@ -90,7 +98,7 @@ QIF = "!Type:Bank\nD5/ 1'27\nT-1,200.00\nPLandlord\n^\nD5/13'27\nT-50\nL[Savings
         ),
         ("<html><table><tr><th>Date<th>Amount<tr><td>20 May 2027<td>−€3.20</table>", "expense 3.20 EUR"),
     ],
-    ids=range(14),
+    ids=range(16),
 )
 def test_layouts(content, expected):
     assert rows(content) == expected.split("|")
@@ -140,7 +148,7 @@ def test_any_way_of_saving_reads_the_same(seed):
 @pytest.mark.parametrize(("region", "day"), [("US", date(2027, 3, 4)), ("GB", date(2027, 4, 3))])
 def test_the_region_settles_an_open_date_and_says_so(region, day):
     reading = read("Date,Amount\n03/04/2027,-1", region)
-    assert (reading.transactions[0].date, reading.remarks[0].key) == (day, "statement.by_region")
+    assert (reading.transactions[0].date, reading.remarks[-1].key) == (day, "statement.by_region")
 
 
 @pytest.mark.parametrize(
