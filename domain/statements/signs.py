@@ -43,7 +43,8 @@ def follow_unsigned(rows: list[Row]) -> bool:
     for step in (1, -1):
         # A balance that only rises could be a debt. The oldest row has no balance before it.
         if "out" in (found := _by_balance(ordered := rows[::step])):
-            readings.append([_said(ordered[0]) or _bought(ordered[0]), *found][::step])
+            found.insert(0, _said(ordered[0]) or _bought(ordered[0]))
+            readings.append(found[::step])
     for directions in filter(all, readings):
         for row, direction in zip(rows, directions, strict=True):
             row.direction = direction
