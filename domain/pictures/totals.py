@@ -84,7 +84,10 @@ def _is_borne_out(total: Decimal, figures: list[_Figure], printed: Counter[Decim
     rivals = [each.value for each in figures if each.kind in (*_TOTALS, "subtotal") and each.value > total]
     if paid or (payments and max(payments) < total) or (rivals and total not in sums and figures[last].kind != "final"):
         return False
-    subtotals = [each.value for each in figures if each.kind == "subtotal"]
+    sections = [each.value for each in figures[:last] if each.kind in _TOTALS and each.value != total]
+    if total in map(sum, combinations(sections[-6:], 2)):
+        return True
+    subtotals = [each.value for each in figures if each.kind == "subtotal" and each.value]
     # No tax adds half, so such a total is the cash that was handed over, printed out of line.
     return not subtotals or (2 * total < 3 * max(subtotals) and (total in sums or printed[total] > 1))
 

@@ -33,6 +33,8 @@ def slip(*lines):
         (("合计\t58.00", "优惠\t8.00", "实付\t50.00"), "50.00"),
         (("牛肉面\t28", "合计：28元"), "28"),
         (("Total\t3.64", "Cash\t10.00", "Change\t1.36"), "None"),
+        (("Subtotal\t4.00", "Total food\t4.00", "Total drink\t7.00", "Grand total\t11.00"), "11.00"),
+        (("Soup\t8.00", "Subtotal\t8.00", "Net total\t16.00"), "None"),
         (("Soup\t8.00", "Tea\t2.00"), "None"),
     ],
 )
