@@ -37,7 +37,7 @@ MOST_CLASHES = 3
 def schedule_insert(
     call: Call, text: Text = "", when: FutureTime = "", before: Duration = "", nag: Duration = ""
 ) -> View:
-    """Set a one-off or repeating reminder. `before` is advance notice, like "15 min"; `nag` repeats it until done."""
+    """Set a one-off or repeating reminder. `before` is notice, like "15 min"; `nag` repeats until done."""
     earlier = len(call.unit.journal.changes)
     reminder = call.schedule.add(text, when, before, nag)
     return View(reminder, _with_clashes(call, earlier, [reminder]))
