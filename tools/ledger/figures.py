@@ -50,8 +50,8 @@ def conversion(summary: Summary, voice: Voice) -> str:
         return ""
     if converted.missing:
         return voice.say("rate.missing", currencies=voice.listing(converted.missing), currency=converted.currency)
-    total = voice.say("rate.total", amount=voice.money(converted.amount, converted.currency))
-    return voice.listing([total, *rates_used(converted, voice)])
+    amount = voice.money(converted.amount, converted.currency)
+    return voice.say("rate.total", amount=amount, rates="".join(rates_used(converted, voice)))
 
 
 def breakdown(summary: Summary, voice: Voice) -> list[dict[str, str]]:

@@ -1,6 +1,7 @@
 """Averages, comparisons, and totals that are broken down, converted, by tag or over all time."""
 
 from datetime import datetime
+from itertools import permutations
 from typing import Any
 
 from ...times import Direction, read_time
@@ -70,8 +71,9 @@ def _kind_of_figure(clause: Clause) -> tuple[str, dict[str, Any], Clause]:
     # 今年每个月 was marked as one repetition, and is a period and a way to break it down.
     for repeat in clause.marked("repeat"):
         for at in range(1, len(repeat)):
-            if (by := repeat[at:].classify("books.by")[0]) and repeat[:at].match("books.own_period"):
-                return "ledger_summary", {"period": repeat[:at].text, "by": by}, clause - repeat
+            for period, unit in permutations((repeat[:at], repeat[at:])):
+                if (by := unit.classify("books.by")[0]) and period.match("books.own_period"):
+                    return "ledger_summary", {"period": period.text, "by": by}, clause - repeat
     if by := clause.which("books.by"):
         arguments, clause = {"by": by}, clause.without(f"books.by.{by}")
     for currency in find_currencies(clause) if clause.has("books.converting") else ():
