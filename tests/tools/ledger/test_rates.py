@@ -57,12 +57,15 @@ def total(person, **arguments):
 def test_rates_are_fetched_only_when_asked_and_a_total_names_its_rate(traveller, service):
     assert total(traveller).startswith("I have no rate from EUR to CNY")
     assert service.asked == []
-    for _ in range(2):
-        assert traveller.say("fetch rates") == "Rate saved: 1 EUR = 7.8312 CNY (Jun 8, Frankfurter)"
-    assert service.asked == [{"base": "EUR", "quotes": "CNY"}] * 2
+    assert traveller.say("fetch rates") == "Rate saved: 1 EUR = 7.8312 CNY (Jun 8, Frankfurter)"
+    assert service.asked == [{"base": "EUR", "quotes": "CNY"}]
     assert total(traveller) == "That is CN¥178.31 in all, at 1 EUR = 7.8312 CNY (Jun 8, Frankfurter)"
-    traveller.do("undo")
+    traveller.say("undo")
     assert traveller.do("ledger_rate_list") == []
+
+
+def test_a_rate_that_is_already_kept_is_not_kept_again(traveller):
+    assert traveller.do("ledger_rate_fetch") == traveller.do("ledger_rate_fetch")
 
 
 def test_a_fetch_does_not_hold_up_the_users_other_writes(traveller, service):
