@@ -43,7 +43,8 @@ def language_of(text: str) -> str | None:
     grammar = sum(word.replace("'", "") in _stop_words() for word in english)
     if chinese > 2 * grammar:
         return "zh"
-    return "en" if grammar or len(english) > 2 else None
+    telling = not set(english).isdisjoint(load("en", "keywords")["telling"].split())
+    return "en" if grammar or telling or len(english) > 2 else None
 
 
 def asks_when(text: str) -> bool:

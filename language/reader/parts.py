@@ -9,9 +9,12 @@ from .reading import Domain, Intent, Part, Situation
 Rule = Callable[[Clause, Situation], Part | None]
 """None means that the clause is not of the rule's kind; a part with no intents, that it is but is too hard."""
 
-_WRITES = ("_insert", "_update", "_delete", "_save", "_append", "_fetch", "update_user_profile", "undo")
-_WRITES += ("_done", "_snooze", "_dismiss", "_skip", "_pause", "_resume", "_rezone")
-_WRITES += ("_reject", "_learning", "knowledge_remove")
+# How the names of writing tools end. The reader sits below the registry, so a test holds the two together.
+_WRITES = (
+    *("_insert", "_update", "_delete", "_save", "_append", "_fetch", "_write", "_merge", "_remove", "_reject"),
+    *("_done", "_snooze", "_dismiss", "_skip", "_pause", "_resume", "_rezone", "_test", "_learning"),
+    *("_new", "_switch", "_rename", "_attachment", "_receipt", "update_user_profile", "undo"),
+)
 
 
 def intent(tool: str, **arguments: Any) -> Intent:

@@ -51,7 +51,13 @@ def test_formats_are_local(language, region, expected):
 
 @pytest.mark.parametrize(
     ("text", "language"),
-    [("买了个iPhone case", "zh"), ("what does 饺子 mean in this", "en"), ("ktv 88", None), ("👍", None)],
+    [
+        ("买了个iPhone case", "zh"),
+        ("what does 饺子 mean in this", "en"),
+        ("thanks", "en"),
+        ("ktv 88", None),
+        ("👍", None),
+    ],
 )
 def test_a_messages_language(text, language):
     assert language_of(text) == language

@@ -2,6 +2,9 @@
 
 import pytest
 
+from daykeeper.language.lexicon import LANGUAGES
+from daykeeper.language.wording import replies
+
 
 @pytest.mark.parametrize(
     ("text", "message"),
@@ -133,3 +136,11 @@ def test_undo_asks_when_the_last_request_changed_nothing(ann):
 def test_a_total_never_counts_what_the_same_reply_deleted(ann):
     ann.say("晚饭 32")
     assert "支出 ¥20.00" in ann.say("删掉最后一笔，今天花了多少，午饭20")
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_example_in_the_help_works_without_a_model(ann, language):
+    lines = replies(language)["set"]["help"].split("\n\n")[1].splitlines()
+    for example in (each for line in lines for each in line.split("  ")[-1].split(" · ")):
+        ann.say(example.strip())
+        assert [card["status"] for card in ann.state["cards"]] == ["done"], example

@@ -3,7 +3,8 @@ from typing import get_args
 
 import pytest
 
-from daykeeper.language.reader import Domain
+from daykeeper.language.reader import Domain, Intent
+from daykeeper.language.reader.parts import is_write
 from daykeeper.language.wording import replies
 from daykeeper.tools import Call, Context, Risk, Toolset, tool
 from daykeeper.tools.registry import Registry
@@ -33,6 +34,11 @@ def test_a_tool_has_a_chinese_title_and_a_flat_schema_without_the_user(name):
         schema = described(TOOLS[name])["function"]["parameters"]
         assert "user_id" not in schema["properties"]
         assert not any(word in json.dumps(schema["properties"]) for word in ("$ref", "anyOf", '"object"'))
+
+
+def test_the_reader_knows_which_tools_write():
+    chat_tools = [each for each in TOOLS.values() if each.toolset != Toolset.DIRECT]
+    assert [each.name for each in chat_tools if is_write(Intent(tool=each.name)) == (each.risk == Risk.READ)] == []
 
 
 def test_an_installed_package_adds_tools_and_a_broken_one_harms_no_other(tmp_path, monkeypatch, caplog):
