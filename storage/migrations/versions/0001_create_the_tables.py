@@ -62,6 +62,28 @@ def upgrade() -> None:
         schema="daykeeper",
     )
     op.create_table(
+        "workers",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("seen_at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_workers")),
+        schema="daykeeper",
+    )
+    op.create_table(
+        "attachments",
+        sa.Column("user_id", sa.Text(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=False),
+        sa.Column("slip", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), nullable=True),
+        sa.Column("position", sa.BigInteger(), nullable=False),
+        sa.Column("received_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["daykeeper.users.id"], name=op.f("fk_attachments_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("user_id", "id", name=op.f("pk_attachments")),
+        schema="daykeeper",
+    )
+    op.create_table(
         "audit",
         sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
         sa.Column("user_id", sa.Text(), nullable=False),
@@ -80,6 +102,59 @@ def upgrade() -> None:
         schema="daykeeper",
     )
     op.create_index("audit_by_user", "audit", ["user_id", "id"], unique=False, schema="daykeeper")
+    op.create_table(
+        "briefings",
+        sa.Column("user_id", sa.Text(), nullable=False),
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("uid", sa.Uuid(), server_default=sa.text("gen_random_uuid()"), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("repeat", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
+        sa.Column("next_at", sa.DateTime(timezone=True), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["daykeeper.users.id"], name=op.f("fk_briefings_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("user_id", "id", name=op.f("pk_briefings")),
+        sa.UniqueConstraint("user_id", "kind", name=op.f("uq_briefings_user_id_kind")),
+        sa.UniqueConstraint("user_id", "uid", name=op.f("uq_briefings_user_id_uid")),
+        schema="daykeeper",
+    )
+    op.create_index("briefings_due", "briefings", ["next_at"], unique=False, schema="daykeeper")
+    op.create_table(
+        "budgets",
+        sa.Column("user_id", sa.Text(), nullable=False),
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("uid", sa.Uuid(), server_default=sa.text("gen_random_uuid()"), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("category", sa.Text(), nullable=False),
+        sa.Column("amount", sa.Numeric(), nullable=False),
+        sa.Column("currency", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["daykeeper.users.id"], name=op.f("fk_budgets_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("user_id", "id", name=op.f("pk_budgets")),
+        sa.UniqueConstraint("user_id", "uid", name=op.f("uq_budgets_user_id_uid")),
+        schema="daykeeper",
+    )
+    op.create_table(
+        "category_lessons",
+        sa.Column("user_id", sa.Text(), nullable=False),
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("uid", sa.Uuid(), server_default=sa.text("gen_random_uuid()"), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("words", sa.Text(), nullable=False),
+        sa.Column("category", sa.Text(), nullable=False),
+        sa.Column("instead_of", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["daykeeper.users.id"], name=op.f("fk_category_lessons_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("user_id", "id", name=op.f("pk_category_lessons")),
+        sa.UniqueConstraint("user_id", "uid", name=op.f("uq_category_lessons_user_id_uid")),
+        schema="daykeeper",
+    )
     op.create_table(
         "changes",
         sa.Column("user_id", sa.Text(), nullable=False),
@@ -129,6 +204,62 @@ def upgrade() -> None:
         schema="daykeeper",
     )
     op.create_table(
+        "deliveries",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("user_id", sa.Text(), nullable=False),
+        sa.Column("destination_uid", sa.Uuid(), nullable=False),
+        sa.Column("notification_id", sa.Integer(), nullable=True),
+        sa.Column("reminder_uid", sa.Uuid(), nullable=True),
+        sa.Column("status", sa.Text(), server_default="waiting", nullable=False),
+        sa.Column("attempts", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["daykeeper.users.id"], name=op.f("fk_deliveries_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_deliveries")),
+        schema="daykeeper",
+    )
+    op.create_index("deliveries_latest", "deliveries", ["user_id", "id"], unique=False, schema="daykeeper")
+    op.create_index(
+        "deliveries_waiting",
+        "deliveries",
+        ["destination_uid", "at"],
+        unique=False,
+        schema="daykeeper",
+        postgresql_where="status = 'waiting'",
+    )
+    op.create_table(
+        "destinations",
+        sa.Column("user_id", sa.Text(), nullable=False),
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("uid", sa.Uuid(), server_default=sa.text("gen_random_uuid()"), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("service", sa.Text(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["daykeeper.users.id"], name=op.f("fk_destinations_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("user_id", "id", name=op.f("pk_destinations")),
+        sa.UniqueConstraint("user_id", "uid", name=op.f("uq_destinations_user_id_uid")),
+        schema="daykeeper",
+    )
+    op.create_table(
+        "embeddings",
+        sa.Column("user_id", sa.Text(), nullable=False),
+        sa.Column("digest", sa.Uuid(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("vector", postgresql.ARRAY(sa.REAL()), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["daykeeper.users.id"], name=op.f("fk_embeddings_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("user_id", "digest", name=op.f("pk_embeddings")),
+        schema="daykeeper",
+    )
+    op.create_table(
         "entries",
         sa.Column("user_id", sa.Text(), nullable=False),
         sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
@@ -141,6 +272,12 @@ def upgrade() -> None:
         sa.Column("date", sa.Date(), nullable=False),
         sa.Column("category", sa.Text(), nullable=False),
         sa.Column("note", sa.Text(), nullable=False),
+        sa.Column("merchant", sa.Text(), server_default="", nullable=False),
+        sa.Column("tags", postgresql.ARRAY(sa.Text()), server_default="{}", nullable=False),
+        sa.Column("account", sa.Text(), server_default="", nullable=False),
+        sa.Column("to_account", sa.Text(), server_default="", nullable=False),
+        sa.Column("person", sa.Text(), server_default="", nullable=False),
+        sa.Column("loan", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(
             ["user_id"], ["daykeeper.users.id"], name=op.f("fk_entries_user_id"), ondelete="CASCADE"
         ),
@@ -149,6 +286,137 @@ def upgrade() -> None:
         schema="daykeeper",
     )
     op.create_index("entries_by_date", "entries", ["user_id", "date"], unique=False, schema="daykeeper")
+    op.create_index(
+        "entries_by_person",
+        "entries",
+        ["user_id", "person"],
+        unique=False,
+        schema="daykeeper",
+        postgresql_where="loan IS NOT NULL",
+    )
+    op.create_table(
+        "entry_sources",
+        sa.Column("user_id", sa.Text(), nullable=False),
+        sa.Column("entry_uid", sa.Uuid(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["daykeeper.users.id"], name=op.f("fk_entry_sources_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("user_id", "entry_uid", name=op.f("pk_entry_sources")),
+        schema="daykeeper",
+    )
+    op.create_table(
+        "exchange_rates",
+        sa.Column("user_id", sa.Text(), nullable=False),
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("uid", sa.Uuid(), server_default=sa.text("gen_random_uuid()"), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("base", sa.Text(), nullable=False),
+        sa.Column("quote", sa.Text(), nullable=False),
+        sa.Column("rate", sa.Numeric(), nullable=False),
+        sa.Column("date", sa.Date(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["daykeeper.users.id"], name=op.f("fk_exchange_rates_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("user_id", "id", name=op.f("pk_exchange_rates")),
+        sa.UniqueConstraint("user_id", "uid", name=op.f("uq_exchange_rates_user_id_uid")),
+        schema="daykeeper",
+    )
+    op.create_table(
+        "import_layouts",
+        sa.Column("user_id", sa.Text(), nullable=False),
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("uid", sa.Uuid(), server_default=sa.text("gen_random_uuid()"), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("layout", sa.Text(), nullable=False),
+        sa.Column("options", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["daykeeper.users.id"], name=op.f("fk_import_layouts_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("user_id", "id", name=op.f("pk_import_layouts")),
+        sa.UniqueConstraint("user_id", "uid", name=op.f("uq_import_layouts_user_id_uid")),
+        schema="daykeeper",
+    )
+    op.create_table(
+        "import_matches",
+        sa.Column("user_id", sa.Text(), nullable=False),
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("uid", sa.Uuid(), server_default=sa.text("gen_random_uuid()"), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("entry_uid", sa.Uuid(), nullable=False),
+        sa.Column("row_uid", sa.Uuid(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("merged", sa.Boolean(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("amount", sa.Numeric(), nullable=False),
+        sa.Column("currency", sa.Text(), nullable=False),
+        sa.Column("date", sa.Date(), nullable=False),
+        sa.Column("category", sa.Text(), nullable=False),
+        sa.Column("note", sa.Text(), nullable=False),
+        sa.Column("merchant", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["daykeeper.users.id"], name=op.f("fk_import_matches_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("user_id", "id", name=op.f("pk_import_matches")),
+        sa.UniqueConstraint("user_id", "uid", name=op.f("uq_import_matches_user_id_uid")),
+        schema="daykeeper",
+    )
+    op.create_table(
+        "knowledge_documents",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("user_id", sa.Text(), nullable=False),
+        sa.Column("source_uid", sa.Uuid(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("stamp", sa.Text(), nullable=False),
+        sa.Column("problem", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["daykeeper.users.id"], name=op.f("fk_knowledge_documents_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_knowledge_documents")),
+        schema="daykeeper",
+    )
+    op.create_index(
+        "knowledge_documents_by_source",
+        "knowledge_documents",
+        ["user_id", "source_uid"],
+        unique=False,
+        schema="daykeeper",
+    )
+    op.create_table(
+        "knowledge_sources",
+        sa.Column("user_id", sa.Text(), nullable=False),
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("uid", sa.Uuid(), server_default=sa.text("gen_random_uuid()"), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("base", sa.Text(), nullable=False),
+        sa.Column("path", sa.Text(), nullable=False),
+        sa.Column("watched", sa.Boolean(), server_default="false", nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["daykeeper.users.id"], name=op.f("fk_knowledge_sources_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("user_id", "id", name=op.f("pk_knowledge_sources")),
+        sa.UniqueConstraint("user_id", "uid", name=op.f("uq_knowledge_sources_user_id_uid")),
+        schema="daykeeper",
+    )
+    op.create_table(
+        "learning_opt_outs",
+        sa.Column("user_id", sa.Text(), nullable=False),
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("uid", sa.Uuid(), server_default=sa.text("gen_random_uuid()"), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["daykeeper.users.id"], name=op.f("fk_learning_opt_outs_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("user_id", "id", name=op.f("pk_learning_opt_outs")),
+        sa.UniqueConstraint("user_id", "uid", name=op.f("uq_learning_opt_outs_user_id_uid")),
+        schema="daykeeper",
+    )
     op.create_table(
         "memories",
         sa.Column("user_id", sa.Text(), nullable=False),
@@ -157,7 +425,20 @@ def upgrade() -> None:
         sa.Column("revision", sa.BigInteger(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("content", sa.Text(), nullable=False),
+        sa.Column("type", sa.Text(), server_default="fact", nullable=False),
+        sa.Column("key", sa.Text(), nullable=True),
+        sa.Column("importance", sa.SmallInteger(), server_default="3", nullable=False),
+        sa.Column("confidence", sa.Float(), server_default="1", nullable=False),
+        sa.Column("origin", sa.Text(), server_default="told", nullable=False),
+        sa.Column("source", sa.Text(), server_default="", nullable=False),
+        sa.Column("held_from", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("replaced_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("replaced_by", sa.Uuid(), nullable=True),
+        sa.Column("facts", postgresql.JSONB(astext_type=sa.Text()), server_default="[]", nullable=False),
+        sa.Column("entities", postgresql.ARRAY(sa.Text()), server_default="{}", nullable=False),
         sa.Column("terms", postgresql.ARRAY(sa.Text()), nullable=False),
+        sa.Column("digest", sa.Uuid(), server_default=sa.text("gen_random_uuid()"), nullable=False),
         sa.ForeignKeyConstraint(
             ["user_id"], ["daykeeper.users.id"], name=op.f("fk_memories_user_id"), ondelete="CASCADE"
         ),
@@ -165,7 +446,30 @@ def upgrade() -> None:
         sa.UniqueConstraint("user_id", "uid", name=op.f("uq_memories_user_id_uid")),
         schema="daykeeper",
     )
+    op.create_index("memories_by_digest", "memories", ["user_id", "digest"], unique=False, schema="daykeeper")
+    op.create_index(
+        "memories_by_entity", "memories", ["entities"], unique=False, schema="daykeeper", postgresql_using="gin"
+    )
     op.create_index("memories_by_term", "memories", ["terms"], unique=False, schema="daykeeper", postgresql_using="gin")
+    op.create_table(
+        "money_accounts",
+        sa.Column("user_id", sa.Text(), nullable=False),
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("uid", sa.Uuid(), server_default=sa.text("gen_random_uuid()"), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("currency", sa.Text(), nullable=False),
+        sa.Column("stated", sa.Numeric(), nullable=False),
+        sa.Column("since", sa.Date(), nullable=False),
+        sa.Column("opening", sa.Numeric(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["daykeeper.users.id"], name=op.f("fk_money_accounts_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("user_id", "id", name=op.f("pk_money_accounts")),
+        sa.UniqueConstraint("user_id", "uid", name=op.f("uq_money_accounts_user_id_uid")),
+        schema="daykeeper",
+    )
     op.create_table(
         "occurrences",
         sa.Column("user_id", sa.Text(), nullable=False),
@@ -178,6 +482,8 @@ def upgrade() -> None:
         sa.Column("text", sa.Text(), nullable=False),
         sa.Column("late", sa.Boolean(), nullable=False),
         sa.Column("shown", sa.Boolean(), server_default="false", nullable=False),
+        sa.Column("kind", sa.Text(), server_default="reminder", nullable=False),
+        sa.Column("event_at", sa.DateTime(timezone=True), nullable=True),
         sa.ForeignKeyConstraint(
             ["user_id"], ["daykeeper.users.id"], name=op.f("fk_occurrences_user_id"), ondelete="CASCADE"
         ),
@@ -193,6 +499,21 @@ def upgrade() -> None:
         unique=False,
         schema="daykeeper",
         postgresql_where="NOT shown",
+    )
+    op.create_table(
+        "own_categories",
+        sa.Column("user_id", sa.Text(), nullable=False),
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("uid", sa.Uuid(), server_default=sa.text("gen_random_uuid()"), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["daykeeper.users.id"], name=op.f("fk_own_categories_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("user_id", "id", name=op.f("pk_own_categories")),
+        sa.UniqueConstraint("user_id", "uid", name=op.f("uq_own_categories_user_id_uid")),
+        schema="daykeeper",
     )
     op.create_table(
         "profiles",
@@ -217,6 +538,68 @@ def upgrade() -> None:
         schema="daykeeper",
     )
     op.create_table(
+        "quiet_hours",
+        sa.Column("user_id", sa.Text(), nullable=False),
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("uid", sa.Uuid(), server_default=sa.text("gen_random_uuid()"), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("start", sa.Time(), nullable=False),
+        sa.Column("end", sa.Time(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["daykeeper.users.id"], name=op.f("fk_quiet_hours_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("user_id", "id", name=op.f("pk_quiet_hours")),
+        sa.UniqueConstraint("user_id", "uid", name=op.f("uq_quiet_hours_user_id_uid")),
+        schema="daykeeper",
+    )
+    op.create_table(
+        "recurring_entries",
+        sa.Column("user_id", sa.Text(), nullable=False),
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("uid", sa.Uuid(), server_default=sa.text("gen_random_uuid()"), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("amount", sa.Numeric(), nullable=False),
+        sa.Column("currency", sa.Text(), nullable=False),
+        sa.Column("category", sa.Text(), nullable=False),
+        sa.Column("note", sa.Text(), nullable=False),
+        sa.Column("merchant", sa.Text(), nullable=False),
+        sa.Column("tags", postgresql.ARRAY(sa.Text()), nullable=False),
+        sa.Column("account", sa.Text(), nullable=False),
+        sa.Column("to_account", sa.Text(), nullable=False),
+        sa.Column("repeat", postgresql.JSONB(astext_type=sa.Text()), nullable=False),
+        sa.Column("since", sa.Date(), nullable=False),
+        sa.Column("next_date", sa.Date(), nullable=True),
+        sa.Column("next_at", sa.DateTime(timezone=True), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["daykeeper.users.id"], name=op.f("fk_recurring_entries_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("user_id", "id", name=op.f("pk_recurring_entries")),
+        sa.UniqueConstraint("user_id", "uid", name=op.f("uq_recurring_entries_user_id_uid")),
+        schema="daykeeper",
+    )
+    op.create_index(
+        "recurring_entries_due",
+        "recurring_entries",
+        ["next_at"],
+        unique=False,
+        schema="daykeeper",
+        postgresql_where="next_at IS NOT NULL",
+    )
+    op.create_table(
+        "recurring_posted",
+        sa.Column("user_id", sa.Text(), nullable=False),
+        sa.Column("recurring_uid", sa.Uuid(), nullable=False),
+        sa.Column("through", sa.Date(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["daykeeper.users.id"], name=op.f("fk_recurring_posted_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("user_id", "recurring_uid", name=op.f("pk_recurring_posted")),
+        schema="daykeeper",
+    )
+    op.create_table(
         "reminders",
         sa.Column("user_id", sa.Text(), nullable=False),
         sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
@@ -225,10 +608,19 @@ def upgrade() -> None:
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("text", sa.Text(), nullable=False),
         sa.Column("zone", sa.Text(), nullable=False),
-        sa.Column("start", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("start", sa.DateTime(timezone=True), nullable=True),
         sa.Column("repeat", postgresql.JSONB(none_as_null=True, astext_type=sa.Text()), nullable=True),
         sa.Column("notice", sa.Interval(), nullable=False),
         sa.Column("next_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("calendar", sa.Text(), nullable=True),
+        sa.Column("last", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("hour", sa.Time(), server_default="09:00", nullable=False),
+        sa.Column("skipped", postgresql.JSONB(astext_type=sa.Text()), server_default="[]", nullable=False),
+        sa.Column("paused", sa.Boolean(), server_default="false", nullable=False),
+        sa.Column("nag", sa.Interval(), nullable=True),
+        sa.Column("again_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("fired_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("done_at", sa.DateTime(timezone=True), nullable=True),
         sa.ForeignKeyConstraint(
             ["user_id"], ["daykeeper.users.id"], name=op.f("fk_reminders_user_id"), ondelete="CASCADE"
         ),
@@ -265,6 +657,62 @@ def upgrade() -> None:
     )
     op.create_index("turns_by_thread", "turns", ["thread_id", "id"], unique=False, schema="daykeeper")
     op.create_index("turns_by_user", "turns", ["user_id", "id"], unique=False, schema="daykeeper")
+    op.create_table(
+        "knowledge_passages",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("user_id", sa.Text(), nullable=False),
+        sa.Column("document_id", sa.BigInteger(), nullable=False),
+        sa.Column("unit", sa.Text(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("heading", sa.Text(), nullable=False),
+        sa.Column("content", sa.Text(), nullable=False),
+        sa.Column("terms", postgresql.ARRAY(sa.Text()), nullable=False),
+        sa.Column("digest", sa.Uuid(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["document_id"],
+            ["daykeeper.knowledge_documents.id"],
+            name=op.f("fk_knowledge_passages_document_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["daykeeper.users.id"], name=op.f("fk_knowledge_passages_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_knowledge_passages")),
+        schema="daykeeper",
+    )
+    op.create_index(
+        op.f("ix_knowledge_passages_document_id"),
+        "knowledge_passages",
+        ["document_id"],
+        unique=False,
+        schema="daykeeper",
+    )
+    op.create_index(
+        "knowledge_passages_by_digest", "knowledge_passages", ["user_id", "digest"], unique=False, schema="daykeeper"
+    )
+    op.create_table(
+        "memory_mentions",
+        sa.Column("turn_id", sa.BigInteger(), nullable=False),
+        sa.Column("user_id", sa.Text(), nullable=False),
+        sa.Column("processed", sa.Boolean(), nullable=False),
+        sa.Column("memory_uids", postgresql.ARRAY(sa.Uuid()), server_default="{}", nullable=False),
+        sa.ForeignKeyConstraint(
+            ["turn_id"], ["daykeeper.turns.id"], name=op.f("fk_memory_mentions_turn_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["user_id"], ["daykeeper.users.id"], name=op.f("fk_memory_mentions_user_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("turn_id", name=op.f("pk_memory_mentions")),
+        schema="daykeeper",
+    )
+    op.create_index(
+        "memory_mentions_waiting",
+        "memory_mentions",
+        ["user_id", "turn_id"],
+        unique=False,
+        schema="daykeeper",
+        postgresql_where=sa.text("NOT processed"),
+    )
     op.create_table(
         "outcomes",
         sa.Column("user_id", sa.Text(), nullable=False),
