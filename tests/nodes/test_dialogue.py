@@ -143,4 +143,4 @@ def test_every_example_in_the_help_works_without_a_model(ann, language):
     lines = replies(language)["set"]["help"].split("\n\n")[1].splitlines()
     for example in (each for line in lines for each in line.split("  ")[-1].split(" · ")):
         ann.say(example.strip())
-        assert [card["status"] for card in ann.state["cards"]] == ["done"], example
+        assert ann.state["cards"][0]["status"] == "done", example

@@ -61,6 +61,8 @@ def test_a_typed_entry_is_offered_as_a_merge(bob, bring, answer, count):
     assert bring(bob, bank(C)).data["duplicates"] == 1
     assert (bob.amounts(), bob.do("ledger_duplicates")) == (["3.00"] * count, [])
     bob.say("undo")
+    assert bob.awaiting == "confirmation"  # The second import changed nothing, and may be what was meant.
+    bob.say("yes")
     assert (bob.amounts(), len(bob.do("ledger_duplicates"))) == (["3.00"], 1)
 
 
