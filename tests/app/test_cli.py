@@ -281,6 +281,7 @@ def test_a_piped_chat_in_a_bare_locale(keeper):
 
 def test_a_knowledge_base_is_added_with_progress_and_searched_only_where_it_is_enabled(run, tmp_path):
     (tmp_path / "bins.md").write_text("Glass is collected on Mondays.")
+    run("say", "thanks")  # Replies follow the last message's language, which an earlier test may have left Chinese.
     added = run("kb", "add", "flat", tmp_path)
     assert (added.code, added.err.strip(), "1 file · 1 passage" in added.out) == (0, "1/1 bins.md", True)
     (tmp_path / "bins.md").write_text("Glass is collected on Fridays.")

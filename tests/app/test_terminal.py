@@ -234,8 +234,7 @@ def test_a_command_means_this_terminals_conversation(chat, owner):
     owner.do("conversation_new", title="elsewhere")
     chat.say("/rename still here", "renamed")
     chat.say("/delete elsewhere", "deleted")
-    chat.say("/history", "This is conversation")
-    assert chat.text.rstrip("› \n").endswith("still here")
+    assert chat.say("/history", "This is conversation").rstrip().endswith("still here")
     chat.say("/delete", "deleted")
     assert not {"here", "still here", "elsewhere"} & set(titles(owner))
 
