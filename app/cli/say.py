@@ -25,6 +25,7 @@ def say(visit: Visit, words: list[str], message_id: str | None, thread: str | No
         raise Complaint(str(error)) from None
 
     visit.keeper.deliver_due()
+    Screen(errors=as_json).ring(visit.reminders())  # First, since the message may be "done".
     turn = Turn(visit, Message(thread, text, message_id), quiet=as_json)
     try:
         state = turn.run()
@@ -34,7 +35,6 @@ def say(visit: Visit, words: list[str], message_id: str | None, thread: str | No
     if as_json:
         facts = {name: state[name] for name in _FACTS}
         visit.screen.json({"reply": state["messages"][-1].text, **facts, "thread": thread, "id": message_id})
-    Screen(errors=as_json).ring(visit.reminders())
     if turn.stopped:
         sys.exit(INTERRUPTED)
 

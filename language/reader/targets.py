@@ -79,6 +79,7 @@ def _numbered(words: Clause, domains: tuple[Domain, ...], situation: Situation) 
         holders: Sequence[Domain] = (
             domains if len(domains) == 1 else [rows.domain for rows in lists if set(ids) <= set(rows.ids)]
         )
+        holders = holders or [domain for domain in domains if domain == focus.last_domain]
         return Target(holders[0], {"ids": ids}) if holders and len(ids) == len(numbers) else None
     # An old list counts only if the words or the last reply lead to its domain.
     lists = [rows for rows in lists if len(domains) == 1 or focus.last_domain in (None, "conversation", rows.domain)]

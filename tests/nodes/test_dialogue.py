@@ -144,3 +144,9 @@ def test_every_example_in_the_help_works_without_a_model(ann, language):
     for example in (each for line in lines for each in line.split("  ")[-1].split(" · ")):
         ann.say(example.strip())
         assert ann.state["cards"][0]["status"] == "done", example
+
+
+def test_a_bare_number_is_of_what_the_last_reply_was_about(ann):
+    for text in ("remind me at 7pm to run", "taxi 20", "bus 3", "how much did I spend today?", "delete #1"):
+        ann.say(text)
+    assert (ann.amounts(), len(ann.reminders())) == (["3.00"], 1)
