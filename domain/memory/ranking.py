@@ -11,7 +11,7 @@ from ..search.texts import Weights, scaled
 REACH = 2
 """How many memories to either side are context, if they were told in the same sitting."""
 _SITTING = timedelta(minutes=30)
-# The share of a term that a memory gets from a neighbour: "she's into pottery too" is about the sister before it.
+# The share of a term that a memory gets from a neighbour: "he plays the cello as well" is about the sister before it.
 _FROM_NEIGHBOUR, _FROM_QUESTION = 0.5, 0.8
 
 # What each signal adds, where the best match by keywords has 1.

@@ -33,7 +33,11 @@ def find_amounts(clause: Clause) -> list[Clause]:
         number
         for number in numbers
         if number.only("money")
-        or (not _is_label(clause, number) and (listed or _stands_as_price(clause, number, alone=len(numbers) == 1)))
+        or (
+            not _is_label(clause, number)
+            and not _is_version(clause, number, numbers)
+            and (listed or _stands_as_price(clause, number, alone=len(numbers) == 1))
+        )
     ]
 
 
@@ -79,6 +83,12 @@ def _is_label(clause: Clause, number: Clause) -> bool:
     if before.ending("ledger.route"):
         return number.value >= _FIRST_ROUTE
     return bool(before.ending("ledger.vague_lead") or number.match("ledger.watts")) and not clause.has(*_PRICE_VERBS)
+
+
+def _is_version(clause: Clause, number: Clause, numbers: list[Clause]) -> bool:
+    """A digit that ends a name in Latin letters, where a price comes later: "Xbox1手柄 299"."""
+    letter = clause.source[: number.tokens[0].start][-1:]
+    return len(number.text) == 1 and letter.isascii() and letter.isalpha() and number is not numbers[-1]
 
 
 def _stands_as_price(clause: Clause, number: Clause, *, alone: bool) -> bool:

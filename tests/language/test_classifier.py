@@ -30,7 +30,7 @@ MESSAGES = {
         "anything in the diary for Thursday?",
     ],
     "memory": [
-        "记住我对花生过敏",
+        "记住我对尘螨过敏",
         "我女儿的鞋码是多少来着",
         "以后叫我老赵",
         "my niece is allergic to sesame",

@@ -87,3 +87,9 @@ def test_what_only_sounds_like_news_is_not_kept(ann):
     ):
         ann.say(said)
         assert ann.memories() == [], said
+
+
+def test_a_new_seat_replaces_the_old_but_a_remark_on_it_does_not(ann):
+    for text in ("remember my seat is 9F", "remember my seat is wobbly", "remember my seat is 31C"):
+        ann.say(text)
+    assert ann.memories() == ["my seat is wobbly", "my seat is 31C"]

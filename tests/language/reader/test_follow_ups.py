@@ -69,7 +69,7 @@ def test_a_follow_up_finds_its_rows(calls, focus, text, tool, arguments):
         (ENTRY, "lunch 12, no wait, 13"),
         (LIST, "delete the fifth one"),
         (LIST, "delete it"),
-        (LIST | REMINDER, "delete the second one"),
+        (LIST | REMINDER, "remove the second one"),
     ],
 )
 def test_nothing_changes_where_the_rows_are_in_doubt(calls, focus, text):

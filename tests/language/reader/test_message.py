@@ -167,3 +167,7 @@ def test_a_rate_a_rating_or_a_named_persons_cost_is_no_entry(calls, text):
 )
 def test_a_call_to_wake_up_on_a_named_day_is_in_the_morning(calls, text, when):
     assert [arguments["when"] for _, arguments in calls(text)] == [when]
+
+
+def test_a_digit_that_ends_a_name_is_no_price(calls):
+    assert [arguments["amount"] for _, arguments in calls("Kindle5保护套 ￥45")] == ["￥45"]
