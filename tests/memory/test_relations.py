@@ -76,7 +76,7 @@ def test_triples_are_imported_once_and_undone_as_one(ann, tmp_path, content):
     assert ann.keeper.import_file(ann.id, path).data == {"added": 0, "known": 2, "replaced": 0}
     assert answers(ann, "who does my sister play for?") == ["Brann, Bergen"]
     assert "imported from facts" in ann.call("memory_explain").text
-    ann.do("undo")
+    assert ann.keeper.confirm(ann.id, ann.call("undo").proposal_id).ok  # It asks, as the last import changed nothing.
     assert ann.memories() == []
 
 
