@@ -24,6 +24,9 @@ def _as_list(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value]
 
 
+ONE_OR_MORE = BeforeValidator(_as_list)
+"""Lets a lone value stand for a list of one, as models often send it."""
+
 Phrase = Annotated[str, Field(max_length=200)]
 
 Amount = Annotated[Phrase, Source.AMOUNT]
@@ -41,6 +44,6 @@ Secret = Annotated[str, Field(max_length=2000), Source.SECRET]
 """A URL with a token or a password in it."""
 
 Id = Annotated[int, Field(ge=0, lt=2**31)]
-Ids = Annotated[tuple[Id, ...], BeforeValidator(_as_list), Field(max_length=1000)]
+Ids = Annotated[tuple[Id, ...], ONE_OR_MORE, Field(max_length=1000)]
 Limit = Annotated[int, Field(ge=1, le=100_000)]
-Lines = Annotated[tuple[Annotated[str, Field(min_length=1, max_length=500)], ...], BeforeValidator(_as_list)]
+Lines = Annotated[tuple[Annotated[str, Field(min_length=1, max_length=500)], ...], ONE_OR_MORE]

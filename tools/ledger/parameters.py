@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from ...domain.ledger.entries import MAX_NAME, MAX_NOTE, MAX_TAGS
-from ..parameters import Words
+from ..parameters import ONE_OR_MORE, Words
 
 MONEY = ("money",)
 
@@ -15,6 +15,6 @@ Name = Annotated[str, Field(max_length=MAX_NAME)]
 RequiredName = Annotated[Name, Field(min_length=1)]
 Names = Annotated[
     tuple[Name, ...],
-    BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value]),
+    ONE_OR_MORE,
     Field(max_length=MAX_TAGS),
 ]
