@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from datetime import UTC, datetime
 from functools import cached_property, partial
+from hashlib import sha256
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -36,6 +37,7 @@ from ..tools.executor import Executor
 from ..tools.failures import failure
 from ..tools.outcome import Order, Outcome
 from ..tools.registry import Registry, ToolSource
+from ..tools.repeats import repeated_proposal
 from .desk import Desk
 from .documents import Library, Progress
 from .files import File
@@ -106,6 +108,13 @@ class Daykeeper:
         """Run one tool through the executor. A change to several rows comes back as a proposal, for `confirm`."""
         key = None if idempotency_key is None else f"key/{checked_id(idempotency_key, 'idempotency_key')}"
         return self._executor.settle(self._caller(user, key), [Order(tool=tool, arguments=arguments, key=key)])[0]
+
+    def submit(self, user: User, order: Order) -> Outcome:
+        """`call`, for an order that carries a request's digest or the revisions that it expects."""
+        if order.key is None:
+            return self._executor.settle(self._caller(user), [order])[0]
+        caller = self._caller(user, f"call-{sha256(order.key.encode()).hexdigest()[:32]}")
+        return repeated_proposal(self._executor, caller, order) or self._executor.settle(caller, [order])[0]
 
     def confirm(self, user: User, proposal_id: str) -> Outcome:
         """Apply a proposal that `call` made."""

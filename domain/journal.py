@@ -132,12 +132,24 @@ class Journal:
         found = self._connection.execute(latest).first()
         if not found or found.made_at < self._now - UNDO_WINDOW:
             raise Refusal("undo.nothing", days=UNDO_WINDOW.days)
-        in_batch = mine & (changes.c.batch == found.batch)
+        self._revert_all(mine & (changes.c.batch == found.batch))
+        return found.batch, found.made_at
+
+    def revert(self, batch: str, rows: Sequence[str] = ()) -> None:
+        """Revert one batch, whether or not it is the latest. `rows`, such as "entries/41", narrow it to those."""
+        in_batch = (changes.c.user_id == self._user_id) & (changes.c.batch == batch)
+        if rows:
+            in_batch &= func.concat(changes.c.table_name, "/", changes.c.row_id).in_(rows)
+        made_at = self._connection.scalar(select(func.max(changes.c.made_at)).where(in_batch))
+        if not made_at or made_at < self._now - UNDO_WINDOW:
+            raise Refusal("undo.gone", days=UNDO_WINDOW.days)
+        self._revert_all(in_batch)
+
+    def _revert_all(self, in_batch: ColumnElement[bool]) -> None:
         names = select(changes.c.table_name).where(in_batch).group_by(changes.c.table_name)
         for name in self._connection.scalars(names.order_by(func.min(changes.c.position))).all():
             self._revert(Record.kinds[name], in_batch & (changes.c.table_name == name))
         self._connection.execute(delete(changes).where(in_batch))
-        return found.batch, found.made_at
 
     def _revert(self, kind: type[Record], noted: ColumnElement[bool]) -> None:
         """Rows are deleted and put back, so no other table may cascade from a record's."""

@@ -11,7 +11,7 @@ from ..domain.imports.attachments import attached
 from ..domain.refusals import Refusal
 from ..domain.statements.statement import ColumnName, CurrencyName, DateOrder, DecimalMark, Spending
 from .call import Call
-from .declaration import Risk, Toolset, tool
+from .declaration import HOST, Risk, Toolset, tool
 from .parameters import Amount, PastTime, Phrase, Source
 from .statements import import_receipt
 from .views import View
@@ -52,7 +52,7 @@ def analyze_receipt(
     return import_receipt.function(call, picture, amount=amount, when=when, note=note)
 
 
-@tool(Toolset.LEDGER, risk=Risk.READ, title="Export the ledger", tags=("export",), timeout=300, rare=True)
+@tool(Toolset.LEDGER, risk=Risk.READ, title="Export the ledger", tags=("export", HOST), timeout=300, rare=True)
 def ledger_export(call: Call, format: Format = "csv", period: PastTime = "") -> View:
     """Save the ledger as a file."""
     content, count = export_ledger(call.unit, format, period)

@@ -12,6 +12,9 @@ from pydantic import BaseModel, ConfigDict, create_model
 from ..domain.accounts import Role
 from .parameters import Source
 
+HOST = "host"
+"""The tag of a tool that reads or writes this machine's files. The HTTP API neither lists nor calls it."""
+
 
 class Toolset(StrEnum):
     LEDGER = "ledger"

@@ -189,9 +189,9 @@ def _record(
     # Within a turn a failed write is kept too: the model may have mended it, and a retry must not then do both.
     failed_write = outcome.status == "failed" and caller.turn_id and tool and tool.risk != Risk.READ
     if order.key and not replayed and (outcome.wrote or failed_write):
-        keep_outcome(
-            unit.connection, unit.user.id, order.key, caller.turn_id, outcome.model_dump(mode="json"), unit.moment
-        )
+        # A digest stands for the arguments, which may be a whole file.
+        kept = outcome.model_dump(mode="json", exclude={"order": {"arguments"}} if order.digest else None)
+        keep_outcome(unit.connection, unit.user.id, order.key, caller.turn_id, kept, unit.moment)
     secrets = [name for name in order.arguments if tool and tool.sources.get(name) == Source.SECRET]
     for url in (str(order.arguments[name]) for name in secrets):
         if caller.turn_id and "://" in url and is_storable(url):

@@ -10,6 +10,7 @@ from .views import Table
 
 MAX_ITEMS = 20
 MAX_CHARACTERS = 2000
+MAX_CHANGED = 100
 
 Status = Literal["done", "held", "proposed", "question", "failed"]
 """A held call was tried out and rolled back; it is applied or proposed once the turn's other calls are known."""
@@ -26,6 +27,10 @@ class Order(BaseModel, frozen=True):
     toolset: str | None = None
     """The toolset that the caller is confined to."""
     doubt: Doubt | None = None
+    digest: str | None = None
+    """Of the request. Where it is given, a key that came with another request is refused instead of replayed."""
+    expects: dict[str, int] = {}
+    """The revisions that rows, such as "entries/41", must still have."""
 
 
 class Outcome(BaseModel, frozen=True):
@@ -36,6 +41,10 @@ class Outcome(BaseModel, frozen=True):
     text: str = ""
     """What to tell the user: a receipt, a list, a preview, a question or a refusal. Empty if a read has none."""
     wrote: bool = False
+    change_id: str | None = None
+    """What `undo_change` takes, if rows were changed. All the calls of a turn share one."""
+    changed: list[str] = []
+    """This call's rows in that change, such as "entries/41". Empty if there are more than MAX_CHANGED."""
     table: Table | None = None
     touched: Rows | None = None
     shown: Rows | None = None

@@ -5,7 +5,19 @@ from collections.abc import Callable, Iterable
 from importlib.metadata import entry_points
 from types import ModuleType
 
-from . import attachments, common, conversation, imports, knowledge, ledger, matches, memory, schedule, statements
+from . import (
+    attachments,
+    common,
+    conversation,
+    imports,
+    knowledge,
+    ledger,
+    matches,
+    memory,
+    schedule,
+    statements,
+    undoing,
+)
 from .call import Context
 from .declaration import Tool
 
@@ -23,7 +35,7 @@ class Registry:
         self._tools: dict[str, Tool] = {}
         self._providers: list[Provider] = []
         built_in = (ledger, *schedule.MODULES, memory, knowledge, conversation, common, imports)
-        for source in (*built_in, statements, attachments, matches, knowledge.search_tools, *more):
+        for source in (*built_in, statements, attachments, matches, undoing, knowledge.search_tools, *more):
             self._add(source)
         for plugin in entry_points(group=ENTRY_POINT):
             try:

@@ -19,7 +19,7 @@ from ..domain.unit import Unit
 from .call import Call, Caller, Outside
 from .deadline import within
 from .declaration import Risk, Tool
-from .outcome import Order, Outcome
+from .outcome import MAX_CHANGED, Order, Outcome
 from .receipts import preview, receipt
 from .schedule.reminders import question_after
 from .views import View, rows_of
@@ -45,6 +45,8 @@ class Trial:
         connection, user = self.unit.connection, self.unit.user
         if order.key and (kept := kept_outcome(connection, user.id, order.key)):
             # First of all, because what was done stays done even if its tool has been switched off since.
+            if order.digest and order.digest != kept["order"].get("digest"):
+                raise Refusal("call.key_reused")
             self.outcomes.append(Outcome(**kept))
             self.replayed.append(order)
             return
@@ -55,6 +57,8 @@ class Trial:
         arguments = _validated(tool, order)
         if tool.risk != Risk.READ and self.caller.turn_id and not turns.is_open(connection, self.caller.turn_id):
             raise Refusal("call.stopped")
+        for row, revision in order.expects.items():
+            self._expect(row, revision)
         if tool.risk == Risk.CONFIRM and not self.confirmed:
             self._announce(tool, order)
         else:
@@ -87,6 +91,13 @@ class Trial:
             )
         return tool
 
+    def _expect(self, row: str, revision: int) -> None:
+        table, _, number = row.partition("/")
+        kind = Record.kinds[table]
+        # A row that is gone is left for the tool to name.
+        if any(each.revision != revision for each in self.unit.newest(kind, kind.table.c.id == int(number), limit=1)):
+            raise Refusal("call.stale")
+
     def _announce(self, tool: Tool, order: Order) -> None:
         """The preview of a call that cannot be tried out is the call itself, in full."""
         given = self.unit.voice.listing([f"{name}: {value}" for name, value in order.arguments.items()])
@@ -111,6 +122,8 @@ class Trial:
                 data=to_jsonable_python(view.data),
                 text=view.text or receipt(changes, voice) or (voice.say("call.done", title=title) if wrote else ""),
                 wrote=wrote,
+                change_id=self.unit.batch if changes and not changes[0].undone else None,
+                changed=[_name(each.record) for each in changes] if len(changes) <= MAX_CHANGED else [],
                 table=view.table,
                 touched=rows_of(_left_standing(changes)),
                 shown=view.shown,

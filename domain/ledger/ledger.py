@@ -20,6 +20,8 @@ from .words import Period, amount_from, day_from, period_from, split_hashtags, t
 
 _REFUNDED_WITHIN = timedelta(days=90)
 
+Clearable = Literal["note", "merchant", "tags", "account", "to_account"]
+
 
 @dataclass(frozen=True)
 class Edit:
@@ -38,6 +40,8 @@ class Edit:
     to_account: str = ""
     person: str = ""
     """Makes it a loan: spending is then owed by this person, and income owed to them."""
+    clear: Sequence[Clearable] = ()
+    """What to empty first, as a form can."""
 
 
 @dataclass(frozen=True)
@@ -132,7 +136,8 @@ class Ledger:
         return [changed for _, changed in pairs]
 
     def _values(self, entry: Entry, edit: Edit, day: date | None) -> dict[str, Any]:
-        note, hashtags = split_hashtags(edit.note)
+        cleared = {name: () if name == "tags" else "" for name in edit.clear}
+        entry, (note, hashtags) = entry.model_copy(update=cleared), split_hashtags(edit.note)
         # A merchant that was read out of the old note goes with it.
         stale = note and entry.merchant in entry.note and entry.merchant.lower() not in note.lower()
         values = {
@@ -143,7 +148,7 @@ class Ledger:
         } | self._kind(entry, edit)
         if edit.amount or edit.currency:
             values |= amount_from(edit.amount or str(entry.amount), edit.currency, entry.currency)._asdict()
-        if edit.account or edit.to_account or values["kind"] != entry.kind:
+        if edit.account or edit.to_account or cleared or values["kind"] != entry.kind:
             moves = "expense" if values["loan"] else values["kind"]
             values |= self._accounts(moves, edit.account or entry.account, edit.to_account or entry.to_account)
         if edit.category:

@@ -3,9 +3,11 @@
 from functools import partial
 from typing import Literal
 
+from pydantic.json_schema import SkipJsonSchema
+
 from ...domain.ledger import Kind
 from ...domain.ledger.finding import Filter
-from ...domain.ledger.ledger import Edit
+from ...domain.ledger.ledger import Clearable, Edit
 from ...domain.ledger.words import period_from
 from ...domain.unit import Scope, Selection
 from ..call import Call
@@ -73,9 +75,10 @@ def ledger_update(
     account: Name = "",
     to_account: Name = "",
     person: Name = "",
+    clear: SkipJsonSchema[tuple[Clearable, ...]] = (),
 ) -> View:
     """Change entries. Pass only the new values."""
-    edit = Edit(amount, note, when, kind, category, currency, merchant, tags, untag, account, to_account, person)
+    edit = Edit(amount, note, when, kind, category, currency, merchant, tags, untag, account, to_account, person, clear)
     return with_remarks(call, partial(call.ledger.update, Selection(ids, match, period, scope), edit))
 
 

@@ -9,12 +9,13 @@ from ...domain.delivery.destinations import Destination, Destinations
 from ...domain.unit import Scope, Selection
 from ...language.wording import Voice
 from ..call import Call
-from ..declaration import Risk, Toolset, tool
+from ..declaration import HOST, Risk, Toolset, tool
 from ..parameters import Ids, Limit, Phrase, Secret
 from ..views import MAX_SHOWN, View
 
 
-@tool(Toolset.SCHEDULE, risk=Risk.WRITE, title="Add a destination", tags=("delivery",), rare=True, timeout=30)
+# An administrator's URL may name a template or a certificate on this machine.
+@tool(Toolset.SCHEDULE, risk=Risk.WRITE, title="Add a destination", tags=("delivery", HOST), rare=True, timeout=30)
 def destination_insert(
     call: Call, url: Annotated[Secret, Field(min_length=1)], name: Annotated[str, Field(max_length=60)] = ""
 ) -> Destination:
