@@ -37,6 +37,10 @@ class Settings(BaseSettings):
     embedding_api_key: SecretStr | None = None
     embedding_threshold: float = Field(default=0.3, ge=0, le=1)
 
+    transcription_model: str | None = None
+    transcription_base_url: str | None = None
+    transcription_api_key: SecretStr | None = None
+
     timezone: str | None = None
     language: str | None = None
     currency: str | None = None

@@ -14,6 +14,7 @@ from ..adapters.chat import ChatModel
 from ..adapters.embedders import choose_embedder
 from ..adapters.rates import Frankfurter
 from ..adapters.senders import Senders
+from ..adapters.transcriber import Transcriber
 from ..domain.accounts import Accounts
 from ..domain.archive import export
 from ..domain.calls.audit import AuditRow, read_audit
@@ -78,7 +79,15 @@ class Daykeeper:
             meaning=meaning,
         )
         self._executor = Executor(self.database, Accounts(defaults_from(self.settings)), self.registry, outside)
-        self._services = Services(self._executor, self.clock, self.model, self.router_model, self.settings.local_reader)
+        transcriber = Transcriber(self.settings) if self.settings.transcription_model else None
+        self._services = Services(
+            self._executor,
+            self.clock,
+            self.model,
+            self.router_model,
+            self.settings.local_reader,
+            transcriber=transcriber,
+        )
         self.threads = Threads(self._services, Checkpointer(self.database, STORED_TYPES), self.database.locks)
         self._workers = Workers(Workshop(self.database, self.threads.checkpointer, self._services))
 

@@ -16,6 +16,7 @@ from ..domain.calls.audit import blank_audit
 from ..domain.calls.outcomes import forget_outcomes
 from ..domain.calls.proposals import forget_proposals
 from ..domain.conversations.conversations import purge_deleted
+from ..domain.conversations.transcripts import forget_transcripts
 from ..domain.conversations.turns import forget_plans
 from ..domain.delivery import outbox, presence
 from ..domain.delivery.firing import BATCH, fire_due
@@ -58,7 +59,7 @@ def tidy(shop: Workshop, job: jobs.Job) -> None:
     with shop.database.transaction() as connection:
         forget_old_changes(connection, now)
         forget_unused(connection, now)
-        for forget in (blank_audit, forget_outcomes, forget_proposals, forget_plans):
+        for forget in (blank_audit, forget_outcomes, forget_proposals, forget_plans, forget_transcripts):
             forget(connection, now - UNDO_WINDOW)
         outbox.prune_deliveries(connection, now)
         jobs.prune(connection, now - KEEP_FINISHED_JOBS)

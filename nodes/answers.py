@@ -8,7 +8,7 @@ from ..domain.unit import Unit
 from ..language.reader.reading import Domain, Focus, Intent, Question
 from ..language.wording import Voice
 from ..tools.outcome import Outcome
-from .state import Answer, Card, Memo, Notice, OpenProposal, Result, Turn
+from .state import MAX_MESSAGE, Answer, Card, Memo, Notice, OpenProposal, Result, Turn
 
 MAX_LATER_QUESTIONS = 5
 MAX_WRITTEN = 20
@@ -24,6 +24,8 @@ def answer_to(unit: Unit, turn: Turn, by_task: dict[int, Result]) -> Answer:
 
     # Streamed text comes first, because the user has seen it already.
     cards = [Card(text="".join(result.streamed for result in results))]
+    if turn.heard:
+        cards.append(Card(text=voice.say("voice.heard", text=turn.heard[:MAX_MESSAGE]), code="voice.heard"))
     cards += _notices(user, voice, turn.routing.notices)
     cards += _notices(user, voice, _fate_of_proposal(unit, turn, replaced=bool(proposal)))
     for number, result in sorted(by_task.items()):

@@ -12,10 +12,12 @@ from ..domain.refusals import Refusal
 from ..domain.text import made_storable
 from ..language.reader.reading import Intent
 from ..tools.call import Context
+from .hearing import hear
 from .services import Services
 from .state import Notice, Routing, Task
 
 KEY = "attachments"
+HEARD = "heard"
 MAX_FILES = 10
 MAX_MEGABYTES = 50
 
@@ -36,14 +38,20 @@ def with_files_stored(input: Any, context: Context, services: Services) -> Any:
     if not given:
         return input
     *earlier, last = convert_to_messages(given if isinstance(given, list) else [given])
-    if all(isinstance(each.content, str) and KEY not in each.additional_kwargs for each in (*earlier, last)):
+    if all(
+        isinstance(each.content, str) and not {KEY, HEARD} & each.additional_kwargs.keys() for each in (*earlier, last)
+    ):
         return input
     blocks: list[Any] = [each for each in last.content_blocks if each["type"] in _FILES] if last.type == "human" else []
     if len(blocks) > MAX_FILES:
-        files = [Attached(name="", refusal=Notice(key="attachment.too_many", values={"limit": MAX_FILES}))]
+        taken = [Attached(name="", refusal=Notice(key="attachment.too_many", values={"limit": MAX_FILES}))]
     else:
-        files = [_stored(block, number, context, services) for number, block in enumerate(blocks, 1)]
-    return {**input, "messages": [*(_bare(each, []) for each in earlier), _bare(last, files)]}
+        taken = [_taken(block, number, context, services) for number, block in enumerate(blocks, 1)]
+    return {**input, "messages": [*(_bare(each, []) for each in earlier), _bare(last, taken)]}
+
+
+def heard_in(message: BaseMessage | None) -> str:
+    return message.additional_kwargs.get(HEARD, "") if message else ""
 
 
 def attached_to(message: BaseMessage | None) -> list[Attached]:
@@ -79,18 +87,25 @@ def _caption(task: Task) -> Intent | None:
     return first if first.tool == "import_attachment" else None
 
 
-def _bare(message: BaseMessage, files: Sequence[Attached]) -> BaseMessage:
+def _bare(message: BaseMessage, taken: Sequence[Attached | str]) -> BaseMessage:
     if message.type != "human":
         return message
-    extras = {name: value for name, value in message.additional_kwargs.items() if name != KEY}
+    extras = {name: value for name, value in message.additional_kwargs.items() if name not in (KEY, HEARD)}
+    files = [each for each in taken if isinstance(each, Attached)]
+    heard = " ".join(each for each in taken if isinstance(each, str))
+    extras |= {HEARD: heard} if heard else {}
     extras |= {KEY: [each.model_dump(mode="json") for each in files]} if files else {}
-    return message.model_copy(update={"content": str(message.text), "additional_kwargs": extras})
+    text = "\n".join(filter(None, (str(message.text), heard)))
+    return message.model_copy(update={"content": text, "additional_kwargs": extras})
 
 
-def _stored(block: Mapping[str, Any], number: int, context: Context, services: Services) -> Attached:
+def _taken(block: Mapping[str, Any], number: int, context: Context, services: Services) -> Attached | str:
+    """A file as it was stored, or the words of a recording."""
     name, files = _name(block) or f"{block['type']} {number}", services.executor.outside.files
     try:
         content = _content(block, name)
+        if block["type"] == "audio" or str(block.get("mime_type")).startswith("audio/"):
+            return hear(content, context, services)
         file = Attachment(name, content, files.look(name, content))
     except Refusal as refusal:
         return Attached(name=name, refusal=Notice(key=refusal.key, values=refusal.values))

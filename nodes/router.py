@@ -11,7 +11,7 @@ from langgraph.types import Overwrite, Send
 from ..adapters.chat import ModelError
 from ..tools.call import Context
 from .asking import Asking, Update, count_usage, notice_of
-from .attachments import attached_to, with_files
+from .attachments import attached_to, heard_in, with_files
 from .intake import keep_routing, take_in
 from .local_routing import read_locally
 from .model_routing import routing_from, routing_prompt
@@ -48,7 +48,7 @@ class Router:
         if not sure:
             routing = yield from self._ask_model(turn, routing)
 
-        turn = turn.model_copy(update={"routing": routing})
+        turn = turn.model_copy(update={"routing": routing, "heard": heard_in(message)})
         update = {"turn": turn, "wave": next_wave(routing.tasks, {}), "results": Overwrite(self._take_verdict(turn))}
         return update | ({"messages": Overwrite(messages[-1:])} if intake.afresh else {})
 

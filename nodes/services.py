@@ -8,6 +8,7 @@ from datetime import datetime
 from langgraph.runtime import get_runtime
 
 from ..adapters.chat import ChatModel
+from ..adapters.transcriber import Transcriber
 from ..domain.unit import Unit
 from ..tools.call import Caller, Context
 from ..tools.executor import Executor
@@ -21,6 +22,7 @@ class Services:
     model: ChatModel | None
     router_model: ChatModel | None
     local_reader: bool
+    transcriber: Transcriber | None = None
 
     def unit(self, context: Context, *, lock: bool = False) -> AbstractContextManager[Unit]:
         """A transaction that is not part of any turn."""

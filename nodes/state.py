@@ -46,7 +46,7 @@ class Notice(BaseModel, frozen=True):
 
     @property
     def is_failure(self) -> bool:
-        return self.key.startswith(("model.", "input."))
+        return self.key.startswith(("model.", "input.", "voice."))
 
 
 NOTHING_CHANGED = Notice(key="model.nothing_changed")
@@ -92,6 +92,8 @@ class Turn(BaseModel, frozen=True):
     received_at: datetime
     memo: Memo
     routing: Routing = Routing()
+    heard: str = ""
+    """The part of `text` that was spoken."""
 
     @property
     def reply_id(self) -> str:
