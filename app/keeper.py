@@ -34,6 +34,7 @@ from ..settings import Settings
 from ..storage.checkpoints import Checkpointer
 from ..storage.database import Database
 from ..tools.call import Caller, Context, Outside
+from ..tools.declaration import Tool
 from ..tools.executor import Executor
 from ..tools.failures import failure
 from ..tools.outcome import Order, Outcome
@@ -128,6 +129,16 @@ class Daykeeper:
     def confirm(self, user: User, proposal_id: str) -> Outcome:
         """Apply a proposal that `call` made."""
         return self._executor.confirm(self._caller(user), proposal_id)[-1]
+
+    def tools(self, user: User) -> list[Tool]:
+        """Those that the user may call."""
+        caller = self._caller(user)
+        with self._executor.unit(caller) as unit:
+            return self._executor.available(unit, caller)
+
+    def open_file(self, name: str, content: bytes) -> tuple[Tool, Any]:
+        """The tool that imports a file, and its first argument. Raises Refusal for one that cannot be read."""
+        return self._desk.open(name, content)
 
     def reject(self, user: User, proposal_id: str) -> bool:
         return self._executor.reject(self._caller(user), proposal_id)

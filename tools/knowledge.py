@@ -10,8 +10,10 @@ from pydantic import Field
 
 from ..domain.knowledge.bases import Bases, Contents
 from ..domain.knowledge.lookup import look_up
+from ..domain.knowledge.passages import Passage
 from ..domain.knowledge.tables import Source
 from ..domain.refusals import Refusal
+from ..domain.search.meaning import embed_later
 from ..language.wording import Voice
 from .call import Call, Context
 from .declaration import Risk, Tool, Toolset, tool
@@ -54,6 +56,18 @@ def search_tool(base: str) -> Tool:
 def knowledge_add(call: Call, name: Name, paths: Paths) -> list[Source]:
     """Note where a base's documents come from. It opens nothing: `Daykeeper.add_documents` reads the files."""
     return Bases(call.unit).add(name, paths)
+
+
+@tool(Toolset.DIRECT, risk=Risk.WRITE, title="Upload to a knowledge base", tags=("knowledge",), timeout=600)
+def knowledge_upload(
+    call: Call, name: Name, file: Annotated[str, Field(min_length=1, max_length=255)], passages: list[Passage]
+) -> View:
+    """Add a document that has been read already. `file` is only what it is called."""
+    bases = Bases(call.unit)
+    held = bases.contents(bases.put(name, file, passages))
+    if call.outside.meaning:
+        embed_later(call.unit)
+    return View(held.source, f"{call.voice.say('source.added')} {described(held, call.voice)}")
 
 
 @tool(Toolset.MEMORY, risk=Risk.READ, title="List knowledge bases", tags=("knowledge",), rare=True)

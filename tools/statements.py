@@ -39,13 +39,14 @@ def import_statement(
     currency: CurrencyName | None = None,
     date_column: ColumnName | None = None,
     amount_column: ColumnName | None = None,
+    note_column: ColumnName | None = None,
     unreadable: Literal["ask", "skip"] = "ask",
     preview: bool = False,
     progress: SkipJsonSchema[Progress | None] = None,
 ) -> View:
     """Add the rows of a bank, card or wallet statement that the user does not have yet."""
     unit, voice = call.unit, call.voice
-    columns = {"date_column": date_column, "amount_column": amount_column}
+    columns = {"date_column": date_column, "amount_column": amount_column, "note_column": note_column}
     options = Options(date_order=date_order, spending=spending, decimal=decimal, currency=currency, **columns)
     advance = _counter(progress, statement)
     reading = read_statement(

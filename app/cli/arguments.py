@@ -127,6 +127,7 @@ def import_(
     currency: Annotated[str | None, Option(metavar="CODE", help="For amounts that name none.")] = None,
     date_column: Annotated[str | None, Option(metavar="COLUMN", help="Its heading or number.")] = None,
     amount_column: Annotated[str | None, Option(metavar="COLUMN", help="Its heading or number.")] = None,
+    note_column: Annotated[str | None, Option(metavar="COLUMN", help="Its heading or number.")] = None,
     unreadable: Annotated[Literal["ask", "skip"] | None, Option(help="What to do about unreadable rows.")] = None,
     amount: Annotated[str | None, Option(metavar="TOTAL", help="A receipt's total.")] = None,
     when: Annotated[str | None, Option(metavar="DAY", help="A receipt's date.")] = None,
@@ -134,7 +135,8 @@ def import_(
 ) -> None:
     """Add a statement, a receipt or an export. It can be undone."""
     options = {"date_order": date_order, "spending": spending, "decimal": decimal, "currency": currency}
-    options |= {"date_column": date_column, "amount_column": amount_column, "unreadable": unreadable}
+    options |= {"date_column": date_column, "amount_column": amount_column, "note_column": note_column}
+    options |= {"unreadable": unreadable}
     with boundary(context.obj) as launch:
         from .importing import import_from
 

@@ -41,6 +41,15 @@ class Bases:
         new = [{"base": name, "path": path} for path in dict.fromkeys(paths) if path not in known]
         return [each for each in (*held, *self.unit.journal.add(Source, new)) if each.path in paths]
 
+    def put(self, base: str, name: str, cut: Sequence[Passage]) -> Source:
+        """A document that was handed over whole. It replaces one of that name, which undo brings back."""
+        held = self.sources(base)
+        if earlier := [each for each in held if each.path == name]:
+            self.unit.journal.remove(earlier)
+        [source] = self.unit.journal.add(Source, [{"base": held[0].base if held else base, "path": name}])
+        self.index(source, name, "", cut)
+        return source
+
     def remove(self, base: str, ids: Sequence[int] = ()) -> list[Source]:
         held = self.sources(base)
         if not held:

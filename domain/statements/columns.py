@@ -43,7 +43,9 @@ class Columns:
         return [each for each in (self.amount, self.out, self.into) if each is not None]
 
 
-def find_columns(table: Table, date_column: str | None, amount_column: str | None) -> Columns | None:
+def find_columns(
+    table: Table, date_column: str | None, amount_column: str | None, note_column: str | None
+) -> Columns | None:
     """None if there is no column of dates or none of money."""
     dates = _dates(table, date_column)
     if not dates:
@@ -68,6 +70,8 @@ def find_columns(table: Table, date_column: str | None, amount_column: str | Non
     columns.currency = _currency(table, columns, rest)
     columns.directions = [at for at in rest if _is_direction(table, at)]
     _texts(table, columns, [at for at in rest if at != columns.currency and at not in columns.directions])
+    if note_column:
+        columns.texts |= {"merchant": [], "description": [_named(table, note_column)]}
     return columns
 
 

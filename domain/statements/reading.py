@@ -107,7 +107,7 @@ class _Reader:
 
     def _columns(self) -> Columns | None:
         try:
-            return find_columns(self.table, self._option("date_column"), self._option("amount_column"))
+            return find_columns(self.table, *map(self._option, ("date_column", "amount_column", "note_column")))
         except WhichColumn as which:
             labels = {
                 str(at + 1): self.voice.say("statement.column", **described(self.table, at)) for at in which.columns

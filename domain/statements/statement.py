@@ -60,6 +60,7 @@ class Options(BaseModel, frozen=True):
     currency: CurrencyName | None = None
     date_column: ColumnName | None = None
     amount_column: ColumnName | None = None
+    note_column: ColumnName | None = None
 
     @property
     def given(self) -> dict[str, str]:

@@ -1,10 +1,13 @@
 """Calendar files. No subgraph has these tools: files come from `Daykeeper.import_file`, never from a model."""
 
-from ...domain.calendars import importing
+from typing import Annotated
+
+from ...domain.calendars import feeds, importing
 from ...domain.calendars.reading import CalendarFile
 from ...domain.calendars.writing import write_calendar
 from ..call import Call
 from ..declaration import Risk, Toolset, tool
+from ..parameters import Source
 from ..views import View
 
 MOST_NAMES = 5
@@ -28,3 +31,15 @@ def import_calendar(call: Call, calendar: CalendarFile) -> View:
 def export_calendar(call: Call) -> str:
     """The text of an .ics file with the user's reminders, events and to-dos."""
     return write_calendar(call.unit)
+
+
+@tool(Toolset.DIRECT, risk=Risk.WRITE, title="Open a calendar feed", tags=("export",))
+def calendar_feed_save(call: Call, digest: Annotated[str, Source.SECRET]) -> None:
+    """Serve the calendar to whoever has the secret with this SHA-256, and no longer at the address before."""
+    feeds.open_feed(call.unit, digest)
+
+
+@tool(Toolset.DIRECT, risk=Risk.WRITE, title="Revoke the calendar feed", tags=("export",))
+def calendar_feed_delete(call: Call) -> None:
+    """Stop serving the calendar."""
+    feeds.revoke_feed(call.unit)
