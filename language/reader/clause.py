@@ -8,14 +8,14 @@ from itertools import groupby
 from typing import Any, Self
 
 from .grammar import choices, rule
-from .templates import Path
+from .templates import Path, Paths, Tokens
 from .tokens import Pause, Token, is_unspaced
 
 _PAIRS = ("()", "（）", "[]", "【】", "“”", "「」", "《》", "‘’", '""')
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if re.match(r"[\w.@#/+-]", chr(code - 0xFEE0))}
 
 
-@dataclass(frozen=True)
+@dataclass  # Never changed, but not frozen: a message makes hundreds, and freezing triples the cost of each.
 class Clause:
     """Tokens in their order, perhaps with gaps. An empty clause is false, and stands for "no match"."""
 
@@ -24,6 +24,7 @@ class Clause:
     slots: dict[str, Self] = field(default_factory=dict)
     value: Any = None
     """What the mark means, in a clause that `marked` returned."""
+    _matchable: Tokens | None = field(default=None, init=False, repr=False, compare=False)
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -37,7 +38,7 @@ class Clause:
 
     def __sub__(self, other: Self) -> Self:
         gone = {token.index for token in other.tokens}
-        return self._of(token for token in self.tokens if token.index not in gone)
+        return self._of([token for token in self.tokens if token.index not in gone] if gone else self.tokens)
 
     def __and__(self, other: Self) -> Self:
         return self - (self - other)
@@ -74,12 +75,12 @@ class Clause:
 
     def match(self, name: str) -> Self:
         """This clause with its slots, if all of it fits the rule."""
-        path = rule(name).advance(self.tokens, {0: Path(0)}).get(len(self))
+        path = self._advance(name, [0]).get(len(self))
         return self._hit(path, len(self)) if path else self[:0]
 
     def opening(self, name: str) -> Self:
         """The longest start of this clause that fits the rule."""
-        paths = rule(name).advance(self.tokens, {0: Path(0)})
+        paths = self._advance(name, [0])
         end = max(filter(self._is_edge, paths), default=0)
         return self._hit(paths[end], end) if end else self[:0]
 
@@ -105,7 +106,7 @@ class Clause:
 
     def without(self, *names: str) -> Self:
         found = {at for name in names for end, path in self._search(name).items() for at in range(path.start, end)}
-        return self._of(token for at, token in enumerate(self.tokens) if at not in found)
+        return self._of([token for at, token in enumerate(self.tokens) if at not in found] if found else self.tokens)
 
     def trim(self, opening: str, ending: str) -> Self:
         rest = self - self.opening(opening)
@@ -159,22 +160,29 @@ class Clause:
         return self[:0] + self._of(token for clause in clauses for token in clause.tokens)
 
     def _of(self, tokens: Iterable[Token]) -> Self:
-        return type(self)(self.source, tuple(tokens))
+        clause = type(self)(self.source, tuple(tokens))
+        if clause.tokens is self.tokens:
+            clause._matchable = self._matchable
+        return clause
 
     def _hit(self, path: Path, end: int) -> Self:
         slots: dict[str, Any] = {name: self[first:last] for name, first, last in path.slots}
         return type(self)(self.source, self.tokens[path.start : end], slots)
 
     def _is_edge(self, at: int) -> bool:
-        return at in (0, len(self)) or not self.tokens[at].inside
+        return at in (0, len(self.tokens)) or not self.tokens[at].inside
 
-    @cached_property
-    def _starts(self) -> dict[int, Path]:
-        return {at: Path(at) for at in range(len(self)) if self._is_edge(at)}
+    def _advance(self, name: str, starts: Iterable[int]) -> Paths:
+        """The ends of a rule's matches from these places."""
+        if self._matchable is None:
+            self._matchable = Tokens(self.tokens)
+        if not (self.tokens and self._matchable.meet((node := rule(name)).needs)):
+            return {}
+        return node.advance(self._matchable, {at: Path(at) for at in starts if self._is_edge(at)})
 
-    def _search(self, name: str) -> dict[int, Path]:
-        found = rule(name).advance(self.tokens, self._starts) if self.tokens else {}
-        return {end: path for end, path in found.items() if end > path.start and self._is_edge(end)}
+    def _search(self, name: str) -> Paths:
+        found = self._advance(name, range(len(self.tokens)))
+        return found and {end: path for end, path in found.items() if end > path.start and self._is_edge(end)}
 
 
 def _balanced(source: str, start: int, end: int) -> str:

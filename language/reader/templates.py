@@ -8,13 +8,14 @@
     {digits}     a figure, whether marked or not
 
 A node maps the positions reached so far to those reached after it, keeping one path to each. Nothing backtracks,
-so matching takes time linear in the number of tokens.
+so matching takes time linear in the number of tokens. Most rules are about words that a message does not have at all,
+so each node knows what it `needs`, and is not tried without it.
 """
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from .tokens import Pause, Token, keys_of
 
@@ -31,11 +32,29 @@ class Path(NamedTuple):
 
 
 Paths = dict[int, Path]
-Tokens = Sequence[Token]
+Needs = tuple[frozenset[str], ...]
+"""A node can match only among tokens that have a sign from each of these sets."""
 
 
-class Node(Protocol):
-    def advance(self, tokens: Tokens, paths: Paths, /) -> Paths: ...
+class Tokens(tuple[Token, ...]):
+    """Tokens to match against."""
+
+    def __init__(self, _: Iterable[Token]) -> None:
+        self._lacks = set[str]().union(*[token.signs for token in self]).isdisjoint
+
+    def meet(self, needs: Needs) -> bool:
+        return not any(map(self._lacks, needs))
+
+
+class Node:
+    needs: Needs = ()
+
+    def advance(self, tokens: Tokens, paths: Paths, /) -> Paths:
+        raise NotImplementedError
+
+
+def _distinct(sets: Iterable[frozenset[str]]) -> Needs:
+    return tuple(dict.fromkeys(sets))
 
 
 def _keep(paths: Paths, found: Iterable[tuple[int, Path]]) -> Paths:
@@ -49,7 +68,7 @@ def _at_pause(tokens: Tokens, at: int) -> bool:
     return at in (0, len(tokens)) or tokens[at - 1].phrase != tokens[at].phrase
 
 
-class Words:
+class Words(Node):
     """Any one of some fixed phrases, indexed by first word."""
 
     def __init__(self, phrases: Iterable[tuple[str, ...]]) -> None:
@@ -57,6 +76,7 @@ class Words:
         self._by_first: dict[str, list[tuple[str, ...]]] = {}
         for phrase in self.phrases:
             self._by_first.setdefault(phrase[0], []).append(phrase[1:])
+        self.needs = _distinct(frozenset(phrase[end] for phrase in self.phrases) for end in (0, -1))
 
     def advance(self, tokens: Tokens, paths: Paths, /) -> Paths:
         reached: Paths = {}
@@ -68,9 +88,10 @@ class Words:
         return reached
 
 
-@dataclass
-class Marked:
-    kind: str
+class Marked(Node):
+    def __init__(self, kind: str) -> None:
+        self.kind = kind
+        self.needs = (frozenset([f"{{{kind}}}"]),)
 
     def advance(self, tokens: Tokens, paths: Paths, /) -> Paths:
         found = (
@@ -83,14 +104,17 @@ class Marked:
         return _keep({}, found)
 
 
-class Digits:
+class Digits(Node):
+    needs = (frozenset(["{digits}"]),)
+
     def advance(self, tokens: Tokens, paths: Paths, /) -> Paths:
         return {at + 1: path for at, path in paths.items() if at < len(tokens) and tokens[at].key[0].isdigit()}
 
 
-@dataclass
-class Series:
-    nodes: list[Node]
+class Series(Node):
+    def __init__(self, nodes: list[Node]) -> None:
+        self.nodes = nodes
+        self.needs = tuple(each for node in nodes for each in node.needs)
 
     def advance(self, tokens: Tokens, paths: Paths, /) -> Paths:
         for node in self.nodes:
@@ -99,20 +123,22 @@ class Series:
         return paths
 
 
-@dataclass
-class Either:
-    nodes: list[Node]
+class Either(Node):
+    def __init__(self, nodes: list[Node]) -> None:
+        self.nodes = nodes
+        if all(node.needs for node in nodes):
+            self.needs = _distinct(frozenset().union(*(node.needs[end] for node in nodes)) for end in (0, -1))
 
     def advance(self, tokens: Tokens, paths: Paths, /) -> Paths:
         reached: Paths = {}
         for node in self.nodes:
-            if found := node.advance(tokens, paths):
+            if tokens.meet(node.needs) and (found := node.advance(tokens, paths)):
                 _keep(reached, found.items())
         return reached
 
 
 @dataclass
-class Repeated:
+class Repeated(Node):
     node: Node
 
     def advance(self, tokens: Tokens, paths: Paths, /) -> Paths:
@@ -124,12 +150,11 @@ class Repeated:
         return reached
 
 
-@dataclass
-class Slot:
+class Slot(Node):
     """Slots do not nest."""
 
-    name: str
-    node: Node
+    def __init__(self, name: str, node: Node) -> None:
+        self.name, self.node, self.needs = name, node, node.needs
 
     def advance(self, tokens: Tokens, paths: Paths, /) -> Paths:
         found = self.node.advance(tokens, {at: path._replace(opened=at) for at, path in paths.items()})
@@ -137,7 +162,7 @@ class Slot:
 
 
 @dataclass
-class Wildcard:
+class Wildcard(Node):
     crosses_pauses: bool
 
     def advance(self, tokens: Tokens, paths: Paths, /) -> Paths:
@@ -153,12 +178,12 @@ class Wildcard:
         return reached
 
 
-class AnyToken:
+class AnyToken(Node):
     def advance(self, tokens: Tokens, paths: Paths, /) -> Paths:
         return {at + 1: path._replace(skipped=path.skipped + 1) for at, path in paths.items() if at < len(tokens)}
 
 
-class Edge:
+class Edge(Node):
     def advance(self, tokens: Tokens, paths: Paths, /) -> Paths:
         return {at: path for at, path in paths.items() if _at_pause(tokens, at)}
 

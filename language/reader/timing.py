@@ -39,6 +39,8 @@ def moment_after(countdown: Clause, now: datetime) -> str:
 
 def with_days_carried(parts: tuple[Part, ...], now: datetime) -> tuple[Part, ...]:
     """In "tomorrow at 9 …, and at 3 …" the second reminder is for tomorrow too."""
+    if sum(len(part.intents) for part in parts) < 2:
+        return parts
     day: date | None = None
     carried = []
     for part in parts:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cache
+from functools import cache, cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -59,6 +59,12 @@ class Token:
     """The marks that start here, each with its length in tokens."""
     inside: bool = False
     """It continues a whole mark, so nothing may be cut before it."""
+
+    @cached_property
+    def signs(self) -> list[str]:
+        """Each way in which a template can name it."""
+        kinds = [mark.kind for mark, _ in self.marks] + ["digits"] * self.key[0].isdigit()
+        return [self.key, *(f"{{{kind}}}" for kind in kinds)]
 
 
 def is_unspaced(text: str) -> bool:

@@ -7,7 +7,7 @@ from daykeeper.language import reader
 from daykeeper.language.lexicon import LANGUAGES, load
 from daykeeper.language.reader.grammar import choices, rule
 from daykeeper.language.reader.templates import Path as Start
-from daykeeper.language.reader.templates import parse
+from daykeeper.language.reader.templates import Tokens, parse
 from daykeeper.language.reader.tokens import tokenise
 
 FILES = ("cues", "ledger", "books", "schedule", "memory", "edits", "conversation")
@@ -15,7 +15,7 @@ FILES = ("cues", "ledger", "books", "schedule", "memory", "edits", "conversation
 
 def slots(template, text):
     tokens = tokenise(text, [])
-    path = parse(template, rule).advance(tokens, {0: Start(0)}).get(len(tokens))
+    path = parse(template, rule).advance(Tokens(tokens), {0: Start(0)}).get(len(tokens))
     return path and {name: text[tokens[first].start : tokens[last - 1].end] for name, first, last in path.slots}
 
 
