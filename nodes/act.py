@@ -10,6 +10,8 @@ from ..tools.outcome import Order, Outcome
 from .asking import Update
 from .grounding import Grounds
 from .offers import MORE_TOOLS
+from .outside_text import has_read
+from .prompting import CHAT_HISTORY_TURNS
 from .results import REPEATED, concluded, is_write, needs_no_more
 from .services import Services, caller_of
 from .state import PlannedCall, Result, TaskState
@@ -61,6 +63,8 @@ class Act:
             if doubt == "repeated" and any(is_write(each) and each.order.arguments == call.arguments for each in own):
                 return _refused(order, REPEATED, "You already made this call, and it worked.", "Do not repeat it.")
             order = order.model_copy(update={"doubt": doubt})
+        elif grounds and grounds.doubts_address(order):
+            order = order.model_copy(update={"doubt": "address"})
         get_stream_writer()({"tool": call.tool, "title": tool.title if tool else call.tool})
         behind = any(each.status == "held" for each in prior)
         return self.services.executor.attempt(caller_of(state["turn"]), order, behind=behind)
@@ -70,18 +74,23 @@ class Act:
         found = [outcome for result in state["earlier"] for outcome in (*result.lookups, *result.outcomes)]
         found += [outcome for step in state["steps"] for outcome in step.outcomes]
         follows = turn.routing.answers or turn.routing.verdict
+        exposed = has_read(state["task"], turn.memo, found)
         with self.services.executor.unit(caller_of(turn)) as unit:
             conversations = Conversations(unit)
+            history = conversations.transcript(
+                conversations.claim(turn.thread_id), CHAT_HISTORY_TURNS if exposed else 1
+            )
             return Grounds(
                 unit.voice,
                 unit.user.profile.currency,
                 tools,
                 said=[turn.text, turn.memo.request] if follows else [turn.text],
                 found=[each for each in found if each.ok and not each.wrote],
-                last_reply="".join(
-                    each.reply for each in conversations.transcript(conversations.claim(turn.thread_id), 1)
-                ),
+                last_reply=history[-1].reply if history else "",
                 written_before=[Order(**dict(each)) for each in turn.memo.written] if follows else [],
+                exposed=exposed,
+                said_earlier=[each.text for each in history],
+                links=[*turn.memo.links, *(link for each in found for link in each.links)],
             )
 
 

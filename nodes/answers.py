@@ -8,6 +8,7 @@ from ..domain.unit import Unit
 from ..language.reader.reading import Domain, Focus, Intent, Question
 from ..language.wording import Voice
 from ..tools.outcome import Outcome
+from .outside_text import left_for_next_turn
 from .state import MAX_MESSAGE, Answer, Card, Memo, Notice, OpenProposal, Result, Turn
 
 MAX_LATER_QUESTIONS = 5
@@ -39,13 +40,14 @@ def answer_to(unit: Unit, turn: Turn, by_task: dict[int, Result]) -> Answer:
     if asking or proposal:
         earlier = turn.memo.written if turn.routing.answers or turn.routing.verdict else []
         written = [*earlier, *(_intent(each) for each in outcomes if each.wrote)][-MAX_WRITTEN:]
+    outside = left_for_next_turn(turn.memo, [*outcomes, *(each for result in results for each in result.lookups)])
     return Answer(
         routes=routes,
         awaiting="confirmation" if proposal else "answer" if asking else None,
         needs_model=any(result.needs_model for result in results),
         cards=[card for card in cards if card.text],
         next_thread=next((each.next_thread for each in reversed(outcomes) if each.next_thread), None),
-        memo=memo.model_copy(update={"focus": focus, "proposal": proposal, "written": written}),
+        memo=memo.model_copy(update={"focus": focus, "proposal": proposal, "written": written} | outside),
     )
 
 

@@ -2,21 +2,25 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 
 from ..language import Direction, read_money, read_time
+from ..language.keywords import keywords
 from ..language.reader import is_inert, is_list
 from ..language.wording import Voice
 from ..tools.declaration import Tool
 from ..tools.outcome import Doubt, Order, Outcome
 from ..tools.parameters import Source
 from .evidence import AMOUNTS, Evidence, operands
+from .outside_text import is_given
 from .state import Task
 
 _ROW_NUMBER = re.compile(r"#\d+")
 _SELECTING = {"ids", "match", "period", "scope", "replaces"}
+_ADDING = ("_insert", "_save", "_append")
+_TEXTS = (Source.WORDS, Source.SECRET, Source.ADDRESS)
 
 
 @dataclass(frozen=True)
@@ -32,9 +36,32 @@ class Grounds:
     """A change to a row may repeat the words and the day that its receipt showed."""
     written_before: Sequence[Order]
     """For that message before."""
+    exposed: bool = False
+    """The model has read outside text."""
+    said_earlier: Sequence[str] = ()
+    links: Sequence[str] = ()
 
     def doubt(self, order: Order, task: Task, written: Sequence[Order]) -> Doubt | None:
         """`written` is the turn's writes so far."""
+        doubt = self._doubt(order, task, written)
+        return "outside" if self.exposed and not doubt and not self._is_dictated(order, task) else doubt
+
+    def doubts_address(self, order: Order) -> bool:
+        addresses = self._values(order, Source.ADDRESS) if self.exposed else []
+        return not all(is_given(each, [*self.said, *self.said_earlier], self.links) for each in addresses)
+
+    def _is_dictated(self, order: Order, task: Task) -> bool:
+        """It only adds, and all that it adds is in the user's own words: no result and no reply counts."""
+        tool = self.tools[order.tool]
+        checked = [name for name, value in order.arguments.items() if value and name in tool.sources]
+        if not checked or _SELECTING & order.arguments.keys() or not order.tool.endswith(_ADDING):
+            return False
+        texts = [each for source in _TEXTS for each in self._values(order, source)]
+        known = {term for each in self.said for term in keywords(each)}
+        own_words = replace(self, found=[], last_reply="")
+        return all(known.issuperset(keywords(each)) for each in texts) and not own_words._doubt(order, task, [])
+
+    def _doubt(self, order: Order, task: Task, written: Sequence[Order]) -> Doubt | None:
         if self._is_repeat(order, [*self.written_before, *written]):
             return "repeated"
         if task.goal in ("show", "talk") or is_inert(task.text if task.text in self.said[0] else self.said[0]):

@@ -1,5 +1,6 @@
 """Which tools a model is shown for a task. Every one costs prompt space on each call."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,20 +8,28 @@ from pydantic import BaseModel
 
 from ..tools.declaration import Risk, Tool
 from ..tools.schema import described, function_schema
-from .state import Step, Task
+from .state import PlannedCall, Step, Task
 
 MORE_TOOLS = "more_tools"
 
 
-class _NoArguments(BaseModel):
-    pass
+class _Wanted(BaseModel):
+    names: list[str] = []
 
 
 def offer(available: Sequence[Tool], task: Task, steps: Sequence[Step]) -> list[dict[str, Any]]:
     """The domain's toolset; to show something, only its reads. Rare tools are just named until one is wanted."""
     tools = [each for each in available if each.is_in(task.domain) and (task.goal != "show" or each.risk == Risk.READ)]
     rare = [each.name for each in tools if each.rare]
-    if not rare or any(call.tool in (MORE_TOOLS, *rare) for step in steps for call in step.calls):
-        return [described(each) for each in tools]
-    more = function_schema(MORE_TOOLS, f"Load: {', '.join(rare)}", _NoArguments)
-    return [*(described(each) for each in tools if not each.rare), more]
+    loaded = {name for step in steps for call in step.calls for name in _loaded_by(call, rare)}
+    left = [name for name in rare if name not in loaded]
+    more = [function_schema(MORE_TOOLS, f"Load: {', '.join(left)}", _Wanted)] if left else []
+    return [*(described(each) for each in tools if each.name not in left), *more]
+
+
+def _loaded_by(call: PlannedCall, rare: Sequence[str]) -> Sequence[str]:
+    """A model that asks for more tools and names none of them gets all."""
+    if call.tool != MORE_TOOLS:
+        return [call.tool]
+    named = re.findall(r"[\w-]+", str(call.arguments))
+    return [name for name in rare if name in named] or rare

@@ -77,6 +77,10 @@ class Memo(BaseModel, frozen=True):
     proposal: OpenProposal | None = None
     written: list[Intent] = []
     """What was already written for the open question's or proposal's request, and must not be written again."""
+    outside_turns_ago: int = 0
+    """How many turns ago outside text was last read; 0 if that has left the history."""
+    links: list[str] = []
+    """The addresses that came with it."""
 
     @property
     def request(self) -> str:

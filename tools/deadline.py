@@ -17,6 +17,20 @@ class TimedOut(Exception):
 
 def within(seconds: float, connection: Connection, function: Callable[[], Any]) -> Any:
     """Python cannot stop a thread, so a late one is cut off from its transaction instead: it can commit nothing."""
+    driver = cast(psycopg.Connection, connection.connection.driver_connection)
+    try:
+        result = finished(seconds, function)
+    except BaseException:  # Ctrl-C abandons the thread too.
+        with suppress(psycopg.Error):
+            driver.cancel_safe()
+        with driver.lock:
+            connection.invalidate()
+        raise
+    return result.result()
+
+
+def finished(seconds: float, function: Callable[[], Any]) -> Future[Any]:
+    """The function's result or error. If it is late this raises TimedOut, and its thread is left to end by itself."""
     result: Future[Any] = Future()
 
     def work() -> None:
@@ -25,16 +39,8 @@ def within(seconds: float, connection: Connection, function: Callable[[], Any]) 
         except BaseException as error:  # noqa: BLE001 - raised again in the caller's thread
             result.set_exception(error)
 
-    driver = cast(psycopg.Connection, connection.connection.driver_connection)
     thread = threading.Thread(target=contextvars.copy_context().run, args=[work], name="daykeeper-tool", daemon=True)
     thread.start()
-    try:
-        if not wait([result], timeout=seconds).done:
-            raise TimedOut
-    except BaseException:  # Ctrl-C abandons the thread too.
-        with suppress(psycopg.Error):
-            driver.cancel_safe()
-        with driver.lock:
-            connection.invalidate()
-        raise
-    return result.result()
+    if not wait([result], timeout=seconds).done:
+        raise TimedOut
+    return result

@@ -10,7 +10,10 @@ from typing import Any, get_type_hints
 from pydantic import BaseModel, ConfigDict, create_model
 
 from ..domain.accounts import Role
+from ..settings import Settings
 from .parameters import Source
+
+USUAL_ROOM = 2000
 
 HOST = "host"
 """The tag of a tool that reads or writes this machine's files. The HTTP API neither lists nor calls it."""
@@ -41,6 +44,15 @@ class TryAgain(Exception):
 
 
 @dataclass(frozen=True)
+class Need:
+    """What must be set up before a tool is offered."""
+
+    what: str
+    """As the admin knows it: the name of a variable, say."""
+    is_met: Callable[[Settings], object]
+
+
+@dataclass(frozen=True)
 class Tool:
     function: Callable[..., Any]
     name: str
@@ -55,6 +67,14 @@ class Tool:
     help: str
     rare: bool
     fetches: bool = False
+    needs: Need | None = None
+    waits: bool = False
+    then: Callable[..., Any] | None = None
+    room: int = USUAL_ROOM
+    untrusted: bool = False
+
+    def is_set_up(self, settings: Settings) -> bool:
+        return self.needs is None or bool(self.needs.is_met(settings))
 
     def is_in(self, toolset: str) -> bool:
         return self.toolset in (toolset, Toolset.COMMON)
@@ -97,6 +117,11 @@ def tool(
     help: str = "",
     rare: bool = False,
     fetches: bool = False,
+    needs: Need | None = None,
+    waits: bool = False,
+    then: Callable[..., Any] | None = None,
+    room: int = USUAL_ROOM,
+    untrusted: bool = False,
     name: str = "",
 ) -> Callable[[Callable[..., Any]], Tool]:
     """Declare a tool. Its first parameter is the `Call`; its docstring is the description that a model reads.
@@ -104,14 +129,38 @@ def tool(
     `help` is a longer text that a model gets only when it asks, or gets the arguments wrong.
     A `rare` tool is only named to a model, until it asks for more tools.
     A write that `fetches` waits on the network, so it does not take the user's lock. It may only add rows.
+    A tool is not offered until what it `needs` is set up.
+    One that `waits`, on the network or a model, gets an `Errand` for its `Call` and holds no connection and no lock.
+    To write, it names a `then`: a function of a `Call` and of its result as JSON values, run as any write is.
+    `room` is how many characters of each text in its result a model sees.
+    An `untrusted` result is text that a stranger may have written: see `nodes/outside_text.py`.
     `name` is for tools that a provider makes; it defaults to the function's.
     """
+    if bool(then) != (waits and risk == Risk.WRITE):
+        raise ValueError("A write that waits needs a `then`, and no other tool takes one.")
 
     def declare(function: Callable[..., Any]) -> Tool:
         description = " ".join((function.__doc__ or title).split())
         called = name or function.__name__
         return Tool(
-            function, called, toolset, risk, title, description, tags, timeout, version, role, help, rare, fetches
+            function=function,
+            name=called,
+            toolset=toolset,
+            risk=risk,
+            title=title,
+            description=description,
+            tags=tags,
+            timeout=timeout,
+            version=version,
+            role=role,
+            help=help,
+            rare=rare,
+            fetches=fetches,
+            needs=needs,
+            waits=waits,
+            then=then,
+            room=room,
+            untrusted=untrusted,
         )
 
     return declare

@@ -1,13 +1,16 @@
 """The one executor. Every change to a user's data passes through it, whoever asks.
 
 A call is admitted, validated and run inside a transaction (`Trial`). A verdict then lets that transaction commit, or
-rolls it back: to hold the call until the rest of its turn is known, or to propose it.
+rolls it back: to hold the call until the rest of its turn is known, or to propose it. A tool that waits is
+admitted in one transaction and recorded in another, and runs between the two.
 """
 
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
 
 from ..domain.accounts import Accounts
 from ..domain.calls.audit import AuditRow, write_audit
@@ -21,12 +24,14 @@ from ..domain.unit import Unit
 from ..storage.database import Database
 from ..storage.errors import DatabaseUnavailable, StorageError
 from .call import Caller, Outside
+from .deadline import finished
 from .declaration import Risk, Tool, Toolset, TryAgain
+from .errand import Errand
 from .failures import failure
 from .outcome import Order, Outcome, as_json
 from .parameters import Source
 from .registry import Registry
-from .trial import Trial, summary
+from .trial import MustWait, Trial, summary
 
 BACKOFF = (0.1, 0.4)
 """Seconds before each retry of a read."""
@@ -90,7 +95,7 @@ class Executor:
     def available(self, unit: Unit, caller: Caller) -> list[Tool]:
         """The tools that this user may call in this run."""
         switches, user = read_switches(unit.connection), unit.user
-        tools = self.registry.assemble(caller.context).values()
+        tools = [t for t in self.registry.assemble(caller.context).values() if t.is_set_up(self.outside.settings)]
         return [t for t in tools if t.allows(user.role) and switches.get(t.name, Switch(t.name)).is_on_for(user.id)]
 
     @contextmanager
@@ -115,18 +120,29 @@ class Executor:
             replace_outcome(unit.connection, unit.user.id, order.key, outcome.model_dump(mode="json"))
         return outcome
 
+    def _wait(self, caller: Caller, call: MustWait) -> Any:
+        errand = Errand(call.user, caller, self.outside, partial(self.unit, caller))
+        return finished(call.tool.timeout, partial(call.tool.function, errand, **call.arguments)).result()
+
     def _execute(
         self, caller: Caller, orders: Sequence[Order], verdict: Verdict, *, confirmed: bool = False
     ) -> list[Outcome]:
         tools, started = self.registry.assemble(caller.context), time.perf_counter()
         writes = any(each.tool in tools and tools[each.tool].risk != Risk.READ for each in orders)
         locks = writes and not all(each.tool in tools and tools[each.tool].fetches for each in orders)
-        order = orders[0]
+        order, waited = orders[0], {}
 
         def commit() -> list[Outcome]:
+            while True:
+                try:
+                    return transact()
+                except MustWait as call:
+                    waited[call.position] = self._wait(caller, call)
+
+        def transact() -> list[Outcome]:
             nonlocal order
             with self.unit(caller, lock=locks) as unit:
-                trial = Trial(unit, caller, self.outside, tools, confirmed)
+                trial = Trial(unit, caller, self.outside, tools, confirmed, waited)
                 for order in orders:
                     trial.perform(order)
                 verdict(trial)

@@ -19,6 +19,7 @@ _ADVICE = {
     "call.other_toolset": _OTHER_TOOL,
     "call.not_permitted": _OTHER_TOOL,
     "call.off": _OTHER_TOOL,
+    "call.not_set_up": _OTHER_TOOL,
     "call.retired": "Call its successor instead.",
     "call.bad_arguments": "Nothing was changed. Call it again with those arguments corrected.",
     "time.unreadable": "Nothing was changed. Pass the user's own words for the time, or an ISO date or date-time.",
@@ -32,7 +33,9 @@ def failure(order: Order, tool: Tool | None, error: Exception, voice: Voice) -> 
         advice = _ADVICE.get(error.key, _FIX)
         if tool and tool.help and error.key == "call.bad_arguments":
             advice += f" {tool.help}"
-        return Outcome(order=order, status="failed", text=error.worded(voice), code=error.key, advice=advice)
+        quotes = bool(tool and tool.untrusted) and not error.key.startswith("call.")  # It may quote the other side.
+        text = error.worded(voice)
+        return Outcome(order=order, status="failed", text=text, code=error.key, advice=advice, untrusted=quotes)
     key = {TimedOut: "call.timed_out", TryAgain: "call.unavailable"}.get(type(error), "call.crashed")
     if key == "call.crashed":
         logger.error("The tool %s failed", order.tool, exc_info=error)

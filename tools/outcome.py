@@ -6,17 +6,17 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from ..language.reader.reading import Question, Rows
+from .declaration import USUAL_ROOM
 from .views import Table
 
 MAX_ITEMS = 20
-MAX_CHARACTERS = 2000
 MAX_CHANGED = 100
 
 Status = Literal["done", "held", "proposed", "question", "failed"]
 """A held call was tried out and rolled back; it is applied or proposed once the turn's other calls are known."""
 
-Doubt = Literal["amount", "time", "words", "repeated", "unasked"]
-"""Why a model's write needs the user's yes."""
+Doubt = Literal["amount", "time", "words", "repeated", "unasked", "outside", "address"]
+"""Why a model's call needs the user's yes."""
 
 
 class Order(BaseModel, frozen=True):
@@ -27,6 +27,8 @@ class Order(BaseModel, frozen=True):
     toolset: str | None = None
     """The toolset that the caller is confined to."""
     doubt: Doubt | None = None
+    brought: list[Any] = []
+    """The one result of a write that has waited, so that it is held, proposed and applied without waiting again."""
     digest: str | None = None
     """Of the request. Where it is given, a key that came with another request is refused instead of replayed."""
     expects: dict[str, int] = {}
@@ -55,6 +57,9 @@ class Outcome(BaseModel, frozen=True):
     """The kind of failure, for programs: the key of its wording."""
     advice: str = ""
     """What a model should do about a failure."""
+    room: int = USUAL_ROOM
+    untrusted: bool = False
+    links: list[str] = []
 
     @property
     def ok(self) -> bool:
@@ -65,7 +70,7 @@ class Outcome(BaseModel, frozen=True):
         return None if self.ok else self.text
 
     def truncated(self) -> "Outcome":
-        return self.model_copy(update={"data": _truncated(self.data)})
+        return self.model_copy(update={"data": _truncated(self.data, self.room)})
 
     def for_model(self) -> str:
         if self.status == "failed":
@@ -77,12 +82,12 @@ def as_json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str)
 
 
-def _truncated(value: Any) -> Any:
+def _truncated(value: Any, room: int) -> Any:
     if isinstance(value, list):
-        first = [_truncated(item) for item in value[:MAX_ITEMS]]
+        first = [_truncated(item, room) for item in value[:MAX_ITEMS]]
         return {"first": first, "total": len(value)} if len(value) > MAX_ITEMS else first
     if isinstance(value, dict):
-        return {key: _truncated(item) for key, item in value.items()}
-    if isinstance(value, str) and len(value) > MAX_CHARACTERS:
-        return f"{value[:MAX_CHARACTERS]}… ({len(value)} characters in all)"
+        return {key: _truncated(item, room) for key, item in value.items()}
+    if isinstance(value, str) and len(value) > room:
+        return f"{value[:room]}… ({len(value)} characters in all)"
     return value

@@ -18,6 +18,8 @@ class Source(Enum):
     CURRENCY = auto()
     SECRET = auto()
     """Not checked, but kept out of the audit log and the transcript."""
+    ADDRESS = auto()
+    """Checked once the model has read outside text, in reads too."""
 
 
 def _as_list(value: Any) -> Any:
@@ -42,6 +44,8 @@ Words = Annotated[str, Source.WORDS]
 """Text to store, which should be the user's own."""
 Secret = Annotated[str, Field(max_length=2000), Source.SECRET]
 """A URL with a token or a password in it."""
+Address = Annotated[str, Field(min_length=1, max_length=2000), Source.ADDRESS]
+"""A URL that the tool will open."""
 
 Id = Annotated[int, Field(ge=0, lt=2**31)]
 Ids = Annotated[tuple[Id, ...], ONE_OR_MORE, Field(max_length=1000)]

@@ -3,11 +3,13 @@
 import reprlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 
+from ..domain.accounts import User
 from ..domain.calls.outcomes import kept_outcome
 from ..domain.calls.switches import Switch, read_switches
 from ..domain.conversations import turns
@@ -29,12 +31,24 @@ _SHORT.maxstring, _SHORT.maxdict, _SHORT.maxlevel = 80, 12, 2
 
 
 @dataclass
+class MustWait(Exception):
+    """A call was admitted whose tool waits. The executor runs it outside the transaction, and then starts again."""
+
+    position: int
+    tool: Tool
+    arguments: dict[str, Any]
+    user: User
+
+
+@dataclass
 class Trial:
     unit: Unit
     caller: Caller
     outside: Outside
     tools: Mapping[str, Tool]
     confirmed: bool = False
+    waited: Mapping[int, Any] = field(default_factory=dict)
+    """The results of the calls that have waited, by position."""
     outcomes: list[Outcome] = field(default_factory=list)
     replayed: list[Order] = field(default_factory=list)
     previews: list[str] = field(default_factory=list)
@@ -50,6 +64,11 @@ class Trial:
             self.outcomes.append(Outcome(**kept))
             self.replayed.append(order)
             return
+        if (position := len(self.outcomes)) in self.waited:
+            if not self.tools[order.tool].then:  # It has happened, so it is too late to refuse it.
+                self._note(self.tools[order.tool], order, self.waited[position], [])
+                return
+            order = order.model_copy(update={"brought": [to_jsonable_python(self.waited[position])]})
         tool = self._admitted(order)
         if tool.help and order.arguments.get("help"):
             self.outcomes.append(Outcome(order=order, status="done", data=tool.help))
@@ -59,8 +78,10 @@ class Trial:
             raise Refusal("call.stopped")
         for row, revision in order.expects.items():
             self._expect(row, revision)
-        if tool.risk == Risk.CONFIRM and not self.confirmed:
+        if (tool.risk == Risk.CONFIRM or order.doubt == "address") and not self.confirmed:
             self._announce(tool, order)
+        elif tool.waits and not order.brought:
+            raise MustWait(position, tool, arguments, user)
         else:
             self._run(tool, order, arguments)
 
@@ -84,6 +105,8 @@ class Trial:
             raise Refusal("call.other_toolset", tool=tool.name, toolset=order.toolset)
         if not tool.allows(user.role):
             raise Refusal("call.not_permitted", tool=tool.name)
+        if tool.needs and not tool.is_set_up(self.outside.settings):
+            raise Refusal("call.not_set_up", tool=tool.name, what=tool.needs.what)
         switch = read_switches(self.unit.connection).get(tool.name, Switch(tool.name))
         if not switch.is_on_for(user.id):
             raise Refusal(
@@ -102,19 +125,24 @@ class Trial:
         """The preview of a call that cannot be tried out is the call itself, in full."""
         given = self.unit.voice.listing([f"{name}: {value}" for name, value in order.arguments.items()])
         self.previews.append(f"{self.unit.voice.title(tool.name, tool.title)}  {given}".strip())
-        self.reasons_to_ask.append(self.unit.voice.say("proposal.cannot_be_undone"))
+        reason = "doubt.address" if order.doubt == "address" else "proposal.cannot_be_undone"
+        self.reasons_to_ask.append(self.unit.voice.say(reason))
         self.outcomes.append(Outcome(order=order, status="held"))
 
     def _run(self, tool: Tool, order: Order, arguments: dict[str, Any]) -> None:
         call, earlier = Call(self.unit, self.caller, self.outside), len(self.unit.journal.changes)
-        result = within(tool.timeout, self.unit.connection, lambda: tool.function(call, **arguments))
-        voice, changes = self.unit.voice, self.unit.journal.changes[earlier:]
+        work = partial(tool.then, call, *order.brought) if tool.then else partial(tool.function, call, **arguments)
+        result = within(tool.timeout, self.unit.connection, work)
+        self._note(tool, order, result, self.unit.journal.changes[earlier:], call.reason_to_ask)
+
+    def _note(self, tool: Tool, order: Order, result: Any, changes: list[Change], reason_to_ask: str = "") -> None:
+        voice = self.unit.voice
         view = result if isinstance(result, View) else View(result)
         wrote = tool.risk != Risk.READ
         title = voice.title(tool.name, tool.title)
         if wrote:
             self.previews.append(preview(changes, voice) or title)
-            self.reasons_to_ask += filter(None, (order.doubt and voice.say(f"doubt.{order.doubt}"), call.reason_to_ask))
+            self.reasons_to_ask += filter(None, (order.doubt and voice.say(f"doubt.{order.doubt}"), reason_to_ask))
         self.outcomes.append(
             Outcome(
                 order=order,
@@ -129,6 +157,9 @@ class Trial:
                 shown=view.shown,
                 next_thread=view.next_thread,
                 question=question_after(self.unit, changes),
+                room=tool.room,
+                untrusted=tool.untrusted,
+                links=list(view.links),
             )
         )
 

@@ -34,6 +34,8 @@ class View:
     shown: Rows | None = None
     next_thread: str | None = None
     """The thread that the user's next message should go to."""
+    links: Sequence[str] = ()
+    """Addresses that came from outside as they are, which a model may therefore open without asking."""
 
     def with_notes(self, notes: Iterable[str]) -> "View":
         """With more lines under its text, and under its table."""
