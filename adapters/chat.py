@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError, Future
 from contextlib import aclosing
 from queue import SimpleQueue
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from langchain_core.messages import AIMessage, BaseMessage
 
@@ -19,7 +19,7 @@ from .providers import choose_provider
 if TYPE_CHECKING:
     from .openai_wire import Wire
 
-__all__ = ["ChatModel", "ModelError"]
+__all__ = ["ChatModel", "ModelError", "OnText"]
 
 OnText = Callable[[str], None]
 FIRST_BACKOFF = 0.5
@@ -37,6 +37,7 @@ class ChatModel:
         self._settings = settings
         self._lock = threading.Lock()
         self._line: _Line | None = None
+        self._built: Wire | None = None
         try:
             default = choose_provider(settings.provider, settings.base_url).default_model
         except ValueError:
@@ -78,6 +79,10 @@ class ChatModel:
         finally:
             call.cancel()
 
+    def request(self, messages: Sequence[BaseMessage], tools: Sequence[dict] = ()) -> dict[str, Any]:
+        """The JSON that the server gets for this question. It holds no key."""
+        return (self._built or self._wire()).request(messages, tools)
+
     def close(self) -> None:
         """End calls under way and drop the connections. A later call opens new ones."""
         with self._lock:
@@ -88,7 +93,8 @@ class ChatModel:
     def _connect(self) -> "_Line":
         with self._lock:
             if self._line is None:
-                self._line = _Line(self._wire(), self._settings.model_timeout, self._settings.model_retries)
+                self._built = self._wire()
+                self._line = _Line(self._built, self._settings.model_timeout, self._settings.model_retries)
             return self._line
 
     def _wire(self) -> "Wire":

@@ -1,8 +1,10 @@
 """The one error a model call raises."""
 
-from typing import Literal
+from typing import Literal, get_args
 
-Reason = Literal["unreachable", "timeout", "rate_limited", "unauthorised", "rejected", "garbled"]
+Withheld = Literal["needed", "over_quota", "no_quota"]
+"""Why no request was made: no model is set, the user's tokens for today are spent, or the user is allowed none."""
+Reason = Literal["unreachable", "timeout", "rate_limited", "unauthorised", "rejected", "garbled", Withheld]
 
 
 class ModelError(Exception):
@@ -14,6 +16,10 @@ class ModelError(Exception):
         self.detail = detail
         self.retry_after = retry_after
         """The least wait in seconds before another try; None where another try cannot help."""
+
+    @property
+    def is_withheld(self) -> bool:
+        return self.reason in get_args(Withheld)
 
     def __str__(self) -> str:
         return f"{self.reason}: {self.detail}" if self.detail else self.reason

@@ -131,6 +131,11 @@ class Wire:
             # No cause is chained: a server may quote the key, and tracebacks get logged.
             raise ModelError(failure.reason, detail, retry_after=failure.retry_after) from None
 
+    def request(self, messages: Sequence[BaseMessage], tools: Sequence[dict]) -> dict[str, Any]:
+        """What `pieces` sends, apart from whether to stream."""
+        payload = self._chat._get_request_payload(list(messages), **({"tools": list(tools)} if tools else {}))
+        return storable({name: value for name, value in payload.items() if name != "stream"})
+
     async def close(self) -> None:
         await self._http.aclose()
 

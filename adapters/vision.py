@@ -3,12 +3,13 @@
 import base64
 import io
 import json
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
-from langchain_core.messages import HumanMessage
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 
-from .chat import ChatModel, ModelError
+from .model_error import ModelError
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -22,13 +23,13 @@ _PROMPT = """Read this receipt or payment screenshot. Answer with one JSON objec
 "screen": true for a screenshot}"""
 
 
-def ask_about(model: ChatModel, image: "Image") -> dict[str, Any]:
+def ask_about(ask: Callable[[Sequence[BaseMessage]], AIMessage], image: "Image") -> dict[str, Any]:
     """The model's JSON, unchecked and without its nulls. Raises ModelError."""
     jpeg = io.BytesIO()
     image.save(jpeg, "JPEG", quality=90)
     url = f"data:image/jpeg;base64,{base64.b64encode(jpeg.getvalue()).decode()}"
     message = HumanMessage([{"type": "text", "text": _PROMPT}, {"type": "image_url", "image_url": {"url": url}}])
-    text = model.ask([message]).text
+    text = ask([message]).text
     try:
         answer = json.loads(text[text.index("{") : text.rindex("}") + 1], parse_float=Decimal)
     except (ValueError, RecursionError):

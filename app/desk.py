@@ -6,15 +6,15 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from ..adapters.chat import ChatModel, ModelError
+from ..adapters.chat import ModelError
 from ..adapters.ocr import Ocr, OcrMissing
 from ..adapters.pictures import MAX_MEGAPIXELS, BadPicture, extension_of, upright
 from ..adapters.vision import ask_about
 from ..domain.imports.attachments import Attachment
 from ..domain.pictures import Box, Slip, read_slip
 from ..domain.refusals import Refusal
-from ..settings import Settings
-from ..tools.call import Context
+from ..nodes.gate import VISION, Asker, ModelGate
+from ..tools.call import Caller, Context
 from ..tools.declaration import Tool
 from ..tools.registry import Registry
 from .files import File, format_of
@@ -27,20 +27,20 @@ _OCR = Ocr()  # Its models take 200 MB, so a process loads them once.
 
 
 class Desk:
-    def __init__(self, settings: Settings, registry: Registry) -> None:
+    def __init__(self, models: ModelGate, registry: Registry) -> None:
         self._registry = registry
-        self._vision = ChatModel(settings, settings.vision_model) if settings.vision_model else None
+        self._models = models
 
-    def open(self, name: str, content: bytes) -> tuple[Tool, Any]:
+    def open(self, caller: Caller, name: str, content: bytes) -> tuple[Tool, Any]:
         """The tool for a file, and its first argument."""
         file = File(name, content)
         format = format_of(file)
         read = format.read(file)
         if isinstance(read, Attachment):
-            read = replace(read, slip=self.look(name, content))
+            read = replace(read, slip=self.look(caller, name, content))
         return self._registry.assemble(Context())[format.tool], read
 
-    def look(self, name: str, content: bytes) -> Slip | None:
+    def look(self, caller: Caller, name: str, content: bytes) -> Slip | None:
         """What a picture says; None for any other file."""
         if not (extension := extension_of(content)):
             return None
@@ -51,16 +51,20 @@ class Desk:
         except BadPicture:
             key = "picture.heic" if extension == "heic" else "picture.damaged"
             raise Refusal(key, name=name, limit=MAX_MEGAPIXELS) from None
-        if self._vision:
-            try:
-                return Slip.model_validate(ask_about(self._vision, image))
-            except (ModelError, ValidationError) as error:
-                logger.warning("The vision model failed, so OCR is tried: %s", error)
+        try:
+            return Slip.model_validate(ask_about(Asker(self._models, caller, VISION).ask, image))
+        except (ModelError, ValidationError) as error:
+            without_ocr = _refusal(error)
         try:
             return read_slip([Box(text, corners) for text, corners in _OCR.read(image)])
         except OcrMissing:
-            raise Refusal("picture.vision_failed" if self._vision else "picture.no_reader") from None
+            raise without_ocr from None
 
-    def close(self) -> None:
-        if self._vision:
-            self._vision.close()
+
+def _refusal(error: ModelError | ValidationError) -> Refusal:
+    """Why no vision model read a picture."""
+    if isinstance(error, ModelError) and error.is_withheld:
+        key = "picture.no_reader" if error.reason == "needed" else f"model.{error.reason}"
+        return Refusal(key, detail=error.detail)
+    logger.warning("The vision model failed, so OCR is tried: %s", error)
+    return Refusal("picture.vision_failed")

@@ -26,6 +26,7 @@ from ..domain.text import checked_id
 from ..domain.unit import Unit
 from ..graph import build_graph
 from ..graph.guarded import GuardedGraph
+from ..nodes.gate import ROUTE, ModelGate
 from ..nodes.reply import stop_turn
 from ..nodes.services import Services
 from ..nodes.state import STORED_TYPES
@@ -65,27 +66,26 @@ class Daykeeper:
         self.clock = clock or partial(datetime.now, UTC)
         self.database = Database(self.settings)
         self.registry = Registry(tools)
-        self.model = ChatModel(self.settings) if self.settings.has_model else None
-        routes_itself = not (self.model and self.settings.router_model)
-        self.router_model = self.model if routes_itself else ChatModel(self.settings, self.settings.router_model)
+        accounts = Accounts(defaults_from(self.settings))
+        self.models = ModelGate(self.database, accounts, self.settings, self.clock)
 
         embedder = choose_embedder(self.settings)
         meaning = embedder and Meaning(embedder, self.settings.embedding_threshold)
-        self._desk = Desk(self.settings, self.registry)
+        self._desk = Desk(self.models, self.registry)
         outside = Outside(
             self.settings,
             Senders(self.settings.private_destinations),
             Frankfurter(self.settings.rates_url),
             self._desk,
+            self.models,
             meaning=meaning,
         )
-        self._executor = Executor(self.database, Accounts(defaults_from(self.settings)), self.registry, outside)
+        self._executor = Executor(self.database, accounts, self.registry, outside)
         transcriber = Transcriber(self.settings) if self.settings.transcription_model else None
         self._services = Services(
             self._executor,
             self.clock,
-            self.model,
-            self.router_model,
+            self.models,
             self.settings.local_reader,
             transcriber=transcriber,
         )
@@ -101,10 +101,17 @@ class Daykeeper:
 
     def close(self) -> None:
         self._workers.stop()
-        for model in filter(None, {self.model, self.router_model}):
-            model.close()
-        self._desk.close()
+        self.models.close()
         self.database.close()
+
+    @property
+    def model(self) -> ChatModel | None:
+        """The client of the model that is set now. `models` is the way to ask it on a user's account."""
+        return self.models.current()
+
+    @property
+    def router_model(self) -> ChatModel | None:
+        return self.models.current(ROUTE)
 
     @cached_property
     def graph(self) -> GuardedGraph:
@@ -147,7 +154,7 @@ class Daykeeper:
         """Import a file, whole or not at all. It can be undone. `options` are arguments of its format's tool."""
         try:
             file = File.at(Path(path))
-            tool, content = self._desk.open(file.name, file.content)
+            tool, content = self._desk.open(self._caller(user), file.name, file.content)
         except Refusal as refusal:
             with self.unit(user) as unit:
                 return failure(Order(tool="import_file"), None, refusal, unit.voice)

@@ -25,6 +25,7 @@ from ..domain.journal import UNDO_WINDOW, forget_old_changes
 from ..domain.knowledge.bases import REFRESH_JOB
 from ..domain.learning.backlog import LEARN_JOB
 from ..domain.ledger import recurring
+from ..domain.models.log import erase_old_calls
 from ..domain.search.meaning import EMBED_JOB
 from ..nodes.services import Services
 from ..storage import jobs
@@ -59,7 +60,14 @@ def tidy(shop: Workshop, job: jobs.Job) -> None:
     with shop.database.transaction() as connection:
         forget_old_changes(connection, now)
         forget_unused(connection, now)
-        for forget in (blank_audit, forget_outcomes, forget_proposals, forget_plans, forget_transcripts):
+        for forget in (
+            blank_audit,
+            erase_old_calls,
+            forget_outcomes,
+            forget_proposals,
+            forget_plans,
+            forget_transcripts,
+        ):
             forget(connection, now - UNDO_WINDOW)
         outbox.prune_deliveries(connection, now)
         jobs.prune(connection, now - KEEP_FINISHED_JOBS)

@@ -12,10 +12,9 @@ from typing import Any, TypeVar
 from langchain_core.messages import AIMessage, BaseMessage
 from langchain_core.runnables import Runnable, RunnableLambda
 
-from ..adapters.chat import ChatModel, ModelError
-from ..domain.conversations import turns
-from ..domain.unit import Unit
-from .state import Notice, Turn
+from ..adapters.chat import ModelError
+from .gate import Asker
+from .state import Notice
 
 T = TypeVar("T")
 Update = dict[str, Any]
@@ -23,7 +22,7 @@ Update = dict[str, Any]
 
 @dataclass(frozen=True)
 class Prompt:
-    model: ChatModel
+    model: Asker
     messages: Sequence[BaseMessage]
     tools: Sequence[dict[str, Any]]
     on_text: Callable[[str], None] | None = None
@@ -52,11 +51,6 @@ def asking_node(name: str, body: Callable[[Any], Asking[Update]]) -> Runnable[An
         return next_
 
     return RunnableLambda(run, arun, name=name)
-
-
-def count_usage(unit: Unit, turn: Turn, answer: AIMessage | None) -> None:
-    usage = (answer and answer.usage_metadata) or {}
-    turns.count_model_call(unit.connection, turn.id, usage.get("input_tokens", 0), usage.get("output_tokens", 0))
 
 
 def notice_of(error: ModelError) -> Notice:

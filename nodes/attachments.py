@@ -106,7 +106,7 @@ def _taken(block: Mapping[str, Any], number: int, context: Context, services: Se
         content = _content(block, name)
         if block["type"] == "audio" or str(block.get("mime_type")).startswith("audio/"):
             return hear(content, context, services)
-        file = Attachment(name, content, files.look(name, content))
+        file = Attachment(name, content, files.look(services.caller(context, "vision"), name, content))
     except Refusal as refusal:
         return Attached(name=name, refusal=Notice(key=refusal.key, values=refusal.values))
     with services.unit(context) as unit:

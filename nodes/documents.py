@@ -23,9 +23,10 @@ def with_documents(reading: Reading, unit: Unit, services: Services, context: Co
     meaning, bases = services.executor.outside.meaning, dict.fromkeys(context.knowledge_bases)
     best = {base: found[0] for base in bases if (found := look_up(unit, meaning, base, part.text, 1, IN_PASSING))}
     sure = any(each.coverage >= _SURELY_ABOUT_THEM for each in best.values())
-    if not best or not (sure or not (services.model or part.intents)):
+    has_model = services.models.is_set(unit)
+    if not best or not (sure or not (has_model or part.intents)):
         return reading
-    if services.model:
+    if has_model:
         return replace(reading, parts=(Part("conversation", part.text),), sure=True) if not part.intents else reading
     searches = tuple(Intent(tool=search_tool(base).name, arguments={"query": part.text}) for base in best)
     remembered = (part,) if part.intents else ()

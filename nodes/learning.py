@@ -7,6 +7,7 @@ from typing import Any
 from langchain_core.messages import AIMessage
 from pydantic import BaseModel, ValidationError
 
+from ..adapters.chat import ModelError
 from ..domain.learning.backlog import Backlog
 from ..domain.learning.lessons import Lesson, absorb
 from ..domain.search.meaning import embed_later
@@ -30,10 +31,19 @@ def learn_batch(services: Services, context: Context) -> bool:
         batch = Backlog(unit).next_batch()
         usable = [each for each in batch if each.words]
         messages = learning_messages(unit, usable)
-    if not (batch and services.model):
-        return False
+        if not (batch and services.models.is_set(unit)):
+            return False
     tool = function_schema("remember", "Keep these memories.", _Lessons)
-    lessons = list(_lessons(services.model.ask(messages, [tool])))[:MOST_LESSONS] if usable else []
+    try:
+        answer = services.models.ask(services.caller(context, "learn"), "learn", messages, [tool]) if usable else None
+    except ModelError as error:
+        if not error.is_withheld:
+            raise
+        if error.reason == "over_quota":
+            with services.unit(context) as unit:
+                Backlog(unit).put_off()
+        return False
+    lessons = list(_lessons(answer))[:MOST_LESSONS] if answer else []
     with services.unit(context, lock=True) as unit:
         still = Backlog(unit).take(batch)
         for number, message in enumerate(usable, 1):

@@ -29,7 +29,7 @@ def read_locally(unit: Unit, turn: Turn, services: Services, context: Context) -
         return Routing(tasks=tasks, answers=True, notices=[Notice(key="question.dropped")]), True
     if reading.verdict == "yes":
         return Routing(verdict="yes"), True
-    if reading.reason and not tasks and services.model:
+    if reading.reason and not tasks and services.models.is_set(unit):
         tasks = [Task(number=0, domain=proposal.domains[0], text=turn.text)]
     return Routing(tasks=tasks, verdict="no"), True
 

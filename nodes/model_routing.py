@@ -5,11 +5,11 @@ from typing import Annotated
 from langchain_core.messages import AIMessage
 from pydantic import BaseModel, Field, ValidationError
 
-from ..adapters.chat import ChatModel
 from ..domain.unit import Unit
 from ..language.reader.reading import Domain
 from ..tools.schema import function_schema
 from .asking import Prompt
+from .gate import Asker
 from .prompting import router_messages
 from .state import MAX_MESSAGE, Goal, Notice, Routing, Task, Turn
 
@@ -30,7 +30,7 @@ class Route(BaseModel):
 _ROUTE = function_schema("route", "Hand off the tasks.", Route)
 
 
-def routing_prompt(model: ChatModel, unit: Unit, turn: Turn) -> Prompt:
+def routing_prompt(model: Asker, unit: Unit, turn: Turn) -> Prompt:
     return Prompt(model, router_messages(unit, turn), [_ROUTE])
 
 

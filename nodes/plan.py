@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 from langchain_core.messages import AIMessage
 
-from ..adapters.chat import ChatModel, ModelError
+from ..adapters.chat import ModelError
 from ..domain.conversations import turns
 from ..domain.learning.backlog import Backlog
-from .asking import Asking, Prompt, Update, count_usage, notice_of
+from .asking import Asking, Prompt, Update, notice_of
 from .documents import with_sources
+from .gate import Asker
 from .offers import offer
 from .prompting import task_messages
 from .results import STUCK, concluded, cut_short, is_evasion
@@ -18,6 +19,7 @@ from .state import Notice, PlannedCall, Result, Step, TaskState
 
 MAX_STEPS = 6
 MAX_CALLS = 20
+_NO_TOKENS = ("model.over_quota", "model.no_quota")
 
 
 @dataclass(frozen=True)
@@ -33,12 +35,16 @@ class Plan:
             return {"steps": [Step(calls=calls)]}
         if task.reply:
             return _done(state, Result(notices=[Notice(key=f"set.{task.reply}")]))
-        if not self.services.model:
-            return _done(state, Result(needs_model=True))
+        with self.services.executor.unit(caller_of(state["turn"])) as unit:
+            if not (steps or self.services.models.is_set(unit)):
+                return _done(state, Result(needs_model=True))
 
         while len(steps) < MAX_STEPS:
-            step, failure = yield from self._step(self.services.model, state, steps)
+            step, failure = yield from self._step(state, steps)
             steps = [*steps, step]
+            if failure and len(steps) == 1 and len(state["turn"].routing.tasks) > 1 and failure.key in _NO_TOKENS:
+                # "Nothing was changed" would be untrue beside another task's receipt.
+                return _done(state, Result(notices=[failure, Notice(key="model.left", values={"text": task.text})]))
             if failure:
                 return _done(state, cut_short(steps, failure))
             if step.calls:
@@ -47,7 +53,7 @@ class Plan:
                 return _done(state, with_sources(concluded(task, steps), caller_of(state["turn"]).context))
         return _done(state, cut_short(steps, STUCK))
 
-    def _step(self, model: ChatModel, state: TaskState, steps: list[Step]) -> Asking[tuple[Step, Notice | None]]:
+    def _step(self, state: TaskState, steps: list[Step]) -> Asking[tuple[Step, Notice | None]]:
         """The model's next step, stored before it runs; or the one that an earlier try of this request stored."""
         turn, task, executor = state["turn"], state["task"], self.services.executor
         place, caller = (turn.id, task.number, len(steps)), caller_of(turn)
@@ -60,6 +66,7 @@ class Plan:
             if not steps:
                 Backlog(unit).add(turn.id)
             messages = task_messages(unit, turn, task, state["earlier"], steps, executor.outside.meaning)
+            model = Asker(self.services.models, caller, "plan")
             prompt = Prompt(model, messages, offer(executor.available(unit, caller), task, steps), on_text)
         if kept:
             step = Step(**kept)
@@ -69,12 +76,9 @@ class Plan:
             try:
                 answer = yield prompt
             except ModelError as error:
-                with executor.unit(caller) as unit:
-                    count_usage(unit, turn, None)
                 return Step(streamed=speech.said), notice_of(error)
             step = _step_from(answer)
             with executor.unit(caller) as unit:
-                count_usage(unit, turn, answer)
                 turns.keep_step(unit.connection, *place, step.model_dump(mode="json"))
         speech.finish()
         if len(step.calls) > MAX_CALLS:

@@ -10,8 +10,9 @@ from langgraph.types import Overwrite, Send
 
 from ..adapters.chat import ModelError
 from ..tools.call import Context
-from .asking import Asking, Update, count_usage, notice_of
+from .asking import Asking, Update, notice_of
 from .attachments import attached_to, heard_in, with_files
+from .gate import ROUTE, Asker
 from .intake import keep_routing, take_in
 from .local_routing import read_locally
 from .model_routing import routing_from, routing_prompt
@@ -43,7 +44,7 @@ class Router:
                 routing, sure = read_locally(unit, said, self.services, context) if text.strip() else (Routing(), True)
                 if files:
                     routing, sure = with_files(routing, files), True
-                if sure := sure or not self.services.router_model:
+                if sure := sure or not self.services.models.is_set(unit):
                     keep_routing(unit, turn, routing)
         if not sure:
             routing = yield from self._ask_model(turn, routing)
@@ -53,20 +54,16 @@ class Router:
         return update | ({"messages": Overwrite(messages[-1:])} if intake.afresh else {})
 
     def _ask_model(self, turn: Turn, guess: Routing) -> Asking[Routing]:
-        executor, caller, model = self.services.executor, caller_of(turn), self.services.router_model
-        assert model
+        executor, caller = self.services.executor, caller_of(turn)
         with executor.unit(caller) as unit:
-            prompt = routing_prompt(model, unit, turn)
+            prompt = routing_prompt(Asker(self.services.models, caller, ROUTE), unit, turn)
         try:
-            answer = yield prompt
-            routing = routing_from(answer, turn, guess)
+            routing = routing_from((yield prompt), turn, guess)
         except ModelError as error:
-            answer, routing = (
-                None,
-                guess.model_copy(update={"tasks": [], "notices": [notice_of(error), NOTHING_CHANGED]}),
-            )
+            # Over quota the guess stands, as it does with no model, and each task says if it needed one.
+            failed = {"tasks": [], "notices": [notice_of(error), NOTHING_CHANGED]}
+            routing = guess if error.is_withheld else guess.model_copy(update=failed)
         with executor.unit(caller) as unit:
-            count_usage(unit, turn, answer)
             keep_routing(unit, turn, routing)
         return routing
 

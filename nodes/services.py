@@ -4,14 +4,15 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import datetime
+from uuid import uuid4
 
 from langgraph.runtime import get_runtime
 
-from ..adapters.chat import ChatModel
 from ..adapters.transcriber import Transcriber
 from ..domain.unit import Unit
 from ..tools.call import Caller, Context
 from ..tools.executor import Executor
+from .gate import ModelGate
 from .state import Turn
 
 
@@ -19,10 +20,13 @@ from .state import Turn
 class Services:
     executor: Executor
     clock: Callable[[], datetime]
-    model: ChatModel | None
-    router_model: ChatModel | None
+    models: ModelGate
     local_reader: bool
     transcriber: Transcriber | None = None
+
+    def caller(self, context: Context, work: str) -> Caller:
+        """For work that is not part of any turn, with a trace of its own."""
+        return Caller(context, self.clock(), f"{work}-{uuid4().hex}")
 
     def unit(self, context: Context, *, lock: bool = False) -> AbstractContextManager[Unit]:
         """A transaction that is not part of any turn."""

@@ -30,7 +30,7 @@ def import_attachment(
 ) -> Any:
     """Import the latest attached file. Give only options that the user stated; `spending` is its sign in the file."""
     file = attached(call.unit, attachment, picture=False)
-    importer, content = call.outside.files.open(file.name, file.content)
+    importer, content = call.outside.files.open(call.caller, file.name, file.content)
     options = {"date_order": date_order, "spending": spending, "decimal": decimal, "currency": currency}
     options |= {"amount_column": amount_column, "unreadable": unreadable}
     first, *known = importer.parameters.model_fields

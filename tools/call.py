@@ -1,9 +1,11 @@
 """What a tool is handed: the user's own data, and nobody else's."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, Any, Protocol
 
+from langchain_core.messages import AIMessage, BaseMessage
 from pydantic import AfterValidator, BaseModel, Field
 
 from ..domain.accounts import OWNER
@@ -48,12 +50,39 @@ class Caller:
 
 
 class Files(Protocol):
-    def open(self, name: str, content: bytes) -> tuple[Tool, Any]:
+    def open(self, caller: Caller, name: str, content: bytes) -> tuple[Tool, Any]:
         """The tool that imports a file, and its first argument."""
         ...
 
-    def look(self, name: str, content: bytes) -> Slip | None:
+    def look(self, caller: Caller, name: str, content: bytes) -> Slip | None:
         """What a picture says; None for any other file. It takes seconds, so no tool may call it."""
+        ...
+
+
+class Models(Protocol):
+    """Every model call goes through here: it is held to the user's quota, counted, and logged under the caller's trace.
+
+    `purpose` is one word for the log, such as "draft". Hold no transaction across a call: it takes seconds, and opens
+    its own before and after.
+    """
+
+    def is_set(self, unit: Unit) -> bool:
+        """Whether there is a model now. An administrator can change that at any time."""
+        ...
+
+    def write(self, caller: Caller, purpose: str, instructions: str, text: str) -> str:
+        """The model's words. Raises a Refusal that says why there are none."""
+        ...
+
+    def ask(
+        self,
+        caller: Caller,
+        purpose: str,
+        messages: Sequence[BaseMessage],
+        tools: Sequence[dict[str, Any]] = (),
+        on_text: Callable[[str], None] | None = None,
+    ) -> AIMessage:
+        """The model's whole answer. Raises ModelError, which the replies word under `model.<reason>`."""
         ...
 
 
@@ -65,6 +94,7 @@ class Outside:
     sender: Sender
     rates: RateSource
     files: Files
+    models: Models
     meaning: Meaning | None = None
 
 

@@ -27,6 +27,7 @@ from ...language.wording import Voice
 from ..accounts import note_activity
 from ..journal import UNDO_WINDOW, reserve_ids
 from ..matching import has_words
+from ..models.log import erase_calls_about
 from ..records import Record, record_table, revisions
 from ..refusals import Refusal, Unclear
 from ..unit import MAX_CHOICES, Unit
@@ -151,6 +152,8 @@ class Conversations:
         last = select(func.coalesce(func.max(turns.c.id), 0)).where(turns.c.thread_id == conversation.thread_id)
         hidden = {"deleted_through": last.scalar_subquery(), "deleted_at": self.unit.moment}
         self.unit.journal.change(conversation, title="", hidden=True, **hidden)
+        said = select(turns.c.id).where(turns.c.thread_id == conversation.thread_id)
+        erase_calls_about(self.unit.connection, self.unit.user.id, said)
 
     def transcript(self, conversation: Conversation, limit: int | None = None) -> list[Exchange]:
         """The latest turns, oldest first."""

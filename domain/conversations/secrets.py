@@ -1,7 +1,8 @@
 """Taking a secret out of the transcript, which models are shown."""
 
-from sqlalchemy import Connection, func, update
+from sqlalchemy import Connection, func, select, update
 
+from ..models.log import hide_in_calls
 from .conversations import conversations
 from .turns import turns
 
@@ -15,3 +16,10 @@ def hide_url(connection: Connection, user_id: str, turn_id: int, url: str) -> No
     this = (conversations.c.user_id == user_id) & (conversations.c.thread_id == thread_id)
     title = func.regexp_replace(conversations.c.title, r"[a-zA-Z0-9]+://\S*", HIDDEN, "g")
     connection.execute(update(conversations).where(this).values(title=title))
+    hide_urls_in_calls(connection, user_id, turn_id)
+
+
+def hide_urls_in_calls(connection: Connection, user_id: str, turn_id: int) -> None:
+    """If a turn's message held a secret URL, every URL goes from the log of its model calls."""
+    if connection.scalar(select(turns.c.text.contains(HIDDEN)).where(turns.c.id == turn_id)):
+        hide_in_calls(connection, user_id, turn_id, r'[a-zA-Z0-9]+://[^\s"\\]*', HIDDEN)

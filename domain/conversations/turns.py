@@ -22,6 +22,7 @@ from sqlalchemy import (
     UniqueConstraint,
     delete,
     exists,
+    func,
     select,
     update,
 )
@@ -45,6 +46,9 @@ turns = Table(
     Column("model_calls", Integer, nullable=False, server_default="0"),
     Column("input_tokens", Integer, nullable=False, server_default="0"),
     Column("output_tokens", Integer, nullable=False, server_default="0"),
+    # By the database's clock, for how long the reply took.
+    Column("began_at", DateTime(timezone=True), server_default=func.now()),
+    Column("ended_at", DateTime(timezone=True)),
     UniqueConstraint("thread_id", "message_id"),
     Index("turns_by_thread", "thread_id", "id"),
     Index("turns_by_user", "user_id", "id"),
@@ -99,7 +103,11 @@ def count_model_call(connection: Connection, turn_id: int, input_tokens: int, ou
 def finish(connection: Connection, turn_id: int, reply: str, answer: Mapping[str, Any]) -> RowMapping:
     """Store the reply unless the turn has one, and return the turn as it then stands."""
     this = turns.c.id == turn_id
-    finishing = update(turns).where(this, turns.c.reply.is_(None)).values(reply=reply, answer=answer)
+    finishing = (
+        update(turns)
+        .where(this, turns.c.reply.is_(None))
+        .values(reply=reply, answer=answer, ended_at=func.clock_timestamp())
+    )
     finished = connection.execute(finishing.returning(turns)).mappings().first()
     return finished or connection.execute(select(turns).where(this)).mappings().one()
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime, time, timedelta
 
 from sqlalchemy import ColumnElement, exists, select, update
 from sqlalchemy.dialects.postgresql import insert
@@ -42,6 +42,12 @@ class Backlog:
         if may_learn(unit) and unit.connection.scalar(waiting.on_conflict_do_nothing().returning(mentions.c.turn_id)):
             end, key = next_slot(unit.moment, GATHERING_SECONDS)
             jobs.enqueue(unit.connection, LEARN_JOB, {}, run_at=end + _TO_FINISH, user_id=unit.user.id, key=key)
+
+    def put_off(self) -> None:
+        """Until the user's next day, which brings a new quota."""
+        unit = self.unit
+        tomorrow = datetime.combine(unit.now.date() + timedelta(days=1), time(), unit.user.zone)
+        jobs.enqueue(unit.connection, LEARN_JOB, {}, run_at=tomorrow, user_id=unit.user.id, key=f"{tomorrow:%Y-%m-%d}")
 
     def next_batch(self) -> list[Message]:
         """The oldest answered ones."""

@@ -16,7 +16,7 @@ def memory_learning(call: Call, on: bool) -> View:
     allow_learning(call.unit, on)
     if not on:
         Backlog(call.unit).drop()
-    state = "off" if not on else "on" if call.outside.settings.has_model else "on_without_model"
+    state = "off" if not on else "on" if call.outside.models.is_set(call.unit) else "on_without_model"
     return View({"learning": on}, call.voice.say(f"learning.{state}"))
 
 
