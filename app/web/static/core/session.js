@@ -1,0 +1,27 @@
+// Who is signed in.
+
+import { api, refusals } from "./api.js";
+import { store } from "./store.js";
+import { browserLanguage, speak } from "./words.js";
+
+/** {id, role, name, language, timezone, currency, ...}; null for nobody, and undefined until the server has said. */
+export const user = store(undefined);
+
+/** Call it after signing in or out. It also runs whenever data changes, so a new profile shows at once. */
+export async function refreshUser() {
+  const found = await api.get("/session", {}, { retry: false }).catch((error) => {
+    if (error.status !== 401) throw error;
+    return null;
+  });
+  await speak(found?.language_chosen === false ? browserLanguage() : (found?.language ?? browserLanguage()));
+  if (JSON.stringify(found) !== JSON.stringify(user.value)) user.set(found);
+}
+
+// A wrong password is a 401 too, so the session is asked about and not assumed to be over.
+let checking = false;
+refusals.watch(async () => {
+  if (!user.value || checking) return;
+  checking = true;
+  await refreshUser().catch(() => null);
+  checking = false;
+});

@@ -1,0 +1,30 @@
+// A component whose module is fetched when it is first drawn.
+
+import { h } from "../core/dom.js";
+import { useEffect, useState } from "../core/hooks.js";
+import { t } from "../core/words.js";
+import { Failed, Loading } from "../ui/states.js";
+import { reloadIfOutdated } from "./connection.js";
+
+const components = new Map();
+
+/** `module` is a path from the top of the static folder. The other props go to its default export. */
+export function Lazy({ module, unseen, ...props }) {
+  const [state, setState] = useState("loading");
+  useEffect(async () => {
+    if (components.has(module)) return;
+    try {
+      components.set(module, (await import(`../${module}`)).default);
+      setState("loaded");
+    } catch (error) {
+      if (await reloadIfOutdated()) return;
+      if (navigator.onLine) reportError(error);
+      setState("failed");
+    }
+  }, [module]);
+
+  if (components.has(module)) return h(components.get(module), props);
+  // A browser remembers that an import failed, so only a reload can try it again.
+  const failed = h(Failed, { error: { status: 0, message: t("common.errors.unreachable") }, retry: () => location.reload() });
+  return !unseen && h(".page", state === "failed" ? failed : h(Loading));
+}
