@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from babel.numbers import is_currency
 from pydantic import Field
-from sqlalchemy import Boolean, Column, Connection, DateTime, Table, Text, Time, select, update
+from sqlalchemy import Boolean, Column, Connection, DateTime, Table, Text, Time, bindparam, select, update
 from sqlalchemy.dialects.postgresql import insert
 
 from ..language import read_currency
@@ -45,6 +45,10 @@ profiles = record_table(
     Column("currency", Text, nullable=False),
     Column("default_hour", Time, nullable=False, server_default="09:00"),
 )
+
+_THIS = users.c.id == bindparam("user")
+_LOCK = select(users.c.id).where(_THIS).with_for_update(key_share=True)
+_READ = select(profiles, users.c.role, users.c.last_language, users.c.current_thread).join(users).where(_THIS)
 
 
 class Profile(Record, frozen=True):
@@ -112,9 +116,8 @@ class Accounts:
     def user(self, connection: Connection, user_id: str, now: datetime, *, lock: bool = False) -> User:
         """The user, created on first use. Writers take `lock`, so that one user's writes run one after another."""
         if lock:  # Its own statement, so that the profile is read as the writer before left it.
-            connection.execute(select(users.c.id).where(users.c.id == user_id).with_for_update(key_share=True))
-        account = (users.c.role, users.c.last_language, users.c.current_thread)
-        row = connection.execute(select(profiles, *account).join(users).where(users.c.id == user_id)).first()
+            connection.execute(_LOCK, {"user": user_id})
+        row = connection.execute(_READ, {"user": user_id}).first()
         if row is None:
             self._create(connection, user_id, now)
             return self.user(connection, user_id, now, lock=lock)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from functools import cache
 from typing import Any, TypeVar
 
 from sqlalchemy import (
@@ -14,15 +15,18 @@ from sqlalchemy import (
     DateTime,
     Identity,
     Index,
+    Insert,
     Integer,
     Select,
     Table,
     Text,
     any_,
+    bindparam,
     column,
     delete,
     func,
     literal,
+    null,
     select,
     true,
     update,
@@ -42,6 +46,13 @@ counters = Table(
     owner(),
     Column("table_name", Text, primary_key=True),
     Column("last_id", Integer, nullable=False),
+)
+_COUNT = (
+    insert(counters)
+    .on_conflict_do_update(
+        constraint=counters.primary_key, set_={"last_id": counters.c.last_id + insert(counters).excluded.last_id}
+    )
+    .returning(counters.c.last_id)
 )
 
 # One row for each row that a batch changed. A batch is what one "undo" reverts: a turn, a direct call or an import.
@@ -95,16 +106,17 @@ class Journal:
         if not rows:
             return []
         table, first = kind.table, reserve_ids(self._connection, self._user_id, kind.table, len(rows))
-        numbered = [{"created_at": self._now, **row, "id": first + offset} for offset, row in enumerate(rows)]
-        statement = insert(table).values(user_id=self._user_id, revision=revisions.next_value()).returning(table)
-        added = sorted(self._records(kind, statement, numbered), key=lambda record: record.id)
-        self._note(table, [record.id for record in added], before=None, revision=table.c.revision)
+        numbered = [
+            {"created_at": self._now, **row, "user_id": self._user_id, "id": n} for n, row in enumerate(rows, first)
+        ]
+        added = sorted(self._records(kind, _adding(table), numbered), key=lambda record: record.id)
+        self._note(table, [record.id for record in added], added=True)
         self.changes += [Change(None, record) for record in added]
         return added
 
     def change(self, record: R, **values: Any) -> R:
         table, revision = record.table, self._connection.execute(select(revisions.next_value())).scalar_one()
-        self._note(table, [record.id], before=func.to_jsonb(table.table_valued()), revision=literal(revision))
+        self._note(table, [record.id], revision=revision)
         statement = update(table).where(self._rows(table, [record.id])).values(revision=revision, **values)
         [changed] = self._records(type(record), statement.returning(table))
         self.changes.append(Change.between(record, changed))
@@ -112,7 +124,7 @@ class Journal:
 
     def remove(self, records: Sequence[Record]) -> None:
         table, ids = records[0].table, [record.id for record in records]
-        self._note(table, ids, before=func.to_jsonb(table.table_valued()), revision=None)
+        self._note(table, ids)
         self._connection.execute(delete(table).where(self._rows(table, ids)))
         self.changes += [Change(record, None) for record in records]
 
@@ -165,23 +177,10 @@ class Journal:
             Change.between(current.get(n), restored.get(n), undone=True) for n in sorted(current | restored)
         ]
 
-    def _note(
-        self, table: Table, ids: list[int], *, before: ColumnElement[Any] | None, revision: ColumnElement[int] | None
-    ) -> None:
-        """Where a batch changes a row twice, its first before-image and its last revision stand."""
-        values = {
-            "user_id": table.c.user_id,
-            "batch": literal(self._batch),
-            "table_name": literal(table.name),
-            "row_id": table.c.id,
-            "made_at": literal(self._now),
-            "before": before,
-            "revision_after": revision,
-        }
-        given = {name: value for name, value in values.items() if value is not None}
-        noting = insert(changes).from_select(list(given), select(*given.values()).where(self._rows(table, ids)))
-        again = {"revision_after": noting.excluded.revision_after}
-        self._connection.execute(noting.on_conflict_do_update(constraint=changes.primary_key, set_=again))
+    def _note(self, table: Table, ids: list[int], *, added: bool = False, revision: int | None = None) -> None:
+        """Note rows that were just `added`, or that are about to get this `revision`, or with neither to be deleted."""
+        values = {"user": self._user_id, "in_batch": self._batch, "ids": ids, "now": self._now, "after": revision}
+        self._connection.execute(_noting(table, added), values)
 
     def _rows(self, table: Table, ids: list[int]) -> ColumnElement[bool]:
         return (table.c.user_id == self._user_id) & (table.c.id == any_(literal(ids, ARRAY(Integer))))
@@ -192,16 +191,36 @@ class Journal:
 
 def reserve_ids(connection: Connection, user_id: str, table: Table, count: int) -> int:
     """The first of `count` new row numbers. A number is never given out again, even after its row is deleted."""
-    counting = insert(counters).values(user_id=user_id, table_name=table.name, last_id=count)
-    counting = counting.on_conflict_do_update(
-        constraint=counters.primary_key, set_={"last_id": counters.c.last_id + count}
-    )
-    return connection.execute(counting.returning(counters.c.last_id)).scalar_one() - count + 1
+    counted = connection.execute(_COUNT, {"user_id": user_id, "table_name": table.name, "last_id": count})
+    return counted.scalar_one() - count + 1
 
 
 def forget_old_changes(connection: Connection, now: datetime) -> None:
     """Drop the before-images that undo can no longer reach. What was deleted is then gone for good."""
     connection.execute(delete(changes).where(changes.c.made_at < now - UNDO_WINDOW))
+
+
+@cache
+def _adding(table: Table) -> Insert:
+    return insert(table).values(revision=revisions.next_value()).returning(table)
+
+
+@cache
+def _noting(table: Table, added: bool) -> Insert:
+    """Where a batch changes a row twice, its first before-image and its last revision stand."""
+    values = {
+        "user_id": table.c.user_id,
+        "batch": bindparam("in_batch", type_=Text),
+        "table_name": literal(table.name),
+        "row_id": table.c.id,
+        "made_at": bindparam("now", type_=DateTime(timezone=True)),
+        "before": null() if added else func.to_jsonb(table.table_valued()),
+        "revision_after": table.c.revision if added else bindparam("after", type_=BigInteger),
+    }
+    rows = (table.c.user_id == bindparam("user")) & (table.c.id == any_(bindparam("ids", type_=ARRAY(Integer))))
+    noting = insert(changes).from_select(list(values), select(*values.values()).where(rows))
+    again = {"revision_after": noting.excluded.revision_after}
+    return noting.on_conflict_do_update(constraint=changes.primary_key, set_=again)
 
 
 def _before_images(table: Table, noted: ColumnElement[bool]) -> Select[Any]:

@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Connection, select
+from sqlalchemy import ColumnElement, Connection, Select, bindparam, select
 
 from ..language import Direction, When, read_time
 from ..language.reader.reading import Choice
 from ..language.wording import Voice
 from .accounts import Profile, User
 from .journal import Journal, R
+from .records import Record
 from .refusals import Refusal, Unclear
 
 MAX_CHOICES = 8
@@ -67,6 +68,10 @@ class Unit:
         query = select(kind.table).where(kind.table.c.user_id == self.user.id, *where).order_by(*order).limit(limit)
         return [kind(**row) for row in self.connection.execute(query).mappings()]
 
+    def every(self, kind: type[R]) -> list[R]:
+        """All of the user's rows of a kind, oldest first."""
+        return [kind(**row) for row in self.connection.execute(_every(kind), {"user": self.user.id}).mappings()]
+
     def newest(self, kind: type[R], *where: ColumnElement[bool], limit: int | None) -> list[R]:
         return self.find(kind, *where, order=[kind.table.c.id.desc()], limit=limit)
 
@@ -85,3 +90,8 @@ class Unit:
             choices = [Choice(label=record.line(self.voice), value=[record.id]) for record in reversed(found)]
             raise Unclear("question.which", slot="ids", choices=choices)
         return found[::-1]
+
+
+@cache
+def _every(kind: type[Record]) -> Select[Any]:
+    return select(kind.table).where(kind.table.c.user_id == bindparam("user")).order_by(kind.table.c.id)

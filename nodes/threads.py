@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ..domain.conversations.conversations import Conversations
+from ..domain.conversations.conversations import Conversations, owner_of
 from ..domain.text import checked_id
 from ..storage.checkpoints import Checkpointer
 from ..storage.locks import Locks
@@ -37,5 +37,8 @@ class Threads:
         return thread_id, admitted
 
     def claim(self, context: Context, thread_id: str) -> None:
+        with self.services.executor.database.transaction() as connection:
+            if owner_of(connection, thread_id) == context.user_id:
+                return
         with self.services.unit(context) as unit:
             Conversations(unit).claim(thread_id)

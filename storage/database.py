@@ -3,7 +3,9 @@
 import atexit
 import json
 import os
+import selectors
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,6 +14,7 @@ from typing import Any, Self, cast
 
 import psycopg
 from sqlalchemy import Connection, Engine, create_engine, event, exc
+from sqlalchemy.pool import ConnectionPoolEntry
 
 from ..settings import Settings
 from .errors import DatabaseUnavailable
@@ -19,6 +22,7 @@ from .locks import Locks
 from .migrations import migrate
 from .servers import NamedServer, PrivateServer, Server
 
+_TRUSTED_SECONDS = 1.0
 _LOST = "The connection to the database was lost. Try again in a moment."
 _BUSY = "The database is too busy to answer. Try again in a moment, or raise DAYKEEPER_POOL_SIZE."
 _CLOSED = "This Daykeeper has been closed. Create a new one to go on."
@@ -142,7 +146,6 @@ def _engine(server: Server, pool_size: int) -> Engine:
         "postgresql+psycopg://",
         pool_size=pool_size,
         max_overflow=0,
-        pool_pre_ping=True,
         pool_use_lifo=True,
         isolation_level="READ COMMITTED",  # Whatever the server's default: a read after a lock must see fresh rows.
         json_serializer=partial(json.dumps, ensure_ascii=False),
@@ -156,7 +159,28 @@ def _engine(server: Server, pool_size: int) -> Engine:
         connection.autocommit = False
         return connection
 
+    event.listen(engine, "checkin", lambda _, record: record.info.update(idle_since=time.monotonic()))
+    event.listen(engine, "checkout", _check_alive)
     return engine
+
+
+def _check_alive(connection: psycopg.Connection, record: ConnectionPoolEntry, _proxy: object) -> None:
+    """A server that closes a connection makes it readable, so one that was quiet and in use just now needs no ping."""
+    idle = time.monotonic() - record.info.get("idle_since", time.monotonic())
+    if idle > _TRUSTED_SECONDS or connection.closed or _is_readable(connection):
+        try:
+            connection.autocommit = True
+            connection.execute("")
+            connection.autocommit = False
+        except psycopg.Error as error:
+            raise exc.InvalidatePoolError from error
+
+
+def _is_readable(connection: psycopg.Connection) -> bool:
+    # Plain `select` fails on descriptors over 1023, and Windows has nothing else.
+    with getattr(selectors, "PollSelector", selectors.SelectSelector)() as selector:
+        selector.register(connection, selectors.EVENT_READ)
+        return bool(selector.select(0))
 
 
 @contextmanager

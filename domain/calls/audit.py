@@ -1,6 +1,6 @@
 """One row for every tool call, whatever came of it."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import datetime
 
 from sqlalchemy import (
@@ -39,6 +39,7 @@ audit = Table(
     Column("made_at", DateTime(timezone=True), nullable=False),
     Index("audit_by_user", "user_id", "id"),
 )
+_WRITE = insert(audit).inline()
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ class AuditRow:
 
 
 def write_audit(connection: Connection, row: AuditRow) -> None:
-    connection.execute(insert(audit).values(asdict(row)))
+    connection.execute(_WRITE, vars(row))
 
 
 def blank_audit(connection: Connection, before: datetime) -> None:

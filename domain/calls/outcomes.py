@@ -4,7 +4,20 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import BigInteger, Column, Connection, DateTime, ForeignKey, Table, Text, delete, exists, select, update
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    Connection,
+    DateTime,
+    ForeignKey,
+    Table,
+    Text,
+    bindparam,
+    delete,
+    exists,
+    select,
+    update,
+)
 from sqlalchemy.dialects.postgresql import JSON, insert
 
 from ...storage.schema import metadata
@@ -21,21 +34,24 @@ outcomes = Table(
     Column("made_at", DateTime(timezone=True), nullable=False),
 )
 
+_THIS = (outcomes.c.user_id == bindparam("user")) & (outcomes.c.key == bindparam("wanted"))
+_KEEP = insert(outcomes).on_conflict_do_nothing()
+_KEPT = select(outcomes.c.outcome).where(_THIS)
+
 
 def keep_outcome(
     connection: Connection, user_id: str, key: str, turn_id: int | None, outcome: Mapping[str, Any], now: datetime
 ) -> None:
     row = {"user_id": user_id, "key": key, "turn_id": turn_id, "outcome": outcome, "made_at": now}
-    connection.execute(insert(outcomes).values(row).on_conflict_do_nothing())
+    connection.execute(_KEEP, row)
 
 
 def replace_outcome(connection: Connection, user_id: str, key: str, outcome: Mapping[str, Any]) -> None:
-    this = (outcomes.c.user_id == user_id) & (outcomes.c.key == key)
-    connection.execute(update(outcomes).where(this).values(outcome=outcome))
+    connection.execute(update(outcomes).where(_THIS), {"user": user_id, "wanted": key, "outcome": outcome})
 
 
 def kept_outcome(connection: Connection, user_id: str, key: str) -> dict[str, Any] | None:
-    return connection.scalar(select(outcomes.c.outcome).where(outcomes.c.user_id == user_id, outcomes.c.key == key))
+    return connection.scalar(_KEPT, {"user": user_id, "wanted": key})
 
 
 def outcomes_of_turn(connection: Connection, user_id: str, turn_id: int) -> list[dict[str, Any]]:

@@ -15,6 +15,7 @@ switches = Table(
     Column("percent", Integer, CheckConstraint("percent BETWEEN 0 AND 100", name="share"), nullable=False),
     Column("successor", Text),
 )
+_ALL = select(switches)
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Switch:
 
 def read_switches(connection: Connection) -> dict[str, Switch]:
     """The switches that were ever set. A tool without one is on."""
-    return {row.tool: Switch(**row) for row in connection.execute(select(switches)).mappings()}
+    return {row.tool: Switch(**row) for row in connection.execute(_ALL).mappings()}
 
 
 def set_switch(connection: Connection, switch: Switch) -> None:

@@ -14,6 +14,7 @@ from sqlalchemy import (
     Connection,
     DateTime,
     Text,
+    bindparam,
     delete,
     exists,
     func,
@@ -47,6 +48,8 @@ conversations = record_table(
 
 _SAID = (turns.c.thread_id == conversations.c.thread_id) & (turns.c.id > conversations.c.deleted_through)
 _LAST_TURN = select(func.max(turns.c.id)).where(_SAID).scalar_subquery()
+_ON_THREAD = select(conversations).where(conversations.c.thread_id == bindparam("thread"))
+_OWNER = _ON_THREAD.with_only_columns(conversations.c.user_id)
 
 
 class NotYourThread(PermissionError):
@@ -96,8 +99,8 @@ class Conversations:
 
     def claim(self, thread_id: str) -> Conversation:
         """The conversation on this thread, which becomes the user's if it is nobody's yet."""
-        connection, this = self.unit.connection, conversations.c.thread_id == thread_id
-        row = connection.execute(select(conversations).where(this)).mappings().first()
+        connection = self.unit.connection
+        row = connection.execute(_ON_THREAD, {"thread": thread_id}).mappings().first()
         if row is None:
             number = reserve_ids(connection, self.unit.user.id, conversations, 1)
             new = {"id": number, "thread_id": thread_id, "title": "", "revision": revisions.next_value()}
@@ -177,7 +180,7 @@ class Conversations:
 
 
 def owner_of(connection: Connection, thread_id: str) -> str | None:
-    return connection.scalar(select(conversations.c.user_id).where(conversations.c.thread_id == thread_id))
+    return connection.scalar(_OWNER, {"thread": thread_id})
 
 
 def purge_deleted(connection: Connection, now: datetime) -> set[str]:

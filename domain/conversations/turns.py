@@ -20,6 +20,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    bindparam,
     delete,
     exists,
     func,
@@ -63,26 +64,38 @@ steps = Table(
     Column("step", JSONB, nullable=False),
 )
 
+_THIS = turns.c.id == bindparam("turn")
+_IN_THREAD = (turns.c.user_id == bindparam("user")) & (turns.c.thread_id == bindparam("thread"))
+_BEGIN = insert(turns).on_conflict_do_nothing().returning(turns)
+_PREVIOUS = (
+    select(turns.c.id, turns.c.answer)
+    .where(_IN_THREAD, turns.c.reply.is_not(None))
+    .order_by(turns.c.id.desc())
+    .limit(1)
+)
+_UPDATE = update(turns).where(_THIS)
+_FINISH = _UPDATE.where(turns.c.reply.is_(None)).returning(turns)
+_IS_OPEN = select(turns.c.reply.is_(None)).where(_THIS)
+
 
 def begin(
     connection: Connection, user_id: str, thread_id: str, message_id: str, text: str, now: datetime
 ) -> RowMapping:
     """The turn for this message: a new one, or the one that an earlier try began."""
     turn = {"user_id": user_id, "thread_id": thread_id, "message_id": message_id, "text": text, "received_at": now}
-    added = connection.execute(insert(turns).values(turn).on_conflict_do_nothing().returning(turns)).mappings().first()
-    this = (turns.c.user_id == user_id) & (turns.c.thread_id == thread_id) & (turns.c.message_id == message_id)
-    return added or connection.execute(select(turns).where(this)).mappings().one()
+    if added := connection.execute(_BEGIN, turn).mappings().first():
+        return added
+    begun = select(turns).where(_IN_THREAD, turns.c.message_id == message_id)
+    return connection.execute(begun, {"user": user_id, "thread": thread_id}).mappings().one()
 
 
 def previous(connection: Connection, user_id: str, thread_id: str) -> RowMapping | None:
     """The thread's latest answered turn."""
-    answered = (turns.c.user_id == user_id) & (turns.c.thread_id == thread_id) & turns.c.reply.is_not(None)
-    latest = select(turns.c.id, turns.c.answer).where(answered).order_by(turns.c.id.desc()).limit(1)
-    return connection.execute(latest).mappings().first()
+    return connection.execute(_PREVIOUS, {"user": user_id, "thread": thread_id}).mappings().first()
 
 
 def keep_routing(connection: Connection, turn_id: int, routing: Mapping[str, Any]) -> None:
-    connection.execute(update(turns).where(turns.c.id == turn_id).values(routing=routing))
+    connection.execute(_UPDATE, {"turn": turn_id, "routing": routing})
 
 
 def keep_step(connection: Connection, turn_id: int, task: int, number: int, step: Mapping[str, Any]) -> None:
@@ -102,14 +115,8 @@ def count_model_call(connection: Connection, turn_id: int, input_tokens: int, ou
 
 def finish(connection: Connection, turn_id: int, reply: str, answer: Mapping[str, Any]) -> RowMapping:
     """Store the reply unless the turn has one, and return the turn as it then stands."""
-    this = turns.c.id == turn_id
-    finishing = (
-        update(turns)
-        .where(this, turns.c.reply.is_(None))
-        .values(reply=reply, answer=answer, ended_at=func.clock_timestamp())
-    )
-    finished = connection.execute(finishing.returning(turns)).mappings().first()
-    return finished or connection.execute(select(turns).where(this)).mappings().one()
+    finished = connection.execute(_FINISH, {"turn": turn_id, "reply": reply, "answer": answer}).mappings().first()
+    return finished or connection.execute(select(turns).where(turns.c.id == turn_id)).mappings().one()
 
 
 def is_latest(connection: Connection, turn: RowMapping) -> bool:
@@ -126,4 +133,4 @@ def forget_plans(connection: Connection, before: datetime) -> None:
 
 
 def is_open(connection: Connection, turn_id: int) -> bool:
-    return bool(connection.scalar(select(turns.c.reply.is_(None)).where(turns.c.id == turn_id)))
+    return bool(connection.scalar(_IS_OPEN, {"turn": turn_id}))

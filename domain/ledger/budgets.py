@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import ClassVar
 
 from pydantic import BaseModel, computed_field
-from sqlalchemy import CheckConstraint, Column, ColumnElement, Numeric, Text, func, select
+from sqlalchemy import CheckConstraint, Column, Numeric, Text, func, select
 
 from ...language.reader.reading import Choice
 from ...language.wording import Voice
@@ -81,7 +81,7 @@ def set_budget(unit: Unit, amount: str, category: str, currency: str) -> Budget:
     category = _category(unit, category)
     if not amount:
         raise Unclear("budget.how_much", slot="amount")
-    old = _budgets(unit, budgets.c.category == category)
+    old = _budgets(unit, category)
     money = amount_from(amount, currency, old[0].currency if old else unit.user.profile.currency)._asdict()
     if old:
         return unit.journal.change(old[0], **money)
@@ -103,7 +103,7 @@ def remove_budget(unit: Unit, category: str) -> Budget:
 
 
 def standings(unit: Unit, month: Period, category: str = "") -> list[Standing]:
-    found = _budgets(unit, *([budgets.c.category == _category(unit, category)] if category else []))
+    found = _budgets(unit, _category(unit, category) if category else None)
     spent = _spent(unit, month) if found else {}
     return [_standing(unit, each, month, spent) for each in found]
 
@@ -130,8 +130,10 @@ def _category(unit: Unit, words: str) -> str:
     return words and learned_categories(unit).checked(words, unit.voice)
 
 
-def _budgets(unit: Unit, *where: ColumnElement[bool]) -> list[Budget]:
-    return unit.find(Budget, *where, order=[budgets.c.category != "", budgets.c.id], limit=None)
+def _budgets(unit: Unit, category: str | None = None) -> list[Budget]:
+    """The overall budget comes first."""
+    found = (each for each in unit.every(Budget) if category in (None, each.category))
+    return sorted(found, key=lambda each: each.category != "")
 
 
 def _spent(unit: Unit, month: Period) -> Spent:

@@ -105,7 +105,7 @@ class Categories:
 
 
 def learned_categories(unit: Unit) -> Categories:
-    return Categories(unit.newest(OwnCategory, limit=None)[::-1], unit.newest(Lesson, limit=None)[::-1])
+    return Categories(unit.every(OwnCategory), unit.every(Lesson))
 
 
 def learn(unit: Unit, corrections: Sequence[tuple[Entry, Entry]]) -> None:

@@ -1,6 +1,6 @@
 """The names in a user's ledger, for the reader to know them in a message."""
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from ...language.reader.reading import Named
 from ..unit import Unit
@@ -17,10 +17,13 @@ _COLUMNS = {
     "budget": budgets.c.category,
     "recurring": recurring.c.note,
 }
+_QUERIES = {
+    kind: select(column).where(column.table.c.user_id == bindparam("user")).distinct()
+    for kind, column in _COLUMNS.items()
+}
 
 
 def names_of(unit: Unit, kind: Named) -> list[str]:
     if kind in ("debtor", "creditor"):
         return [each.person for each in debts(unit) if (each.amount > 0) == (kind == "debtor")]
-    column = _COLUMNS[kind]
-    return list(unit.connection.scalars(select(column).where(column.table.c.user_id == unit.user.id).distinct()))
+    return list(unit.connection.scalars(_QUERIES[kind], {"user": unit.user.id}))
