@@ -1,4 +1,4 @@
-"""The front end's files as they are served: read once, with the style sheets joined and each language's words in one file."""
+"""The front end's files as they are served: read once, with the styles joined, and each language's words."""
 
 import gzip
 import json

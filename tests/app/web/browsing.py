@@ -1,4 +1,4 @@
-"""A real browser on a real server. A test fails on a console error, a request to another host or a serious axe finding."""
+"""A real browser. A test fails on a console error, a request to another host or a serious axe finding."""
 
 import os
 from pathlib import Path
