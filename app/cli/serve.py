@@ -1,0 +1,59 @@
+"""`daykeeper serve`: the web app, the API and the workers, until it is stopped."""
+
+import errno
+import signal
+import socket
+
+from ...domain.access.credentials import LINK_LIFETIME
+from ...domain.access.logins import password_hash
+from ...domain.accounts import OWNER
+from ..tokens import Misconfigured
+from ..web.application import build_app
+from ..web.links import sign_in_path
+from ..web.server import Server, listen
+from ..web.site import Site, is_loopback
+from .boundary import Complaint
+from .launch import Launch
+from .visit import Visit
+
+
+def serve(launch: Launch, host: str, port: int) -> None:
+    listener = launch.resources.enter_context(_listener(launch, host, port))
+    visit = launch.visit()
+    machine = socket.gethostname()
+    try:
+        server = Server(build_app(visit.keeper, [host, machine, f"{machine.removesuffix('.local')}.local"]))
+    except (Misconfigured, ValueError) as error:
+        raise Complaint(str(error)) from None
+    # Uvicorn raises the signal again once it has stopped, which would otherwise skip closing the database.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, server.handle_exit)
+    visit.keeper.start_workers()
+    _announce(visit, server.site, *listener.getsockname()[:2])
+    server.run([listener])
+
+
+def _listener(launch: Launch, host: str, port: int) -> socket.socket:
+    try:
+        return listen(host, port)
+    except (OSError, UnicodeError) as error:
+        reasons = {errno.EADDRINUSE: "port_busy", errno.EACCES: "port_forbidden"}
+        reason = reasons.get(getattr(error, "errno", 0), "bad_host")
+        raise Complaint(launch.voice.say(f"serve.{reason}", host=host, port=port)) from None
+
+
+def _announce(visit: Visit, site: Site, address: str, port: int) -> None:
+    """A server that others can reach prints the owner's link only until they have a password: its output is logged."""
+    screen, voice, is_local = visit.screen, visit.voice, is_loopback(address)
+    shown = "127.0.0.1" if address in ("0.0.0.0", "::") else f"[{address}]" if ":" in address else address
+    url = f"http://{shown}:{port}"
+    screen.write(voice.say("serve.started", url=site.public_url or url, log=visit.log), "done")
+    if not is_local and not (site.public_url or "").startswith("https:"):
+        screen.write(voice.say("serve.unencrypted", port=port), "asking")
+    with site.credentials() as stored:
+        has_password = password_hash(stored.connection, OWNER)
+        secret = stored.make_link(OWNER) if (is_local and not site.public_url) or not has_password else None
+    if secret:
+        screen.write(voice.say("serve.link", user=OWNER, lifetime=voice.duration(LINK_LIFETIME)))
+        screen.raw(f"{site.public_url or url}{sign_in_path(secret)}\n".encode())
+    screen.write(voice.say("serve.hints"), "quiet")

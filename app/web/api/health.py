@@ -1,0 +1,71 @@
+"""For load balancers and Prometheus."""
+
+from datetime import datetime
+from typing import Literal
+
+from fastapi import APIRouter, Request, Response
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, CollectorRegistry, Gauge, generate_latest
+from pydantic import BaseModel
+from sqlalchemy import Connection, func, select
+
+from ....domain.accounts import users
+from ....storage.jobs import Status, jobs
+from ..dependencies import Admin, ThisSite
+from ..errors import Problem
+from . import PREFIX
+
+open_router = APIRouter(tags=["health"])
+admin_router = APIRouter(tags=["health"])
+
+
+class Health(BaseModel):
+    status: Literal["ok"] = "ok"
+
+
+@open_router.get("/healthz")
+async def is_alive() -> Health:
+    """The process answers. It does not look at the database, which a restart would not mend."""
+    return Health()
+
+
+@open_router.get("/readyz")
+def is_ready(site: ThisSite) -> Health:
+    """The database answers, and the server is not stopping. Otherwise 503."""
+    if site.closing.is_set():
+        raise Problem(503, "http.unavailable")
+    with site.keeper.database.transaction() as connection:
+        connection.execute(select(1))
+    return Health()
+
+
+@open_router.get(f"{PREFIX}/openapi.json", include_in_schema=False)
+def describe(request: Request) -> object:
+    """A LangGraph server keeps /openapi.json and /metrics for itself, so ours are under the API's prefix too."""
+    return request.app.openapi()
+
+
+@open_router.get("/metrics", include_in_schema=False)
+@admin_router.get("/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}})
+def show_metrics(_: Admin, site: ThisSite) -> Response:
+    """In Prometheus's text format. Also at /metrics."""
+    with site.keeper.database.transaction() as connection:
+        shared = _shared(connection, site.keeper.clock())
+    text = generate_latest(site.metrics.registry) + generate_latest(shared)
+    return Response(text, media_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+
+def _shared(connection: Connection, now: datetime) -> CollectorRegistry:
+    """What is in the database, and so the same from every process."""
+    registry = CollectorRegistry()
+    Gauge("daykeeper_users", "Users.", registry=registry).set(
+        connection.execute(select(func.count()).select_from(users)).scalar_one()
+    )
+    counts = Gauge("daykeeper_jobs", "Background jobs.", ["kind", "status"], registry=registry)
+    for kind, status, count in connection.execute(
+        select(jobs.c.kind, jobs.c.status, func.count()).group_by(jobs.c.kind, jobs.c.status)
+    ):
+        counts.labels(kind, status).set(count)
+    oldest = connection.scalar(select(func.min(jobs.c.run_at)).where(jobs.c.status == Status.WAITING)) or now
+    delay = Gauge("daykeeper_job_delay_seconds", "How long the oldest due job has waited.", registry=registry)
+    delay.set(max((now - oldest).total_seconds(), 0))
+    return registry

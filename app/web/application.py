@@ -1,0 +1,51 @@
+"""Puts the web app together. Whoever runs it opens the keeper, starts its workers and closes it."""
+
+from collections.abc import Iterable
+from importlib.metadata import version
+from typing import Any
+
+from fastapi import Depends, FastAPI
+from fastapi.routing import iter_route_contexts
+from starlette.middleware import Middleware
+from starlette.middleware.gzip import GZipMiddleware
+
+from ..keeper import Daykeeper
+from .api import PREFIX, routers
+from .boundary import Boundary
+from .dependencies import administrator, signed_in
+from .errors import EXPECTED, ErrorBody, answer
+from .gate import Gate
+from .site import Site
+
+_ERRORS: dict[int | str, dict[str, Any]] = {
+    "4XX": {"model": ErrorBody, "description": "Refused. Nothing was changed."},
+    "5XX": {"model": ErrorBody, "description": "Failed. 503 means that the database cannot be reached."},
+}
+
+
+def build_app(keeper: Daykeeper, hosts: Iterable[str] = ()) -> FastAPI:
+    """`hosts` are names that it answers to, besides those in the settings."""
+    site, open_routers = Site(keeper, hosts), routers("open_router")
+    open_routes = [route for router in open_routers for route in iter_route_contexts(router.routes)]
+    app = FastAPI(
+        title="Daykeeper",
+        version=version("daykeeper"),
+        docs_url=None,  # FastAPI's two viewers load their code from another host.
+        redoc_url=None,
+        redirect_slashes=False,
+        responses=_ERRORS,
+        exception_handlers=dict.fromkeys(EXPECTED, answer),
+        middleware=[
+            Middleware(Boundary, site.metrics),
+            Middleware(GZipMiddleware, compresslevel=5),
+            Middleware(Gate, site, open_routes),
+        ],
+    )
+    app.state.site = site
+    for router in open_routers:
+        app.include_router(router)
+    for router in routers("admin_router"):
+        app.include_router(router, prefix=f"{PREFIX}/admin", dependencies=[Depends(administrator)])
+    for router in routers("router"):
+        app.include_router(router, prefix=PREFIX, dependencies=[Depends(signed_in)])
+    return app

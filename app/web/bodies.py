@@ -1,0 +1,83 @@
+"""Limits on a request's body, applied as it arrives, whether or not it said how long it would be."""
+
+import json
+import math
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from starlette.datastructures import Headers
+from starlette.types import Message, Receive, Scope
+
+from ...domain.text import is_storable
+from .errors import Problem
+
+MAX_MEGABYTES = 1
+MAX_DEPTH = 32
+
+Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
+
+_megabytes: dict[object, int] = {}
+
+
+def accepts(*, megabytes: int) -> Callable[[Endpoint], Endpoint]:
+    """Let a route take a larger body than others do."""
+
+    def allow(endpoint: Endpoint) -> Endpoint:
+        _megabytes[endpoint] = megabytes
+        return endpoint
+
+    return allow
+
+
+class CheckedBody:
+    """Stands in for `receive`. By the time that anything reads the body, the router has named the endpoint."""
+
+    def __init__(self, scope: Scope, receive: Receive) -> None:
+        headers = Headers(scope=scope)
+        self._scope, self._receive = scope, receive
+        self._declared = float(length) if (length := headers.get("content-length", "")).isdecimal() else 0
+        self._is_json = headers.get("content-type", "").partition(";")[0].strip().lower().endswith(("/json", "+json"))
+        self._size = 0
+        self._json = bytearray()
+
+    async def __call__(self) -> Message:
+        self._check_size(self._declared)
+        message = await self._receive()
+        chunk = message.get("body", b"")
+        self._size += len(chunk)
+        self._check_size(self._size)
+        if self._is_json and message["type"] == "http.request":
+            self._json += chunk
+            if self._json and not message.get("more_body"):
+                _check_json(self._json)
+                self._json.clear()
+        return message
+
+    def _check_size(self, size: float) -> None:
+        megabytes = _megabytes.get(self._scope.get("endpoint"), MAX_MEGABYTES)
+        if size > megabytes * 2**20:
+            raise Problem(413, "http.too_large", limit=megabytes)
+
+
+def _check_json(body: bytearray) -> None:
+    try:
+        _check_value(json.loads(body), MAX_DEPTH)
+    except RecursionError:
+        raise Problem(422, "http.too_deep", limit=MAX_DEPTH) from None
+    except ValueError:
+        raise Problem(400, "http.not_json") from None
+
+
+def _check_value(value: object, depth: int) -> None:
+    match value:
+        case str() if not is_storable(value):
+            raise Problem(422, "input.unstorable")
+        case int() if value.bit_length() > 63:
+            raise Problem(422, "http.out_of_range")
+        case float() if not math.isfinite(value):
+            raise Problem(422, "http.out_of_range")
+        case dict() | list():
+            if not depth:
+                raise RecursionError
+            for each in [*value, *value.values()] if isinstance(value, dict) else value:
+                _check_value(each, depth - 1)

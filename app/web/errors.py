@@ -1,0 +1,115 @@
+"""The one shape of an error, worded in the caller's language, and which exception becomes which."""
+
+import logging
+from collections.abc import Mapping
+from typing import Any, Self
+
+import psycopg
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel, Field
+from sqlalchemy.exc import DataError
+from starlette.exceptions import HTTPException
+from starlette.requests import HTTPConnection
+from starlette.responses import JSONResponse
+
+from ...domain.conversations.conversations import NotYourThread
+from ...domain.refusals import Refusal
+from ...domain.text import made_storable
+from ...language.wording import Voice, replies
+from ...storage.errors import LockTimeout, StorageError
+from .identity import voice_of
+
+logger = logging.getLogger(__name__)
+
+MAX_FAULTS = 10
+
+_UNFIT = (DataError, psycopg.DataError, OverflowError, UnicodeEncodeError)
+"""A value of the right type that a column or the calendar has no room for, such as an id of thirty digits."""
+_BY_STATUS = {401: "signed_out", 403: "forbidden", 404: "not_found", 405: "wrong_method"}
+
+
+class Fault(BaseModel):
+    field: str
+    message: str
+
+
+class Error(BaseModel):
+    code: str = Field(description="For programs. It is the same in every language.")
+    message: str = Field(description="For people, in the caller's language.")
+    fields: list[Fault] = Field(default=[], description="The parts of the request that are at fault.")
+    details: dict[str, Any] = {}
+
+
+class ErrorBody(BaseModel):
+    error: Error
+
+
+class Problem(HTTPException):
+    """Raise one to answer with an error. `key` names its wording in the replies, and is its code."""
+
+    def __init__(self, status: int, key: str, /, **values: Any) -> None:
+        super().__init__(status, key)
+        self.key, self.values = key, values
+        self._error: Error | None = None
+
+    @classmethod
+    def worded(cls, status: int, code: str, message: str, /, **details: Any) -> Self:
+        """One whose message is in the user's language already, as a tool's is."""
+        problem = cls(status, code)
+        problem._error = Error(code=code, message=message, details=details)
+        return problem
+
+    def retry_after(self, seconds: int) -> Self:
+        self.headers = {"Retry-After": str(seconds)}
+        return self
+
+    def error(self, voice: Voice) -> Error:
+        return self._error or Error(code=self.key, message=made_storable(voice.say(self.key, **self.values)))
+
+
+EXPECTED = (HTTPException, RequestValidationError, Refusal, NotYourThread, StorageError, *_UNFIT)
+
+
+async def answer(request: HTTPConnection, raised: Exception) -> JSONResponse:
+    voice, problem = voice_of(request), _problem(raised)
+    error, headers = problem.error(voice), dict(problem.headers or {})
+    if isinstance(raised, RequestValidationError):
+        error.fields = [_fault(each, voice) for each in raised.errors()[:MAX_FAULTS]]
+        error.message = " ".join([error.message, *(voice.say("http.fault", **dict(each)) for each in error.fields)])
+    if problem.status_code == 401:
+        headers["WWW-Authenticate"] = "Bearer"
+    return JSONResponse(ErrorBody(error=error).model_dump(mode="json"), problem.status_code, headers)
+
+
+def _problem(raised: Exception) -> Problem:
+    match raised:
+        case Problem():
+            return raised
+        case HTTPException(status_code=status):
+            problem = Problem(status, f"http.{_BY_STATUS.get(status, 'unreadable')}")
+            problem.headers = raised.headers
+            return problem
+        case RequestValidationError():
+            return Problem(422, "http.invalid")
+        case Refusal():
+            return Problem(404 if raised.key.endswith(".no_such_id") else 422, raised.key, **raised.values)
+        case NotYourThread():
+            return Problem(404, "http.not_found")
+        case LockTimeout():
+            return Problem(409, "http.busy").retry_after(1)
+        case StorageError():
+            logger.warning("A request found no database: %s", raised)
+            return Problem(503, "http.unavailable").retry_after(5)
+        case _ if isinstance(raised, _UNFIT):
+            logger.warning("A request held a value out of range: %s", type(raised).__name__)
+            return Problem(422, "http.out_of_range")
+    logger.error("A request failed", exc_info=raised)
+    return Problem(500, "http.failed")
+
+
+def _fault(fault: Mapping[str, Any], voice: Voice) -> Fault:
+    """Pydantic's own messages are in English only."""
+    place, *path = fault["loc"] or ("body",)
+    kind = fault["type"] if fault["type"] in replies(voice.language)["faults"] else "other"
+    message = voice.say(f"faults.{kind}", **fault.get("ctx", {}))
+    return Fault(field=made_storable(".".join(map(str, path)) or place)[:100], message=message)

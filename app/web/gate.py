@@ -1,0 +1,63 @@
+"""What every request passes before its route: the host, the origin, who it is from, and the limits."""
+
+from collections.abc import Sequence
+from urllib.parse import unquote
+
+from fastapi.routing import RouteContext
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import HTTPConnection
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from ...domain.text import is_storable
+from .api import PREFIX
+from .bodies import CheckedBody
+from .dependencies import signed_in
+from .errors import Problem
+from .identity import address_of, has_credentials, identify, identity_of
+from .rates import Rates
+from .site import Site
+from .streams import run_while_welcome
+
+PROBES = ("/healthz", "/readyz")
+"""A load balancer calls these by whatever name it knows the machine."""
+
+
+class Gate:
+    def __init__(self, app: ASGIApp, site: Site, open_routes: Sequence[RouteContext]) -> None:
+        self._app, self._site = app, site
+        self._open = [(route.methods or (), route.path_regex) for route in open_routes]
+        self._rates = Rates(site.keeper.settings.requests_per_minute)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan" or scope["path"] in PROBES:
+            return await self._app(scope, receive, send)
+        request = HTTPConnection(scope)
+        if not self._site.answers_to(host := request.headers.get("host", "")):
+            raise Problem(400, "http.unknown_host", host=host[:100])
+        if not is_storable(scope["path"] + unquote(scope["query_string"].decode("latin-1"))):
+            raise Problem(422, "input.unstorable")
+        if scope["path"].startswith("/static/"):  # A page loads dozens, and they are the same for everybody.
+            return await self._app(scope, receive, send)
+        await self._admit(request)
+        return await run_while_welcome(self._app, self._site, request, CheckedBody(scope, receive), send)
+
+    async def _admit(self, request: HTTPConnection) -> None:
+        if has_credentials(request):
+            request.state.identity = await run_in_threadpool(identify, self._site, request)
+        identity = identity_of(request)
+        self._rates.spend(f"user {identity.id}" if identity else f"address {address_of(request)}")
+        method, path = request.scope.get("method"), request.scope["path"]
+        if method not in ("GET", "HEAD", "OPTIONS"):
+            self._check_origin(request, by_cookie=bool(identity and identity.session))
+        is_open = any(method in methods and pattern.match(path) for methods, pattern in self._open)
+        if path.startswith(f"{PREFIX}/") and not is_open:
+            await signed_in(request, None)  # The route would ask too, but only after reading a stranger's upload.
+
+    def _check_origin(self, request: HTTPConnection, *, by_cookie: bool) -> None:
+        """A foreign page can make a browser send the cookie, but not with a header of its own or a false origin."""
+        origin = request.headers.get("origin")
+        is_ours = origin in (None, self._site.public_url) or origin.partition("://")[2] == request.headers["host"]
+        if not is_ours:
+            raise Problem(403, "http.foreign_origin")
+        if by_cookie and "x-requested-with" not in request.headers:
+            raise Problem(403, "http.unmarked")

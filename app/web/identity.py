@@ -1,0 +1,86 @@
+"""Who a request is from, and the cookie that tells it next time."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from ipaddress import IPv6Address, ip_address, ip_network
+from uuid import UUID
+
+from starlette.requests import HTTPConnection
+from starlette.responses import Response
+
+from ...domain.access.logins import is_disabled
+from ...domain.accounts import Role, User
+from ...language.lexicon import LANGUAGES
+from ...language.wording import Voice
+from ..tokens import bearer_in
+from .site import Site
+
+COOKIE = "daykeeper_session"
+_COOKIE_LIFETIME = timedelta(days=400)  # The most that browsers allow. The session's own row says when it ends.
+
+
+@dataclass(frozen=True)
+class Identity:
+    user: User
+    voice: Voice
+    session: UUID | None
+    """None for a caller with a token."""
+    disabled: bool
+
+    @property
+    def id(self) -> str:
+        return self.user.id
+
+    @property
+    def role(self) -> Role:
+        return self.user.role
+
+
+def has_credentials(request: HTTPConnection) -> bool:
+    return COOKIE in request.cookies or bearer_in(request.headers) is not None
+
+
+def identify(site: Site, request: HTTPConnection) -> Identity | None:
+    """A bearer token decides if there is one, even a wrong one. Other schemes are a proxy's, and are ignored."""
+    with site.credentials() as stored:
+        if (token := bearer_in(request.headers)) is not None:
+            session, user_id = None, site.fixed_tokens.user_of(token, stored)
+        else:
+            session = stored.use("session", request.cookies.get(COOKIE, ""))
+            user_id = session and session.user_id
+        if not user_id:
+            return None
+        user = site.accounts.user(stored.connection, user_id, stored.now)
+        return Identity(user, user.voice(stored.now), session and session.id, is_disabled(stored.connection, user_id))
+
+
+def identity_of(request: HTTPConnection) -> Identity | None:
+    """Whom the gate found the request to be from."""
+    return getattr(request.state, "identity", None)
+
+
+def voice_of(request: HTTPConnection) -> Voice:
+    """The user's, or for a stranger the first language of their browser's that we speak."""
+    if identity := identity_of(request):
+        return identity.voice
+    wanted = (each.strip()[:2].lower() for each in request.headers.get("accept-language", "").split(","))
+    default = request.app.state.site.accounts.defaults.language
+    return Voice(next((each for each in wanted if each in LANGUAGES), default), datetime.now(UTC))
+
+
+def address_of(request: HTTPConnection) -> str:
+    """What limits on strangers count by. One home has a whole /64 of IPv6 addresses."""
+    try:
+        address = ip_address(request.client.host if request.client else "")
+    except ValueError:
+        return "unknown"
+    if isinstance(address, IPv6Address):
+        return str(address.ipv4_mapped or ip_network((int(address), 64), strict=False))
+    return str(address)
+
+
+def set_cookie(request: HTTPConnection, response: Response, secret: str | None) -> None:
+    """With no secret, the cookie is removed."""
+    is_https = request.url.scheme == "https" or request.headers.get("origin", "").startswith("https:")
+    seconds = int(_COOKIE_LIFETIME.total_seconds()) if secret else 0
+    response.set_cookie(COOKIE, secret or "", max_age=seconds, httponly=True, samesite="lax", secure=is_https)
