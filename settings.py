@@ -1,9 +1,10 @@
 """Every setting, read from keywords, DAYKEEPER_* variables or a .env file, in that order."""
 
+from ipaddress import ip_network
 from pathlib import Path
 
 from platformdirs import user_data_path
-from pydantic import AliasChoices, Field, IPvAnyNetwork, SecretStr, field_validator
+from pydantic import AliasChoices, Field, HttpUrl, IPvAnyNetwork, SecretStr, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 
@@ -48,12 +49,27 @@ class Settings(BaseSettings):
 
     private_destinations: list[IPvAnyNetwork] = []
 
+    public_url: str | None = None
+    allowed_hosts: list[str] = []
+    trusted_proxies: list[IPvAnyNetwork] = [ip_network("127.0.0.0/8"), ip_network("::1")]
+    requests_per_minute: int = Field(default=1200, ge=1)
     tokens: dict[str, str] = Field(default_factory=dict, repr=False)
 
     @field_validator("home", "postgres_bin")
     @classmethod
     def _absolute(cls, path: Path | None) -> Path | None:
         return path and path.expanduser().absolute()
+
+    @field_validator("public_url")
+    @classmethod
+    def _origin(cls, text: str | None) -> str | None:
+        """Spelt as a browser spells it in an Origin header."""
+        if text is None:
+            return None
+        url = HttpUrl(text)
+        if url.path != "/" or url.query or url.fragment or url.username:
+            raise ValueError("give an address with no path, such as https://day.example.com")
+        return str(url).removesuffix("/")
 
     @property
     def has_model(self) -> bool:

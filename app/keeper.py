@@ -15,6 +15,7 @@ from ..adapters.embedders import choose_embedder
 from ..adapters.rates import Frankfurter
 from ..adapters.senders import Senders
 from ..adapters.transcriber import Transcriber
+from ..domain.access.erasure import erase, threads_of
 from ..domain.accounts import Accounts
 from ..domain.archive import export
 from ..domain.calls.audit import AuditRow, read_audit
@@ -174,6 +175,16 @@ class Daykeeper:
         """All of one user's data, as JSON values."""
         with self.unit(user, lock=True) as unit:
             return export(unit)
+
+    def delete_user(self, user: User) -> None:
+        """Erase a user and all that is theirs. It cannot be undone."""
+        with self.unit(user) as unit:
+            threads = threads_of(unit.connection, unit.user.id)
+        # Checkpoints go first: if this is cut off, the user is still there to name them for a second try.
+        for thread_id in threads:
+            self.threads.checkpointer.delete_thread(thread_id)
+        with self.unit(user, lock=True) as unit:
+            erase(unit.connection, unit.user.id)
 
     def inbox(self, user: User) -> list[str]:
         """The fired reminders that have not been shown yet, worded. Each is returned once."""

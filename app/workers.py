@@ -11,6 +11,9 @@ from uuid import uuid4
 
 from apscheduler.schedulers.background import BackgroundScheduler
 
+from ..domain.access.attempts import forget_attempts
+from ..domain.access.credentials import Credentials
+from ..domain.access.invitations import Invitations
 from ..domain.briefings.composing import brief, users_due
 from ..domain.calls.audit import blank_audit
 from ..domain.calls.outcomes import forget_outcomes
@@ -60,6 +63,9 @@ def tidy(shop: Workshop, job: jobs.Job) -> None:
     with shop.database.transaction() as connection:
         forget_old_changes(connection, now)
         forget_unused(connection, now)
+        forget_attempts(connection, now)
+        Credentials(connection, now).forget_expired()
+        Invitations(connection, now).forget_expired()
         for forget in (
             blank_audit,
             erase_old_calls,

@@ -11,6 +11,7 @@ from typer import Argument, Context, Option
 from .boundary import boundary, prepare_streams
 from .knowledge_arguments import Enabled, kb
 from .schedule_arguments import commands as schedule_commands
+from .web_arguments import commands as web_commands
 
 app = typer.Typer(
     add_completion=False,
@@ -18,6 +19,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.add_typer(web_commands)
 app.add_typer(schedule_commands)
 app.add_typer(kb, name="kb")
 
