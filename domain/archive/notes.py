@@ -1,0 +1,61 @@
+"""The notes' part of an archive, with every version."""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field
+
+from ..notes import Note, Notes, Snapshot, Version
+from ..notes.note import Author
+from ..notes.notes import MAX_VERSIONS, checked_text, checked_title
+from ..refusals import Refusal
+from ..text import Storable
+from ..unit import Unit
+from .rows import Importer, Moment, Saved, every, local, written
+
+
+class SavedVersion(BaseModel):
+    text: Storable
+    author: Author = "user"
+    snapshot: Snapshot | None = None
+    made_at: Moment | None = None
+
+
+class SavedNote(Saved):
+    title: Storable
+    versions: Annotated[list[SavedVersion], Field(min_length=1, max_length=MAX_VERSIONS)]
+    """The oldest first."""
+    final_version: Annotated[int, Field(ge=1)] | None = None
+    changed_at: Moment | None = None
+
+
+class Part(BaseModel):
+    notes: list[SavedNote] = []
+
+
+def export(unit: Unit) -> dict[str, Any]:
+    def version(each: Version) -> dict[str, Any]:
+        return each.model_dump(mode="json", exclude={"characters"}) | {"made_at": local(unit, each.made_at)}
+
+    def saved(note: Note) -> dict[str, Any]:
+        history = [version(each) for each in Notes(unit).history(note)]
+        return written(unit, note, "title", "final_version", changed_at=local(unit, note.changed_at), versions=history)
+
+    return {"notes": [saved(note) for note in every(unit, Note)]}
+
+
+def restore(importer: Importer, part: Part) -> None:
+    unit, notes = importer.unit, Notes(importer.unit)
+
+    def columns(saved: SavedNote) -> dict[str, Any]:
+        latest = len([checked_text(each.text) for each in saved.versions])
+        if (saved.final_version or 0) > latest:
+            raise Refusal("note.no_such_final", number=saved.final_version)
+        row = {"title": checked_title(saved.title), "version": latest, "final_version": saved.final_version}
+        return row | {"changed_at": saved.changed_at or unit.moment}
+
+    for note, saved in (added := importer.add(Note, part.notes, columns)):
+        for number, each in enumerate(saved.versions, 1):
+            values = {"text": checked_text(each.text), "made_at": each.made_at or unit.moment}
+            notes.keep(note, number, **each.model_dump() | values)
+    if added:
+        notes.make_room(0)

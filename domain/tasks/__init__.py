@@ -1,0 +1,1 @@
+"""Background tasks: calls that go on after the reply, with the steps that they have taken."""

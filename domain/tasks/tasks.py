@@ -1,0 +1,103 @@
+"""Starting, following and ending one user's background tasks."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import ColumnElement, select, update
+from sqlalchemy.dialects.postgresql import insert
+
+from ...storage import jobs
+from ...storage.jobs import Job, Status
+from ..delivery.firing import notify
+from ..journal import reserve_ids
+from ..refusals import Refusal
+from ..text import made_storable
+from ..unit import Unit
+from .task import JOB, BackgroundTask, TaskStep, steps, tasks
+
+MAX_UNFINISHED = 3
+MAX_STEPS = 200
+MAX_NOTICE = 1500
+
+_UNFINISHED = tasks.c.finished_at.is_(None)
+
+
+@dataclass(frozen=True)
+class Tasks:
+    unit: Unit
+
+    def start(
+        self, tool: str, title: str, arguments: Mapping[str, Any], context: Mapping[str, Any], key: str | None
+    ) -> BackgroundTask:
+        """Starts with one key are one task."""
+        unit = self.unit
+        # Taking no numbers still locks the user's counter, so that two starts cannot both find room.
+        reserve_ids(unit.connection, unit.user.id, tasks, 0)
+        if key and (started := self.listed(tasks.c.key == key)):
+            return started[0]
+        if len(self.listed(_UNFINISHED)) >= MAX_UNFINISHED:
+            raise Refusal("task.too_many", limit=MAX_UNFINISHED)
+        number = reserve_ids(unit.connection, unit.user.id, tasks, 1)
+        job_id = jobs.enqueue(unit.connection, JOB, number, run_at=unit.moment, user_id=unit.user.id)
+        row = {"user_id": unit.user.id, "id": number, "key": key, "job_id": job_id, "created_at": unit.moment}
+        call = {"tool": tool, "title": title, "arguments": arguments, "context": context}
+        unit.connection.execute(insert(tasks).values(status=Status.WAITING, **row, **call))
+        return self.numbered(number)
+
+    def listed(self, *where: ColumnElement[bool], limit: int | None = None) -> list[BackgroundTask]:
+        """The unfinished ones first, then the newest."""
+        connection, user = self.unit.connection, self.unit.user.id
+        mine = select(tasks).where(tasks.c.user_id == user, *where).order_by(_UNFINISHED.desc(), tasks.c.id.desc())
+        rows = connection.execute(mine.limit(limit)).mappings().all()
+        taken: dict[int, list[TaskStep]] = {row.id: [] for row in rows}
+        theirs = select(steps.c["task_id", "label", "done"]).where(steps.c.user_id == user, steps.c.task_id.in_(taken))
+        for step in connection.execute(theirs.order_by(steps.c.position)) if rows else ():
+            taken[step.task_id].append(TaskStep(label=step.label, done=step.done))
+        return [BackgroundTask(**row, steps=taken[row.id]) for row in rows]
+
+    def numbered(self, number: int | None) -> BackgroundTask:
+        """Without a number, the newest unfinished one, or else the newest."""
+        if found := self.listed(*([] if number is None else [tasks.c.id == number]), limit=1):
+            return found[0]
+        raise Refusal("task.none" if number is None else "task.no_such_id", id=number)
+
+    def cancel(self, task: BackgroundTask) -> BackgroundTask:
+        """The job's row is taken before the task's, as `hold` takes them."""
+        jobs.cancel(self.unit.connection, task.job_id, at=self.unit.moment, user_id=self.unit.user.id)
+        if not self._set(task.id, status=Status.CANCELLED, finished_at=self.unit.moment):
+            raise Refusal("task.over", line=self.numbered(task.id).line(self.unit.voice))
+        return self.numbered(task.id)
+
+    def hold(self, job: Job) -> bool:
+        """Whether the task is still this attempt's. If so, nothing can cancel it or take it over until the commit."""
+        return jobs.report(self.unit.connection, job, None) and self._set(job.payload, status=Status.RUNNING)
+
+    def finish(self, job: Job, status: Status, text: str, result: Any = None) -> None:
+        """Record the end and tell the user, both or neither, and only if the task is still this attempt's."""
+        unit, text = self.unit, made_storable(text)
+        if not self.hold(job):
+            return
+        self._set(job.payload, status=status, text=text, result=result, finished_at=unit.moment)
+        task = self.numbered(job.payload)
+        lines = [unit.voice.say(f"task.notice.{status}", id=task.id, title=task.title), text[:MAX_NOTICE]]
+        if len(text) > MAX_NOTICE:
+            lines.append(unit.voice.say("task.notice.more", id=task.id))
+        notice = {"text": "\n".join(filter(None, lines)), "due": unit.moment, "kind": "task", "event_at": None}
+        notify(unit.connection, [notice | {"user_id": unit.user.id, "reminder_uid": task.uid}], unit.moment)
+
+    def step_result(self, number: int, position: int) -> list[Any]:
+        """What a step gave, in a list that is empty if it has not been done."""
+        this = (steps.c.user_id == self.unit.user.id) & (steps.c.task_id == number) & (steps.c.position == position)
+        return list(self.unit.connection.scalars(select(steps.c.result).where(this, steps.c.done)))
+
+    def keep_step(self, number: int, position: int, label: str, *, done: bool, result: Any = None) -> None:
+        if position >= MAX_STEPS:
+            raise Refusal("task.too_many_steps", limit=MAX_STEPS)
+        values = {"label": made_storable(label[:200]), "done": done, "result": result}
+        keeping = insert(steps).values(user_id=self.unit.user.id, task_id=number, position=position, **values)
+        self.unit.connection.execute(keeping.on_conflict_do_update(constraint=steps.primary_key, set_=values))
+
+    def _set(self, number: int, **values: Any) -> bool:
+        this = update(tasks).where(tasks.c.user_id == self.unit.user.id, tasks.c.id == number, _UNFINISHED)
+        return self.unit.connection.execute(this.values(values)).rowcount == 1
