@@ -1,0 +1,73 @@
+"""Saving, editing, renaming, deleting and finalising notes."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from ...domain.notes import Note, Notes
+from ...domain.notes.notes import checked_title
+from ...domain.refusals import Refusal
+from ..call import Call
+from ..declaration import Risk, Toolset, tool
+from ..parameters import Source
+from .parameters import Number, Text, Title, Which, note_tool
+
+Dictated = Annotated[Text, Source.WORDS]
+Named = Annotated[Which, Field(min_length=1, description="Its number or title.")]
+
+
+@note_tool(risk=Risk.WRITE, title="Save a note")
+def note_save(call: Call, text: Dictated, title: Title = "") -> Note:
+    """Save the user's own text as a new note. To compose one, use note_draft."""
+    return Notes(call.unit).add(title, text)
+
+
+@note_tool(risk=Risk.WRITE, title="Add to a note")
+def note_append(call: Call, text: Dictated, note: Which = "") -> Note:
+    """Add the user's own text at the end of a note."""
+    notes = Notes(call.unit)
+    found = notes.named(note)
+    return notes.revise(found, f"{notes.version(found).text}\n{text}")
+
+
+# Not for a model, which changes a note's text only by a diff that the user has seen.
+@tool(Toolset.DIRECT, risk=Risk.WRITE, title="Edit a note", tags=("notes",))
+def note_update(call: Call, note: Named, text: Text, title: Title = "") -> Note:
+    """Store this text as a note's next version."""
+    notes = Notes(call.unit)
+    return notes.revise(notes.named(note), text, title=title)
+
+
+@note_tool(risk=Risk.WRITE, title="Rename a note")
+def note_rename(call: Call, title: Annotated[Title, Source.WORDS], note: Which = "") -> Note:
+    """Rename a note."""
+    found = Notes(call.unit).named(note)
+    if checked_title(title) == found.title:
+        raise Refusal("note.unchanged")
+    return call.unit.journal.change(found, title=checked_title(title))
+
+
+@note_tool(risk=Risk.WRITE, title="Restore a note's version")
+def note_restore(call: Call, version: Number, note: Which = "") -> Note:
+    """Bring back an earlier version's text, as a new version."""
+    notes = Notes(call.unit)
+    found = notes.named(note)
+    earlier = notes.version(found, version)
+    return notes.revise(found, earlier.text, author=earlier.author)
+
+
+@note_tool(risk=Risk.WRITE, title="Delete a note")
+def note_delete(call: Call, note: Named) -> Note:
+    """Delete a note with its versions."""
+    found = Notes(call.unit).named(note)
+    call.unit.journal.remove([found])
+    return found
+
+
+@note_tool(risk=Risk.WRITE, title="Finalise a note")
+def note_finalise(call: Call, note: Which = "") -> Note:
+    """Ask the user to mark a note's latest version as final."""
+    notes = Notes(call.unit)
+    # Always a proposal: a yes is read by rules, so no model can give it.
+    call.ask_first(call.voice.say("note.finalising"))
+    return notes.finalise(notes.named(note))

@@ -1,0 +1,27 @@
+"""What the tools for notes have in common."""
+
+from functools import partial
+from typing import Annotated
+
+from pydantic import Field, StringConstraints
+
+from ...domain.notes import MAX_TITLE, Note
+from ...language.wording import Voice
+from ..declaration import Toolset, tool
+from ..parameters import Phrase
+
+MAX_SHOWN = 6000
+"""Characters of a note that a reply holds."""
+
+note_tool = partial(tool, Toolset.CONVERSATION, tags=("notes",), rare=True)
+
+Which = Annotated[Phrase, Field(description="Its number or title. Default: the latest.")]
+Title = Annotated[str, Field(max_length=MAX_TITLE)]
+Text = Annotated[str, StringConstraints(strip_whitespace=False)]
+"""Markdown gives a meaning to the spaces that a text starts with."""
+Number = Annotated[int, Field(ge=1, lt=2**31)]
+
+
+def shown(note: Note, text: str, voice: Voice) -> str:
+    rest = len(text) - MAX_SHOWN
+    return f"{text[:MAX_SHOWN]}\n{voice.say('note.cut', count=rest, id=note.id)}" if rest > 0 else text

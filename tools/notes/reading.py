@@ -1,0 +1,81 @@
+"""Listing, searching, reading and comparing notes."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from ...domain.notes import Notes
+from ...domain.notes.diffs import as_text, compare
+from ..call import Call
+from ..declaration import Risk
+from ..parameters import Id, Limit, Phrase
+from ..views import MAX_SHOWN, View, listing, rows_of
+from .parameters import Number, Which, note_tool, shown
+
+
+@note_tool(risk=Risk.READ, title="List notes")
+def note_list(call: Call) -> View:
+    """The user's notes and drafts."""
+    say = call.voice.say
+    return listing(call.voice, Notes(call.unit).listed(), title=say("note.list"), empty=say("note.none"))
+
+
+@note_tool(risk=Risk.READ, title="Search notes")
+def note_search(call: Call, query: Annotated[Phrase, Field(min_length=1)], limit: Limit = 10) -> View:
+    """Search the notes by keywords."""
+    voice, found = call.voice, Notes(call.unit).search(query, limit=limit)
+    heading = voice.say("note.found" if found else "note.nothing_found", words=query)
+    lines = [f"{each.note.line(voice)}\n    {each.excerpt}" for each in found[:MAX_SHOWN]]
+    data = [each.note.model_dump() | {"excerpt": each.excerpt} for each in found]
+    return View(data, "\n".join([heading, *lines]), shown=rows_of([each.note for each in found]))
+
+
+@note_tool(risk=Risk.READ, title="Read a note")
+def note_read(call: Call, note: Which = "", version: Number | None = None, start: Id = 0) -> View:
+    """A note's text. If it is cut off, go on from the character `start`."""
+    notes = Notes(call.unit)
+    found = notes.named(note)
+    read = notes.version(found, version)
+    as_then, text = found.model_copy(update={"version": read.number}), read.text[start:]
+    words = f"{as_then.line(call.voice)}\n{shown(found, text, call.voice)}"
+    return View(as_then.model_dump() | {"text": text}, words, shown=rows_of([found]))
+
+
+@note_tool(risk=Risk.READ, title="List a note's versions")
+def note_versions(call: Call, note: Which = "") -> View:
+    """A note's versions."""
+    voice, notes = call.voice, Notes(call.unit)
+    found = notes.named(note)
+    editions = notes.editions(found)[::-1]
+    lines = [
+        voice.say(
+            f"note.edition.{each.author}",
+            number=each.number,
+            moment=voice.moment(each.made_at.replace(second=0)),
+            count=each.characters,
+        )
+        for each in editions[:MAX_SHOWN]
+    ]
+    return View(found.model_dump() | {"versions": editions}, "\n".join([found.line(voice), *lines]))
+
+
+@note_tool(risk=Risk.READ, title="Compare a note's versions")
+def note_compare(call: Call, note: Which = "", before: Number | None = None, after: Number | None = None) -> View:
+    """What changed between two versions, by default the last two."""
+    notes = Notes(call.unit)
+    found = notes.named(note)
+    new = notes.version(found, after)
+    old = notes.version(found, before or max(new.number - 1, 1))
+    lines = compare(old.text, new.text)
+    numbers = {"before": old.number, "after": new.number}
+    heading = call.voice.say("note.compared" if lines else "note.same", title=found.title, **numbers)
+    words = f"{heading}\n{shown(found, as_text(lines), call.voice)}".rstrip()
+    return View(found.model_dump() | numbers | {"lines": lines}, words)
+
+
+@note_tool(risk=Risk.READ, title="Download a note")
+def note_download(call: Call, note: Which = "") -> View:
+    """Offer a note to the user as a file."""
+    found = Notes(call.unit).named(note)
+    words = call.voice.say("note.download", line=found.line(call.voice), id=found.id)
+    return View(found.model_dump() | {"file_name": found.file_name}, words)
