@@ -90,7 +90,6 @@ class Snapshot(BaseModel, frozen=True):
     brief: Storable
     today: Storable = ""
     writer: Storable = ""
-    language: Storable = ""
     notes: list[Quoted] = []
     memories: list[Storable] = []
     conversation: list[Storable] = []

@@ -78,6 +78,9 @@ class Notes:
         """The latest changed first."""
         return self.unit.find(Note, *where, order=_LATEST_FIRST, limit=limit)
 
+    def numbered(self, number: int) -> Note | None:
+        return next(iter(self.listed(notes.c.id == number)), None)
+
     def named(self, name: str) -> Note:
         """By its number or its title; with neither, the one changed last."""
         found = self._called(name.strip())
@@ -123,7 +126,9 @@ class Notes:
             return self.listed(limit=1)
         same_title = func.lower(notes.c.title) == name.lower()
         if number := _NUMBER.fullmatch(name):
-            return self.listed(notes.c.id == int(number[1])) or self.listed(same_title, limit=MAX_CHOICES)
+            # "2027" may be a title, but "#2027" is a number and nothing else.
+            titled = [] if name.startswith("#") else self.listed(same_title, limit=MAX_CHOICES)
+            return self.listed(notes.c.id == int(number[1])) or titled
         exactly = self.listed(same_title, limit=MAX_CHOICES)
         return exactly or self.listed(has_words(notes.c.title, name), limit=MAX_CHOICES)
 

@@ -7,11 +7,12 @@ from typing import Any
 from sqlalchemy import ColumnElement, select, update
 from sqlalchemy.dialects.postgresql import insert
 
+from ...language.reader.reading import Choice
 from ...storage import jobs
 from ...storage.jobs import Job, Status
 from ..delivery.firing import notify
 from ..journal import reserve_ids
-from ..refusals import Refusal
+from ..refusals import Refusal, Unclear
 from ..text import made_storable
 from ..unit import Unit
 from .task import JOB, BackgroundTask, TaskStep, steps, tasks
@@ -62,6 +63,12 @@ class Tasks:
             return found[0]
         raise Refusal("task.none" if number is None else "task.no_such_id", id=number)
 
+    def only_unfinished(self) -> BackgroundTask:
+        if len(found := self.listed(_UNFINISHED)) > 1:
+            choices = [Choice(label=each.line(self.unit.voice), value=each.id) for each in found]
+            raise Unclear("question.which", slot="task", choices=choices)
+        return self.numbered(None)
+
     def cancel(self, task: BackgroundTask) -> BackgroundTask:
         """The job's row is taken before the task's, as `hold` takes them."""
         jobs.cancel(self.unit.connection, task.job_id, at=self.unit.moment, user_id=self.unit.user.id)
@@ -73,11 +80,11 @@ class Tasks:
         """Whether the task is still this attempt's. If so, nothing can cancel it or take it over until the commit."""
         return jobs.report(self.unit.connection, job, None) and self._set(job.payload, status=Status.RUNNING)
 
-    def finish(self, job: Job, status: Status, text: str, result: Any = None) -> None:
-        """Record the end and tell the user, both or neither, and only if the task is still this attempt's."""
+    def finish(self, job: Job, status: Status, text: str, result: Any = None) -> bool:
+        """Record the end and tell the user, both or neither. False if the task is no longer this attempt's."""
         unit, text = self.unit, made_storable(text)
         if not self.hold(job):
-            return
+            return False
         self._set(job.payload, status=status, text=text, result=result, finished_at=unit.moment)
         task = self.numbered(job.payload)
         lines = [unit.voice.say(f"task.notice.{status}", id=task.id, title=task.title), text[:MAX_NOTICE]]
@@ -85,6 +92,7 @@ class Tasks:
             lines.append(unit.voice.say("task.notice.more", id=task.id))
         notice = {"text": "\n".join(filter(None, lines)), "due": unit.moment, "kind": "task", "event_at": None}
         notify(unit.connection, [notice | {"user_id": unit.user.id, "reminder_uid": task.uid}], unit.moment)
+        return True
 
     def step_result(self, number: int, position: int) -> list[Any]:
         """What a step gave, in a list that is empty if it has not been done."""
