@@ -1,0 +1,107 @@
+"""The sub-agent behind `delegate`: a model that may only read, for a set number of steps.
+
+Each answer of the model and each call is a step of its task, so after a restart the loop replays them and goes on.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from langchain_core.messages import BaseMessage, HumanMessage, SystemMessage
+
+from ..adapters.chat import ModelError
+from ..domain.refusals import Refusal
+from ..tools.background import subject_of
+from ..tools.declaration import HOST, Risk, Tool
+from ..tools.errand import Errand
+from ..tools.executor import Executor
+from ..tools.outcome import Order, Outcome
+from ..tools.parameters import Source
+from ..tools.schema import described
+from ..tools.tasks import TAG as TASKS
+from .outside_text import is_given
+from .plan import step_from
+from .prompting import prompt, replayed
+from .state import PlannedCall, Step
+
+MAX_STEPS = 12
+MAX_CALLS = 8
+"""In one step."""
+
+_BARRED = {TASKS, HOST, "question"}
+_LAST_STEP = "You have no steps left. Answer now with what you have found."
+
+
+@dataclass(frozen=True)
+class SubAgent:
+    executor: Callable[[], Executor]
+    """Asked for late, because the executor is made from what holds this."""
+
+    def run(self, errand: Errand, brief: str, toolset: str) -> str:
+        with errand.reading() as unit:
+            available = self.executor().available(unit, errand.caller)
+            context = f"now {unit.now:%Y-%m-%d %H:%M %a} {unit.user.profile.timezone}; {unit.user.profile.currency}"
+        tools = {each.name: each for each in available if each.is_in(toolset) and _may_use(each)}
+        opening = [SystemMessage(prompt("subagent")), HumanMessage(f"<context>{context}</context>\n{brief}")]
+        steps: list[Step] = []
+        for left in reversed(range(MAX_STEPS)):
+            messages = [*opening, *replayed(steps), *([] if left else [HumanMessage(_LAST_STEP)])]
+            think = partial(_think, errand, messages, list(tools.values()) if left else [])
+            step = Step(**errand.step(errand.voice.say("task.thinking"), think))
+            if step.text and not step.calls:
+                return step.text
+            if not step.calls:
+                raise Refusal("model.garbled")
+            earlier = [outcome for each in steps for outcome in each.outcomes]
+            calls = step.calls[:MAX_CALLS] if left else []
+            outcomes = [self._call(errand, each, tools, toolset, brief, earlier) for each in calls]
+            steps.append(step.model_copy(update={"calls": calls, "outcomes": outcomes}))
+        raise Refusal("task.out_of_steps", count=MAX_STEPS)
+
+    def _call(
+        self,
+        errand: Errand,
+        call: PlannedCall,
+        tools: Mapping[str, Tool],
+        toolset: str,
+        brief: str,
+        earlier: Sequence[Outcome],
+    ) -> Outcome:
+        order, tool = Order(tool=call.tool, arguments=call.arguments or {}, toolset=toolset), tools.get(call.tool)
+
+        def attempt() -> Outcome:
+            if tool is None:
+                return _refused(order, "That is not one of your tools.", "Use those that you were given.")
+            if call.arguments is None:
+                return _refused(order, "The arguments were not valid JSON.", "Call it again.")
+            if not _has_given_addresses(tool, order, brief, earlier):
+                return _refused(order, "That address is not in the brief or a result.", "Use one that is, unchanged.")
+            return self.executor().attempt(replace(errand.caller, task=None), order)
+
+        words = [errand.voice.title(tool.name, tool.title), subject_of(tool, order)] if tool else [call.tool]
+        return Outcome(**errand.step(" · ".join(filter(None, words)), attempt))
+
+
+def _may_use(tool: Tool) -> bool:
+    return tool.risk == Risk.READ and not tool.background and _BARRED.isdisjoint(tool.tags)
+
+
+def _think(errand: Errand, messages: Sequence[BaseMessage], tools: Sequence[Tool]) -> Any:
+    try:
+        return step_from(errand.outside.models.ask(errand.caller, "delegate", messages, list(map(described, tools))))
+    except ModelError as error:
+        raise Refusal(f"model.{error.reason}", detail=error.detail) from None
+
+
+def _has_given_addresses(tool: Tool, order: Order, brief: str, earlier: Sequence[Outcome]) -> bool:
+    """Where a turn would ask the user about an address, nobody is there to ask."""
+    if not any(each.untrusted for each in earlier):
+        return True
+    links = [link for each in earlier for link in each.links]
+    addresses = (value for name, value in order.arguments.items() if value and tool.sources.get(name) == Source.ADDRESS)
+    return all(is_given(str(each), [brief], links) for each in addresses)
+
+
+def _refused(order: Order, text: str, advice: str) -> Outcome:
+    return Outcome(order=order, status="failed", text=text, advice=advice)
