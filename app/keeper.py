@@ -31,6 +31,7 @@ from ..nodes.gate import ROUTE, ModelGate
 from ..nodes.reply import stop_turn
 from ..nodes.services import Services
 from ..nodes.state import STORED_TYPES
+from ..nodes.subagent import SubAgent
 from ..nodes.threads import Threads
 from ..settings import Settings
 from ..storage.checkpoints import Checkpointer
@@ -80,6 +81,7 @@ class Daykeeper:
             self._desk,
             self.models,
             meaning=meaning,
+            agent=SubAgent(lambda: self._executor),
         )
         self._executor = Executor(self.database, accounts, self.registry, outside)
         transcriber = Transcriber(self.settings) if self.settings.transcription_model else None
@@ -220,8 +222,8 @@ class Daykeeper:
         return self._workers.has_other()
 
     def run_jobs(self) -> int:
-        """One pass over the background jobs that are due. Returns how many it ran."""
-        return self._workers.run_jobs()
+        """One pass over the jobs that are due, background tasks included. Returns how many it ran."""
+        return self._workers.run_jobs() + self._workers.run_tasks()
 
     def start_workers(self) -> None:
         """Fire reminders and run jobs in the background until `close`."""

@@ -2,12 +2,15 @@
 
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 
 from ..domain.refusals import Refusal
+from ..domain.tasks.task import JOB
 from ..domain.tasks.tasks import Tasks
 from ..nodes.services import Services
+from ..storage.database import Database
 from ..storage.errors import DatabaseUnavailable
-from ..storage.jobs import Job, Status
+from ..storage.jobs import Job, JobRunner, Status
 from ..tools.call import Caller, Context
 from ..tools.declaration import Risk
 from ..tools.outcome import Order, as_json
@@ -19,7 +22,13 @@ LEASE = timedelta(seconds=15)
 MOST_ATTEMPTS = 10
 
 
-def run_task(services: Services, job: Job) -> None:
+def runner(database: Database, services: Services) -> JobRunner:
+    """One of their own, so that no task keeps another kind of job waiting. A task counts its attempts itself."""
+    handlers = {JOB: partial(_attempt, services)}
+    return JobRunner(database, services.clock, handlers, workers=AT_ONCE, lease=LEASE, max_attempts=1000, backoff=LEASE)
+
+
+def _attempt(services: Services, job: Job) -> None:
     try:
         _run(services, job)
     except DatabaseUnavailable:

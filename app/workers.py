@@ -29,14 +29,16 @@ from ..domain.knowledge.bases import REFRESH_JOB
 from ..domain.learning.backlog import LEARN_JOB
 from ..domain.ledger import recurring
 from ..domain.models.log import erase_old_calls
+from ..domain.notes.note import drop_unused_versions
 from ..domain.search.meaning import EMBED_JOB
+from ..domain.tasks import task
 from ..nodes.services import Services
 from ..storage import jobs
 from ..storage.checkpoints import Checkpointer
 from ..storage.database import Database
 from ..storage.errors import DatabaseUnavailable
 from ..tools.call import Context
-from . import memory_jobs
+from . import memory_jobs, task_jobs
 from .sending import send_owed
 
 logger = logging.getLogger(__name__)
@@ -63,6 +65,8 @@ def tidy(shop: Workshop, job: jobs.Job) -> None:
     with shop.database.transaction() as connection:
         forget_old_changes(connection, now)
         forget_unused(connection, now)
+        drop_unused_versions(connection)
+        task.prune_tasks(connection, now)
         forget_attempts(connection, now)
         Credentials(connection, now).forget_expired()
         Invitations(connection, now).forget_expired()
@@ -115,6 +119,7 @@ class Workers:
         # A runner of its own, so that no other kind of job can keep a reminder waiting.
         sending = {outbox.JOB: partial(send_owed, shop.database, shop.services, self._is_stopping)}
         self._sender = jobs.JobRunner(shop.database, self._clock, sending, workers=SENDERS, max_attempts=100)
+        self._tasks = task_jobs.runner(shop.database, shop.services)
         self._id = uuid4()
         self._scheduler: BackgroundScheduler | None = None
         self._stopping = threading.Event()
@@ -128,6 +133,7 @@ class Workers:
         passes = {
             self.fire_reminders: DELIVERY_SECONDS,
             self.send_owed: DELIVERY_SECONDS,
+            self.run_tasks: DELIVERY_SECONDS,
             self.make_briefings: JOB_SECONDS,
             self.run_jobs: JOB_SECONDS,
             self._check_in: presence.BEAT.total_seconds(),
@@ -168,6 +174,9 @@ class Workers:
 
     def send_owed(self) -> int:
         return self._sender.run_due()
+
+    def run_tasks(self) -> int:
+        return self._tasks.run_due(until=self._stopping)
 
     def post_recurring(self) -> None:
         """Post the recurring entries that are due, and run no other kind of job."""

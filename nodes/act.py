@@ -63,6 +63,8 @@ class Act:
             if doubt == "repeated" and any(is_write(each) and each.order.arguments == call.arguments for each in own):
                 return _refused(order, REPEATED, "You already made this call, and it worked.", "Do not repeat it.")
             order = order.model_copy(update={"doubt": doubt})
+        elif grounds and tool and tool.background and grounds.exposed:
+            order = order.model_copy(update={"doubt": "outside"})  # Nobody will be there to ask once it runs.
         elif grounds and grounds.doubts_address(order):
             order = order.model_copy(update={"doubt": "address"})
         get_stream_writer()({"tool": call.tool, "title": tool.title if tool else call.tool})

@@ -6,6 +6,7 @@ from functools import cache, partial
 from ..domain.ledger import Ledger
 from ..domain.ledger.names import names_of
 from ..domain.memory import Memories
+from ..domain.notes import Notes
 from ..domain.schedule.progress import last_fired
 from ..domain.schedule.schedule import Schedule
 from ..domain.unit import Unit
@@ -44,8 +45,8 @@ def _reading(unit: Unit, turn: Turn, local_reader: bool) -> Reading:
         return Reading(parts=(Part("conversation", turn.text),), sure=False)
 
     def holds(domain: Domain, words: str) -> bool:
-        keepers = {"ledger": Ledger, "schedule": Schedule, "memory": Memories}
-        return domain in keepers and keepers[domain](unit).has(words)
+        keepers = {"ledger": Ledger, "schedule": Schedule, "memory": Memories, "conversation": Notes}
+        return keepers[domain](unit).has(words)
 
     names = cache(partial(names_of, unit))
     return read_message(

@@ -77,7 +77,7 @@ class Plan:
                 answer = yield prompt
             except ModelError as error:
                 return Step(streamed=speech.said), notice_of(error)
-            step = _step_from(answer)
+            step = step_from(answer)
             with executor.unit(caller) as unit:
                 turns.keep_step(unit.connection, *place, step.model_dump(mode="json"))
         speech.finish()
@@ -86,7 +86,7 @@ class Plan:
         return step.model_copy(update={"streamed": speech.said}), None
 
 
-def _step_from(answer: AIMessage) -> Step:
+def step_from(answer: AIMessage) -> Step:
     calls = [PlannedCall(id=each["id"] or "", tool=each["name"], arguments=each["args"]) for each in answer.tool_calls]
     calls += [
         PlannedCall(id=each["id"] or "", tool=each["name"] or "unnamed", arguments=None)

@@ -25,18 +25,18 @@ MEMORY_CHARACTERS = 800
 
 
 def router_messages(unit: Unit, turn: Turn) -> list[BaseMessage]:
-    return [SystemMessage(_prompt("router")), *_history(unit, turn, ROUTER_HISTORY_TURNS), HumanMessage(turn.text)]
+    return [SystemMessage(prompt("router")), *_history(unit, turn, ROUTER_HISTORY_TURNS), HumanMessage(turn.text)]
 
 
 def task_messages(
     unit: Unit, turn: Turn, task: Task, earlier: Sequence[Result], steps: Sequence[Step], meaning: Meaning | None
 ) -> list[BaseMessage]:
     chat = task.domain == "conversation"
-    instructions = f"{_prompt('common')}\n{_prompt(task.domain)}"
+    instructions = f"{prompt('common')}\n{prompt(task.domain)}"
     context = [*_context(unit, turn, task, earlier), *_remembered(unit, task, meaning)]
     request = f"<context>{'; '.join(context)}</context>\n{task.text}"
     history = _history(unit, turn, CHAT_HISTORY_TURNS if chat else HISTORY_TURNS)
-    return [SystemMessage(instructions), *history, HumanMessage(request), *_replayed(steps)]
+    return [SystemMessage(instructions), *history, HumanMessage(request), *replayed(steps)]
 
 
 def learning_messages(unit: Unit, batch: Sequence[Message]) -> list[BaseMessage]:
@@ -44,7 +44,7 @@ def learning_messages(unit: Unit, batch: Sequence[Message]) -> list[BaseMessage]
     known = {each.id: _cut(each.content, 200) for message in batch for each in relevant(unit, None, message.words)}
     known = {number: content for number, content in known.items() if not holds_secret(content)}
     messages = {number: message.words for number, message in enumerate(batch, 1)}
-    return [SystemMessage(_prompt("learn")), HumanMessage(as_json({"known": known, "messages": messages}))]
+    return [SystemMessage(prompt("learn")), HumanMessage(as_json({"known": known, "messages": messages}))]
 
 
 def _context(unit: Unit, turn: Turn, task: Task, earlier: Sequence[Result]) -> Iterator[str]:
@@ -93,7 +93,7 @@ def _history(unit: Unit, turn: Turn, length: int) -> Iterator[BaseMessage]:
         yield AIMessage(_cut(exchange.reply, room))
 
 
-def _replayed(steps: Sequence[Step]) -> Iterator[BaseMessage]:
+def replayed(steps: Sequence[Step]) -> Iterator[BaseMessage]:
     """Built from steps, so that no call can be left without its answer."""
     for step in steps:
         calls = [{"id": call.id, "name": call.tool, "args": call.arguments or {}} for call in step.calls]
@@ -102,7 +102,7 @@ def _replayed(steps: Sequence[Step]) -> Iterator[BaseMessage]:
         for call, outcome in zip(step.calls, step.outcomes, strict=True):
             yield ToolMessage(outcome.for_model(), tool_call_id=call.id)
         if not step.calls:
-            yield HumanMessage(_prompt("no_call"))
+            yield HumanMessage(prompt("no_call"))
 
 
 def _cut(text: str, room: int) -> str:
@@ -110,5 +110,5 @@ def _cut(text: str, room: int) -> str:
 
 
 @cache
-def _prompt(name: str) -> str:
+def prompt(name: str) -> str:
     return (Path(__file__).with_name("prompts") / f"{name}.md").read_text(encoding="utf-8").strip()

@@ -138,14 +138,17 @@ class JobRunner:
     max_attempts: int = 5
     backoff: timedelta = timedelta(seconds=30)
 
-    def run_due(self) -> int:
-        """Run jobs, `workers` at a time, until none is due or running. Return the number of attempts made."""
+    def run_due(self, until: threading.Event | None = None) -> int:
+        """Run jobs, `workers` at a time, until none is due or running. Return the number of attempts made.
+
+        Once `until` is set it waits for no handler, and hands their jobs back for any runner to take at once.
+        """
         running: set[_Attempt] = set()
         ended: SimpleQueue[_Attempt] = SimpleQueue()
         tick = min(_TICK, self.lease.total_seconds() / 3)
         renewed = time.monotonic()
         made = 0
-        while True:
+        while not (until and until.is_set()):
             try:
                 if time.monotonic() - renewed >= tick:
                     self._renew(running)
@@ -165,6 +168,14 @@ class JobRunner:
                 running.remove(ended.get(timeout=tick))
             except Empty:
                 continue
+        self._hand_back(running)
+        return made
+
+    def _hand_back(self, running: set["_Attempt"]) -> None:
+        for job in (attempt.job for attempt in running):
+            job.stopped.set()
+            with self.database.transaction() as connection:
+                connection.execute(jobs.update().where(_held(job)).values(status=Status.WAITING, run_at=self.clock()))
 
     def _claim(self, running: set["_Attempt"]) -> Job | None:
         now = self.clock()

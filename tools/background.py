@@ -23,6 +23,8 @@ def start_task(unit: Unit, caller: Caller, tool: Tool, order: Order) -> View:
 
 def subject_of(tool: Tool, order: Order) -> str:
     """What a call is about, in a few words: its first text that is no secret."""
-    given = (order.arguments.get(name) for name in tool.parameters.model_fields if tool.sources.get(name) != Source.SECRET)
+    given = (
+        order.arguments.get(name) for name in tool.parameters.model_fields if tool.sources.get(name) != Source.SECRET
+    )
     words = " ".join(next((each for each in given if isinstance(each, str) and each), "").split())
     return words if len(words) <= _SUBJECT else f"{words[: _SUBJECT - 1]}…"

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Annotated, Any, Protocol
+from typing import TYPE_CHECKING, Annotated, Any, Protocol
 
 from langchain_core.messages import AIMessage, BaseMessage
 from pydantic import AfterValidator, BaseModel, Field
@@ -21,7 +21,11 @@ from ..domain.text import Storable, checked_id
 from ..domain.unit import Unit
 from ..language.wording import Voice
 from ..settings import Settings
+from ..storage.jobs import Job
 from .declaration import Tool
+
+if TYPE_CHECKING:
+    from .errand import Errand
 
 
 class Context(BaseModel, frozen=True):
@@ -47,6 +51,8 @@ class Caller:
     """Names the request in the audit log, the batch that undo reverts, and its proposal."""
     turn_id: int | None = None
     thread_id: str | None = None
+    task: Job | None = None
+    """The attempt at a background task that is making the call."""
 
 
 class Files(Protocol):
@@ -86,6 +92,12 @@ class Models(Protocol):
         ...
 
 
+class AgentRunner(Protocol):
+    def run(self, errand: "Errand", brief: str, toolset: str) -> str:
+        """A sub-agent's answer, found with one toolset's reading tools. Raises a Refusal if it has none."""
+        ...
+
+
 @dataclass(frozen=True)
 class Outside:
     """What tools need from beyond the database. `Daykeeper` passes one in."""
@@ -96,6 +108,7 @@ class Outside:
     files: Files
     models: Models
     meaning: Meaning | None = None
+    agent: AgentRunner | None = None
 
 
 @dataclass

@@ -72,6 +72,7 @@ class Tool:
     then: Callable[..., Any] | None = None
     room: int = USUAL_ROOM
     untrusted: bool = False
+    background: bool = False
 
     def is_set_up(self, settings: Settings) -> bool:
         return self.needs is None or bool(self.needs.is_met(settings))
@@ -111,7 +112,7 @@ def tool(
     risk: Risk,
     title: str,
     tags: tuple[str, ...] = (),
-    timeout: float = 10,
+    timeout: float | None = None,
     version: int = 1,
     role: Role = "member",
     help: str = "",
@@ -122,6 +123,7 @@ def tool(
     then: Callable[..., Any] | None = None,
     room: int = USUAL_ROOM,
     untrusted: bool = False,
+    background: bool = False,
     name: str = "",
 ) -> Callable[[Callable[..., Any]], Tool]:
     """Declare a tool. Its first parameter is the `Call`; its docstring is the description that a model reads.
@@ -134,8 +136,10 @@ def tool(
     To write, it names a `then`: a function of a `Call` and of its result as JSON values, run as any write is.
     `room` is how many characters of each text in its result a model sees.
     An `untrusted` result is text that a stranger may have written: see `nodes/outside_text.py`.
+    A `background` tool waits too, but as a task: its caller gets a token at once, and its `timeout` is 15 minutes.
     `name` is for tools that a provider makes; it defaults to the function's.
     """
+    waits = waits or background
     if bool(then) != (waits and risk == Risk.WRITE):
         raise ValueError("A write that waits needs a `then`, and no other tool takes one.")
 
@@ -150,7 +154,7 @@ def tool(
             title=title,
             description=description,
             tags=tags,
-            timeout=timeout,
+            timeout=timeout or (900 if background else 10),
             version=version,
             role=role,
             help=help,
@@ -161,6 +165,7 @@ def tool(
             then=then,
             room=room,
             untrusted=untrusted,
+            background=background,
         )
 
     return declare

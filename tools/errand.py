@@ -1,10 +1,15 @@
 """What a tool that `waits` is handed in place of a `Call`. It runs between two transactions, and holds neither."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Any
+
+from pydantic_core import to_jsonable_python
 
 from ..domain.accounts import User
+from ..domain.tasks.tasks import Tasks
 from ..domain.unit import Unit
 from ..language.wording import Voice
 from .call import Caller, Outside
@@ -17,7 +22,26 @@ class Errand:
     outside: Outside
     reading: Callable[[], AbstractContextManager[Unit]]
     """Opens a transaction to read the user's data. Leave it before waiting; changes belong in the tool's `then`."""
+    _positions: Iterator[int] = field(default_factory=count, init=False, repr=False)
 
     @property
     def voice(self) -> Voice:
         return self.user.voice(self.caller.now)
+
+    def step(self, label: str, work: Callable[[], Any]) -> Any:
+        """Do one step of a background task, and return its result as JSON values. The user is shown `label`.
+
+        After a restart the tool runs again from the top, and each step that was done returns its stored result.
+        So take steps in the same order every time. In a task that was cancelled, this raises.
+        """
+        job, position = self.caller.task, next(self._positions)
+        if job is None:
+            return to_jsonable_python(work())
+        with self.reading() as unit:
+            if done := Tasks(unit).step_result(job.payload, position):
+                return done[0]
+            Tasks(unit).keep_step(job, position, label, done=False)
+        result = to_jsonable_python(work())
+        with self.reading() as unit:
+            Tasks(unit).keep_step(job, position, label, done=True, result=result)
+        return result

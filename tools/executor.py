@@ -10,7 +10,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
+from hashlib import sha256
 from typing import Any
+
+from pydantic_core import to_jsonable_python
 
 from ..domain.accounts import Accounts
 from ..domain.calls.audit import AuditRow, write_audit
@@ -60,7 +63,7 @@ class Executor:
 
         def hold(trial: Trial) -> None:
             if trial.existing_rows or trial.reasons_to_ask or (behind and trial.previews):
-                raise _RolledBack(Outcome(order=order, status="held", data=trial.outcomes[0].data))
+                raise _RolledBack(Outcome(order=trial.outcomes[0].order, status="held", data=trial.outcomes[0].data))
 
         return self._execute(caller, [order], hold)[0].truncated()
 
@@ -86,6 +89,10 @@ class Executor:
         caller = replace(caller, now=proposal.made_at)
         outcomes = self._execute(caller, orders, unchanged)
         return [self._take_effect(caller, each.order) if each.status == "held" else each for each in outcomes]
+
+    def carry_out(self, caller: Caller, order: Order, verdict: Verdict) -> Outcome:
+        """Run a background task's call. Any yes that it needed was given before the task was started."""
+        return self._execute(caller, [order], verdict, confirmed=True)[0]
 
     def reject(self, caller: Caller, proposal_id: str) -> bool:
         """False if there is no such proposal, or it was applied."""
@@ -120,6 +127,19 @@ class Executor:
             replace_outcome(unit.connection, unit.user.id, order.key, outcome.model_dump(mode="json"))
         return outcome
 
+    def _wait_once(self, caller: Caller, call: MustWait, order: Order) -> Any:
+        """What a keyed write has waited for is kept by itself, so that a retry does not pay for it again."""
+        if not (call.tool.then and order.key):
+            return self._wait(caller, call)
+        key = f"{order.key}/brought/{sha256(as_json([order.tool, order.arguments]).encode()).hexdigest()[:16]}"
+        with self.database.transaction() as connection:
+            kept = kept_outcome(connection, call.user.id, key)
+        if kept is None:
+            kept = {"brought": to_jsonable_python(self._wait(caller, call))}
+            with self.database.transaction() as connection:
+                keep_outcome(connection, call.user.id, key, None, kept, caller.now)
+        return kept["brought"]
+
     def _wait(self, caller: Caller, call: MustWait) -> Any:
         errand = Errand(call.user, caller, self.outside, partial(self.unit, caller))
         return finished(call.tool.timeout, partial(call.tool.function, errand, **call.arguments)).result()
@@ -137,7 +157,7 @@ class Executor:
                 try:
                     return transact()
                 except MustWait as call:
-                    waited[call.position] = self._wait(caller, call)
+                    waited[call.position] = self._wait_once(caller, call, order)
 
         def transact() -> list[Outcome]:
             nonlocal order
@@ -217,7 +237,7 @@ def _record(
         trace_id=caller.trace_id,
         tool=summary(order.tool),
         version=tool and tool.version,
-        writes=bool(tool and tool.risk != Risk.READ),
+        writes=outcome.wrote or bool(tool and tool.risk != Risk.READ),
         arguments=summary(order.arguments | dict.fromkeys(secrets, HIDDEN)),
         status="replayed" if replayed else outcome.status,
         size=len(as_json(outcome.data)),

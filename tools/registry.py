@@ -14,8 +14,10 @@ from . import (
     ledger,
     matches,
     memory,
+    notes,
     schedule,
     statements,
+    tasks,
     undoing,
 )
 from .call import Context
@@ -34,7 +36,7 @@ class Registry:
     def __init__(self, more: Iterable[ToolSource] = ()) -> None:
         self._tools: dict[str, Tool] = {}
         self._providers: list[Provider] = []
-        built_in = (ledger, *schedule.MODULES, memory, knowledge, conversation, common, imports)
+        built_in = (ledger, *schedule.MODULES, memory, knowledge, conversation, notes, tasks, common, imports)
         for source in (*built_in, statements, attachments, matches, undoing, knowledge.search_tools, *more):
             self._add(source)
         for plugin in entry_points(group=ENTRY_POINT):

@@ -18,6 +18,7 @@ from ..domain.records import Record
 from ..domain.refusals import Refusal
 from ..domain.text import is_storable, made_storable
 from ..domain.unit import Unit
+from .background import start_task
 from .call import Call, Caller, Outside
 from .deadline import within
 from .declaration import Risk, Tool
@@ -74,12 +75,18 @@ class Trial:
             self.outcomes.append(Outcome(order=order, status="done", data=tool.help))
             return
         arguments = _validated(tool, order)
-        if tool.risk != Risk.READ and self.caller.turn_id and not turns.is_open(connection, self.caller.turn_id):
+        if (
+            _has_effect(tool, self.caller)
+            and self.caller.turn_id
+            and not turns.is_open(connection, self.caller.turn_id)
+        ):
             raise Refusal("call.stopped")
         for row, revision in order.expects.items():
             self._expect(row, revision)
         if (tool.risk == Risk.CONFIRM or order.doubt == "address") and not self.confirmed:
             self._announce(tool, order)
+        elif tool.background and not self.caller.task:
+            self._note(tool, order, start_task(self.unit, self.caller, tool, order), [])
         elif tool.waits and not order.brought:
             raise MustWait(position, tool, arguments, user)
         else:
@@ -123,11 +130,14 @@ class Trial:
 
     def _announce(self, tool: Tool, order: Order) -> None:
         """The preview of a call that cannot be tried out is the call itself, in full."""
-        given = self.unit.voice.listing([f"{name}: {value}" for name, value in order.arguments.items()])
-        self.previews.append(f"{self.unit.voice.title(tool.name, tool.title)}  {given}".strip())
+        self.previews.append(self._in_full(tool, order))
         reason = "doubt.address" if order.doubt == "address" else "proposal.cannot_be_undone"
         self.reasons_to_ask.append(self.unit.voice.say(reason))
         self.outcomes.append(Outcome(order=order, status="held"))
+
+    def _in_full(self, tool: Tool, order: Order) -> str:
+        given = self.unit.voice.listing([f"{name}: {value}" for name, value in order.arguments.items()])
+        return f"{self.unit.voice.title(tool.name, tool.title)}  {given}".strip()
 
     def _run(self, tool: Tool, order: Order, arguments: dict[str, Any]) -> None:
         call, earlier = Call(self.unit, self.caller, self.outside), len(self.unit.journal.changes)
@@ -138,10 +148,10 @@ class Trial:
     def _note(self, tool: Tool, order: Order, result: Any, changes: list[Change], reason_to_ask: str = "") -> None:
         voice = self.unit.voice
         view = result if isinstance(result, View) else View(result)
-        wrote = tool.risk != Risk.READ
+        wrote = _has_effect(tool, self.caller)
         title = voice.title(tool.name, tool.title)
         if wrote:
-            self.previews.append(preview(changes, voice) or title)
+            self.previews.append(preview(changes, voice) or (self._in_full(tool, order) if tool.background else title))
             self.reasons_to_ask += filter(None, (order.doubt and voice.say(f"doubt.{order.doubt}"), reason_to_ask))
         self.outcomes.append(
             Outcome(
@@ -158,7 +168,7 @@ class Trial:
                 next_thread=view.next_thread,
                 question=question_after(self.unit, changes),
                 room=tool.room,
-                untrusted=tool.untrusted,
+                untrusted=tool.untrusted and not tool.background,  # A token is no stranger's text.
                 links=list(view.links),
             )
         )
@@ -167,6 +177,11 @@ class Trial:
 def summary(value: Any) -> str:
     """A value cut short enough for a log or an error message."""
     return made_storable(value[:80] if isinstance(value, str) else _SHORT.repr(value))
+
+
+def _has_effect(tool: Tool, caller: Caller) -> bool:
+    """Starting a task is one, even if the task only reads."""
+    return tool.risk != Risk.READ or (tool.background and not caller.task)
 
 
 def _validated(tool: Tool, order: Order) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from typer import Argument, Context, Option
 
 from .boundary import boundary, prepare_streams
 from .knowledge_arguments import Enabled, kb
+from .note_arguments import notes
 from .schedule_arguments import commands as schedule_commands
 from .web_arguments import commands as web_commands
 
@@ -22,6 +23,7 @@ app = typer.Typer(
 app.add_typer(web_commands)
 app.add_typer(schedule_commands)
 app.add_typer(kb, name="kb")
+app.add_typer(notes, name="notes")
 
 Json = Annotated[bool, Option("--json", help="Print JSON, for programs.")]
 User = Annotated[str | None, Option("--user", metavar="ID", help="Whose data to use. Default: the local owner.")]

@@ -8,16 +8,18 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from ..unit import Unit
-from . import conversations, imports, knowledge, ledger, memory, profile, schedule
+from . import conversations, imports, knowledge, ledger, memory, notes, profile, schedule
 from .rows import Importer
 
 FORMAT = 1
 
 # The profile first: the others follow its time zone.
-_PARTS = (profile, ledger, imports, schedule, memory, knowledge, conversations)
+_PARTS = (profile, ledger, imports, schedule, memory, knowledge, notes, conversations)
 
 
-class Archive(profile.Part, ledger.Part, imports.Part, schedule.Part, memory.Part, knowledge.Part, conversations.Part):
+class Archive(
+    profile.Part, ledger.Part, imports.Part, schedule.Part, memory.Part, knowledge.Part, notes.Part, conversations.Part
+):
     format: Literal[1]
 
 

@@ -30,5 +30,9 @@ def check_out(connection: Connection, worker: UUID) -> None:
     connection.execute(workers.delete().where((workers.c.id == worker) | ~_ALIVE))
 
 
+def any_is_running(connection: Connection) -> bool:
+    return connection.scalar(select(workers.c.id).where(_ALIVE).limit(1)) is not None
+
+
 def another_is_running(connection: Connection, worker: UUID) -> bool:
     return connection.scalar(select(workers.c.id).where(_ALIVE, workers.c.id != worker).limit(1)) is not None

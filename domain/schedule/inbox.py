@@ -1,4 +1,4 @@
-"""The inbox: one row for each time that a reminder fired or a briefing was made."""
+"""The inbox: one row for each time that a reminder fired, a briefing was made or a background task ended."""
 
 from datetime import datetime, timedelta
 from typing import Any, ClassVar, Literal
@@ -11,7 +11,7 @@ from ..records import Record, record_table
 
 LATE_AFTER = timedelta(minutes=1)
 
-Kind = Literal["reminder", "nag", "briefing"]
+Kind = Literal["reminder", "nag", "briefing", "task"]
 
 # A row outlives its reminder. The unique key makes a second firing of one occurrence impossible.
 occurrences = record_table(
@@ -34,7 +34,7 @@ class Notification(Record, frozen=True):
     domain: ClassVar = "schedule"
 
     reminder_uid: UUID
-    """Or the briefing's."""
+    """Or the briefing's, or the background task's."""
     text: str
     due: datetime
     late: bool
@@ -47,7 +47,7 @@ class Notification(Record, frozen=True):
         return self.text
 
     def line(self, voice: Voice) -> str:
-        if self.kind == "briefing":
+        if self.kind in ("briefing", "task"):
             return self.text
         text = self.text or voice.say("reminder.untitled")
         if self.event_at:

@@ -99,11 +99,13 @@ class Tasks:
         this = (steps.c.user_id == self.unit.user.id) & (steps.c.task_id == number) & (steps.c.position == position)
         return list(self.unit.connection.scalars(select(steps.c.result).where(this, steps.c.done)))
 
-    def keep_step(self, number: int, position: int, label: str, *, done: bool, result: Any = None) -> None:
+    def keep_step(self, job: Job, position: int, label: str, *, done: bool, result: Any = None) -> None:
+        if not self.hold(job):
+            raise Refusal("call.stopped")
         if position >= MAX_STEPS:
             raise Refusal("task.too_many_steps", limit=MAX_STEPS)
         values = {"label": made_storable(label[:200]), "done": done, "result": result}
-        keeping = insert(steps).values(user_id=self.unit.user.id, task_id=number, position=position, **values)
+        keeping = insert(steps).values(user_id=self.unit.user.id, task_id=job.payload, position=position, **values)
         self.unit.connection.execute(keeping.on_conflict_do_update(constraint=steps.primary_key, set_=values))
 
     def _set(self, number: int, **values: Any) -> bool:

@@ -19,6 +19,7 @@ from .inert import is_clearly_inert, is_mention
 from .marking import read_clause
 from .memories import read_fact, read_long_memory, read_memory, read_memory_list, read_memory_question
 from .news import read_news
+from .notes import read_note_request, read_task_request
 from .parts import Rule, writes
 from .profile import read_profile
 from .progress import read_no_time, read_progress, read_todo
@@ -33,6 +34,8 @@ from .waking import in_the_morning
 
 # The first rule that takes a request decides it, so explicit orders come before guesses from content.
 RULES: tuple[Rule, ...] = (
+    read_task_request,
+    read_note_request,
     read_progress,
     read_small_talk,
     read_command,

@@ -60,7 +60,7 @@ class Situation:
     focus: Focus = field(default_factory=Focus)
     proposal_open: bool = False
     holds: Callable[[Domain, str], bool] = lambda domain, words: False
-    """Whether the user has an entry, active reminder or memory that these words name. Costs a query."""
+    """Whether the user has an entry, active reminder, memory or note that these words name. Costs a query."""
     last_fired: Callable[[], datetime | None] = lambda: None
     """When a reminder that has not been answered last fired. Costs a query."""
     names: Callable[[Named], list[str]] = lambda kind: []
