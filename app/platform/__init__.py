@@ -3,6 +3,8 @@
 import os
 from dataclasses import replace
 
+from ..web.application import build_app as build_web_app
+from ..web.site import host_of
 from .access import build_auth
 from .callers import Callers
 from .checkpoints import ServerCheckpointer
@@ -11,10 +13,11 @@ from .http import build_app
 
 _hosting = Hosting.of(os.environ)
 keeper = _hosting.keeper()
-_callers = Callers(keeper.settings.tokens, _hosting)
+_web = build_web_app(keeper, [host_of(_hosting.url)])
+_callers = Callers(_web.state.site, _hosting)
 
 # The server refuses a graph that has a checkpointer, and gives it the one below for each run.
 graph = keeper.graph.copy({"checkpointer": None, "threads": replace(keeper.threads, on_server=True)})
 checkpointer = ServerCheckpointer(keeper.database, keeper.threads)
 auth = build_auth(_callers, keeper.threads)
-app = build_app(keeper, _callers, _hosting)
+app = build_app(_web, _callers, _hosting)

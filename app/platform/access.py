@@ -15,6 +15,7 @@ from starlette.types import Scope
 from ...domain.accounts import OWNER
 from ...domain.conversations.conversations import NotYourThread
 from ...nodes.threads import Threads
+from ...storage.errors import StorageError
 from ...tools.call import Context
 from .callers import Callers, Stranger
 
@@ -30,9 +31,11 @@ def build_auth(callers: Callers, threads: Threads) -> Auth:
     @auth.authenticate
     async def authenticate(scope: Scope) -> str:
         try:
-            return callers.identify(scope)
+            return await asyncio.to_thread(callers.identify, scope)
         except Stranger as stranger:
             raise Refused(401, str(stranger)) from None
+        except StorageError:
+            raise Refused(503, "Daykeeper cannot reach its database just now.") from None
 
     auth.on(_nothing_else)
     auth.on.assistants(_assistants)

@@ -10,10 +10,7 @@ from pydantic_settings import SettingsError
 
 from ...settings import Settings
 from ..keeper import Daykeeper
-
-
-class Misconfigured(RuntimeError):
-    """The server must not start like this. The message says what to set."""
+from ..tokens import Misconfigured
 
 
 @dataclass(frozen=True)

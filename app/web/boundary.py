@@ -3,6 +3,7 @@
 import time
 from dataclasses import dataclass
 
+from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.requests import ClientDisconnect, HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -54,7 +55,8 @@ class Boundary:
         except Exception as raised:
             if has_answered:
                 raise
-            await (await answer(HTTPConnection(scope), raised))(scope, receive, sending)
+            response = await run_in_threadpool(answer, HTTPConnection(scope), raised)
+            await response(scope, receive, sending)
         return None
 
 

@@ -70,7 +70,8 @@ class Problem(HTTPException):
 EXPECTED = (HTTPException, RequestValidationError, Refusal, NotYourThread, StorageError, *_UNFIT)
 
 
-async def answer(request: HTTPConnection, raised: Exception) -> JSONResponse:
+def answer(request: HTTPConnection, raised: Exception) -> JSONResponse:
+    """It runs in a thread, because the first wording in a language reads files."""
     voice, problem = voice_of(request), _problem(raised)
     error, headers = problem.error(voice), dict(problem.headers or {})
     if isinstance(raised, RequestValidationError):

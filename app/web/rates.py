@@ -14,16 +14,12 @@ class Rates:
         self._full_at: dict[str, float] = {}
         self._swept_at = time.monotonic()
 
-    def check(self, caller: str) -> None:
-        """Refuse a caller whose bucket is empty."""
-        wait = self._full_at.get(caller, 0) + 60 / self._per_minute - 60 - time.monotonic()
-        if wait > 0:
-            raise Problem(429, "http.too_fast", limit=self._per_minute).retry_after(math.ceil(wait))
-
     def spend(self, caller: str) -> None:
-        self.check(caller)
         now = time.monotonic()
-        self._full_at[caller] = max(self._full_at.get(caller, now), now) + 60 / self._per_minute
+        full_at = max(self._full_at.get(caller, now), now) + 60 / self._per_minute
+        if (wait := round(full_at - now - 60, 3)) > 0:
+            raise Problem(429, "http.too_fast", limit=self._per_minute).retry_after(math.ceil(wait))
+        self._full_at[caller] = full_at
         if now - self._swept_at > 60:
             self._full_at = {each: moment for each, moment in self._full_at.items() if moment > now}
             self._swept_at = now

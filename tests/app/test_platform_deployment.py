@@ -7,6 +7,8 @@ from importlib import import_module
 
 import pytest
 
+from daykeeper import Daykeeper
+from daykeeper.app.web.site import Site
 from daykeeper.tests.app.dev_server import LANGGRAPH, ROOT, offline_environment
 
 DEV = {"LANGSMITH_LANGGRAPH_API_VARIANT": "local_dev", "LANGGRAPH_API_URL": "http://127.0.0.1:2024"}
@@ -27,8 +29,8 @@ def request(peer="127.0.0.1", **headers):
     return {"type": "http", "scheme": "http", "client": (peer, 50000), "headers": pairs}
 
 
-def callers(platform, tokens, environment):
-    return platform.Callers(tokens, platform.Hosting.of(environment))
+def callers(platform, tokens, environment, new_keeper=Daykeeper):
+    return platform.Callers(Site(new_keeper(tokens=tokens)), platform.Hosting.of(environment))
 
 
 def test_the_langgraph_cli_accepts_the_project_and_writes_its_dockerfile(tmp_path):
@@ -77,8 +79,8 @@ def test_a_deployment_with_no_tokens_admits_nobody_and_says_why(platform):
         callers(platform, {}, {"LANGGRAPH_API_URL": DEV["LANGGRAPH_API_URL"]}).identify(request())
 
 
-def test_a_deployment_admits_the_bearer_of_a_token(platform):
-    known = callers(platform, {"ann": TOKEN, "bob": TOKEN + "2"}, {})
+def test_a_deployment_admits_the_bearer_of_a_token(platform, new_keeper):
+    known = callers(platform, {"ann": TOKEN, "bob": TOKEN + "2"}, {}, new_keeper)
     assert known.identify(request(authorization=f"bearer {TOKEN}")) == "ann"
     with pytest.raises(PermissionError):
         known.identify(request(authorization="Bearer 口令"))
