@@ -8,8 +8,10 @@ from ..domain.unit import Unit
 from ..language.reader.reading import Domain, Focus, Intent, Question
 from ..language.wording import Voice
 from ..tools.outcome import Outcome
+from .cards import MAX_LOOKUPS, Card, Lookup
+from .offers import MORE_TOOLS
 from .outside_text import left_for_next_turn
-from .state import MAX_MESSAGE, Answer, Card, Memo, Notice, OpenProposal, Result, Turn
+from .state import MAX_MESSAGE, Answer, Memo, Notice, OpenProposal, Result, Turn
 
 MAX_LATER_QUESTIONS = 5
 MAX_WRITTEN = 20
@@ -32,8 +34,8 @@ def answer_to(unit: Unit, turn: Turn, by_task: dict[int, Result]) -> Answer:
     for number, result in sorted(by_task.items()):
         cards += _cards(user, voice, turn, number, result)
     if asking and not any(asking.text in card.text for card in cards):
-        cards.append(Card(text=asking.text, status="question"))
-    cards += [_card(each) for each in outcomes if each.status == "proposed"]
+        cards.append(Card.asking(asking))
+    cards += [Card.of(each) for each in outcomes if each.status == "proposed"]
 
     focus = _focus(memo.focus, outcomes, routes[-1])
     written = memo.written
@@ -41,11 +43,13 @@ def answer_to(unit: Unit, turn: Turn, by_task: dict[int, Result]) -> Answer:
         earlier = turn.memo.written if turn.routing.answers or turn.routing.verdict else []
         written = [*earlier, *(_intent(each) for each in outcomes if each.wrote)][-MAX_WRITTEN:]
     outside = left_for_next_turn(turn.memo, [*outcomes, *(each for result in results for each in result.lookups)])
+    unseen = [x for each in results for x in each.lookups if x not in each.outcomes and x.order.tool != MORE_TOOLS]
     return Answer(
         routes=routes,
         awaiting="confirmation" if proposal else "answer" if asking else None,
         needs_model=any(result.needs_model for result in results),
         cards=[card for card in cards if card.text],
+        lookups=[Lookup.of(each) for each in unseen[:MAX_LOOKUPS]],
         next_thread=next((each.next_thread for each in reversed(outcomes) if each.next_thread), None),
         memo=memo.model_copy(update={"focus": focus, "proposal": proposal, "written": written} | outside),
     )
@@ -67,23 +71,13 @@ def _intent(outcome: Outcome) -> Intent:
 
 
 def _cards(user: User, voice: Voice, turn: Turn, number: int, result: Result) -> Iterator[Card]:
-    yield from (_card(each) for each in result.outcomes if each.status in ("done", "failed"))
+    yield from (Card.of(each) for each in result.outcomes if each.status in ("done", "failed"))
     yield Card(text=result.text)
     yield from _notices(user, voice, result.notices)
     if result.needs_model:
         tasks = turn.routing.tasks
         key = "model.needed_for" if len(tasks) > 1 else "model.needed"
         yield Card(text=voice.say(key, text=tasks[number].text), code="model.needed")
-
-
-def _card(outcome: Outcome) -> Card:
-    return Card(
-        text=outcome.text,
-        tool=outcome.order.tool,
-        status=outcome.status,
-        code=outcome.code or None,
-        table=outcome.table,
-    )
 
 
 def _notices(user: User, voice: Voice, notices: list[Notice]) -> list[Card]:

@@ -12,6 +12,9 @@ from ..domain.unit import Unit
 from ..language.keywords import language_of
 from .state import MAX_MESSAGE, Memo, Notice, Routing, Turn
 
+ANSWERS = "answers"
+"""Among a message's additional keywords: the id of the turn whose button sent it."""
+
 
 @dataclass(frozen=True)
 class Intake:
@@ -22,8 +25,13 @@ class Intake:
     """The conversation was deleted, so its earlier messages must not show."""
 
 
-def take_in(unit: Unit, thread_id: str, message_id: str, text: str, files: Sequence[str] = ()) -> Intake:
-    """`files` are the names of the message's attachments, which the transcript shows after its text."""
+def take_in(
+    unit: Unit, thread_id: str, message_id: str, text: str, files: Sequence[str] = (), answers: object = None
+) -> Intake:
+    """`files` are the names of the message's attachments, which the transcript shows after its text.
+
+    A message that a button sent `answers` the turn that showed the button, and is refused after any later one.
+    """
     _follow_language(unit, text)
     conversations = Conversations(unit)
     conversation = conversations.claim(thread_id)
@@ -42,6 +50,8 @@ def take_in(unit: Unit, thread_id: str, message_id: str, text: str, files: Seque
         routing = Routing()
     elif row.routing is not None:
         routing = Routing(**row.routing["routing"])
+    elif answers is not None and answers != (last and last.id):
+        routing = Routing(notices=[Notice(key="chat.outdated_button")])
     else:
         routing = _refusal(text)
     return Intake(turn, routing, afresh=conversation.hidden)

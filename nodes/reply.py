@@ -87,6 +87,6 @@ def stop_turn(services: Services, context: Context, thread_id: str, message_id: 
 
 def output_of(turn: Turn, row: RowMapping) -> dict[str, Any]:
     """The graph's output, from the stored turn: a retry gets exactly what the first try did."""
-    facts = Answer(**row.answer).model_dump(mode="json", exclude={"memo"})
+    facts = Answer(**row.answer).model_dump(mode="json", exclude={"memo", "lookups"})
     usage = {name: row[name] for name in ("model_calls", "input_tokens", "output_tokens")}
     return facts | {"messages": [AIMessage(row.reply, id=turn.reply_id)], "usage": usage}

@@ -14,7 +14,7 @@ from ..domain.text import made_storable
 from ..language.reader.reading import Domain, Focus, Intent, Question
 from ..tools.call import Caller, Context
 from ..tools.outcome import Outcome
-from ..tools.views import Table
+from .cards import Card, Lookup
 
 WINDOW = 20
 MAX_MESSAGE = 4000
@@ -139,17 +139,6 @@ class Result(BaseModel, frozen=True):
     needs_model: bool = False
 
 
-class Card(BaseModel, frozen=True):
-    """One piece of a reply. The reply's text is its cards' texts, line after line."""
-
-    text: str
-    tool: str | None = None
-    status: str | None = None
-    code: str | None = None
-    """What kind of failure or notice it is, for programs."""
-    table: Table | None = None
-
-
 class Answer(BaseModel, frozen=True):
     """A reply's facts, stored with its turn so that a retry gets the same."""
 
@@ -157,6 +146,7 @@ class Answer(BaseModel, frozen=True):
     awaiting: Awaiting = None
     needs_model: bool = False
     cards: list[Card]
+    lookups: list[Lookup] = []
     next_thread: str | None = None
     memo: Memo
 

@@ -5,6 +5,7 @@ from hashlib import sha256
 from pathlib import Path
 from tempfile import mkstemp
 from typing import Annotated, Any, Literal
+from urllib.parse import urlencode
 
 from ..domain.exports import EXTENSIONS, Format, export_ledger
 from ..domain.imports.attachments import attached
@@ -58,6 +59,11 @@ def ledger_export(call: Call, format: Format = "csv", period: PastTime = "") -> 
     content, count = export_ledger(call.unit, format, period)
     if not count:
         raise Refusal("exports.nothing")
+    rows = call.voice.say("entry.count", count=count)
+    if call.caller.context.remote:
+        path = f"/api/v1/ledger/export?{urlencode({'format': format} | ({'period': period} if period else {}))}"
+        card = {"kind": "download", "href": path, "name": f"ledger.{EXTENSIONS[format]}"}
+        return View({"entries": count}, call.voice.say("chat.export_ready", rows=rows), card=card)
     # One file for each user and format, so that exports cannot fill the disk.
     folder = call.outside.settings.home / "exports" / sha256(call.unit.user.id.encode()).hexdigest()[:12]
     path = folder / f"ledger.{EXTENSIONS[format]}"
@@ -66,7 +72,6 @@ def ledger_export(call: Call, format: Format = "csv", period: PastTime = "") -> 
         write_whole(path, content)
     except OSError as error:
         raise Refusal("exports.unwritable", path=path, reason=error.strerror) from None
-    rows = call.voice.say("entry.count", count=count)
     return View({"path": str(path), "entries": count}, call.voice.say("exports.saved", rows=rows, path=path))
 
 

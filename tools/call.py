@@ -38,6 +38,7 @@ class Context(BaseModel, frozen=True):
     knowledge_bases: list[Annotated[Storable, Field(min_length=1, max_length=60)]] = Field(
         default=[], max_length=20, description="The user's knowledge bases that this run may search, by name."
     )
+    remote: bool = Field(default=False, description="The user is not at this machine, so no file is written for them.")
     options: dict[str, Any] = Field(default={}, description="Read by tool providers, to add tools to this run.")
 
 

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from ..language.reader.reading import Question, Rows
 from .declaration import USUAL_ROOM
+from .receipts import ChangedRow
 from .views import Table
 
 MAX_ITEMS = 20
@@ -47,7 +48,10 @@ class Outcome(BaseModel, frozen=True):
     """What `undo_change` takes, if rows were changed. All the calls of a turn share one."""
     changed: list[str] = []
     """This call's rows in that change, such as "entries/41". Empty if there are more than MAX_CHANGED."""
+    rows: list[ChangedRow] = []
+    """The same rows, each with what was done to it."""
     table: Table | None = None
+    card: dict[str, Any] | None = None
     touched: Rows | None = None
     shown: Rows | None = None
     next_thread: str | None = None

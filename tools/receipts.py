@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Literal
 
+from pydantic import BaseModel
+
 from ..domain.accounts import Profile
 from ..domain.journal import Change
 from ..language.wording import Voice
@@ -11,6 +13,28 @@ from ..language.wording import Voice
 MAX_LINES = 20
 
 Action = Literal["added", "changed", "deleted"]
+
+
+class ChangedRow(BaseModel, frozen=True):
+    name: str
+    """Such as "entries/41"."""
+    action: Action
+    revision: int | None
+    """As the change left it. None if it deleted the row."""
+    was: str = ""
+    """The facts that an edit replaced."""
+
+
+def changed_rows(changes: Sequence[Change], voice: Voice) -> list[ChangedRow]:
+    return [
+        ChangedRow(
+            name=f"{each.record.table.name}/{each.record.id}",
+            action=_action(each),
+            revision=each.after and each.after.revision,
+            was=_was(_differing(each, voice)),
+        )
+        for each in changes
+    ]
 
 
 def receipt(changes: Sequence[Change], voice: Voice) -> str:
@@ -49,10 +73,21 @@ def _described(change: Change, voice: Voice) -> str:
     before, after = change.before, change.after
     if before is None or after is None:
         return change.record.line(voice)
-    differing = [(old, new) for old, new in zip(before.details(voice), after.details(voice), strict=True) if old != new]
+    differing = _differing(change, voice)
     if not differing:
         return after.line(voice)
     if isinstance(after, Profile):
         return " · ".join(new for _, new in differing)
-    was = " · ".join(old for old, _ in differing if old)
+    was = _was(differing)
     return voice.say("format.was", line=after.line(voice), old=was) if was else after.line(voice)
+
+
+def _differing(change: Change, voice: Voice) -> list[tuple[str, str]]:
+    if change.before is None or change.after is None:
+        return []
+    pairs = zip(change.before.details(voice), change.after.details(voice), strict=True)
+    return [(old, new) for old, new in pairs if old != new]
+
+
+def _was(differing: list[tuple[str, str]]) -> str:
+    return " · ".join(old for old, _ in differing if old)

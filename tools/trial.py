@@ -23,7 +23,7 @@ from .call import Call, Caller, Outside
 from .deadline import within
 from .declaration import Risk, Tool
 from .outcome import MAX_CHANGED, Order, Outcome
-from .receipts import preview, receipt
+from .receipts import changed_rows, preview, receipt
 from .schedule.reminders import question_after
 from .views import View, rows_of
 
@@ -162,7 +162,9 @@ class Trial:
                 wrote=wrote,
                 change_id=self.unit.batch if changes and not changes[0].undone else None,
                 changed=[_name(each.record) for each in changes] if len(changes) <= MAX_CHANGED else [],
+                rows=changed_rows(changes, voice) if len(changes) <= MAX_CHANGED else [],
                 table=view.table,
+                card=view.card and to_jsonable_python(view.card),
                 touched=rows_of(_left_standing(changes)),
                 shown=view.shown,
                 next_thread=view.next_thread,

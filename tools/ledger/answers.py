@@ -1,6 +1,7 @@
 """Totals, averages and comparisons."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
 
 from ...domain.accounts import checked_currency
@@ -13,7 +14,7 @@ from ..call import Call
 from ..declaration import Risk, Toolset, tool
 from ..parameters import Phrase
 from ..views import MAX_SHOWN, View, table_of
-from .figures import about, breakdown, conversion, figure, part_name
+from .figures import about, breakdown, chart, conversion, figure, part_name
 from .parameters import MONEY, Name
 
 
@@ -43,7 +44,9 @@ def ledger_summary(
     more = voice.say("list.more", count=len(rows) - len(shown)) if len(shown) < len(rows) else ""
     if by == "category" and len(rows) <= len(summary.totals):
         shown = []
-    return _view(voice, summary, headline, shown, [more, conversion(summary, voice)])
+    view = _view(voice, summary, headline, shown, [more, conversion(summary, voice)])
+    # Unlike currencies share no scale, so they stay a table.
+    return replace(view, card=chart(summary, shown)) if shown and len(summary.totals) == 1 else view
 
 
 @tool(Toolset.LEDGER, risk=Risk.READ, title="Work out an average", tags=MONEY, rare=True)

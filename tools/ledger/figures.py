@@ -59,6 +59,15 @@ def breakdown(summary: Summary, voice: Voice) -> list[dict[str, str]]:
     return [row for totals in summary.totals for row in _rows(summary, totals, voice)]
 
 
+def chart(summary: Summary, rows: list[dict[str, str]]) -> dict[str, object]:
+    """The numbers behind the rows of a breakdown in one currency: the latest ones by time, otherwise the first."""
+    [totals], over_time = summary.totals, summary.by in BY_TIME
+    parts = list(totals.parts.items())
+    kept = parts[-len(rows) :] if over_time else parts[: len(rows)]
+    points = [{"key": key, "amount": amount} for key, amount in kept]
+    return {"kind": "chart", "by": summary.by, "currency": totals.currency, "points": points}
+
+
 def part_name(summary: Summary, key: str, voice: Voice) -> str:
     if summary.by in BY_TIME:
         return _part_period(summary, date.fromisoformat(key)).named(voice)
