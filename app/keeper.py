@@ -146,9 +146,9 @@ class Daykeeper:
         with self._executor.unit(caller) as unit:
             return self._executor.available(unit, caller)
 
-    def open_file(self, name: str, content: bytes) -> tuple[Tool, Any]:
+    def open_file(self, user: User, name: str, content: bytes) -> tuple[Tool, Any]:
         """The tool that imports a file, and its first argument. Raises Refusal for one that cannot be read."""
-        return self._desk.open(name, content)
+        return self._desk.open(self._caller(user), name, content)
 
     def reject(self, user: User, proposal_id: str) -> bool:
         return self._executor.reject(self._caller(user), proposal_id)

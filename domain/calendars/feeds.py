@@ -1,11 +1,11 @@
 """The secret in a user's calendar feed. Only its digest is kept, and neither undo nor an export reaches that."""
 
 from datetime import datetime
-from hashlib import sha256
 
 from sqlalchemy import Column, Connection, DateTime, Table, Text, delete, insert, select
 
 from ...storage.schema import metadata
+from ..access.secrets import digest
 from ..records import owner
 from ..unit import Unit
 
@@ -19,13 +19,13 @@ feeds = Table(
 
 
 def digest_of(secret: str) -> str:
-    return sha256(secret.encode()).hexdigest()
+    return digest(secret).hex()
 
 
-def open_feed(unit: Unit, digest: str) -> None:
+def open_feed(unit: Unit, hashed: str) -> None:
     """A user has one feed, so this ends the one before."""
     revoke_feed(unit)
-    unit.connection.execute(insert(feeds).values(user_id=unit.user.id, digest=digest, created_at=unit.moment))
+    unit.connection.execute(insert(feeds).values(user_id=unit.user.id, digest=hashed, created_at=unit.moment))
 
 
 def revoke_feed(unit: Unit) -> None:

@@ -84,7 +84,7 @@ def balances(unit: Unit, words: str = "") -> list[Balance]:
     found, wanted = [], "".join(key_of(words))
     for account in _accounts(unit):
         if wanted in "".join(key_of(account.name)):
-            found += _balances(unit, account)
+            found += balances_of(unit, account)
     return found
 
 
@@ -95,7 +95,7 @@ def balances_after(unit: Unit, changed: list[Entry]) -> list[Balance]:
     return [
         each
         for account in accounts
-        for each in _balances(unit, account)
+        for each in balances_of(unit, account)
         if (each.account.lower(), each.currency) in used
     ]
 
@@ -116,7 +116,7 @@ def _account(unit: Unit, words: str) -> Account | None:
     return accounts.get(known_spelling(words, accounts))
 
 
-def _balances(unit: Unit, account: Account) -> list[Balance]:
+def balances_of(unit: Unit, account: Account) -> list[Balance]:
     amounts = defaultdict(Decimal, {account.currency: account.opening})
     for currency, moved in _moved(unit, account.name, account.since).items():
         amounts[currency] += moved

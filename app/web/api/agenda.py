@@ -1,0 +1,105 @@
+"""What is on: each occurrence of each reminder and event, and what can be done about it."""
+
+from datetime import date, datetime, timedelta
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query
+from pydantic import BaseModel, Field
+
+from ....domain.refusals import Refusal
+from ....domain.schedule.agenda import Item, agenda
+from ....domain.schedule.almanac import look_up
+from ....domain.unit import Unit
+from ....language.times.days import DAY, YEARS, Days
+from ..dependencies import Keeper, Visitor
+from ..rows import Day
+
+router = APIRouter(tags=["Schedule"])
+
+LONGEST = timedelta(days=366)
+
+Action = Literal["done", "snooze", "skip"]
+
+
+class AgendaItem(BaseModel):
+    reminder_id: int
+    text: str
+    start: datetime | date = Field(description="A date if it lasts all day.")
+    end: datetime | None
+    state: Literal["overdue", "done"] | None
+    repeats: bool
+    imported: bool
+    times: int = Field(description="What repeats within a day is listed once a day, with this many times.")
+    actions: list[Action] = Field(description="The reminder's routes that would act on this very occurrence.")
+
+
+class Holiday(BaseModel):
+    date: date
+    name: str = Field(description="Empty for a weekend day that is worked in exchange for a holiday.")
+    workday: bool
+
+
+class Agenda(BaseModel):
+    items: list[AgendaItem]
+    holidays: list[Holiday] = Field(description="Of the country of your time zone.")
+
+
+@router.get("/agenda")
+def read_agenda(
+    keeper: Keeper,
+    visitor: Visitor,
+    start: Annotated[Day | None, Query(description="By default today.")] = None,
+    end: Annotated[Day | None, Query(description="The day after the last, at most 366 days on.")] = None,
+) -> Agenda:
+    with keeper.unit(visitor.id) as unit:
+        start = start or unit.now.date()
+        end = end or start + DAY
+        if not timedelta(0) < end - start <= LONGEST:
+            raise Refusal("agenda.bad_span", days=LONGEST.days)
+        groups: dict[object, list[Item]] = {}
+        for place, item in enumerate(agenda(unit, start, end)):
+            key = (item.reminder.id, item.start.date()) if item.reminder.is_frequent else place
+            groups.setdefault(key, []).append(item)
+        return Agenda(items=[_shown(unit, each) for each in groups.values()], holidays=_holidays(unit, start, end))
+
+
+def _shown(unit: Unit, group: list[Item]) -> AgendaItem:
+    item = next((each for each in group if each.state or each.start > unit.moment), group[0])
+    event = item.event
+    return AgendaItem(
+        reminder_id=item.reminder.id,
+        text=item.text or unit.voice.say("reminder.untitled"),
+        start=item.start.date() if event.all_day else item.start,
+        end=(event.start + event.length).astimezone(unit.user.zone) if event.length and not event.all_day else None,
+        state=item.state,
+        repeats=item.reminder.repeats,
+        imported=bool(item.reminder.calendar),
+        times=len(group),
+        actions=_actions(unit, item),
+    )
+
+
+def _actions(unit: Unit, item: Item) -> list[Action]:
+    """Done and snooze take no occurrence, so they are offered only on the one that they would answer."""
+    reminder, event = item.reminder, item.event
+    if item.state == "done":
+        return []
+    if not reminder.repeats:
+        return [] if reminder.calendar and event.start <= unit.moment else ["done", "snooze"]
+    if reminder.fired_at or reminder.again_at:
+        answers = reminder.fired_at in event.alarms and not reminder.calendar
+    else:
+        answers = reminder.next_event == event and item.start.date() <= unit.now.date()
+    actions: list[Action] = ["done", "snooze"] if answers else []
+    return [*actions, "skip"] if event.start > unit.moment else actions
+
+
+def _holidays(unit: Unit, start: date, end: date) -> list[Holiday]:
+    country = unit.voice.region
+    if not country or start.year not in YEARS[1:-4]:
+        return []
+    try:
+        days = [look_up(day, country, unit.voice) for day in Days(start, end)]
+    except Refusal:  # A country with no known calendar.
+        return []
+    return [Holiday(date=d.date, name=d.holiday or "", workday=d.workday) for d in days if d.holiday or d.swapped]

@@ -1,0 +1,141 @@
+"""The ledger's entries, their totals, and the ledger as a file."""
+
+import datetime
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Annotated, get_args
+
+from fastapi import APIRouter, Depends, Query, Response
+from pydantic import Field
+
+from ....domain.exports import EXTENSIONS, Format, export_ledger
+from ....domain.ledger.browsing import Search, browse
+from ....domain.ledger.entries import EARLIEST_DAY, Entry, Kind, Loan
+from ....domain.ledger.ledger import Clearable
+from ....domain.ledger.summary import By, Summary, summarise
+from ....domain.ledger.words import Period
+from ..dependencies import Keeper, Visitor
+from ..paging import Page, Paging
+from ..rows import Body, Day, Phrase, Row, RowId, get_row
+from ..transfers import Download
+from ..writes import Receipt, Writer, Written
+
+router = APIRouter(prefix="/ledger", tags=["Ledger"])
+
+Amount = Annotated[str, Field(description='A number, or a sum such as "412/4".', examples=["12.50"])]
+_END_OF_TIME = datetime.date(2200, 1, 1)
+
+
+class EntryRow(Row):
+    kind: Kind
+    amount: Decimal
+    currency: str
+    date: datetime.date
+    category: str
+    note: str
+    merchant: str
+    tags: list[str]
+    account: str
+    to_account: str
+    person: str
+    loan: Loan | None
+
+
+class EntryChange(Body):
+    """What is left out stays. An empty text or list empties its field."""
+
+    amount: Annotated[Amount, Field(min_length=1)] | None = None
+    kind: Kind | None = None
+    date: Day | None = None
+    category: str | None = None
+    currency: str | None = None
+    note: str | None = None
+    merchant: str | None = None
+    tags: list[str] | None = None
+    account: str | None = None
+    to_account: str | None = None
+
+    def arguments(self) -> dict[str, object]:
+        return self.model_dump(exclude={"date"}, exclude_none=True) | {"when": self.date and self.date.isoformat()}
+
+
+class NewEntry(EntryChange):
+    """By default an expense, today, in your currency, filed by its note."""
+
+    amount: Annotated[Amount, Field(min_length=1)]  # pyright: ignore[reportIncompatibleVariableOverride, reportGeneralTypeIssues]
+
+
+@dataclass
+class Filters:
+    start: Day | None = None
+    end: Annotated[Day | None, Query(description="The day after the last.")] = None
+    q: Annotated[Phrase, Query(description="Parts of words, an amount or a category.")] = ""
+    kind: Kind | None = None
+    category: Phrase = ""
+    tag: Phrase = ""
+    account: Phrase = ""
+    currency: Phrase = ""
+    person: Phrase = ""
+
+    @property
+    def period(self) -> Period:
+        return Period(self.start or EARLIEST_DAY, self.end or _END_OF_TIME)
+
+    @property
+    def search(self) -> Search:
+        return Search("", self.category, self.kind, self.tag, self.q, self.account, self.currency, self.person)
+
+
+Filtered = Annotated[Filters, Depends()]
+
+
+@router.get("/entries")
+def list_entries(keeper: Keeper, visitor: Visitor, filters: Filtered, paging: Paging) -> Page[EntryRow]:
+    """The latest day first."""
+    with keeper.unit(visitor.id) as unit:
+        after = paging.after(tuple[Day, RowId])
+        found = browse(unit, filters.search, filters.period, after, paging.limit + 1)
+        return paging.page([EntryRow.of(unit, each) for each in found], key=lambda row: (row.date, row.id))
+
+
+@router.post("/entries", status_code=201)
+def add_entry(entry: NewEntry, writer: Writer) -> Written[EntryRow]:
+    return writer.written(writer.write("ledger_insert", entry.arguments()), Entry, EntryRow.of)
+
+
+@router.get("/entries/{id}")
+def get_entry(id: RowId, keeper: Keeper, visitor: Visitor) -> EntryRow:
+    with keeper.unit(visitor.id) as unit:
+        return EntryRow.of(unit, get_row(unit, Entry, id))
+
+
+@router.patch("/entries/{id}")
+def change_entry(id: RowId, change: EntryChange, writer: Writer) -> Written[EntryRow]:
+    """A category that was guessed follows a new note, unless `category` is given too."""
+    given = change.arguments()
+    clear = [name for name in get_args(Clearable) if name in given and (name == "tags" or not given[name])]
+    return writer.written(writer.change(Entry, id, "ledger_update", given | {"clear": clear}), Entry, EntryRow.of)
+
+
+@router.delete("/entries/{id}")
+def delete_entry(id: RowId, writer: Writer) -> Receipt:
+    return Receipt.of(writer.change(Entry, id, "ledger_delete"))
+
+
+@router.get("/summary")
+def summarise_entries(keeper: Keeper, visitor: Visitor, filters: Filtered, by: By = "category") -> Summary:
+    """Totals of the same entries, one for each currency. `parts` breaks down `kind`, or else spending."""
+    with keeper.unit(visitor.id) as unit:
+        return summarise(unit, filters.period, filters.search, filters.kind or "expense", by)
+
+
+@router.get("/export", response_class=Download)
+def export_entries(
+    keeper: Keeper,
+    visitor: Visitor,
+    format: Format = "csv",
+    period: Annotated[Phrase, Query(description='In words, or as "2027-03-01/2027-04-01". By default all.')] = "",
+) -> Response:
+    with keeper.unit(visitor.id) as unit:
+        content, _ = export_ledger(unit, format, period)
+        return Download(content, f"ledger-{unit.now.date()}.{EXTENSIONS[format]}")

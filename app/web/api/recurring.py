@@ -1,0 +1,79 @@
+"""Entries that post themselves."""
+
+from datetime import date
+from decimal import Decimal
+from typing import Self
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from ....domain.ledger.entries import Kind
+from ....domain.ledger.recurring import Recurring
+from ....domain.unit import Unit
+from ....language import Repeat
+from ....language.times.describe import describe_repeat
+from ..dependencies import Keeper, Visitor
+from ..rows import Body, Row, RowId
+from ..writes import Receipt, Writer, Written
+
+router = APIRouter(prefix="/ledger/recurring", tags=["Ledger"])
+
+
+class RecurringRow(Row):
+    kind: Kind
+    amount: Decimal
+    currency: str
+    category: str
+    note: str
+    account: str
+    to_account: str
+    repeat: Repeat
+    rule: str = Field(description="The repetition in words.")
+    next_date: date | None
+
+    @classmethod
+    def of(cls, unit: Unit, record: Recurring) -> Self:
+        return cls(**dict(record), rule=describe_repeat(record.repeat, unit.voice.language))
+
+
+class RecurringRows(BaseModel):
+    items: list[RecurringRow]
+
+
+class RecurringChange(Body):
+    amount: str = ""
+    note: str = ""
+    category: str = ""
+    when: str = Field(default="", examples=["every month on the 1st"])
+
+
+class NewRecurring(RecurringChange):
+    kind: Kind = "expense"
+    currency: str = ""
+    account: str = ""
+    to_account: str = ""
+
+
+@router.get("")
+def list_recurring(keeper: Keeper, visitor: Visitor) -> RecurringRows:
+    """The next to post first."""
+    order = [Recurring.table.c.next_date, Recurring.table.c.id]
+    with keeper.unit(visitor.id) as unit:
+        return RecurringRows(items=[RecurringRow.of(unit, r) for r in unit.find(Recurring, order=order, limit=None)])
+
+
+@router.post("", status_code=201)
+def add_recurring(rule: NewRecurring, writer: Writer) -> Written[RecurringRow]:
+    return writer.written(writer.write("ledger_recurring_insert", rule.model_dump()), Recurring, RecurringRow.of)
+
+
+@router.patch("/{id}")
+def change_recurring(id: RowId, change: RecurringChange, writer: Writer) -> Written[RecurringRow]:
+    """What it has posted stays as it is."""
+    outcome = writer.change(Recurring, id, "ledger_recurring_update", change.model_dump())
+    return writer.written(outcome, Recurring, RecurringRow.of)
+
+
+@router.delete("/{id}")
+def stop_recurring(id: RowId, writer: Writer) -> Receipt:
+    return Receipt.of(writer.change(Recurring, id, "ledger_recurring_delete"))
