@@ -55,8 +55,9 @@ def read_assets(folder: Path = FOLDER) -> Assets:
     essentials = [*frame, *(f"{root}/{name}" for name in (*sorted(joined), "icons/icon.svg"))]
     build = json.dumps({"version": version, "root": root, "pages": pages, "essentials": essentials})
     preloads = "".join(f'<link rel="modulepreload" href="{address}">' for address in frame)
+    cards = [path.stem for path in sorted(folder.glob("cards/*.js"))]
     index = Template(files["index.html"].decode()).substitute(
-        version=version, root=root, pages=" ".join(pages), preloads=preloads
+        version=version, root=root, pages=" ".join(pages), cards=" ".join(cards), preloads=preloads
     )
     files |= joined | {"index.html": index.encode(), "sw.js": files["sw.js"].replace(b'"__BUILD__"', build.encode())}
     return Assets(version, pages, {name: Asset(data, MEDIA_TYPES[Path(name).suffix]) for name, data in files.items()})

@@ -25,14 +25,12 @@ class Browsers:
         self.chromium, self.screen = chromium, screen
         self.contexts, self.problems, self.allowed = [], [], []
 
-    def open(self, url, *, cookies=None, language="en", theme="light", screen=None, **options):
+    def open(self, url, *, cookies=(), language="en", theme="light", screen=None, **options):
         usual = {"locale": LOCALES[language], "color_scheme": theme, "reduced_motion": "reduce"}
         usual |= {"service_workers": "block", **SCREENS[screen or self.screen]}
         context = self.chromium.new_context(base_url=url, **usual | options)
         context.set_default_timeout(PATIENCE)
-        context.add_cookies(
-            [{"name": name, "value": value, "url": _top(url)} for name, value in (cookies or {}).items()]
-        )
+        context.add_cookies(list(cookies))
         context.on("console", self._hear)
         context.on("weberror", lambda failure: self.problems.append(failure.error.stack or failure.error.message))
         context.on("request", lambda request: self._check_host(request.url, url))
@@ -101,7 +99,22 @@ def screen(request):
 
 
 @pytest.fixture
-def browsers(chromium, screen):
+def browsers(chromium, screen, serve):
+    """It asks for `serve` so that pages are checked and closed before their servers stop."""
     opened = Browsers(chromium, screen)
     yield opened
     opened.close()
+
+
+@pytest.fixture
+def visit(request, serve, browsers):
+    """Opens a page as a person, or with None as a stranger. A server is started for the person's keeper if need be."""
+    servers = {}
+
+    def open_page(person, path="/", *, server=None, **options):
+        if not server:
+            keeper = getattr(person, "keeper", None) or request.getfixturevalue("keeper")
+            server = servers[keeper] = servers.get(keeper) or serve(keeper)
+        return browsers.open(server.url + path, cookies=[server.cookie(person)] if person else [], **options)
+
+    return open_page

@@ -2,6 +2,7 @@ from contextlib import ExitStack
 
 import pytest
 
+from daykeeper.tests.app.web.browsing import browsers, chromium, screen, visit  # noqa: F401 - fixtures
 from daykeeper.tests.app.web.served import Served
 
 

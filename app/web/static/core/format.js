@@ -1,8 +1,10 @@
 // Money, numbers and times as the user reads them. Times are in the profile's zone, whatever the device's is.
 // A moment is a Date or an ISO time with an offset. A day is "2027-03-10", and belongs to no zone.
 
-import { user } from "./session.js";
+import { now, user } from "./session.js";
 import { language, locale, t } from "./words.js";
+
+export { now };
 
 const DAY = 86_400_000;
 const formats = new Map();
@@ -40,17 +42,6 @@ export function fileSize(bytes) {
 export function formatted(value, options, tag) {
   const timeZone = isDay(value) ? "UTC" : user.value?.timezone;
   return formatter("DateTimeFormat", { ...options, timeZone }, tag).format(new Date(value));
-}
-
-// The server's clock decides what today is, since a device's can be wrong.
-let skew = 0;
-
-export function setClock(serverTime) {
-  skew = new Date(serverTime) - Date.now();
-}
-
-export function now() {
-  return new Date(Date.now() + skew);
 }
 
 /** The day on which a moment falls for the user. */

@@ -42,8 +42,8 @@ export function usePaged(path, query, { live = true } = {}) {
 
   const { data: pages, ...state } = useFetched(path, query, live, async (had = []) => {
     const all = [...had];
-    while (all.length < depth.current.pages && (!all.length || all.at(-1).next)) {
-      all.push(await api.get(path, { ...query, cursor: all.at(-1)?.next }));
+    while (all.length < depth.current.pages && (!all.length || all.at(-1).next_cursor)) {
+      all.push(await api.get(path, { ...query, cursor: all.at(-1)?.next_cursor }));
     }
     return all;
   });
@@ -53,7 +53,7 @@ export function usePaged(path, query, { live = true } = {}) {
     return state.reload(state.loading ? [] : pages);
   }
   const data = pages?.flatMap((page) => page.items);
-  return { ...state, reload: () => state.reload(), data, first: pages?.[0], more: pages?.at(-1).next ? more : null };
+  return { ...state, reload: () => state.reload(), data, first: pages?.[0], more: pages?.at(-1).next_cursor ? more : null };
 }
 
 function useFetched(path, query, live, load) {

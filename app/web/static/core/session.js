@@ -13,8 +13,17 @@ export async function refreshUser() {
     if (error.status !== 401) throw error;
     return null;
   });
-  await speak(found?.language_chosen === false ? browserLanguage() : (found?.language ?? browserLanguage()));
-  if (JSON.stringify(found) !== JSON.stringify(user.value)) user.set(found);
+  if (found) skew = new Date(found.now) - Date.now();
+  await speak(found?.language_chosen ? found.language : browserLanguage());
+  const lasting = found && { ...found, now: undefined };
+  if (JSON.stringify(lasting) !== JSON.stringify(user.value)) user.set(lasting);
+}
+
+let skew = 0;
+
+/** By the server's clock, since a device's can be wrong. */
+export function now() {
+  return new Date(Date.now() + skew);
 }
 
 // A wrong password is a 401 too, so the session is asked about and not assumed to be over.

@@ -33,7 +33,7 @@ export function App() {
 function Frame({ page, parts, query, framed }) {
   const [main, arrived] = [useRef(), useRef(false)];
   useEffect(() => {
-    if (!page) return navigate(`/${destinations()[0].name}${location.search}`, { replace: true });
+    if (!page) return navigate(`/${destinations()[0]?.name ?? "chat"}${location.search}`, { replace: true });
     scrollTo(0, 0);
     if (arrived.current) main.current.focus({ preventScroll: true });
     arrived.current = true;

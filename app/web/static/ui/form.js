@@ -27,7 +27,7 @@ export function Form({ onSubmit, onCancel, submit = t("common.save"), danger, ex
       setState({});
     } catch (failure) {
       setState({ error: messageOf(failure) });
-      form.elements[failure.field]?.focus?.();
+      form.elements[failure.fields?.[0]?.field]?.focus?.();
     }
     sending.current = false;
   }
