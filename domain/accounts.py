@@ -46,9 +46,13 @@ profiles = record_table(
     Column("default_hour", Time, nullable=False, server_default="09:00"),
 )
 
-_THIS = users.c.id == bindparam("user")
-_LOCK = select(users.c.id).where(_THIS).with_for_update(key_share=True)
-_READ = select(profiles, users.c.role, users.c.last_language, users.c.current_thread).join(users).where(_THIS)
+_READ = (
+    select(profiles, users.c.role, users.c.last_language, users.c.current_thread)
+    .join_from(users, profiles)
+    .where(users.c.id == bindparam("user"))
+)
+# The profile is locked too, after the user, so that it is read as the writer before left it.
+_LOCK = _READ.with_for_update(key_share=True, of=[users, profiles])
 
 
 class Profile(Record, frozen=True):
@@ -115,10 +119,8 @@ class Accounts:
 
     def user(self, connection: Connection, user_id: str, now: datetime, *, lock: bool = False) -> User:
         """The user, created on first use. Writers take `lock`, so that one user's writes run one after another."""
-        if lock:  # Its own statement, so that the profile is read as the writer before left it.
-            connection.execute(_LOCK, {"user": user_id})
-        row = connection.execute(_READ, {"user": user_id}).first()
-        if row is None:
+        row = connection.execute(_LOCK if lock else _READ, {"user": user_id}).first()
+        if row is None:  # Or an undo put the profile back while the lock was awaited: the next read finds it.
             self._create(connection, user_id, now)
             return self.user(connection, user_id, now, lock=lock)
         profile = Profile(**row._mapping)

@@ -13,9 +13,9 @@ from sqlalchemy import (
     ColumnElement,
     Connection,
     DateTime,
+    FromClause,
     Identity,
     Index,
-    Insert,
     Integer,
     Select,
     Table,
@@ -31,7 +31,7 @@ from sqlalchemy import (
     true,
     update,
 )
-from sqlalchemy.dialects.postgresql import ARRAY, JSONB, insert
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB, Insert, insert
 
 from ..storage.schema import metadata
 from .records import Record, owner, revisions
@@ -47,14 +47,6 @@ counters = Table(
     Column("table_name", Text, primary_key=True),
     Column("last_id", Integer, nullable=False),
 )
-_COUNT = (
-    insert(counters)
-    .on_conflict_do_update(
-        constraint=counters.primary_key, set_={"last_id": counters.c.last_id + insert(counters).excluded.last_id}
-    )
-    .returning(counters.c.last_id)
-)
-
 # One row for each row that a batch changed. A batch is what one "undo" reverts: a turn, a direct call or an import.
 changes = Table(
     "changes",
@@ -103,6 +95,16 @@ class Journal:
         self.changes: list[Change] = []
 
     def add(self, kind: type[R], rows: Sequence[Mapping[str, Any]]) -> list[R]:
+        if len(rows) != 1:
+            return self._add_in_steps(kind, rows)
+        row = {"created_at": self._now, **rows[0]}
+        values = {f"new_{name}": value for name, value in row.items()}
+        values |= {"user": self._user_id, "in_batch": self._batch, "now": self._now}
+        added = self._records(kind, _adding_one(kind.table, tuple(row)), [values])
+        self.changes.append(Change(None, added[0]))
+        return added
+
+    def _add_in_steps(self, kind: type[R], rows: Sequence[Mapping[str, Any]]) -> list[R]:
         if not rows:
             return []
         table, first = kind.table, reserve_ids(self._connection, self._user_id, kind.table, len(rows))
@@ -191,13 +193,29 @@ class Journal:
 
 def reserve_ids(connection: Connection, user_id: str, table: Table, count: int) -> int:
     """The first of `count` new row numbers. A number is never given out again, even after its row is deleted."""
-    counted = connection.execute(_COUNT, {"user_id": user_id, "table_name": table.name, "last_id": count})
+    counted = connection.execute(_counting(table), {"user": user_id, "count": count})
     return counted.scalar_one() - count + 1
 
 
 def forget_old_changes(connection: Connection, now: datetime) -> None:
     """Drop the before-images that undo can no longer reach. What was deleted is then gone for good."""
     connection.execute(delete(changes).where(changes.c.made_at < now - UNDO_WINDOW))
+
+
+@cache
+def _counting(table: Table) -> Insert:
+    counting = insert(counters).values(user_id=bindparam("user"), table_name=table.name, last_id=bindparam("count", 1))
+    more = {"last_id": counters.c.last_id + counting.excluded.last_id}
+    return counting.on_conflict_do_update(constraint=counters.primary_key, set_=more).returning(counters.c.last_id)
+
+
+@cache
+def _adding_one(table: Table, names: tuple[str, ...]) -> Select[Any]:
+    """Numbers a row, adds it and notes it, in one round trip instead of three."""
+    number = select(_counting(table).cte("counted")).scalar_subquery()
+    given = {name: bindparam(f"new_{name}", type_=table.c[name].type) for name in names}
+    added = _adding(table).values(user_id=bindparam("user"), id=number, **given).cte("added")
+    return select(added).add_cte(_changes_of(table, added, None, added.c.revision).cte("noted"))
 
 
 @cache
@@ -208,19 +226,27 @@ def _adding(table: Table) -> Insert:
 @cache
 def _noting(table: Table, added: bool) -> Insert:
     """Where a batch changes a row twice, its first before-image and its last revision stand."""
-    values = {
-        "user_id": table.c.user_id,
-        "batch": bindparam("in_batch", type_=Text),
-        "table_name": literal(table.name),
-        "row_id": table.c.id,
-        "made_at": bindparam("now", type_=DateTime(timezone=True)),
-        "before": null() if added else func.to_jsonb(table.table_valued()),
-        "revision_after": table.c.revision if added else bindparam("after", type_=BigInteger),
-    }
     rows = (table.c.user_id == bindparam("user")) & (table.c.id == any_(bindparam("ids", type_=ARRAY(Integer))))
-    noting = insert(changes).from_select(list(values), select(*values.values()).where(rows))
+    if added:
+        return _changes_of(table, table, None, table.c.revision, rows)
+    noting = _changes_of(table, table, func.to_jsonb(table.table_valued()), bindparam("after", type_=BigInteger), rows)
     again = {"revision_after": noting.excluded.revision_after}
     return noting.on_conflict_do_update(constraint=changes.primary_key, set_=again)
+
+
+def _changes_of(
+    table: Table, rows: FromClause, before: ColumnElement[Any] | None, revision: ColumnElement[int], *where: Any
+) -> Insert:
+    values = {
+        "user_id": rows.c.user_id,
+        "batch": bindparam("in_batch", type_=Text),
+        "table_name": literal(table.name),
+        "row_id": rows.c.id,
+        "made_at": bindparam("now", type_=DateTime(timezone=True)),
+        "before": null() if before is None else before,
+        "revision_after": revision,
+    }
+    return insert(changes).from_select(list(values), select(*values.values()).where(*where))
 
 
 def _before_images(table: Table, noted: ColumnElement[bool]) -> Select[Any]:

@@ -14,6 +14,7 @@ from langgraph.graph.state import CompiledStateGraph
 
 from ..nodes.attachments import with_files_stored
 from ..nodes.threads import Threads
+from ..storage.checkpoints import NEW_INPUT
 
 
 class GuardedGraph(CompiledStateGraph[Any, Any, Any, Any]):
@@ -27,24 +28,29 @@ class GuardedGraph(CompiledStateGraph[Any, Any, Any, Any]):
         return cls(threads=threads, **{name: value for name, value in vars(graph).items() if name != "__orig_class__"})
 
     def stream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> Iterator[Any]:
-        thread_id, input, options = self._admitted(input, config, options)
+        thread_id, input, config, options = self._admitted(input, config, options)
         with self.threads.locks.hold(thread_id):
             yield from super().stream(input, config, **options)
-            self.threads.checkpointer.trim(thread_id)
+            if self.threads.checkpointer.is_due_a_trim(thread_id):
+                self.threads.checkpointer.trim(thread_id)
 
     async def astream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> AsyncIterator[Any]:
-        thread_id, input, options = await asyncio.to_thread(self._admitted, input, config, options)
+        thread_id, input, config, options = await asyncio.to_thread(self._admitted, input, config, options)
         async with self.threads.locks.ahold(thread_id):
             async with aclosing(cast(AsyncGenerator[Any], super().astream(input, config, **options))) as events:
                 async for event in events:
                     yield event
-            await asyncio.to_thread(self.threads.checkpointer.trim, thread_id)
+            if self.threads.checkpointer.is_due_a_trim(thread_id):
+                await self.threads.checkpointer.atrim(thread_id)
 
     def _admitted(
         self, input: Any, config: RunnableConfig | None, options: dict[str, Any]
-    ) -> tuple[str, Any, dict[str, Any]]:
+    ) -> tuple[str, Any, RunnableConfig, dict[str, Any]]:
         configurable = {**(self.config or {}).get("configurable", {}), **(config or {}).get("configurable", {})}
         thread_id, context = self.threads.admit(configurable, options.get("context"))
         input = with_files_stored(input, context, self.threads.services)
+        marked = {**(config or {}).get("configurable", {}), NEW_INPUT: isinstance(input, dict)}
+        config = {**(config or {}), "configurable": marked}
         # One checkpoint a turn is enough, because a turn that is cut off can be replayed from its stored plan.
-        return thread_id, input, options | {"context": context, "durability": options.get("durability") or "exit"}
+        durability = options.get("durability") or "exit"
+        return thread_id, input, config, options | {"context": context, "durability": durability}

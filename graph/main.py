@@ -12,13 +12,14 @@ from typing import get_args
 from langgraph.graph import END, START, StateGraph
 
 from ..language.reader.reading import Domain
-from ..nodes.asking import asking_node
+from ..nodes.asking import AskingNode
 from ..nodes.reply import Reply, after_reply
 from ..nodes.router import Router, hand_off
 from ..nodes.services import Services
 from ..nodes.state import Input, Output, State
 from ..nodes.threads import Threads
 from ..tools.call import Context
+from .branches import Branch
 from .guarded import GuardedGraph
 from .subgraph import build_subgraph
 
@@ -27,13 +28,13 @@ DOMAINS: tuple[Domain, ...] = get_args(Domain)
 
 def build_graph(services: Services, threads: Threads) -> GuardedGraph:
     builder = StateGraph(State, context_schema=Context, input_schema=Input, output_schema=Output)
-    builder.add_node("router", asking_node("route", Router(services)))
+    builder.add_node("router", AskingNode(Router(services)))
     for domain in DOMAINS:
         builder.add_node(domain, build_subgraph(domain, services))
         builder.add_edge(domain, "reply")
     builder.add_node("reply", Reply(services))
 
     builder.add_edge(START, "router")
-    builder.add_conditional_edges("router", hand_off, [*DOMAINS, "reply"])
-    builder.add_conditional_edges("reply", after_reply, ["router", END])
+    builder.add_conditional_edges("router", Branch(hand_off), [*DOMAINS, "reply"])
+    builder.add_conditional_edges("reply", Branch(after_reply), ["router", END])
     return GuardedGraph.around(builder.compile(threads.checkpointer, name="daykeeper"), threads)

@@ -5,21 +5,22 @@ from langgraph.graph.state import CompiledStateGraph
 
 from ..language.reader.reading import Domain
 from ..nodes.act import Act
-from ..nodes.asking import asking_node
+from ..nodes.asking import AskingNode
 from ..nodes.plan import Plan
 from ..nodes.services import Services
 from ..nodes.state import TaskInput, TaskOutput, TaskState
 from ..tools.call import Context
+from .branches import Branch
 
 
 def build_subgraph(domain: Domain, services: Services) -> CompiledStateGraph[TaskState, Context, TaskInput, TaskOutput]:
     builder = StateGraph(TaskState, context_schema=Context, input_schema=TaskInput, output_schema=TaskOutput)
-    builder.add_node("plan", asking_node("plan", Plan(services)))
+    builder.add_node("plan", AskingNode(Plan(services)))
     builder.add_node("tools", Act(services))
 
     builder.add_edge(START, "plan")
-    builder.add_conditional_edges("plan", _has_result, {True: END, False: "tools"})
-    builder.add_conditional_edges("tools", _has_result, {True: END, False: "plan"})
+    builder.add_conditional_edges("plan", Branch(_has_result), {True: END, False: "tools"})
+    builder.add_conditional_edges("tools", Branch(_has_result), {True: END, False: "plan"})
     return builder.compile(name=domain)
 
 

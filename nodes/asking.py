@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from langchain_core.messages import AIMessage, BaseMessage
-from langchain_core.runnables import Runnable, RunnableLambda
+from langchain_core.runnables import Runnable, RunnableConfig
 
 from ..adapters.chat import ModelError
 from .gate import Asker
@@ -31,9 +31,12 @@ class Prompt:
 Asking = Generator[Prompt, AIMessage, T]
 
 
-def asking_node(name: str, body: Callable[[Any], Asking[Update]]) -> Runnable[Any, Update]:
-    def run(state: Any) -> Update:
-        work, answer = body(state), None
+class AskingNode(Runnable[Any, Update]):
+    def __init__(self, body: Callable[[Any], Asking[Update]]) -> None:
+        self._body = body
+
+    def invoke(self, input: Any, config: RunnableConfig | None = None, **_: Any) -> Update:
+        work, answer = self._body(input), None
         while isinstance(next_ := _advance(work, answer), Prompt):
             try:
                 answer = next_.model.ask(next_.messages, next_.tools, next_.on_text)
@@ -41,16 +44,14 @@ def asking_node(name: str, body: Callable[[Any], Asking[Update]]) -> Runnable[An
                 answer = error
         return next_
 
-    async def arun(state: Any) -> Update:
-        work, answer = body(state), None
+    async def ainvoke(self, input: Any, config: RunnableConfig | None = None, **_: Any) -> Update:
+        work, answer = self._body(input), None
         while isinstance(next_ := await asyncio.to_thread(_advance, work, answer), Prompt):
             try:
                 answer = await next_.model.aask(next_.messages, next_.tools, next_.on_text)
             except ModelError as error:
                 answer = error
         return next_
-
-    return RunnableLambda(run, arun, name=name)
 
 
 def notice_of(error: ModelError) -> Notice:

@@ -41,8 +41,8 @@ def take_in(
     if not conversation.title and row.reply is None:
         conversations.name_after(conversation, stored)
 
-    last = turns.previous(unit.connection, unit.user.id, thread_id)
-    memo = Memo(**last.answer["memo"]) if last and last.answer and last.id > conversation.deleted_through else Memo()
+    follows = row.previous_answer and row.previous_id > conversation.deleted_through
+    memo = Memo(**row.previous_answer["memo"]) if follows else Memo()
     if row.routing:  # A retry answers what the first try did, whatever has been asked since.
         memo = Memo(**row.routing["memo"])
     turn = Turn(id=row.id, thread_id=thread_id, text=row.text, received_at=row.received_at, memo=memo)
@@ -50,7 +50,7 @@ def take_in(
         routing = Routing()
     elif row.routing is not None:
         routing = Routing(**row.routing["routing"])
-    elif answers is not None and answers != (last and last.id):
+    elif answers is not None and answers != (row.previous_id):
         routing = Routing(notices=[Notice(key="chat.outdated_button")])
     else:
         routing = _refusal(text)

@@ -1,6 +1,7 @@
 """LangGraph's Postgres checkpointer on our pool, for `invoke` and `ainvoke` alike."""
 
 import asyncio
+from collections import Counter
 from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import Any, LiteralString, cast
@@ -22,6 +23,11 @@ from . import checkpoint_queries as queries
 from .database import Database
 from .migrations import SET_UP_LOCK
 
+NEW_INPUT = "__new_input"
+"""In a run's `configurable`: it resumes nothing, so its calls of subgraphs have no checkpoints to look for."""
+TRIM_EVERY = 10
+_MOST_COUNTED = 10_000
+
 
 class Checkpointer(PostgresSaver):
     """Connects on first use. Of classes outside LangGraph's safe list, only `allowed_types` are revived from state."""
@@ -32,6 +38,7 @@ class Checkpointer(PostgresSaver):
         super().__init__(cast(Any, None), serde=serde)
         self._database = database
         self._set_up = False
+        self._runs: Counter[str] = Counter()
 
     def setup(self) -> None:
         """Create or update the tables, in one transaction. First use does this."""
@@ -55,6 +62,9 @@ class Checkpointer(PostgresSaver):
             with batch() if pipeline else nullcontext(), connection.cursor(binary=True, row_factory=dict_row) as cursor:
                 yield cursor
 
+    def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
+        return None if _is_new(config) else super().get_tuple(config)
+
     def list(
         self,
         config: RunnableConfig | None,
@@ -65,6 +75,13 @@ class Checkpointer(PostgresSaver):
     ) -> Iterator[CheckpointTuple]:
         # Read to the end first, or a caller who stops half way would keep a pooled connection.
         yield from tuple(super().list(config, filter=filter, before=before, limit=limit))
+
+    def is_due_a_trim(self, thread_id: str) -> bool:
+        """Counts a run. True for a thread's first in this process, and for one in TRIM_EVERY after it."""
+        if len(self._runs) > _MOST_COUNTED:
+            self._runs.clear()
+        self._runs[thread_id] += 1
+        return self._runs[thread_id] % TRIM_EVERY == 1
 
     def trim(self, thread_id: str, keep: int = 10) -> None:
         """Delete all but a thread's newest `keep` root checkpoints, with whatever only the others needed.
@@ -89,7 +106,7 @@ class Checkpointer(PostgresSaver):
         super().prune(thread_ids, strategy="delete" if strategy == "delete_all" else strategy)
 
     async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
-        return await asyncio.to_thread(self.get_tuple, config)
+        return None if _is_new(config) else await asyncio.to_thread(self.get_tuple, config)
 
     async def alist(
         self,
@@ -135,6 +152,11 @@ class Checkpointer(PostgresSaver):
 
     async def aprune(self, thread_ids: Sequence[str], *, strategy: str = "keep_latest") -> None:
         await asyncio.to_thread(self.prune, thread_ids, strategy=strategy)
+
+
+def _is_new(config: RunnableConfig) -> bool:
+    configurable = config.get("configurable", {})
+    return bool(configurable.get(NEW_INPUT)) and ":" in configurable.get("checkpoint_ns", "")
 
 
 def _next_migration(connection: Connection) -> int:

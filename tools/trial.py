@@ -10,9 +10,8 @@ from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 
 from ..domain.accounts import User
-from ..domain.calls.outcomes import kept_outcome
-from ..domain.calls.switches import Switch, read_switches
-from ..domain.conversations import turns
+from ..domain.calls.admission import admission
+from ..domain.calls.switches import Switch
 from ..domain.journal import Change
 from ..domain.records import Record
 from ..domain.refusals import Refusal
@@ -58,7 +57,8 @@ class Trial:
     def perform(self, order: Order) -> None:
         """Raises Refusal, or whatever the tool does."""
         connection, user = self.unit.connection, self.unit.user
-        if order.key and (kept := kept_outcome(connection, user.id, order.key)):
+        known = admission(connection, user.id, made_storable(order.tool), order.key, self.caller.turn_id)
+        if kept := known.kept:
             # First of all, because what was done stays done even if its tool has been switched off since.
             if order.digest and order.digest != kept["order"].get("digest"):
                 raise Refusal("call.key_reused")
@@ -70,16 +70,12 @@ class Trial:
                 self._note(self.tools[order.tool], order, self.waited[position], [])
                 return
             order = order.model_copy(update={"brought": [to_jsonable_python(self.waited[position])]})
-        tool = self._admitted(order)
+        tool = self._admitted(order, known.switch)
         if tool.help and order.arguments.get("help"):
             self.outcomes.append(Outcome(order=order, status="done", data=tool.help))
             return
         arguments = _validated(tool, order)
-        if (
-            _has_effect(tool, self.caller)
-            and self.caller.turn_id
-            and not turns.is_open(connection, self.caller.turn_id)
-        ):
+        if known.too_late and _has_effect(tool, self.caller):
             raise Refusal("call.stopped")
         for row, revision in order.expects.items():
             self._expect(row, revision)
@@ -104,7 +100,7 @@ class Trial:
         asked = (each for each in self.unit.journal.changes if not (each.undone or each.side_effect))
         return len({_name(each.record) for each in asked if each.before})
 
-    def _admitted(self, order: Order) -> Tool:
+    def _admitted(self, order: Order, switch: Switch) -> Tool:
         tool, user = self.tools.get(order.tool), self.unit.user
         if tool is None:
             raise Refusal("call.unknown", tool=summary(order.tool))
@@ -114,7 +110,6 @@ class Trial:
             raise Refusal("call.not_permitted", tool=tool.name)
         if tool.needs and not tool.is_set_up(self.outside.settings):
             raise Refusal("call.not_set_up", tool=tool.name, what=tool.needs.what)
-        switch = read_switches(self.unit.connection).get(tool.name, Switch(tool.name))
         if not switch.is_on_for(user.id):
             raise Refusal(
                 "call.retired" if switch.successor else "call.off", tool=tool.name, successor=switch.successor

@@ -36,7 +36,7 @@ outcomes = Table(
 
 _THIS = (outcomes.c.user_id == bindparam("user")) & (outcomes.c.key == bindparam("wanted"))
 _KEEP = insert(outcomes).on_conflict_do_nothing()
-_KEPT = select(outcomes.c.outcome).where(_THIS)
+KEPT = select(outcomes.c.outcome).where(_THIS)
 
 
 def keep_outcome(
@@ -51,7 +51,7 @@ def replace_outcome(connection: Connection, user_id: str, key: str, outcome: Map
 
 
 def kept_outcome(connection: Connection, user_id: str, key: str) -> dict[str, Any] | None:
-    return connection.scalar(_KEPT, {"user": user_id, "wanted": key})
+    return connection.scalar(KEPT, {"user": user_id, "wanted": key})
 
 
 def outcomes_of_turn(connection: Connection, user_id: str, turn_id: int) -> list[dict[str, Any]]:

@@ -65,33 +65,36 @@ steps = Table(
 )
 
 _THIS = turns.c.id == bindparam("turn")
-_IN_THREAD = (turns.c.user_id == bindparam("user")) & (turns.c.thread_id == bindparam("thread"))
-_BEGIN = insert(turns).on_conflict_do_nothing().returning(turns)
-_PREVIOUS = (
-    select(turns.c.id, turns.c.answer)
-    .where(_IN_THREAD, turns.c.reply.is_not(None))
-    .order_by(turns.c.id.desc())
+_earlier = turns.alias("earlier")
+_LATEST_ANSWERED = (
+    select(_earlier.c.id)
+    .where(_earlier.c.user_id == bindparam("user"), _earlier.c.thread_id == bindparam("thread"))
+    .where(_earlier.c.reply.is_not(None))
+    .order_by(_earlier.c.id.desc())
     .limit(1)
 )
+_PREVIOUS = (
+    _LATEST_ANSWERED.scalar_subquery().label("previous_id"),
+    _LATEST_ANSWERED.with_only_columns(_earlier.c.answer).scalar_subquery().label("previous_answer"),
+)
+_BEGIN = insert(turns).on_conflict_do_nothing().returning(turns, *_PREVIOUS)
 _UPDATE = update(turns).where(_THIS)
 _FINISH = _UPDATE.where(turns.c.reply.is_(None)).returning(turns)
-_IS_OPEN = select(turns.c.reply.is_(None)).where(_THIS)
 
 
 def begin(
     connection: Connection, user_id: str, thread_id: str, message_id: str, text: str, now: datetime
 ) -> RowMapping:
-    """The turn for this message: a new one, or the one that an earlier try began."""
+    """The turn for this message: a new one, or the one that an earlier try began.
+
+    It comes with the `previous_id` and `previous_answer` of the thread's latest answered turn.
+    """
     turn = {"user_id": user_id, "thread_id": thread_id, "message_id": message_id, "text": text, "received_at": now}
-    if added := connection.execute(_BEGIN, turn).mappings().first():
+    thread = {"user": user_id, "thread": thread_id}
+    if added := connection.execute(_BEGIN, turn | thread).mappings().first():
         return added
-    begun = select(turns).where(_IN_THREAD, turns.c.message_id == message_id)
-    return connection.execute(begun, {"user": user_id, "thread": thread_id}).mappings().one()
-
-
-def previous(connection: Connection, user_id: str, thread_id: str) -> RowMapping | None:
-    """The thread's latest answered turn."""
-    return connection.execute(_PREVIOUS, {"user": user_id, "thread": thread_id}).mappings().first()
+    this = (turns.c.user_id == user_id) & (turns.c.thread_id == thread_id) & (turns.c.message_id == message_id)
+    return connection.execute(select(turns, *_PREVIOUS).where(this), thread).mappings().one()
 
 
 def keep_routing(connection: Connection, turn_id: int, routing: Mapping[str, Any]) -> None:
@@ -130,7 +133,3 @@ def forget_plans(connection: Connection, before: datetime) -> None:
     planned = (turns.c.received_at < before) & turns.c.reply.is_not(None) & turns.c.routing.is_not(None)
     connection.execute(delete(steps).where(steps.c.turn_id.in_(select(turns.c.id).where(planned))))
     connection.execute(update(turns).where(planned).values(routing=None))
-
-
-def is_open(connection: Connection, turn_id: int) -> bool:
-    return bool(connection.scalar(_IS_OPEN, {"turn": turn_id}))

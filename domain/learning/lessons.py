@@ -50,6 +50,8 @@ class Lesson(BaseModel, coerce_numbers_to_str=True, str_strip_whitespace=True):
 class _Unrecorded(Journal):
     """Learning is no turn of the user's, so "undo" must pass over it and still revert what they last did."""
 
+    add = Journal._add_in_steps
+
     def change(self, record: R, **values: Any) -> R:
         statement = update(record.table).where(self._rows(record.table, [record.id])).values(**values)
         [changed] = self._records(type(record), statement.returning(record.table))
