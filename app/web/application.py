@@ -10,6 +10,7 @@ from starlette.middleware import Middleware
 from starlette.middleware.gzip import GZipMiddleware
 
 from ..keeper import Daykeeper
+from . import shell
 from .api import PREFIX, routers
 from .boundary import Boundary
 from .dependencies import administrator, signed_in
@@ -48,4 +49,5 @@ def build_app(keeper: Daykeeper, hosts: Iterable[str] = ()) -> FastAPI:
         app.include_router(router, prefix=f"{PREFIX}/admin", dependencies=[Depends(administrator)])
     for router in routers("router"):
         app.include_router(router, prefix=PREFIX, dependencies=[Depends(signed_in)])
+    app.include_router(shell.router)
     return app
