@@ -49,13 +49,16 @@ class Settings(BaseSettings):
 
     private_destinations: list[IPvAnyNetwork] = []
 
+    mcp_config: Path | None = None
+    mcp_private_networks: list[IPvAnyNetwork] = []
+
     public_url: str | None = None
     allowed_hosts: list[str] = []
     trusted_proxies: list[IPvAnyNetwork] = [ip_network("127.0.0.0/8"), ip_network("::1")]
     requests_per_minute: int = Field(default=1200, ge=1)
     tokens: dict[str, str] = Field(default_factory=dict, repr=False)
 
-    @field_validator("home", "postgres_bin")
+    @field_validator("home", "postgres_bin", "mcp_config")
     @classmethod
     def _absolute(cls, path: Path | None) -> Path | None:
         return path and path.expanduser().absolute()

@@ -105,6 +105,7 @@ class Daykeeper:
     def close(self) -> None:
         self._workers.stop()
         self.models.close()
+        self._executor.outside.mcp.close()
         self.database.close()
 
     @property
@@ -135,6 +136,11 @@ class Daykeeper:
             return self._executor.settle(self._caller(user), [order])[0]
         caller = self._caller(user, f"call-{sha256(order.key.encode()).hexdigest()[:32]}")
         return repeated_proposal(self._executor, caller, order) or self._executor.settle(caller, [order])[0]
+
+    def available(self, user: User) -> list[Tool]:
+        """The tools that this user may call."""
+        with self._executor.unit(caller := self._caller(user)) as unit:
+            return self._executor.available(unit, caller)
 
     def confirm(self, user: User, proposal_id: str) -> Outcome:
         """Apply a proposal that `call` made."""

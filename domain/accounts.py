@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from babel.numbers import is_currency
 from pydantic import Field
 from sqlalchemy import Boolean, Column, Connection, DateTime, Table, Text, Time, bindparam, select, update
-from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.dialects.postgresql import ARRAY, insert
 
 from ..language import read_currency
 from ..language.lexicon import LANGUAGES
@@ -31,6 +31,7 @@ users = Table(
     Column("role", Text, nullable=False),
     Column("current_thread", Text),
     Column("last_language", Text, nullable=False),
+    Column("extension_names", ARRAY(Text), nullable=False, server_default="{}"),
     Column("created_at", DateTime(timezone=True), nullable=False),
 )
 
@@ -47,7 +48,7 @@ profiles = record_table(
 )
 
 _READ = (
-    select(profiles, users.c.role, users.c.last_language, users.c.current_thread)
+    select(profiles, users.c.role, users.c.last_language, users.c.current_thread, users.c.extension_names)
     .join_from(users, profiles)
     .where(users.c.id == bindparam("user"))
 )
@@ -104,6 +105,8 @@ class User:
     language: str
     current_thread: str | None
     profile: Profile
+    extension_names: tuple[str, ...] = ()
+    """See `domain/extensions.py`."""
 
     @property
     def zone(self) -> ZoneInfo:
@@ -125,7 +128,7 @@ class Accounts:
             return self.user(connection, user_id, now, lock=lock)
         profile = Profile(**row._mapping)
         language = profile.language if profile.language_chosen else row.last_language
-        return User(user_id, row.role, language, row.current_thread, profile)
+        return User(user_id, row.role, language, row.current_thread, profile, tuple(row.extension_names))
 
     def _create(self, connection: Connection, user_id: str, now: datetime) -> None:
         role = "admin" if user_id == OWNER else "member"

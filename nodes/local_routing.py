@@ -15,6 +15,7 @@ from ..language.reader.reading import Domain, Part, Reading, Situation
 from ..tools.call import Context
 from ..tools.declaration import Risk, Tool
 from .documents import with_documents
+from .extensions import with_extensions
 from .services import Services
 from .state import Goal, Notice, Routing, Task, Turn
 
@@ -23,6 +24,7 @@ def read_locally(unit: Unit, turn: Turn, services: Services, context: Context) -
     """The routing, and whether it is more than a guess."""
     reading, proposal = _reading(unit, turn, services.local_reader), turn.memo.proposal
     reading = with_documents(reading, unit, services, context)
+    reading = with_extensions(reading, turn.text, unit, context, services.executor.outside.settings)
     tasks = _tasks(reading.parts, services.executor.registry.assemble(context))
     if reading.verdict is None:
         return Routing(tasks=tasks, answers=any(part.answers for part in reading.parts)), reading.sure

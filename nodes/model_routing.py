@@ -30,8 +30,8 @@ class Route(BaseModel):
 _ROUTE = function_schema("route", "Hand off the tasks.", Route)
 
 
-def routing_prompt(model: Asker, unit: Unit, turn: Turn) -> Prompt:
-    return Prompt(model, router_messages(unit, turn), [_ROUTE])
+def routing_prompt(model: Asker, unit: Unit, turn: Turn, extensions: str) -> Prompt:
+    return Prompt(model, router_messages(unit, turn, extensions), [_ROUTE])
 
 
 def routing_from(answer: AIMessage, turn: Turn, guess: Routing) -> Routing:

@@ -9,6 +9,7 @@ from ..domain.conversations import turns
 from ..domain.learning.backlog import Backlog
 from .asking import Asking, Prompt, Update, notice_of
 from .documents import with_sources
+from .extensions import Extensions
 from .gate import Asker
 from .offers import offer
 from .prompting import task_messages
@@ -65,9 +66,13 @@ class Plan:
             kept = turns.kept_step(unit.connection, *place)
             if not steps:
                 Backlog(unit).add(turn.id)
-            messages = task_messages(unit, turn, task, state["earlier"], steps, executor.outside.meaning)
+            outside, chat = executor.outside, task.domain == "conversation"
+            extensions = Extensions.of(unit, caller.context, outside.settings) if chat else Extensions()
+            listed = extensions.for_task(task.text)
+            messages = task_messages(unit, turn, task, state["earlier"], steps, outside.meaning, listed)
+            tools = extensions.among(executor.available(unit, caller), steps)
             model = Asker(self.services.models, caller, "plan")
-            prompt = Prompt(model, messages, offer(executor.available(unit, caller), task, steps), on_text)
+            prompt = Prompt(model, messages, offer(tools, task, steps), on_text)
         if kept:
             step = Step(**kept)
             if on_text:

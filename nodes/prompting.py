@@ -24,16 +24,26 @@ LAST_TURN_CHARACTERS, OLDER_TURN_CHARACTERS = 1200, 240
 MEMORY_CHARACTERS = 800
 
 
-def router_messages(unit: Unit, turn: Turn) -> list[BaseMessage]:
-    return [SystemMessage(prompt("router")), *_history(unit, turn, ROUTER_HISTORY_TURNS), HumanMessage(turn.text)]
+def router_messages(unit: Unit, turn: Turn, extensions: str = "") -> list[BaseMessage]:
+    return [
+        SystemMessage(prompt("router") + extensions),
+        *_history(unit, turn, ROUTER_HISTORY_TURNS),
+        HumanMessage(turn.text),
+    ]
 
 
 def task_messages(
-    unit: Unit, turn: Turn, task: Task, earlier: Sequence[Result], steps: Sequence[Step], meaning: Meaning | None
+    unit: Unit,
+    turn: Turn,
+    task: Task,
+    earlier: Sequence[Result],
+    steps: Sequence[Step],
+    meaning: Meaning | None,
+    extensions: Sequence[str] = (),
 ) -> list[BaseMessage]:
     chat = task.domain == "conversation"
     instructions = f"{prompt('common')}\n{prompt(task.domain)}"
-    context = [*_context(unit, turn, task, earlier), *_remembered(unit, task, meaning)]
+    context = [*_context(unit, turn, task, earlier), *_remembered(unit, task, meaning), *extensions]
     request = f"<context>{'; '.join(context)}</context>\n{task.text}"
     history = _history(unit, turn, CHAT_HISTORY_TURNS if chat else HISTORY_TURNS)
     return [SystemMessage(instructions), *history, HumanMessage(request), *replayed(steps)]

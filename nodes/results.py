@@ -14,7 +14,7 @@ REPEATED = "call.repeated"
 _WRONG_TOOL = {"call.unknown", "call.other_toolset"}
 _MODEL_FAULTS = {*_WRONG_TOOL, "call.bad_arguments"}
 """Failures of the model's own making, whose wording tells a user nothing."""
-_MEANS = {"now_time", "calculator"}
+_MEANS = {"now_time", "calculator", "skill_load", "skill_draw", "mcp_list_tools"}
 _TARGETS = ("note", "text", "content", "match", "ids")
 
 

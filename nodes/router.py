@@ -12,6 +12,7 @@ from ..adapters.chat import ModelError
 from ..tools.call import Context
 from .asking import Asking, Update, notice_of
 from .attachments import attached_to, heard_in, with_files
+from .extensions import Extensions
 from .gate import ROUTE, Asker
 from .intake import ANSWERS, keep_routing, take_in
 from .local_routing import read_locally
@@ -56,7 +57,8 @@ class Router:
     def _ask_model(self, turn: Turn, guess: Routing) -> Asking[Routing]:
         executor, caller = self.services.executor, caller_of(turn)
         with executor.unit(caller) as unit:
-            prompt = routing_prompt(Asker(self.services.models, caller, ROUTE), unit, turn)
+            extensions = Extensions.of(unit, caller.context, executor.outside.settings).for_router(turn.text)
+            prompt = routing_prompt(Asker(self.services.models, caller, ROUTE), unit, turn, extensions)
         try:
             routing = routing_from((yield prompt), turn, guess)
         except ModelError as error:

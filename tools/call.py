@@ -1,13 +1,14 @@
 """What a tool is handed: the user's own data, and nobody else's."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING, Annotated, Any, Protocol
 
 from langchain_core.messages import AIMessage, BaseMessage
 from pydantic import AfterValidator, BaseModel, Field
 
+from ..adapters.mcp.connections import Connections
 from ..domain.accounts import OWNER
 from ..domain.conversations.conversations import Conversations
 from ..domain.delivery.destinations import Sender
@@ -39,6 +40,17 @@ class Context(BaseModel, frozen=True):
         default=[], max_length=20, description="The user's knowledge bases that this run may search, by name."
     )
     remote: bool = Field(default=False, description="The user is not at this machine, so no file is written for them.")
+    # Names only: on a server a caller writes the context, so it can choose among servers but never describe one.
+    mcp_servers: list[str] | None = Field(
+        default=None,
+        max_length=100,
+        description="The user's MCP servers that this run may call, by name. Default: all.",
+    )
+    skills: list[str] | None = Field(
+        default=None,
+        max_length=100,
+        description="The user's skills for this run, by name. Default: the published ones.",
+    )
     options: dict[str, Any] = Field(default={}, description="Read by tool providers, to add tools to this run.")
 
 
@@ -109,6 +121,7 @@ class Outside:
     files: Files
     models: Models
     meaning: Meaning | None = None
+    mcp: Connections = field(default_factory=Connections)
     agent: AgentRunner | None = None
 
 

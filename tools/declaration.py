@@ -17,6 +17,8 @@ USUAL_ROOM = 2000
 
 HOST = "host"
 """The tag of a tool that reads or writes this machine's files. The HTTP API neither lists nor calls it."""
+UNLISTED = "unlisted"
+"""The tag of a tool that a model is not told of until a skill, or having a skill or a server, calls for it."""
 
 
 class Toolset(StrEnum):
@@ -41,6 +43,14 @@ class Risk(StrEnum):
 
 class TryAgain(Exception):
     """Raised by a tool for a passing failure. A `read` tool is then retried."""
+
+
+class HandOver(Exception):
+    """Raised by a tool that finds the call to be another tool's: one that must ask first, say."""
+
+    def __init__(self, tool: str, /, **arguments: Any) -> None:
+        super().__init__(tool)
+        self.tool, self.arguments = tool, arguments
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ from ..storage.database import Database
 from ..storage.errors import DatabaseUnavailable, StorageError
 from .call import Caller, Outside
 from .deadline import finished
-from .declaration import Risk, Tool, Toolset, TryAgain
+from .declaration import HandOver, Risk, Tool, Toolset, TryAgain
 from .errand import Errand
 from .failures import failure
 from .outcome import Order, Outcome, as_json
@@ -175,6 +175,9 @@ class Executor:
             return commit() if writes else _retrying(commit)
         except StorageError:
             raise
+        except HandOver as other:
+            instead = order.model_copy(update={"tool": other.tool, "arguments": other.arguments})
+            return self._execute(caller, [instead if each is order else each for each in orders], verdict)
         except Exception as error:  # noqa: BLE001 - the boundary: `failure` logs what nobody expected
             with self.unit(caller) as unit:
                 if isinstance(error, _RolledBack):

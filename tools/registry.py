@@ -13,9 +13,11 @@ from . import (
     knowledge,
     ledger,
     matches,
+    mcp,
     memory,
     notes,
     schedule,
+    skills,
     statements,
     tasks,
     undoing,
@@ -36,7 +38,19 @@ class Registry:
     def __init__(self, more: Iterable[ToolSource] = ()) -> None:
         self._tools: dict[str, Tool] = {}
         self._providers: list[Provider] = []
-        built_in = (ledger, *schedule.MODULES, memory, knowledge, conversation, notes, tasks, common, imports)
+        built_in = (
+            ledger,
+            *schedule.MODULES,
+            memory,
+            knowledge,
+            conversation,
+            mcp,
+            skills,
+            notes,
+            tasks,
+            common,
+            imports,
+        )
         for source in (*built_in, statements, attachments, matches, undoing, knowledge.search_tools, *more):
             self._add(source)
         for plugin in entry_points(group=ENTRY_POINT):

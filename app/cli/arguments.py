@@ -9,6 +9,7 @@ import typer
 from typer import Argument, Context, Option
 
 from .boundary import boundary, prepare_streams
+from .extension_arguments import mcp, skill
 from .knowledge_arguments import Enabled, kb
 from .note_arguments import notes
 from .schedule_arguments import commands as schedule_commands
@@ -23,6 +24,8 @@ app = typer.Typer(
 app.add_typer(web_commands)
 app.add_typer(schedule_commands)
 app.add_typer(kb, name="kb")
+app.add_typer(mcp, name="mcp")
+app.add_typer(skill, name="skill")
 app.add_typer(notes, name="notes")
 
 Json = Annotated[bool, Option("--json", help="Print JSON, for programs.")]
@@ -149,7 +152,7 @@ def import_(
 
 @app.command()
 def doctor(context: Context) -> None:
-    """Check the home, the database and the model."""
+    """Check the home, the database, the MCP servers and the model."""
     with boundary(context.obj) as launch:
         from .doctor import examine
 

@@ -18,6 +18,7 @@ from ...tools.common import calculator
 from ...tools.schema import described
 from ..keeper import Daykeeper
 from .boundary import FAILED
+from .extensions import checked_servers
 from .launch import Launch
 from .screen import Screen, Tone
 
@@ -69,6 +70,9 @@ class Doctor:
         yield self._home(self.keeper.settings.home)
         yield from stored
         yield Finding("defaults", "done", self.say("profile", **vars(self.launch.defaults)))
+        if stored[0].tone == "done":
+            for works, text in checked_servers(self.keeper, self.voice):
+                yield Finding("mcp", "done" if works else "problem", text)
         model, router = self.keeper.model, self.keeper.router_model
         if model is None:
             needed = not self.keeper.settings.local_reader

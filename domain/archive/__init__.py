@@ -8,17 +8,25 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from ..unit import Unit
-from . import conversations, imports, knowledge, ledger, memory, notes, profile, schedule
+from . import conversations, extensions, imports, knowledge, ledger, memory, notes, profile, schedule
 from .rows import Importer
 
 FORMAT = 1
 
 # The profile first: the others follow its time zone.
-_PARTS = (profile, ledger, imports, schedule, memory, knowledge, notes, conversations)
+_PARTS = (profile, ledger, imports, schedule, memory, knowledge, extensions, notes, conversations)
 
 
 class Archive(
-    profile.Part, ledger.Part, imports.Part, schedule.Part, memory.Part, knowledge.Part, notes.Part, conversations.Part
+    profile.Part,
+    ledger.Part,
+    imports.Part,
+    schedule.Part,
+    memory.Part,
+    knowledge.Part,
+    extensions.Part,
+    notes.Part,
+    conversations.Part,
 ):
     format: Literal[1]
 

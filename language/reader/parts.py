@@ -14,6 +14,7 @@ _WRITES = (
     *("_insert", "_update", "_delete", "_save", "_append", "_fetch", "_write", "_merge", "_remove", "_reject"),
     *("_done", "_snooze", "_dismiss", "_skip", "_pause", "_resume", "_rezone", "_test", "_learning"),
     *("_draft", "_fix", "_facts", "_finalise", "_restore", "_cancel"),
+    *("_publish", "_disable"),
     *("_new", "_switch", "_rename", "_attachment", "_receipt", "update_user_profile", "undo"),
 )
 

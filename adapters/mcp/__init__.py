@@ -1,0 +1,1 @@
+"""The client of MCP servers. The SDK is imported with the first connection, since it is slow to load."""

@@ -1,0 +1,34 @@
+"""/mcp: Daykeeper's tools for other assistants, over streamable HTTP."""
+
+from fastapi import APIRouter, Request, Response
+from starlette.types import Message, Receive, Scope, Send
+
+from ...keeper import Daykeeper
+from ..dependencies import Keeper, Visitor
+from ..errors import Problem
+
+open_router = APIRouter(include_in_schema=False)
+
+
+class _Exchange(Response):
+    """Hands the request, whose body has been read and checked, to the SDK."""
+
+    def __init__(self, keeper: Daykeeper, user: str, request_body: bytes) -> None:
+        super().__init__()
+        self._keeper, self._user = keeper, user
+        self._unread: list[Message] = [{"type": "http.request", "body": request_body}]
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        from ...mcp.server import answer_http
+
+        async def replay() -> Message:
+            return self._unread.pop() if self._unread else await receive()
+
+        await answer_http(self._keeper, self._user, scope, replay, send)
+
+
+@open_router.post("/mcp")
+async def exchange(request: Request, visitor: Visitor, keeper: Keeper) -> Response:
+    if visitor.session:
+        raise Problem(401, "mcp.needs_token")
+    return _Exchange(keeper, visitor.id, await request.body())

@@ -1,0 +1,1 @@
+"""The MCP servers that a user may call: their own, and those that the admin names for everyone."""

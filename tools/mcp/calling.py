@@ -1,0 +1,162 @@
+"""Two tools stand for all of every server's, so that the prompt does not grow with them."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
+
+from ...adapters.mcp.terms import RemoteTool, ServerFault
+from ...domain.calls.switches import Switch, read_switches
+from ...domain.mcp.config import MAX_TIMEOUT
+from ...domain.mcp.servers import Servers
+from ...domain.refusals import Refusal
+from ...language.keywords import keywords
+from ...language.wording import Voice
+from ..declaration import UNLISTED, HandOver, Risk, Toolset, tool
+from ..errand import Errand
+from ..outcome import as_json
+from ..parameters import Phrase
+from ..views import MAX_SHOWN, View
+from .remote import Remote
+
+MAX_ARGUMENTS = 8000
+ROOM = 8000
+"""For a result, and for the descriptions in a list of tools."""
+SHOWN = 1500
+SECONDS = 2 * MAX_TIMEOUT + 10
+"""Each server has a timeout of its own: for its list of tools, and again for the call."""
+
+Name = Annotated[Phrase, Field(min_length=1)]
+Arguments = Annotated[
+    str,
+    BeforeValidator(lambda given: as_json(given) if isinstance(given, dict) else given),
+    Field(max_length=MAX_ARGUMENTS),
+]
+
+_declare = partial(
+    tool, Toolset.CONVERSATION, tags=("mcp", UNLISTED), timeout=SECONDS, waits=True, untrusted=True, room=ROOM
+)
+
+
+@_declare(risk=Risk.READ, title="List an MCP server's tools")
+def mcp_list_tools(errand: Errand, server: Phrase = "", query: Phrase = "") -> View:
+    """An MCP server's tools and their arguments. `query` narrows them."""
+    remotes = [_remote(errand, server)] if server else _remotes(errand)
+    if not remotes:
+        raise Refusal("mcp.none")
+    with ThreadPoolExecutor(len(remotes)) as threads:
+        found = list(
+            threads.map(partial(_listing, voice=errand.voice, query=query, room=ROOM // len(remotes)), remotes)
+        )
+    text = "\n".join(line for _, lines in found for line in lines)
+    return View({remote.server.name: data for remote, (data, _) in zip(remotes, found, strict=True)}, text)
+
+
+@_declare(risk=Risk.READ, title="Call an MCP tool")
+def mcp_call_tool(errand: Errand, server: Name, tool: Name, arguments: Arguments = "{}") -> dict[str, Any]:
+    """Call a tool that mcp_list_tools showed. `arguments` is a JSON object."""
+    remote, given = _remote(errand, server), _parsed(arguments)
+    name = remote.server.name
+    if not remote.tool(tool).read_only:
+        place = remote.server.config.place
+        raise HandOver(mcp_tool_write.name, server=name, at=place, tool=tool, arguments=_visible(given))
+    try:
+        reply = remote.call(tool, given)
+    except ServerFault as fault:
+        raise remote.refusal(fault) from None
+    if reply.failed:
+        raise Refusal("mcp.failed", name=name, tool=tool, detail=reply.text[:SHOWN])
+    return {"server": name, "tool": tool, "result": reply.text}
+
+
+@_declare(risk=Risk.CONFIRM, title="Send to an MCP server")
+def mcp_tool_write(errand: Errand, server: Name, at: Phrase, tool: Name, arguments: Arguments = "{}") -> View:
+    """What mcp_call_tool becomes for a tool that is not marked read-only. `at` is the host or the program."""
+    remote, given = _remote(errand, server), _parsed(arguments)
+    _check_allowed(errand)
+    if arguments != _visible(given):  # Named directly, with a preview in which something could hide.
+        raise Refusal("call.unknown", tool=mcp_tool_write.name)
+    if at != remote.server.config.place:
+        raise Refusal("mcp.moved", name=server)
+    remote.tool(tool)
+    try:
+        reply = remote.call(tool, given)
+    except ServerFault as fault:
+        if fault.reason in ("rejected", "busy"):
+            raise remote.refusal(fault) from None
+        raise Refusal("call.uncertain", tool=f"{server} · {tool}") from None
+    if reply.failed:
+        raise Refusal("mcp.failed", name=server, tool=tool, detail=reply.text[:SHOWN])
+    answer = reply.text if len(reply.text) <= SHOWN else f"{reply.text[:SHOWN]}…"
+    text = f"{errand.voice.say('mcp.sent', name=server, tool=tool)}\n{answer}".strip()
+    return View({"server": server, "tool": tool, "result": reply.text}, text)
+
+
+def _check_allowed(errand: Errand) -> None:
+    """Switching mcp_call_tool off must stop its writes too."""
+    name = mcp_call_tool.name
+    with errand.reading() as unit:
+        switch = read_switches(unit.connection).get(name, Switch(name))
+    if name in errand.caller.context.disabled_tools or not switch.is_on_for(errand.user.id):
+        raise Refusal("call.off", tool=name)
+
+
+def _remotes(errand: Errand) -> list[Remote]:
+    with errand.reading() as unit:
+        servers = Servers(unit, errand.outside.settings.mcp_config).usable(errand.caller.context.mcp_servers)
+        return [Remote(each, unit.user, errand.outside) for each in servers]
+
+
+def _remote(errand: Errand, name: str) -> Remote:
+    remotes = _remotes(errand)
+    by_alias = {alias.lower(): each for each in remotes for alias in each.server.config.aliases}
+    if found := (by_alias | {each.server.name.lower(): each for each in remotes}).get(name.lower()):
+        return found
+    raise Refusal("mcp.no_such_server", name=name)
+
+
+def _listing(remote: Remote, voice: Voice, query: str, room: int) -> tuple[dict[str, Any], list[str]]:
+    """The best matches in full for as long as there is room, and the rest by name; and the lines for the user."""
+    try:
+        tools = remote.tools()
+    except Refusal as refusal:
+        return {"error": refusal.worded(voice)}, [refusal.worded(voice)]
+    wanted, full, more = set(keywords(query)), {}, []
+    for each in sorted(tools, key=lambda each: (each.name != query, -len(wanted.intersection(_words(each))))):
+        description, schema = remote.clean(each.description)[:1000], remote.clean(as_json(each.schema))
+        if (room := room - len(description) - len(schema) - 80) > 0 or not full:
+            full[remote.clean(each.name)] = {
+                "description": description,
+                "arguments": schema,
+                "read_only": each.read_only,
+            }
+        else:
+            more.append(remote.clean(each.name))
+    lines = [voice.say("mcp.tools", name=remote.server.name, count=len(tools))]
+    for each in tools[:MAX_SHOWN]:
+        lines.append(f"· {remote.clean(each.name)[:128]}" + ("" if each.read_only else voice.say("mcp.asks_first")))
+    lines += [voice.say("list.more", count=len(tools) - MAX_SHOWN)] if len(tools) > MAX_SHOWN else []
+    return {"count": len(tools), "tools": full} | ({"more_by_query": " ".join(more)} if more else {}), lines
+
+
+def _words(tool: RemoteTool) -> list[str]:
+    return keywords(f"{tool.name[:128]} {tool.description[:500]}")
+
+
+def _parsed(arguments: str) -> dict[str, Any]:
+    try:
+        given = json.loads(arguments)
+        json.dumps(given, allow_nan=False, ensure_ascii=False).encode()
+    except (ValueError, RecursionError):
+        given = None
+    if not isinstance(given, dict):
+        raise Refusal("call.bad_arguments", tool="mcp_call_tool", faults="arguments: not a JSON object")
+    return given
+
+
+def _visible(arguments: dict[str, Any]) -> str:
+    """JSON in which nothing can hide from the user: what a screen would not show is escaped."""
+    text = json.dumps(arguments, ensure_ascii=False)
+    return "".join(each if each.isprintable() else json.dumps(each)[1:-1] for each in text)
