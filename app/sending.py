@@ -6,6 +6,7 @@ from datetime import UTC, timedelta
 from uuid import UUID
 
 from ..domain.delivery import outbox
+from ..domain.delivery.subscriptions import Subscription, drop
 from ..nodes.services import Services
 from ..storage.database import Database
 from ..storage.errors import LockTimeout
@@ -28,10 +29,22 @@ def send_owed(database: Database, services: Services, is_stopping: Callable[[], 
                 letter = outbox.next_letter(unit, place)
             if letter is None:
                 return
-            error = services.executor.outside.sender.send(letter.url, letter.text, trusted=letter.trusted)
+            error, is_dead = _send(services, context, letter)
             with services.unit(context) as unit:
-                outbox.record(unit, place, letter, error)
+                outbox.record(unit, place, letter, error, final=is_dead)
+                if is_dead:
+                    drop(unit, place)
     # Something may be left: this process is stopping, or the lock's holder may have looked for the last time.
     later = services.clock().astimezone(UTC).replace(microsecond=0) + _LOOK_AGAIN
     with database.transaction() as connection:
         outbox.wake(connection, job.user_id, place, later, once=True)
+
+
+def _send(services: Services, context: Context, letter: outbox.Letter) -> tuple[str | None, bool]:
+    """Why it failed, if it did, and whether the destination will never take another."""
+    if subscription := Subscription.in_url(letter.url):
+        from .pushing import DEAD, push  # Its cryptography is slow to import.
+
+        error = push(services, context, subscription, letter)
+        return error, error in DEAD
+    return services.executor.outside.sender.send(letter.url, letter.text, trusted=letter.trusted), False

@@ -17,6 +17,7 @@ from sqlalchemy import Connection, Engine, create_engine, event, exc
 from sqlalchemy.pool import ConnectionPoolEntry
 
 from ..settings import Settings
+from .announcements import Listener
 from .errors import DatabaseUnavailable
 from .locks import Locks
 from .migrations import migrate
@@ -54,6 +55,7 @@ class Database:
         self._opened: _Opened | None = None
         self._closed = False
         self.locks = Locks(lambda: self._use().server.connect())
+        self.listener = Listener(lambda: self._use().server.connect())
 
     def __enter__(self) -> Self:
         self.open()
@@ -71,6 +73,7 @@ class Database:
         """Drop every connection and lock, and stop the private cluster if nobody else uses it."""
         self._closed = True
         self.locks.close()
+        self.listener.close()
         with self._opening:
             opened, self._opened = self._opened, None
             atexit.unregister(self._close_at_exit)

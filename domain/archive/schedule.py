@@ -11,6 +11,7 @@ from ..accounts import checked_zone
 from ..briefings import briefings
 from ..calendars.reading import read_calendar
 from ..delivery.destinations import MOST_DESTINATIONS, Destination, Destinations, QuietHours
+from ..delivery.subscriptions import Subscription
 from ..refusals import Refusal
 from ..schedule.events import MAX_TEXT
 from ..schedule.inbox import Kind, Notification, notifications
@@ -81,10 +82,12 @@ def export(unit: Unit) -> dict[str, Any]:
     def notification(each: Notification) -> dict[str, Any]:
         return written(unit, each, "text", "late", "reminder_uid", "kind", **_moments(unit, each, "due", "event_at"))
 
+    # A browser's subscription works only with this server's key, and for one session.
+    places = [each for each in every(unit, Destination) if not Subscription.in_url(each.url)]
     return {
         "reminders": [_written_reminder(unit, each) for each in every(unit, Reminder)],
         "notifications": [notification(each) for each in notifications(unit.connection, unit.user.id)],
-        "destinations": [written(unit, each, "name", "service", url=each.url) for each in every(unit, Destination)],
+        "destinations": [written(unit, each, "name", "service", url=each.url) for each in places],
         "quiet_hours": [written(unit, each, "start", "end") for each in every(unit, QuietHours)],
         "briefings": [written(unit, each, "kind", "repeat") for each in briefings.subscribed(unit)],
     }
@@ -99,7 +102,7 @@ def restore(importer: Importer, part: Part) -> None:
 
     def notification(saved: SavedNotification) -> dict[str, Any] | None:
         values = saved.model_dump(include={"text", "due", "late", "kind", "event_at"})
-        values |= {"reminder_uid": saved.reminder_uid or uuid4(), "shown": True}
+        values |= {"reminder_uid": saved.reminder_uid or uuid4(), "shown": True, "dismissed": True}
         return None if (saved.reminder_uid, saved.due) in fired else values
 
     def destination(saved: SavedDestination) -> dict[str, Any] | None:

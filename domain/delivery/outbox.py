@@ -40,7 +40,7 @@ JOB = "send"
 MOST_ATTEMPTS = 12
 FIRST_BACKOFF, LONGEST_BACKOFF = timedelta(seconds=30), timedelta(hours=1)
 KEPT = timedelta(days=30)
-REASONS = ("private", "admin_only", "bad_url", "unreachable")
+REASONS = ("private", "admin_only", "bad_url", "unreachable", "expired", "signed_out")
 """The errors that have a wording. Any other is shown as the sender gave it."""
 
 Status = Literal["waiting", "sent", "failed", "dropped"]
@@ -86,6 +86,7 @@ class Letter:
     url: str
     text: str
     trusted: bool
+    notification: Notification | None
 
 
 def post(connection: Connection, fired: Sequence[Any], now: datetime) -> None:
@@ -136,18 +137,19 @@ def next_letter(unit: Unit, place: UUID) -> Letter | None:
     allowed = [deliveries.c.notification_id.is_(None)] if quiet_until else []
     due = select(deliveries).where(mine, deliveries.c.at <= now, *allowed).order_by(deliveries.c.at, deliveries.c.id)
     if row := connection.execute(due.limit(1)).first():
-        text = _text(unit, row.notification_id)
-        return Letter(row.id, row.attempts, not row.notification_id, destination.url, text, unit.user.role == "admin")
+        about = next(iter(unit.newest(Notification, occurrences.c.id == row.notification_id, limit=1)), None)
+        text, trusted = _text(unit, about), unit.user.role == "admin"
+        return Letter(row.id, row.attempts, not row.notification_id, destination.url, text, trusted, about)
     if later := connection.scalar(select(func.min(deliveries.c.at)).where(mine)):
         wake(connection, unit.user.id, place, max(later, (quiet_until or later).astimezone(UTC)), once=True)
     return None
 
 
-def record(unit: Unit, place: UUID, letter: Letter, error: str | None) -> None:
+def record(unit: Unit, place: UUID, letter: Letter, error: str | None, *, final: bool = False) -> None:
     """After a failure the destination's other deliveries wait too, so a dead one costs one attempt at a time."""
     now, attempts = unit.moment.astimezone(UTC), letter.attempts + 1
     values: dict[str, Any] = {"status": "failed" if error else "sent", "at": now}
-    if error and attempts < MOST_ATTEMPTS and not letter.is_test:
+    if error and attempts < MOST_ATTEMPTS and not (letter.is_test or final):
         values = {"at": now + min(FIRST_BACKOFF * 2**letter.attempts, LONGEST_BACKOFF)}
     this = deliveries.c.id == letter.id
     unit.connection.execute(update(deliveries).where(this).values(attempts=attempts, error=error, **values))
@@ -182,8 +184,7 @@ def _waiting_for(unit: Unit, place: UUID) -> ColumnElement[bool]:
     return _WAITING & (deliveries.c.user_id == unit.user.id) & (deliveries.c.destination_uid == place)
 
 
-def _text(unit: Unit, number: int | None) -> str:
-    found = unit.newest(Notification, occurrences.c.id == number, limit=1) if number else []
-    if not found:
+def _text(unit: Unit, about: Notification | None) -> str:
+    if not about:
         return unit.voice.say("delivery.test")
-    return found[0].model_copy(update={"late": unit.moment - found[0].due > LATE_AFTER}).line(unit.voice)
+    return about.model_copy(update={"late": unit.moment - about.due > LATE_AFTER}).line(unit.voice)

@@ -16,6 +16,7 @@ from ...language import Repeat, read_repeat
 from ...language.times.describe import describe_repeat
 from ...language.wording import Voice
 from ...storage import jobs
+from ...storage.announcements import announce
 from ...storage.schema import metadata
 from ..journal import reserve_ids
 from ..matching import has_words, is_within
@@ -172,6 +173,7 @@ def _post(unit: Unit, rule: Recurring, days: list[date]) -> None:
     rows = [{"id": first + n, "date": day, "uid": uuid5(rule.uid, day.isoformat())} for n, day in enumerate(days)]
     adding = insert(entries).values(user_id=user_id, revision=revisions.next_value(), created_at=unit.moment, **copied)
     connection.execute(adding.on_conflict_do_nothing(), rows)
+    announce(connection, user_id, entries.name)
     noting = insert(posted).values(user_id=user_id, recurring_uid=rule.uid, through=days[-1])
     connection.execute(noting.on_conflict_do_update(constraint=posted.primary_key, set_={"through": days[-1]}))
 

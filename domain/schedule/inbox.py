@@ -21,6 +21,7 @@ occurrences = record_table(
     Column("text", Text, nullable=False),
     Column("late", Boolean, nullable=False),
     Column("shown", Boolean, nullable=False, server_default="false"),
+    Column("dismissed", Boolean, nullable=False, server_default="false"),  # From the pop-ups of every page.
     Column("kind", Text, nullable=False, server_default="reminder"),
     Column("event_at", DateTime(timezone=True)),
     UniqueConstraint("user_id", "reminder_uid", "due"),

@@ -98,4 +98,6 @@ def upgrade() -> None:
     for name in ("began_at", "ended_at"):
         op.add_column("turns", sa.Column(name, sa.DateTime(timezone=True), nullable=True), schema="daykeeper")
     op.alter_column("turns", "began_at", server_default=sa.text("now()"), schema="daykeeper")
+    dismissed = sa.Column("dismissed", sa.Boolean(), server_default="false", nullable=False)
+    op.add_column("occurrences", dismissed, schema="daykeeper")
     op.execute(_ANNOUNCING)
