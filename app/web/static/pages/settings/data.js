@@ -1,0 +1,33 @@
+import { api, Button, Field, Form, h, navigate, Notice, openSheet, refreshUser, Section, t, toast, user } from "../../kit.js";
+import { PasswordField, USERNAME } from "../../forms/password.js";
+
+export default function Data() {
+  const ask = () => void openSheet({ title: t("settings.data.delete") }, (close) => h(Deletion, { close }));
+  const download = { icon: "download", href: api.address("/account/export"), download: "" };
+  return [
+    part("export", h(Button, download, t("settings.data.export_action"))),
+    part("delete", h(Button, { kind: "danger", icon: "trash", onclick: ask }, t("settings.data.delete_action"))),
+  ];
+}
+
+function part(name, button) {
+  return h(Section, { title: t(`settings.data.${name}`) }, h(".panel.stack", h("p.muted", t(`settings.data.${name}_text`)), h(".row", button)));
+}
+
+function Deletion({ close }) {
+  const { id, has_password: hasPassword } = user.value ?? {};
+  async function erase(values) {
+    await api.post("/account/delete", values, { retry: false, quiet: true });
+    close();
+    await refreshUser();
+    navigate("/sign-in", { replace: true });
+    toast(t("settings.data.deleted"));
+  }
+  return h(
+    Form,
+    { onSubmit: erase, onCancel: close, danger: true, submit: t("settings.data.for_good") },
+    h(Notice, { kind: "warning" }, t("settings.data.warning")),
+    h(Field, { label: t("settings.data.type_name", { name: id }), ...USERNAME, autocomplete: "off" }),
+    hasPassword && h(PasswordField, { label: t("sign-in.password"), name: "password" }),
+  );
+}
