@@ -158,11 +158,13 @@ def record(unit: Unit, place: UUID, letter: Letter, error: str | None, *, final:
         unit.connection.execute(update(deliveries).where(others).values(at=now + FIRST_BACKOFF, error=error))
 
 
-def latest(unit: Unit, limit: int, *, troubled: bool = False) -> list[Delivery]:
+def latest(unit: Unit, limit: int, *, troubled: bool = False, to: Destination | None = None) -> list[Delivery]:
     """The newest first. `troubled` keeps to those that have failed or are being retried."""
     sent = (occurrences.c.user_id == deliveries.c.user_id) & (occurrences.c.id == deliveries.c.notification_id)
     query = select(deliveries, occurrences.c.text).outerjoin(occurrences, sent)
     query = query.where(deliveries.c.user_id == unit.user.id, *([deliveries.c.error.is_not(None)] if troubled else []))
+    if to:
+        query = query.where(deliveries.c.destination_uid == to.uid)
     names, say = {each.uid: each.label for each in Destinations(unit).listed()}, unit.voice.say
     return [
         Delivery.model_validate(

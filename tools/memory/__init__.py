@@ -2,7 +2,7 @@
 
 from .keeping import memory_append, memory_delete, memory_save, memory_update
 from .learning import memory_learning, memory_reject
-from .profile import query_user_profile, update_user_profile
+from .profile import profile_update, query_user_profile, update_user_profile
 from .recalling import memory_explain, memory_history, memory_list, memory_search, query_knowledge_graph
 from .triples import import_triples
 
@@ -18,6 +18,7 @@ __all__ = [
     "memory_save",
     "memory_search",
     "memory_update",
+    "profile_update",
     "query_knowledge_graph",
     "query_user_profile",
     "update_user_profile",

@@ -1,6 +1,7 @@
 """The user's profile."""
 
-from typing import Annotated, get_args
+from datetime import time
+from typing import Annotated, Any, get_args
 
 from pydantic import Field
 
@@ -30,10 +31,33 @@ def update_user_profile(
     given |= {"language": language, "timezone": timezone, "currency": currency}
     if not (words := {field: value for field, value in given.items() if value}):
         raise Refusal("profile.nothing_to_change")
-    profile = call.unit.change_profile(**checked_profile(words))
-    details = (profile.detail(field, call.voice) for field in get_args(ProfileField) if field in words)
-    changed = f"{call.voice.say('profile.changed')} {' · '.join(details)}"
-    return View(profile, "\n".join([changed, *retired(call, call.memories.follow_profile(list(words)))]))
+    return _change(call, checked_profile(words))
+
+
+@tool(Toolset.DIRECT, risk=Risk.WRITE, title="Edit the profile", tags=("profile",))
+def profile_update(
+    call: Call,
+    name: Name | None = None,
+    assistant_name: Annotated[Name, Field(min_length=1)] | None = None,
+    assistant_emoji: Annotated[str, Field(max_length=16)] | None = None,
+    language: Phrase | None = None,
+    timezone: Annotated[Zone, Field(min_length=1)] | None = None,
+    currency: Annotated[Currency, Field(min_length=1)] | None = None,
+    default_hour: time | None = None,
+) -> View:
+    """For a form, which can also empty a field: no name, no emoji, or whichever language the user writes in."""
+    given = {"name": name, "assistant_name": assistant_name, "assistant_emoji": assistant_emoji, "language": language}
+    given |= {"timezone": timezone, "currency": currency}
+    values = checked_profile({field: value for field, value in given.items() if value is not None})
+    if name == "":
+        values["name"] = None
+    if language == "":
+        values |= {"language": call.unit.user.language, "language_chosen": False}
+    if default_hour is not None:
+        values["default_hour"] = time(default_hour.hour, default_hour.minute)
+    if not values:
+        raise Refusal("profile.nothing_to_change")
+    return _change(call, values)
 
 
 @tool(Toolset.MEMORY, risk=Risk.READ, title="Read the profile", tags=("profile",), rare=True)
@@ -41,3 +65,10 @@ def query_user_profile(call: Call, field: ProfileField | None = None) -> View:
     """The user's profile."""
     profile = call.unit.user.profile
     return View(profile, profile.detail(field, call.voice) if field else "\n".join(profile.details(call.voice)))
+
+
+def _change(call: Call, values: dict[str, Any]) -> View:
+    profile = call.unit.change_profile(**values)
+    details = (profile.detail(field, call.voice) for field in get_args(ProfileField) if field in values)
+    changed = f"{call.voice.say('profile.changed')} {' · '.join(details)}".strip()
+    return View(profile, "\n".join([changed, *retired(call, call.memories.follow_profile(list(values)))]))

@@ -71,8 +71,11 @@ def quiet_hours_update(call: Call, start: Phrase = "", end: Phrase = "", off: bo
 
 
 def line(delivery: outbox.Delivery, voice: Voice) -> str:
+    return f"{delivery.text[:60]} → {delivery.destination} · {standing(delivery, voice)}"
+
+
+def standing(delivery: outbox.Delivery, voice: Voice) -> str:
     state = "retrying" if delivery.status == "waiting" and delivery.error else delivery.status
     error = delivery.error or ""
     reason = voice.say(f"delivery.reasons.{error}") if error in outbox.REASONS else error
-    words = voice.say(f"delivery.{state}", moment=voice.moment(delivery.at.replace(second=0)), reason=reason)
-    return f"{delivery.text[:60]} → {delivery.destination} · {words}"
+    return voice.say(f"delivery.{state}", moment=voice.moment(delivery.at.replace(second=0)), reason=reason)
