@@ -45,7 +45,7 @@ class ServerConfig(BaseModel, frozen=True, coerce_numbers_to_str=True, str_strip
         default=[], max_length=200, validation_alias=AliasChoices("readOnlyTools", "read_only_tools")
     )
     """For a server that does not mark them itself."""
-    timeout: float = Field(default=30, gt=0)
+    timeout: float = Field(default=30, gt=0, allow_inf_nan=False)
     disabled: bool = False
 
     @model_validator(mode="after")
