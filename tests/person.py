@@ -1,5 +1,6 @@
 """A user as the tests see one: someone who says things, and whose data can be looked at."""
 
+import json
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from uuid import uuid4
@@ -70,6 +71,9 @@ class Person:
         outcome = self.call(tool, **arguments)
         assert outcome.ok, outcome.error
         return outcome.data
+
+    def add_servers(self, **servers):
+        return self.do("mcp_server_save", config=json.dumps({"mcpServers": servers}))
 
     def export(self):
         return self.keeper.export(self.id)
