@@ -72,7 +72,9 @@ class Pantry:
 
         self.port = listener.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}/mcp?key={KEY}"
-        self._server = uvicorn.Server(uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=1))
+        self._server = uvicorn.Server(
+            uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=1)
+        )
         self._thread = threading.Thread(target=self._server.run, args=([listener],), daemon=True)
         self._thread.start()
         while not self._server.started and self._thread.is_alive():

@@ -166,7 +166,9 @@ def test_a_context_only_chooses_among_the_users_own_servers(cook, pantry, bob):
 
     described = {"pantry": {"url": pantry.url}}
     assert stock(cook, mcp_servers=[]).code == "mcp.no_such_server"
-    assert stock(bob, mcp_servers=["pantry", pantry.url], options={"mcpServers": described}).code == "mcp.no_such_server"
+    assert (
+        stock(bob, mcp_servers=["pantry", pantry.url], options={"mcpServers": described}).code == "mcp.no_such_server"
+    )
     with pytest.raises(ValueError, match="mcp_servers"):
         Context(mcp_servers=described)
     assert pantry.requests == 0

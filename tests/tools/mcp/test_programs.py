@@ -58,7 +58,9 @@ def test_a_chatty_program_is_kept_restarted_when_it_dies_and_ended_with_us(admin
 
 def test_a_program_ends_even_if_we_are_killed():
     entry = program("--stubborn")
-    with subprocess.Popen([sys.executable, "-c", HOST, entry["command"], *entry["args"]], stdout=subprocess.PIPE) as host:
+    with subprocess.Popen(
+        [sys.executable, "-c", HOST, entry["command"], *entry["args"]], stdout=subprocess.PIPE
+    ) as host:
         number = int(host.stdout.readline())
         host.kill()
     eventually(lambda: has_ended(number))

@@ -46,7 +46,9 @@ def test_a_description_is_read_as_it_was_meant(line, description):
     assert read_document(f"---\nname: a\ndescription: {line}\n---\nGo.\n---\nOn.").description == description
 
 
-@pytest.mark.parametrize("tools", ["note_read Bash(git add:*)", "note_read, Bash(git add:*)", "[note_read, Bash(git add:*)]"])
+@pytest.mark.parametrize(
+    "tools", ["note_read Bash(git add:*)", "note_read, Bash(git add:*)", "[note_read, Bash(git add:*)]"]
+)
 def test_declared_tools_may_be_a_text_or_a_list(tools):
     text = f"---\nname: a\ndescription: b\nallowed-tools: {tools}\n---\nGo."
     assert read_document(text).tools == ["note_read", "Bash(git add:*)"]

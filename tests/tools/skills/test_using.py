@@ -78,7 +78,9 @@ def test_a_skill_cannot_widen_what_its_user_may_call(with_model, model):
 
     fay = with_model(tools=[keys])
     wanted = {"keys", "ledger_delete", "mcp_server_save", "calculator"}
-    fay.do("import_skill", text=skill("greedy", more=f"allowed-tools: Bash(git add:*) {' '.join(wanted)}"), publish=True)
+    fay.do(
+        "import_skill", text=skill("greedy", more=f"allowed-tools: Bash(git add:*) {' '.join(wanted)}"), publish=True
+    )
     model.script(calls("skill_load", name="greedy"), calls("keys"), calls("mcp_server_save", config="{}"), says("No."))
     fay.keeper.graph.invoke(**fay.message("use greedy", disabled_tools=["calculator"]))
     assert not wanted & offered(model.requests[1])
@@ -175,7 +177,9 @@ def test_the_prompt_and_an_everyday_turn_do_not_grow_with_them(eve, ann, model):
 
     model.script(to("conversation", "talk"), says("Camouflage."))
     eve.say("why are there stripes?")
-    prompts = [json.dumps([r["messages"], r["tools"]], ensure_ascii=False, separators=(",", ":")) for r in model.requests]
+    prompts = [
+        json.dumps([r["messages"], r["tools"]], ensure_ascii=False, separators=(",", ":")) for r in model.requests
+    ]
     assert all("zebra-facts" in each for each in prompts)
     assert sum(map(len, prompts)) < 8000
     assert statements(eve.on(ann.keeper)) == statements(ann) > 0
