@@ -1,0 +1,147 @@
+"""Turns as the chat page shows them: each card as it was said, with what has become of its rows since."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel, Field
+from sqlalchemy import RowMapping
+
+from ...domain.calls.proposals import LIFETIME, find_proposal
+from ...domain.conversations.history import is_last_reply
+from ...domain.fates import Fate, Fates
+from ...domain.records import Record
+from ...domain.unit import Unit
+from ...nodes.cards import Card, Lookup
+from ...tools.declaration import Tool
+from ...tools.receipts import ChangedRow
+from .markdown import Node, parse
+
+
+class ShownRow(ChangedRow, frozen=True):
+    noun: str
+    line: str = Field(description="The receipt's line about it. Empty if the receipt only counts it.")
+    fate: Fate
+    cells: dict[str, str] | None = Field(description="Its facts as they are now. Null if it is gone.")
+
+
+class ShownProposal(BaseModel):
+    state: Literal["open", "applied", "rejected", "lapsed"]
+    yes: str = Field(description="The message that confirms it.")
+    no: str
+    no_because: str = Field(description="The message that rejects it, with `{reason}` to be filled in.")
+
+
+class ShownCard(Card, frozen=True):
+    title: str = Field(description="The tool's.")
+    rest: str = Field(description="What `text` says besides the rows' lines, the choices and the request for a yes.")
+    markdown: list[Node] | None = Field(description="A model's words, parsed.")
+    rows: list[ShownRow]  # pyright: ignore[reportIncompatibleVariableOverride, reportGeneralTypeIssues]
+    undo: Literal["possible", "done"] | None
+    proposal: ShownProposal | None
+
+
+class ShownLookup(Lookup, frozen=True):
+    title: str
+
+
+class ShownTurn(BaseModel):
+    id: int
+    message_id: str
+    text: str
+    at: datetime
+    reply: str | None = Field(description="Null while it is being answered, or if it was cut off.")
+    cards: list[ShownCard]
+    lookups: list[ShownLookup]
+    is_awaited: bool = Field(description="Whether its question or proposal is what the next message would answer.")
+    next_thread: str | None
+
+
+def shown_turns(unit: Unit, turns: Sequence[RowMapping], tools: Mapping[str, Tool]) -> list[ShownTurn]:
+    cards = {turn.id: _cards(turn) for turn in turns}
+    receipts = [card for each in cards.values() for card in each if card.change_id]
+    batches, names = {str(card.change_id) for card in receipts}, {row.name for card in receipts for row in card.rows}
+    fates = Fates.read(unit, batches, names)
+    return [_Showing(unit, turn, fates, tools).shown(cards[turn.id]) for turn in turns]
+
+
+def _cards(turn: RowMapping) -> list[Card]:
+    """An imported turn has its reply and no cards."""
+    kept = (turn.answer or {}).get("cards") or ([{"text": turn.reply}] if turn.reply else [])
+    return [Card(**each) for each in kept]
+
+
+@dataclass(frozen=True)
+class _Showing:
+    unit: Unit
+    turn: RowMapping
+    fates: Fates
+    tools: Mapping[str, Tool]
+
+    def shown(self, cards: list[Card]) -> ShownTurn:
+        turn, answer = self.turn, self.turn.answer or {}
+        is_awaited = bool(answer.get("awaiting")) and is_last_reply(self.unit, turn.thread_id, turn.id)
+        return ShownTurn(
+            id=turn.id,
+            message_id=turn.message_id,
+            text=turn.text,
+            at=turn.received_at,
+            reply=turn.reply,
+            cards=[self._card(each, is_awaited) for each in cards],
+            lookups=[ShownLookup(**each, title=self._title(each["tool"])) for each in answer.get("lookups", [])],
+            is_awaited=is_awaited,
+            next_thread=answer.get("next_thread"),
+        )
+
+    def _title(self, tool: str) -> str:
+        return self.unit.voice.title(tool, self.tools[tool].title if tool in self.tools else tool)
+
+    def _card(self, card: Card, is_awaited: bool) -> ShownCard:
+        lines = card.text.split("\n")
+        rows = [self._row(card.change_id, row, lines) for row in card.rows] if card.change_id else []
+        if card.proposal_id:
+            lines.pop()
+        choices = "".join(f"\n{number}. {each.label}" for number, each in enumerate(card.choices, 1))
+        more = {
+            "title": self._title(card.tool) if card.tool else "",
+            "rest": "\n".join(lines).removesuffix(choices),
+            "markdown": None if card.tool or card.status or card.code else parse(card.text),
+            "rows": rows,
+            "undo": self._undo(card.change_id, rows) if card.change_id else None,
+            "proposal": self._proposal(card.proposal_id, is_awaited) if card.proposal_id else None,
+        }
+        return ShownCard.model_validate(dict(card) | more)
+
+    def _row(self, batch: str, row: ChangedRow, lines: list[str]) -> ShownRow:
+        """Takes the row's own line out of `lines`."""
+        table, _, number = row.name.partition("/")
+        place = next((n for n, line in enumerate(lines) if f"#{number}  " in line), None)
+        now = self.fates.row(row.name)
+        return ShownRow(
+            **dict(row),
+            noun=Record.kinds[table].noun,
+            line="" if place is None else lines.pop(place),
+            fate=self.fates.of_row(batch, self.turn.received_at, row.name, row.revision),
+            cells=now.cells(self.unit.voice) if now and place is not None else None,
+        )
+
+    def _undo(self, batch: str, rows: list[ShownRow]) -> Literal["possible", "done"] | None:
+        if not rows:
+            fate = self.fates.of_batch(batch, self.turn.received_at)
+            return "done" if fate == "undone" else "possible" if fate else None
+        if all(self.fates.can_undo(batch, row.name) for row in rows):
+            return "possible"
+        return "done" if all(row.fate == "undone" for row in rows) else None
+
+    def _proposal(self, proposal_id: str, is_awaited: bool) -> ShownProposal | None:
+        unit = self.unit
+        if not (proposal := find_proposal(unit.connection, unit.user.id, proposal_id)):
+            return None
+        has_lapsed = proposal.status == "open" and (not is_awaited or unit.moment - proposal.made_at > LIFETIME)
+        return ShownProposal(
+            state="lapsed" if has_lapsed else proposal.status,
+            yes=unit.voice.say("chat.say_yes"),
+            no=unit.voice.say("chat.say_no"),
+            no_because=unit.voice.say("chat.say_no_because", reason="{reason}"),
+        )
