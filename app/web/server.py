@@ -1,5 +1,6 @@
 """Runs the web app on uvicorn."""
 
+import asyncio
 import socket
 
 import uvicorn
@@ -27,7 +28,7 @@ class Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self.site.closing.set()
-        await super().shutdown(sockets)
+        await asyncio.gather(super().shutdown(sockets), self.site.runs.finish(GRACE_SECONDS))
 
 
 def listen(host: str, port: int) -> socket.socket:

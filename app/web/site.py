@@ -14,6 +14,7 @@ from ..keeper import Daykeeper
 from ..system import defaults_from
 from ..tokens import FixedTokens
 from .metrics import Metrics
+from .runs import Runs
 
 
 class Site:
@@ -26,6 +27,7 @@ class Site:
         self.fixed_tokens = FixedTokens(settings.tokens)
         self.public_url = settings.public_url
         self.metrics = Metrics()
+        self.runs = Runs(keeper)
         self.closing = asyncio.Event()
         """Set when the server begins to stop. It waits for open responses, so event streams end on this."""
         names = ("localhost", host_of(self.public_url or ""), *settings.allowed_hosts, *hosts)
