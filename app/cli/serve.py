@@ -47,7 +47,7 @@ def _announce(visit: Visit, site: Site, address: str, port: int) -> None:
     screen, voice, is_local = visit.screen, visit.voice, is_loopback(address)
     shown = "127.0.0.1" if address in ("0.0.0.0", "::") else f"[{address}]" if ":" in address else address
     url = f"http://{shown}:{port}"
-    screen.write(voice.say("serve.started", url=site.public_url or url, log=visit.log), "done")
+    screen.write(voice.say("serve.started", url=f"{site.public_url} → {url}" if site.public_url else url), "done")
     if not is_local and not (site.public_url or "").startswith("https:"):
         screen.write(voice.say("serve.unencrypted", port=port), "asking")
     with site.credentials() as stored:

@@ -4,7 +4,6 @@ from datetime import datetime, timedelta
 from typing import Annotated
 from uuid import UUID
 
-import segno
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field, StringConstraints
@@ -17,7 +16,7 @@ from ....domain.refusals import Refusal
 from ..dependencies import InPerson, Keeper, ThisSite, Visitor
 from ..errors import Problem
 from ..identity import set_cookie
-from ..links import sign_in_path
+from ..links import qr_code, sign_in_path
 from ..paging import Page, Paging
 from ..site import Site, host_of, is_loopback
 from .session import Typed, is_password
@@ -91,8 +90,8 @@ def make_phone_link(visitor: InPerson, site: ThisSite, request: Request) -> Phon
     """A link that signs another device in, once."""
     with site.credentials() as stored:
         url = site.url(request, sign_in_path(stored.make_link(visitor.id, PHONE_LINK_LIFETIME)))
-    qr = segno.make_qr(url).svg_data_uri(light="white", omitsize=True)
-    return PhoneLink(url=url, qr=qr, expires_at=stored.now + PHONE_LINK_LIFETIME, is_local=is_loopback(host_of(url)))
+    is_local = is_loopback(host_of(url))
+    return PhoneLink(url=url, qr=qr_code(url), expires_at=stored.now + PHONE_LINK_LIFETIME, is_local=is_local)
 
 
 @router.get("/tokens")

@@ -1,0 +1,85 @@
+"""Where reminders go besides the inbox, and the hours in which they wait."""
+
+from datetime import time
+from typing import Annotated
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field, StringConstraints
+
+from ....domain.delivery import destinations, outbox
+from ....domain.unit import Unit
+from ....tools.schedule.delivery import standing
+from ..dependencies import InPerson, Keeper, Visitor
+from ..paging import Page, Paging
+from ..writes import Receipt, Writer, Written
+
+router = APIRouter(tags=["settings"])
+
+
+class LastSend(BaseModel):
+    status: outbox.Status
+    error: str | None
+    text: str
+
+
+class Destination(BaseModel):
+    """Its URL holds a secret, and is never given back."""
+
+    id: int
+    name: str
+    service: str
+    last: LastSend | None
+
+
+class NewDestination(BaseModel, extra="forbid"):
+    url: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000)]
+    name: Annotated[str, Field(max_length=60)] = ""
+
+
+class QuietHours(BaseModel, extra="forbid"):
+    on: bool
+    start: time = time(22)
+    end: time = time(7)
+
+
+@router.get("/destinations")
+def list_destinations(visitor: Visitor, keeper: Keeper, paging: Paging) -> Page[Destination]:
+    with keeper.unit(visitor.id) as unit:
+        return paging.cut([_shown(unit, each) for each in destinations.Destinations(unit).listed()])
+
+
+@router.post("/destinations", status_code=201)
+def add_destination(body: NewDestination, _: InPerson, writer: Writer) -> Written[Destination]:
+    """Add an Apprise URL. A token may not, since every reminder would go on arriving there after it was revoked."""
+    return writer.written(writer.write("destination_insert", body.model_dump()), destinations.Destination, _shown)
+
+
+@router.delete("/destinations/{id}")
+def remove_destination(id: int, writer: Writer) -> Receipt:
+    return Receipt.of(writer.change(destinations.Destination, id, "destination_delete"))
+
+
+@router.post("/destinations/{id}/test")
+def send_test(id: int, writer: Writer) -> Receipt:
+    """Queue a test message. The destination's `last` tells what became of it."""
+    return Receipt.of(writer.change(destinations.Destination, id, "destination_test"))
+
+
+@router.get("/quiet-hours")
+def show_quiet_hours(visitor: Visitor, keeper: Keeper) -> QuietHours:
+    with keeper.unit(visitor.id) as unit:
+        hours = destinations.Destinations(unit).quiet_hours()
+    return QuietHours(on=True, start=hours.start, end=hours.end) if hours else QuietHours(on=False)
+
+
+@router.put("/quiet-hours")
+def set_quiet_hours(body: QuietHours, writer: Writer) -> Receipt:
+    # With am or pm, because the tool takes a bare "9:00" to mean the evening.
+    start, end = (f"{each:%I:%M} {'am' if each.hour < 12 else 'pm'}" for each in (body.start, body.end))
+    return Receipt.of(writer.write("quiet_hours_update", {"start": start, "end": end, "off": not body.on}))
+
+
+def _shown(unit: Unit, destination: destinations.Destination) -> Destination:
+    sends = outbox.latest(unit, 1, to=destination)
+    last = next((LastSend(status=e.status, error=e.error, text=standing(e, unit.voice)) for e in sends), None)
+    return Destination(id=destination.id, name=destination.name, service=destination.service, last=last)
