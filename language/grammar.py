@@ -13,7 +13,7 @@ with `?` is too weak to pick out of a sentence, and applies only to a text known
 import inspect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from types import ModuleType
 from typing import Any
 
@@ -60,6 +60,8 @@ class Grammar:
         self.terminals = terminals
         self._indexes: dict[str, _Index] = {}
         self._starts: dict[str, frozenset[str]] = {}
+        self._needed: dict[tuple[str, str], frozenset[str]] = {}
+        self._usable = lru_cache(4096)(self._find_usable)
 
     @cached_property
     def _files(self) -> list[dict[str, Any]]:
@@ -88,6 +90,17 @@ class Grammar:
                 raise LookupError(f"no data file defines <{symbol}>")
             self._indexes[symbol] = index
         return self._indexes[symbol]
+
+    def usable(self, symbol: str, key: str, keys: frozenset[str], whole: bool) -> list[_Rule]:
+        """A symbol's rules that start at this key. Most need a word that a text does not have, and are left out."""
+        if (symbol, key) not in self._needed:
+            rules = self.index(symbol).rules.get(key, ())
+            self._needed[symbol, key] = frozenset().union(*{each for rule in rules for each in rule.needs})
+        return self._usable(symbol, key, keys & self._needed[symbol, key], whole)
+
+    def _find_usable(self, symbol: str, key: str, keys: frozenset[str], whole: bool) -> list[_Rule]:
+        rules = self.index(symbol).rules.get(key, ())
+        return [rule for rule in rules if (whole or not rule.weak) and not any(map(keys.isdisjoint, rule.needs))]
 
     def _add_words(self, index: _Index, words: list[str] | dict[str, list[str]]) -> None:
         for key, phrases in words.items() if isinstance(words, dict) else [(None, words)]:
@@ -123,7 +136,6 @@ class Parse:
         self._whole = whole
         self._given = {"whole": whole, **given}
         self._keys = frozenset(token.key for token in tokens)
-        self._usable: dict[tuple[str, str], list[_Rule]] = {}
         self._known: dict[tuple[str, int], dict[int, Any]] = {}
 
     def read(self, symbol: str, at: int) -> dict[int, Any]:
@@ -148,18 +160,12 @@ class Parse:
         for phrase, value in index.phrases.get(key, ()):
             if self._has_phrase(phrase, at):
                 found.setdefault(at + len(phrase), value)
-        if (symbol, key) not in self._usable:
-            self._usable[symbol, key] = list(filter(self._may_apply, index.rules.get(key, ())))
-        for rule in self._usable[symbol, key]:
+        for rule in self._grammar.usable(symbol, key, self._keys, self._whole):
             for end, captures in rule.pattern.match(self, at, ()):
                 if end not in found and (value := self._apply(rule, captures)) is not None:
                     found[end] = value
         # Longest first, so that "Easter Monday" is one festival before it is a festival and a weekday.
         return dict(sorted(found.items(), key=lambda reading: -reading[0])) if len(found) > 1 else found
-
-    def _may_apply(self, rule: _Rule) -> bool:
-        """Most rules need a word that the text does not have, and are never tried."""
-        return (self._whole or not rule.weak) and not any(map(self._keys.isdisjoint, rule.needs))
 
     def _has_phrase(self, phrase: Tokens, at: int) -> bool:
         """A phrase's spaces may be left out, but none may be added: "a $5 coffee" is not A$5."""

@@ -71,23 +71,23 @@ class Clause:
         return self._of(token for token in self.tokens if not token.quoted)
 
     def slot(self, name: str) -> Self:
-        return self.slots.get(name) or self[:0]
+        return self.slots.get(name) or self._nothing()
 
     def match(self, name: str) -> Self:
         """This clause with its slots, if all of it fits the rule."""
-        path = self._advance(name, [0]).get(len(self))
-        return self._hit(path, len(self)) if path else self[:0]
+        path = self._from_start(name).get(len(self.tokens))
+        return self._hit(path, len(self)) if path else self._nothing()
 
     def opening(self, name: str) -> Self:
         """The longest start of this clause that fits the rule."""
-        paths = self._advance(name, [0])
-        end = max(filter(self._is_edge, paths), default=0)
-        return self._hit(paths[end], end) if end else self[:0]
+        paths = self._from_start(name)
+        end = paths and max(filter(self._is_edge, paths), default=0)
+        return self._hit(paths[end], end) if end else self._nothing()
 
     def ending(self, name: str) -> Self:
         """The longest end of this clause that fits the rule."""
-        path = self._search(name).get(len(self))
-        return self._hit(path, len(self)) if path else self[:0]
+        path = self._search(name).get(len(self.tokens))
+        return self._hit(path, len(self)) if path else self._nothing()
 
     def find_all(self, name: str) -> list[Self]:
         """Matches that do not overlap, left to right. None begins or ends inside a mark."""
@@ -99,10 +99,10 @@ class Clause:
         return hits
 
     def find(self, name: str) -> Self:
-        return next(iter(self.find_all(name)), self[:0])
+        return next(iter(self.find_all(name)), self._nothing())
 
     def has(self, *names: str) -> bool:
-        return any(self._search(name) for name in names)
+        return any(map(self._search, names))
 
     def without(self, *names: str) -> Self:
         found = {at for name in names for end, path in self._search(name).items() for at in range(path.start, end)}
@@ -119,7 +119,7 @@ class Clause:
     def classify(self, table: str) -> tuple[str | None, Self]:
         """The first rule of a table that all of this clause fits, and the match."""
         hits = ((key, self.match(f"{table}.{key}")) for key in choices(table))
-        return next(((key, hit) for key, hit in hits if hit), (None, self[:0]))
+        return next(((key, hit) for key, hit in hits if hit), (None, self._nothing()))
 
     def marked(self, *kinds: str) -> list[Self]:
         return [
@@ -134,7 +134,7 @@ class Clause:
 
     def only(self, *kinds: str) -> Self:
         """This clause with its value, if it is exactly one mark of these kinds."""
-        return next((mark for mark in self.marked(*kinds) if len(mark) == len(self)), self[:0])
+        return next((mark for mark in self.marked(*kinds) if len(mark) == len(self)), self._nothing())
 
     def before(self, other: Self) -> Self:
         return self._of(token for token in self.tokens if other and token.index < other.tokens[0].index)
@@ -157,13 +157,16 @@ class Clause:
 
     def join(self, clauses: Iterable[Self]) -> Self:
         """Clauses of this message as one."""
-        return self[:0] + self._of(token for clause in clauses for token in clause.tokens)
+        return self._nothing() + self._of(token for clause in clauses for token in clause.tokens)
 
     def _of(self, tokens: Iterable[Token]) -> Self:
         clause = type(self)(self.source, tuple(tokens))
         if clause.tokens is self.tokens:
             clause._matchable = self._matchable
         return clause
+
+    def _nothing(self) -> Self:
+        return type(self)(self.source, ())
 
     def _hit(self, path: Path, end: int) -> Self:
         slots: dict[str, Any] = {name: self[first:last] for name, first, last in path.slots}
@@ -172,17 +175,27 @@ class Clause:
     def _is_edge(self, at: int) -> bool:
         return at in (0, len(self.tokens)) or not self.tokens[at].inside
 
-    def _advance(self, name: str, starts: Iterable[int]) -> Paths:
-        """The ends of a rule's matches from these places."""
-        if self._matchable is None:
-            self._matchable = Tokens(self.tokens)
-        if not (self.tokens and self._matchable.meet((node := rule(name)).needs)):
+    def _from_start(self, name: str) -> Paths:
+        """The ends of a rule's matches from the first token."""
+        node = rule(name)
+        if not self.tokens or (node.first is not None and node.first.isdisjoint(self.tokens[0].signs)):
             return {}
-        return node.advance(self._matchable, {at: Path(at) for at in starts if self._is_edge(at)})
+        tokens = self._matchable or self._make_matchable()
+        return node.advance(tokens, {0: Path(0)}) if tokens.meet(node.needs) else {}
 
     def _search(self, name: str) -> Paths:
-        found = self._advance(name, range(len(self.tokens)))
-        return found and {end: path for end, path in found.items() if end > path.start and self._is_edge(end)}
+        """The ends of a rule's matches from anywhere."""
+        node, tokens = rule(name), self._matchable or self._make_matchable()
+        if not tokens.meet(node.needs or ((node.first,) if node.first else ())):
+            return {}
+        begins = (at for at, token in enumerate(tokens) if node.first is None or not node.first.isdisjoint(token.signs))
+        starts = {at: Path(at) for at in begins if self._is_edge(at)}
+        found = starts and node.advance(tokens, starts)
+        return {end: path for end, path in found.items() if end > path.start and self._is_edge(end)}
+
+    def _make_matchable(self) -> Tokens:
+        self._matchable = Tokens(self.tokens)
+        return self._matchable
 
 
 def _balanced(source: str, start: int, end: int) -> str:

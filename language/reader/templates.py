@@ -9,12 +9,13 @@
 
 A node maps the positions reached so far to those reached after it, keeping one path to each. Nothing backtracks,
 so matching takes time linear in the number of tokens. Most rules are about words that a message does not have at all,
-so each node knows what it `needs`, and is not tried without it.
+so each node knows what it `needs` and what can come `first`, and is not tried without them.
 """
 
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import NamedTuple
 
 from .tokens import Pause, Token, keys_of
@@ -48,9 +49,17 @@ class Tokens(tuple[Token, ...]):
 
 class Node:
     needs: Needs = ()
+    first: frozenset[str] | None = None
+    """The signs of the tokens that a match can begin with. None for any."""
+    may_be_empty = False
 
     def advance(self, tokens: Tokens, paths: Paths, /) -> Paths:
         raise NotImplementedError
+
+
+def _first_of(nodes: Iterable[Node]) -> frozenset[str] | None:
+    firsts = [node.first for node in nodes]
+    return None if None in firsts else frozenset().union(*filter(None, firsts))
 
 
 def _distinct(sets: Iterable[frozenset[str]]) -> Needs:
@@ -77,6 +86,7 @@ class Words(Node):
         for phrase in self.phrases:
             self._by_first.setdefault(phrase[0], []).append(phrase[1:])
         self.needs = _distinct(frozenset(phrase[end] for phrase in self.phrases) for end in (0, -1))
+        self.first = self.needs[0]
 
     def advance(self, tokens: Tokens, paths: Paths, /) -> Paths:
         reached: Paths = {}
@@ -91,7 +101,8 @@ class Words(Node):
 class Marked(Node):
     def __init__(self, kind: str) -> None:
         self.kind = kind
-        self.needs = (frozenset([f"{{{kind}}}"]),)
+        self.first = frozenset([f"{{{kind}}}"])
+        self.needs = (self.first,)
 
     def advance(self, tokens: Tokens, paths: Paths, /) -> Paths:
         found = (
@@ -105,7 +116,8 @@ class Marked(Node):
 
 
 class Digits(Node):
-    needs = (frozenset(["{digits}"]),)
+    first = frozenset(["{digits}"])
+    needs = (first,)
 
     def advance(self, tokens: Tokens, paths: Paths, /) -> Paths:
         return {at + 1: path for at, path in paths.items() if at < len(tokens) and tokens[at].key[0].isdigit()}
@@ -115,6 +127,8 @@ class Series(Node):
     def __init__(self, nodes: list[Node]) -> None:
         self.nodes = nodes
         self.needs = tuple(each for node in nodes for each in node.needs)
+        optional = len(list(takewhile(lambda node: node.may_be_empty, nodes)))
+        self.first, self.may_be_empty = _first_of(nodes[: optional + 1]), optional == len(nodes)
 
     def advance(self, tokens: Tokens, paths: Paths, /) -> Paths:
         for node in self.nodes:
@@ -126,6 +140,7 @@ class Series(Node):
 class Either(Node):
     def __init__(self, nodes: list[Node]) -> None:
         self.nodes = nodes
+        self.first, self.may_be_empty = _first_of(nodes), any(node.may_be_empty for node in nodes)
         if all(node.needs for node in nodes):
             self.needs = _distinct(frozenset().union(*(node.needs[end] for node in nodes)) for end in (0, -1))
 
@@ -137,9 +152,11 @@ class Either(Node):
         return reached
 
 
-@dataclass
 class Repeated(Node):
-    node: Node
+    may_be_empty = True
+
+    def __init__(self, node: Node) -> None:
+        self.node, self.first = node, node.first
 
     def advance(self, tokens: Tokens, paths: Paths, /) -> Paths:
         reached = dict(paths)
@@ -154,7 +171,8 @@ class Slot(Node):
     """Slots do not nest."""
 
     def __init__(self, name: str, node: Node) -> None:
-        self.name, self.node, self.needs = name, node, node.needs
+        self.name, self.node = name, node
+        self.needs, self.first, self.may_be_empty = node.needs, node.first, node.may_be_empty
 
     def advance(self, tokens: Tokens, paths: Paths, /) -> Paths:
         found = self.node.advance(tokens, {at: path._replace(opened=at) for at, path in paths.items()})
@@ -184,6 +202,8 @@ class AnyToken(Node):
 
 
 class Edge(Node):
+    first, may_be_empty = frozenset[str](), True
+
     def advance(self, tokens: Tokens, paths: Paths, /) -> Paths:
         return {at: path for at, path in paths.items() if _at_pause(tokens, at)}
 
