@@ -9,14 +9,14 @@ from ..domain.mcp.shared import shared_servers
 from ..domain.skills.skills import Skills
 from ..domain.unit import Unit
 from ..language.keywords import keywords
-from ..language.reader.addressing import Address, addressed, any_named
-from ..language.reader.parts import writes
+from ..language.reader import is_list
+from ..language.reader.addressing import Address, addressed
 from ..language.reader.reading import Part, Reading
 from ..settings import Settings
 from ..tools.call import Context
 from ..tools.declaration import UNLISTED, Tool
 from ..tools.outcome import as_json
-from .state import Step
+from .state import Result, Step
 
 SKILLS_ROOM, SERVERS_ROOM = 700, 300
 """Characters in a conversation's prompt, however many there are. The router gets half."""
@@ -31,10 +31,13 @@ class Entry(NamedTuple):
     aliases: Sequence[str]
 
     def address_in(self, text: str) -> Address:
-        return max(addressed(text, name) for name in (self.name, *self.aliases))
+        return addressed(text, (self.name, *self.aliases))
 
     def shared_words(self, words: set[str]) -> int:
         return len(words.intersection(keywords(f"{self.name} {self.description}")))
+
+    def may_fit(self, text: str) -> bool:
+        return bool(self.address_in(text)) or self.shared_words(set(keywords(text))) >= 2
 
 
 @dataclass(frozen=True)
@@ -86,39 +89,38 @@ def with_extensions(reading: Reading, text: str, unit: Unit, context: Context, s
     names = (*unit.user.extension_names, *(n for name, each in shared.items() for n in (name, *each.aliases)))
     if not names or reading.verdict or any(part.answers for part in reading.parts):
         return reading
-    if all(part.understood for part in reading.parts) and not any_named(text, names):
+    if all(part.understood for part in reading.parts) and addressed(text, names) <= Address.MENTIONED:
         return reading
     found = Extensions.of(unit, context, settings)
     entries = [*found.skills, *found.servers]
-    opens = any(each.address_in(text[: len(name) + 2]) == Address.CALLED for each in entries for name in _names(each))
-    if opens and not any(map(_manages, reading.parts)):  # "translator: taxi 35, and remind me at 8" is all its own.
-        return Reading((Part("conversation", text),))
+    if any(each.address_in(text) == Address.CALLED for each in entries):
+        return Reading((Part("conversation", text, open_ended=True),))
     parts = tuple(
-        Part("conversation", part.text, waits=part.waits) if _is_meant(part, entries) else part
+        Part("conversation", part.text, waits=part.waits, open_ended=True) if _is_meant(part, found) else part
         for part in reading.parts
     )
-    elsewhere = (set(keywords(part.text)) for part in parts if not part.understood and part.domain != "conversation")
-    in_doubt = any(each.shared_words(words) >= 2 for words in elsewhere for each in entries)
+    if len(parts) == 1 and parts[0].open_ended and not is_list(text):
+        return Reading(parts)
+    # The classifier knows nothing of these, so its guess gives way to the router's model, which is told of them.
+    guessed = [part.text for part in parts if not part.understood and part.domain != "conversation"]
+    in_doubt = any(each.may_fit(words) for words in guessed for each in entries)
     return replace(reading, parts=parts, sure=reading.sure and not in_doubt)
 
 
-def _is_meant(part: Part, entries: Sequence[Entry]) -> bool:
-    """Plain words keep their meaning: "Todoist 48" is an expense, and "I like tarot" a fact."""
-    if _manages(part):
+def with_draws(result: Result) -> Result:
+    """What was drawn is shown as it fell, since a model could report other cards."""
+    draws = [each for each in result.lookups if each.order.tool == "skill_draw"]
+    return result.model_copy(update={"outcomes": [*result.outcomes, *draws]}) if draws else result
+
+
+def _is_meant(part: Part, found: Extensions) -> bool:
+    """Plain words keep their meaning: "paid 48 to Todoist" is an expense, and "remind me to translate" a reminder."""
+    if part.understood and part.domain in ("ledger", "conversation"):
         return False
-    if part.domain == "ledger" and writes(part):
-        needed = Address.CALLED
-    else:
-        needed = Address.ASKED if part.understood or part.domain != "conversation" else Address.MENTIONED
-    return any(each.address_in(part.text) >= needed for each in entries)
-
-
-def _manages(part: Part) -> bool:
-    return part.domain == "conversation" and bool(part.intents)
-
-
-def _names(entry: Entry) -> list[str]:
-    return [entry.name, *entry.aliases]
+    for_server = Address.ASKED if part.domain == "ledger" else Address.PLACED
+    return any(each.address_in(part.text) >= Address.ASKED for each in found.skills) or any(
+        each.address_in(part.text) >= for_server for each in found.servers
+    )
 
 
 def _declared(step: Step) -> Iterator[str]:

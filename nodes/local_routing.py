@@ -83,4 +83,4 @@ def _goal(part: Part, tools: Mapping[str, Tool]) -> Goal | None:
     if part.intents:
         reads = all(each.tool in tools and tools[each.tool].risk == Risk.READ for each in part.intents)
         return "show" if reads else "change"
-    return "talk" if part.domain == "conversation" and not part.answers else None
+    return "talk" if part.domain == "conversation" and not (part.answers or part.open_ended) else None

@@ -9,7 +9,7 @@ from ..domain.conversations import turns
 from ..domain.learning.backlog import Backlog
 from .asking import Asking, Prompt, Update, notice_of
 from .documents import with_sources
-from .extensions import Extensions
+from .extensions import Extensions, with_draws
 from .gate import Asker
 from .offers import offer
 from .prompting import task_messages
@@ -51,7 +51,7 @@ class Plan:
             if step.calls:
                 return {"steps": steps}
             if not is_evasion(task, steps):
-                return _done(state, with_sources(concluded(task, steps), caller_of(state["turn"]).context))
+                return _done(state, with_sources(with_draws(concluded(task, steps)), caller_of(state["turn"]).context))
         return _done(state, cut_short(steps, STUCK))
 
     def _step(self, state: TaskState, steps: list[Step]) -> Asking[tuple[Step, Notice | None]]:

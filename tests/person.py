@@ -64,10 +64,10 @@ class Person:
     def awaiting(self):
         return self.state["awaiting"]
 
-    def call(self, tool, **arguments):
+    def call(self, tool, /, **arguments):
         return self.keeper.call(self.id, tool, **arguments)
 
-    def do(self, tool, **arguments):
+    def do(self, tool, /, **arguments):
         outcome = self.call(tool, **arguments)
         assert outcome.ok, outcome.error
         return outcome.data

@@ -80,6 +80,8 @@ class Part:
     """It needs the outcome of the parts before it."""
     answers: bool = False
     """It answers the open question."""
+    open_ended: bool = False
+    """It calls for a skill or an MCP server, so it may want a change as well as an answer."""
 
     @property
     def understood(self) -> bool:

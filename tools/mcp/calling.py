@@ -55,7 +55,7 @@ def mcp_list_tools(errand: Errand, server: Phrase = "", query: Phrase = "") -> V
 
 
 @_declare(risk=Risk.READ, title="Call an MCP tool")
-def mcp_call_tool(errand: Errand, server: Name, tool: Name, arguments: Arguments = "{}") -> dict[str, Any]:
+def mcp_call_tool(errand: Errand, server: Name, tool: Name, arguments: Arguments = "{}") -> View:
     """Call a tool that mcp_list_tools showed. `arguments` is a JSON object."""
     remote, given = _remote(errand, server), _parsed(arguments)
     name = remote.server.name
@@ -68,7 +68,7 @@ def mcp_call_tool(errand: Errand, server: Name, tool: Name, arguments: Arguments
         raise remote.refusal(fault) from None
     if reply.failed:
         raise Refusal("mcp.failed", name=name, tool=tool, detail=reply.text[:SHOWN])
-    return {"server": name, "tool": tool, "result": reply.text}
+    return _answer(name, tool, given, reply.text)
 
 
 @_declare(risk=Risk.CONFIRM, title="Send to an MCP server")
@@ -89,9 +89,14 @@ def mcp_tool_write(errand: Errand, server: Name, at: Phrase, tool: Name, argumen
         raise Refusal("call.uncertain", tool=f"{server} · {tool}") from None
     if reply.failed:
         raise Refusal("mcp.failed", name=server, tool=tool, detail=reply.text[:SHOWN])
-    answer = reply.text if len(reply.text) <= SHOWN else f"{reply.text[:SHOWN]}…"
-    text = f"{errand.voice.say('mcp.sent', name=server, tool=tool)}\n{answer}".strip()
-    return View({"server": server, "tool": tool, "result": reply.text}, text)
+    return _answer(server, tool, given, reply.text, receipt=errand.voice.say("mcp.sent", name=server, tool=tool))
+
+
+def _answer(server: str, tool: str, arguments: dict[str, Any], result: str, receipt: str = "") -> View:
+    """A read has no text, so that the model words it."""
+    called, shown = {"server": server, "tool": tool}, result if len(result) <= SHOWN else f"{result[:SHOWN]}…"
+    card = {"kind": "mcp", **called, "arguments": _visible(arguments), "result": shown, "wrote": bool(receipt)}
+    return View(called | {"result": result}, receipt and f"{receipt}\n{shown}".strip(), card=card)
 
 
 def _check_allowed(errand: Errand) -> None:

@@ -54,7 +54,8 @@ def skill_draw(
     chance = SystemRandom()
     drawn = [f"{line} ({chance.choice(sides)})" if sides else line for line in chance.sample(lines, count)]
     numbered = (f"{number}. {line}" for number, line in enumerate(drawn, 1))
-    return View(drawn, "\n".join([call.voice.say("skill.drawn", count=len(lines)), *numbered]))
+    title = call.voice.say("skill.drawn", count=len(lines))
+    return View(drawn, "\n".join([title, *numbered]), card={"kind": "draw", "title": title, "drawn": drawn})
 
 
 def _usable(call: Call, name: str) -> Skill:

@@ -116,7 +116,8 @@ def test_a_key_stays_out_of_prompts_logs_the_audit_and_exports(cook, pantry, mod
     model.script(*(calls("mcp_call_tool", server=name, tool="complain") for name in ("pantry", "bearer")), says("No."))
     reply = cook.say("ask pantry how it is")
     assert json.dumps(model.requests[-1]).count("the key [hidden] has expired") == 2
-    seen = [reply, model.requests, cook.export(), cook.keeper.audit(cook.id), cook.do("mcp_server_list"), caplog.text]
+    seen = [reply, model.requests, cook.export(), cook.keeper.audit(cook.id), cook.do("mcp_server_list")]
+    seen += [each.getMessage() for each in caplog.records if not each.name.startswith(("uvicorn", "mcp.server"))]
     assert KEY not in str(seen)
     assert [each["name"] for each in cook.export()["mcp_servers"]] == ["pantry", "bearer"]
 

@@ -29,7 +29,7 @@ def test_a_skill_comes_in_stages(fay, model):
         calls("skill_read", name="translator", path="./references/conventions.md"),
         says("明早八点提醒我付房租"),
     )
-    assert fay.say("translate remind me tomorrow at 8 to pay the rent") == "明早八点提醒我付房租"
+    assert fay.say("translate: remind me tomorrow at 8 to pay the rent") == "明早八点提醒我付房租"
     first, loaded, read = (json.dumps(each, ensure_ascii=False) for each in model.requests)
     assert "Translates text between" in first
     assert "Match the tone" not in first
@@ -44,7 +44,7 @@ def test_tarot_draws_at_random_and_the_user_sees_the_draw(fay, model):
     fay.say("发布技能 tarot")
     draw = {"name": "tarot", "path": "assets/deck.txt", "count": 3, "sides": ["正位", "逆位"]}
     model.script(calls("skill_load", name="tarot"), calls("skill_draw", **draw), says("牌面不错。"))
-    reply = fay.say("帮我抽三张塔罗牌")
+    reply = fay.say("用塔罗帮我抽三张牌")
     assert ["skill_draw" in offered(each) for each in model.requests] == [False, True, True]
     drawn = json.loads(model.requests[-1]["messages"][-1]["content"])["result"]
     assert len(drawn) == 3
@@ -96,7 +96,7 @@ def test_a_skill_reads_only_its_own_files(ann, path):
 
 def test_a_skill_is_drafted_published_and_disabled_in_chat(fay, bob, model):
     draft = calls("skill_save", name="Weekly Report", description="Use when: a week ends", instructions="List 3 wins.")
-    model.script(draft)
+    model.script(to("conversation"), draft)
     reply = fay.say("draft a skill for my weekly report")
     assert "List 3 wins." in reply
     assert "publish skill weekly-report" in reply
@@ -107,7 +107,9 @@ def test_a_skill_is_drafted_published_and_disabled_in_chat(fay, bob, model):
     assert fay.do("skill_load", name="weekly-report")["instructions"] == "List 3 wins."
     assert bob.call("skill_load", name="weekly-report").code == "skill.no_such_skill"
 
-    model.script(calls("skill_save", name="weekly-report", description="Weekly", instructions="List 5 wins."))
+    model.script(
+        to("conversation"), calls("skill_save", name="weekly-report", description="Weekly", instructions="List 5 wins.")
+    )
     assert "List 5 wins." in fay.say("change my weekly-report skill to five wins")
     assert fay.awaiting == "confirmation"
     fay.say("yes")
@@ -116,7 +118,7 @@ def test_a_skill_is_drafted_published_and_disabled_in_chat(fay, bob, model):
     assert fay.say("my skills") == "Skills\nweekly-report · disabled · Weekly"
     fay.say("undo")
     assert fay.do("skill_load", name="weekly-report")["instructions"] == "List 5 wins."
-    assert len(model.requests) == 2
+    assert len(model.requests) == 4
 
 
 def test_skills_travel_in_an_export(ann, bob, tmp_path):
@@ -144,6 +146,9 @@ def test_skills_travel_in_an_export(ann, bob, tmp_path):
         ("remind me tomorrow at 8 to cancel Todoist", ["schedule"]),
         ("remind me tomorrow at 8 to translate the lease", ["schedule"]),
         ("明早8点提醒我翻译合同", ["schedule"]),
+        ("remind me tomorrow at 8 to check Todoist", ["schedule"]),
+        ("明早8点提醒我用高德打车", ["schedule"]),
+        ("how much did I spend on Todoist", ["ledger"]),
         ("remember that I use Todoist", ["memory"]),
         ("打车35，另外用高德查一下附近的咖啡馆", ["ledger", "conversation"]),
     ],
