@@ -13,7 +13,7 @@ from langchain_core.messages import BaseMessage, HumanMessage, SystemMessage
 from ..adapters.chat import ModelError
 from ..domain.refusals import Refusal
 from ..tools.background import subject_of
-from ..tools.declaration import HOST, Risk, Tool
+from ..tools.declaration import HOST, UNLISTED, Risk, Tool
 from ..tools.errand import Errand
 from ..tools.executor import Executor
 from ..tools.outcome import Order, Outcome
@@ -29,7 +29,7 @@ MAX_STEPS = 12
 MAX_CALLS = 8
 """In one step."""
 
-_BARRED = {TASKS, HOST, "question"}
+_BARRED = {TASKS, HOST, UNLISTED, "question"}
 _LAST_STEP = "You have no steps left. Answer now with what you have found."
 
 

@@ -1,6 +1,9 @@
 """Starting a `background` tool as a task. `app/task_jobs.py` runs it."""
 
+from typing import Any
+
 from ..domain.delivery.presence import any_is_running
+from ..domain.tasks.task import BackgroundTask
 from ..domain.tasks.tasks import Tasks
 from ..domain.unit import Unit
 from .call import Caller
@@ -18,7 +21,12 @@ def start_task(unit: Unit, caller: Caller, tool: Tool, order: Order) -> View:
     task = Tasks(unit).start(tool.name, title, order.model_dump(mode="json")["arguments"], context, order.key)
     keys = ["task.started"] if any_is_running(unit.connection) else ["task.queued", "task.no_worker"]
     text = voice.say("format.space").join(voice.say(key, id=task.id, title=title) for key in keys)
-    return View(task.model_dump(include={"id", "tool", "title", "status"}), text)
+    return View(task.model_dump(include={"id", "tool", "title", "status"}), text, card=card_of(task))
+
+
+def card_of(*tasks: BackgroundTask) -> dict[str, Any]:
+    """It follows the tasks from then on."""
+    return {"kind": "tasks", "tasks": [task.model_dump(include={"id", "title", "status"}) for task in tasks]}
 
 
 def subject_of(tool: Tool, order: Order) -> str:

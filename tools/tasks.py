@@ -10,6 +10,7 @@ from ..domain.tasks.task import BackgroundTask
 from ..domain.tasks.tasks import Tasks
 from ..language.reader.reading import Domain
 from ..storage.jobs import Status
+from .background import card_of
 from .call import Call
 from .declaration import Risk, Toolset, tool
 from .errand import Errand
@@ -40,7 +41,7 @@ def task_list(call: Call) -> View:
     lines = [voice.say("task.list" if tasks else "task.none"), *(each.line(voice) for each in tasks)]
     if any(each.status == Status.WAITING for each in tasks) and not any_is_running(call.unit.connection):
         lines.append(voice.say("task.no_worker"))
-    return View([_briefly(each) for each in tasks], "\n".join(lines))
+    return View([_briefly(each) for each in tasks], "\n".join(lines), card=card_of(*tasks) if tasks else None)
 
 
 @tool(
@@ -69,7 +70,7 @@ def task_await(
         time.sleep(_LOOK_EVERY)
     steps = [] if found.finished_at else [f"{'✓' if s.done else '…'} {s.label}" for s in found.steps[-_LATEST_STEPS:]]
     lines = [found.line(voice), *steps, found.text, voice.say("task.no_worker") if stranded else ""]
-    return View(found, "\n".join(filter(None, lines)))
+    return View(found, "\n".join(filter(None, lines)), card=card_of(found))
 
 
 @tool(Toolset.CONVERSATION, risk=Risk.WRITE, title="Cancel a background task", tags=(TAG,), rare=True)
@@ -77,7 +78,8 @@ def task_cancel(call: Call, task: Id | None = None) -> View:
     """Cancel a background task. Its number may be left out if only one is under way."""
     tasks = Tasks(call.unit)
     cancelled = tasks.cancel(tasks.only_unfinished() if task is None else tasks.numbered(task))
-    return View(_briefly(cancelled), call.voice.say("task.cancelled", id=cancelled.id, title=cancelled.title))
+    words = call.voice.say("task.cancelled", id=cancelled.id, title=cancelled.title)
+    return View(_briefly(cancelled), words, card=card_of(cancelled), preview=f"#{cancelled.id}  {cancelled.title}")
 
 
 def _briefly(task: BackgroundTask) -> dict[str, Any]:

@@ -98,10 +98,11 @@ class Notes:
         return bool(self._called(name) or self.search(name, limit=1))
 
     def search(self, query: str, *, limit: int | None = None, offset: int = 0) -> list[Found]:
-        """The notes whose title and current text hold every word, those that have them in the title first."""
+        """The notes whose title and current text hold every word, or the query as typed. Hits in a title are first."""
         found = select(notes, versions.c.text).join(versions, _IS_CURRENT).where(notes.c.user_id == self.unit.user.id)
         if query:
-            found = found.where(has_words(notes.c.title + "\n" + versions.c.text, query))
+            whole = notes.c.title + "\n" + versions.c.text
+            found = found.where(has_words(whole, query) | whole.icontains(query, autoescape=True))
             found = found.order_by(has_words(notes.c.title, query).desc())
         rows = self.unit.connection.execute(found.order_by(*_LATEST_FIRST).limit(limit).offset(offset)).mappings()
         return [Found(note=Note(**row), excerpt=_excerpt(row.text, [query, *words(query)])) for row in rows]

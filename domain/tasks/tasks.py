@@ -9,6 +9,7 @@ from sqlalchemy.dialects.postgresql import insert
 
 from ...language.reader.reading import Choice
 from ...storage import jobs
+from ...storage.announcements import announce
 from ...storage.jobs import Job, Status
 from ..delivery.firing import notify
 from ..journal import reserve_ids
@@ -44,6 +45,7 @@ class Tasks:
         row = {"user_id": unit.user.id, "id": number, "key": key, "job_id": job_id, "created_at": unit.moment}
         call = {"tool": tool, "title": title, "arguments": arguments, "context": context}
         unit.connection.execute(insert(tasks).values(status=Status.WAITING, **row, **call))
+        announce(unit.connection, unit.user.id, tasks.name)
         return self.numbered(number)
 
     def listed(self, *where: ColumnElement[bool], limit: int | None = None) -> list[BackgroundTask]:
@@ -110,4 +112,5 @@ class Tasks:
 
     def _set(self, number: int, **values: Any) -> bool:
         this = update(tasks).where(tasks.c.user_id == self.unit.user.id, tasks.c.id == number, _UNFINISHED)
+        announce(self.unit.connection, self.unit.user.id, tasks.name)
         return self.unit.connection.execute(this.values(values)).rowcount == 1

@@ -23,7 +23,9 @@ def read_note_request(clause: Clause, situation: Situation) -> Part | None:
         return part("conversation", clause, intent("note_search", query=query)) if is_draft or has(query.text) else None
     tool, hit = core.classify("notes.tools")
     if not tool:
-        return None
+        # Left to the later rules, "delete my notes" would delete memories.
+        unclear = core.match("notes.deleting") and situation.focus.last_domain != "memory" and has("")
+        return part("conversation", clause) if unclear else None
     name = hit.slot("note").text
     # A number must not fall through to the memory that happens to have it.
     if not (has(name) or (name.isdecimal() and (is_draft or has("")))):

@@ -21,7 +21,7 @@ from ..memory.keeping import written
 from ..parameters import ONE_OR_MORE, Phrase
 from ..views import View, rows_of
 from .asking import report_from, text_from
-from .parameters import Title, Which, note_tool, shown
+from .parameters import Title, Which, card_of, note_tool, shown
 
 MOST_FINDINGS = 20
 MOST_FACTS = 10
@@ -54,8 +54,9 @@ class _Facts(BaseModel):
 def _save_draft(call: Call, draft: dict[str, Any]) -> View:
     snapshot, voice = Snapshot(**draft["snapshot"]), call.voice
     note = Notes(call.unit).add(draft["title"], draft["text"], author="assistant", snapshot=snapshot)
-    words = f"{voice.say('draft.written', line=note.line(voice))}\n{shown(note, draft['text'], voice)}"
-    return View(note.model_dump() | {"text": draft["text"]}, words, shown=rows_of([note]))
+    text, card = shown(note, draft["text"], voice), card_of(note, read=True)
+    words = f"{voice.say('draft.written', line=note.line(voice))}\n{text}"
+    return View(note.model_dump() | {"text": draft["text"]}, words, shown=rows_of([note]), card=card, preview=text)
 
 
 @model_tool(risk=Risk.WRITE, title="Write a draft", then=_save_draft)
@@ -84,15 +85,16 @@ def note_review(errand: Errand, note: Which = "", focus: Annotated[str, Field(ma
     review = report_from(errand, "review", {k: v for k, v in material.items() if v} | {"text": text}, _Review)
     findings = [_placed(each, text) for each in review.findings[:MOST_FINDINGS]]
     words = _worded(found, findings, errand.voice)
-    return View(found.model_dump() | {"findings": findings}, words, shown=rows_of([found]))
+    return View(found.model_dump() | {"findings": findings}, words, shown=rows_of([found]), card=card_of(found, findings=findings))
 
 
-def _apply_fix(call: Call, fix: dict[str, Any]) -> Note:
+def _apply_fix(call: Call, fix: dict[str, Any]) -> View:
     notes = Notes(call.unit)
     note, before = _as_it_was(notes, fix, final=False)
-    diff = as_text(compare(before.text, fix["text"]))
-    call.ask_first(call.voice.say("draft.fix", title=note.title, diff=diff))
-    return notes.revise(note, fix["text"], author="assistant")
+    lines = compare(before.text, fix["text"])
+    call.ask_first(call.voice.say("draft.fix"))
+    fixed = notes.revise(note, fix["text"], author="assistant")
+    return View(fixed, card=card_of(fixed, lines=lines), preview=as_text(lines))
 
 
 @model_tool(risk=Risk.WRITE, title="Fix a note", then=_apply_fix)

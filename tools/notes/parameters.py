@@ -1,7 +1,7 @@
 """What the tools for notes have in common."""
 
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field, StringConstraints
 
@@ -20,6 +20,10 @@ Title = Annotated[str, Field(max_length=MAX_TITLE)]
 Text = Annotated[str, StringConstraints(strip_whitespace=False)]
 """Markdown gives a meaning to the spaces that a text starts with."""
 Number = Annotated[int, Field(ge=1, lt=2**31)]
+
+
+def card_of(note: Note, **more: Any) -> dict[str, Any]:
+    return {"kind": "note", **note.model_dump(), **more}
 
 
 def shown(note: Note, text: str, voice: Voice) -> str:

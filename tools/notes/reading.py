@@ -1,6 +1,7 @@
 """Listing, searching, reading and comparing notes."""
 
-from typing import Annotated
+from dataclasses import replace
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -10,14 +11,17 @@ from ..call import Call
 from ..declaration import Risk
 from ..parameters import Id, Limit, Phrase
 from ..views import MAX_SHOWN, View, listing, rows_of
-from .parameters import Number, Which, note_tool, shown
+from .parameters import Number, Which, card_of, note_tool, shown
+
+_MOST_LINES = 300
 
 
 @note_tool(risk=Risk.READ, title="List notes")
 def note_list(call: Call) -> View:
     """The user's notes and drafts."""
-    say = call.voice.say
-    return listing(call.voice, Notes(call.unit).listed(), title=say("note.list"), empty=say("note.none"))
+    say, notes = call.voice.say, Notes(call.unit).listed()
+    view = listing(call.voice, notes, title=say("note.list"), empty=say("note.none"))
+    return replace(view, card=_list_card(view.data))
 
 
 @note_tool(risk=Risk.READ, title="Search notes")
@@ -27,10 +31,10 @@ def note_search(call: Call, query: Annotated[Phrase, Field(min_length=1)], limit
     heading = voice.say("note.found" if found else "note.nothing_found", words=query)
     lines = [f"{each.note.line(voice)}\n    {each.excerpt}" for each in found[:MAX_SHOWN]]
     data = [each.note.model_dump() | {"excerpt": each.excerpt} for each in found]
-    return View(data, "\n".join([heading, *lines]), shown=rows_of([each.note for each in found]))
+    return View(data, "\n".join([heading, *lines]), shown=rows_of([each.note for each in found]), card=_list_card(data))
 
 
-@note_tool(risk=Risk.READ, title="Read a note")
+@note_tool(risk=Risk.READ, title="Read a note", room=8000)
 def note_read(call: Call, note: Which = "", version: Number | None = None, start: Id = 0) -> View:
     """A note's text. If it is cut off, go on from the character `start`."""
     notes = Notes(call.unit)
@@ -38,7 +42,7 @@ def note_read(call: Call, note: Which = "", version: Number | None = None, start
     read = notes.version(found, version)
     as_then, text = found.model_copy(update={"version": read.number}), read.text[start:]
     words = f"{as_then.line(call.voice)}\n{shown(found, text, call.voice)}"
-    return View(as_then.model_dump() | {"text": text}, words, shown=rows_of([found]))
+    return View(as_then.model_dump() | {"text": text}, words, shown=rows_of([found]), card=card_of(as_then, read=True))
 
 
 @note_tool(risk=Risk.READ, title="List a note's versions")
@@ -56,7 +60,7 @@ def note_versions(call: Call, note: Which = "") -> View:
         )
         for each in editions[:MAX_SHOWN]
     ]
-    return View(found.model_dump() | {"versions": editions}, "\n".join([found.line(voice), *lines]))
+    return View(found.model_dump() | {"versions": editions}, "\n".join([found.line(voice), *lines]), card=card_of(found, versions=editions[:MAX_SHOWN]))
 
 
 @note_tool(risk=Risk.READ, title="Compare a note's versions")
@@ -70,7 +74,7 @@ def note_compare(call: Call, note: Which = "", before: Number | None = None, aft
     numbers = {"before": old.number, "after": new.number}
     heading = call.voice.say("note.compared" if lines else "note.same", title=found.title, **numbers)
     words = f"{heading}\n{shown(found, as_text(lines), call.voice)}".rstrip()
-    return View(found.model_dump() | numbers | {"lines": lines}, words)
+    return View(found.model_dump() | numbers | {"lines": lines}, words, card=card_of(found, heading=heading, lines=lines[:_MOST_LINES]))
 
 
 @note_tool(risk=Risk.READ, title="Download a note")
@@ -78,4 +82,9 @@ def note_download(call: Call, note: Which = "") -> View:
     """Offer a note to the user as a file."""
     found = Notes(call.unit).named(note)
     words = call.voice.say("note.download", line=found.line(call.voice), id=found.id)
-    return View(found.model_dump() | {"file_name": found.file_name}, words)
+    card = {"kind": "download", "href": f"/api/v1/notes/{found.id}/download", "name": found.file_name}
+    return View(found.model_dump() | {"file_name": found.file_name}, words, card=card)
+
+
+def _list_card(notes: list[Any]) -> dict[str, Any] | None:
+    return {"kind": "notes", "notes": notes[:MAX_SHOWN], "total": len(notes)} if notes else None

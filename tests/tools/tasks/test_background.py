@@ -52,7 +52,7 @@ def survey():
 
 @pytest.fixture
 def keeper(new_keeper, survey):
-    return new_keeper(tools=survey.tools, private_destinations=True)
+    return new_keeper(tools=survey.tools, private_destinations=["127.0.0.1/32"])
 
 
 def notices(person):

@@ -101,7 +101,7 @@ def test_after_its_process_is_killed_it_goes_on_from_the_step_that_it_was_at(eve
     settings = {"DAYKEEPER_DATABASE_URL": database_url, "OPENAI_BASE_URL": model.url, "DAYKEEPER_MODEL": "scripted"}
     with subprocess.Popen([sys.executable, "-m", "daykeeper", "worker"], env=os.environ | settings) as worker:
         try:
-            assert thinking.wait(180)
+            assert thinking.wait(90)
         finally:
             worker.kill()
 
