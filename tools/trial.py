@@ -147,6 +147,7 @@ class Trial:
         title = voice.title(tool.name, tool.title)
         if wrote:
             self.previews.append(preview(changes, voice) or (self._in_full(tool, order) if tool.background else title))
+            self.previews += filter(None, [view.preview])
             self.reasons_to_ask += filter(None, (order.doubt and voice.say(f"doubt.{order.doubt}"), reason_to_ask))
         self.outcomes.append(
             Outcome(

@@ -38,6 +38,8 @@ class View:
     """Addresses that came from outside as they are, which a model may therefore open without asking."""
     card: dict[str, Any] | None = None
     """JSON values for a card of the tool's own on the web page. Its `kind` names a file in app/web/static/cards."""
+    preview: str = ""
+    """What a proposal shows under the rows that a write would change, where those do not say it all."""
 
     def with_notes(self, notes: Iterable[str]) -> "View":
         """With more lines under its text, and under its table."""

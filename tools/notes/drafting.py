@@ -85,7 +85,12 @@ def note_review(errand: Errand, note: Which = "", focus: Annotated[str, Field(ma
     review = report_from(errand, "review", {k: v for k, v in material.items() if v} | {"text": text}, _Review)
     findings = [_placed(each, text) for each in review.findings[:MOST_FINDINGS]]
     words = _worded(found, findings, errand.voice)
-    return View(found.model_dump() | {"findings": findings}, words, shown=rows_of([found]), card=card_of(found, findings=findings))
+    return View(
+        found.model_dump() | {"findings": findings},
+        words,
+        shown=rows_of([found]),
+        card=card_of(found, findings=findings),
+    )
 
 
 def _apply_fix(call: Call, fix: dict[str, Any]) -> View:

@@ -60,7 +60,11 @@ def note_versions(call: Call, note: Which = "") -> View:
         )
         for each in editions[:MAX_SHOWN]
     ]
-    return View(found.model_dump() | {"versions": editions}, "\n".join([found.line(voice), *lines]), card=card_of(found, versions=editions[:MAX_SHOWN]))
+    return View(
+        found.model_dump() | {"versions": editions},
+        "\n".join([found.line(voice), *lines]),
+        card=card_of(found, versions=editions[:MAX_SHOWN]),
+    )
 
 
 @note_tool(risk=Risk.READ, title="Compare a note's versions")
@@ -74,7 +78,11 @@ def note_compare(call: Call, note: Which = "", before: Number | None = None, aft
     numbers = {"before": old.number, "after": new.number}
     heading = call.voice.say("note.compared" if lines else "note.same", title=found.title, **numbers)
     words = f"{heading}\n{shown(found, as_text(lines), call.voice)}".rstrip()
-    return View(found.model_dump() | numbers | {"lines": lines}, words, card=card_of(found, heading=heading, lines=lines[:_MOST_LINES]))
+    return View(
+        found.model_dump() | numbers | {"lines": lines},
+        words,
+        card=card_of(found, heading=heading, lines=lines[:_MOST_LINES]),
+    )
 
 
 @note_tool(risk=Risk.READ, title="Download a note")
