@@ -187,12 +187,12 @@ def review_note(id: RowId, writer: Writer, focus: Focus | None = None) -> Review
 
 
 @router.post("/{id}/fix")
-def fix_note(id: RowId, instructions: Instructions, writer: Writer) -> Fix:
+def fix_note(id: RowId, instructions: Instructions, writer: Writer, visitor: Visitor) -> Fix:
     """The model's changes, as a proposal that goes stale if the note changes first."""
     try:
         _change(writer, id, "note_fix", instructions=instructions.instructions)
     except Problem as problem:
-        if not (proposal_id := problem.details.get("proposal_id")):
+        if not (proposal_id := problem.error(visitor.voice).details.get("proposal_id")):
             raise
         with writer.keeper.unit(writer.user_id) as unit:
             proposal = find_proposal(unit.connection, unit.user.id, proposal_id)
