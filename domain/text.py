@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import AfterValidator
 
 MAX_ID = 256
+MAX_MESSAGE = 4000
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 

@@ -10,14 +10,13 @@ from langgraph.graph import add_messages
 from pydantic import BaseModel
 from typing_extensions import TypedDict  # Studio needs a schema, which pydantic refuses to make of 3.11's own.
 
-from ..domain.text import made_storable
+from ..domain.text import MAX_MESSAGE, made_storable
 from ..language.reader.reading import Domain, Focus, Intent, Question
 from ..tools.call import Caller, Context
 from ..tools.outcome import Outcome
 from .cards import Card, Lookup
 
 WINDOW = 20
-MAX_MESSAGE = 4000
 
 Goal = Literal["change", "show", "talk"]
 Awaiting = Literal["confirmation", "answer"] | None

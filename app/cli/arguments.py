@@ -1,9 +1,12 @@
 """The commands and their options. Each imports its work only when it runs, so that `--help` answers at once."""
 
 import re
+import sys
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Literal
+from uuid import uuid4
 
 import typer
 from typer import Argument, Context, Option
@@ -72,11 +75,16 @@ def say(
     """Send one message and print the reply."""
     if mistyped := next((word for word in words if re.fullmatch(r"--[a-z][a-z-]*(=\S*)?", word)), None):
         context.fail(f"No such option: {mistyped}")
-    with boundary(context.obj) as launch:
+    from .relay import Saying, relayed, text_of
+
+    bases = [*(bases or ()), *(context.find_root().params["bases"] or ())]
+    saying = Saying(text_of(words), uuid4().hex if message_id is None else message_id, thread, user, bases, as_json)
+    with boundary(context.obj, shortcut=partial(relayed, context.obj, saying)) as launch:
         from .say import say
 
-        bases = [*(bases or ()), *(context.find_root().params["bases"] or ())]
-        say(launch.visit(user).searching(bases), words, message_id, thread, as_json=as_json)
+        visit = launch.visit(user).searching(bases)
+        visit.keeper.deliver_due()
+        sys.exit(say(visit, saying))
 
 
 @app.command()

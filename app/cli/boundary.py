@@ -4,7 +4,7 @@ import io
 import logging
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -35,10 +35,13 @@ def prepare_streams() -> None:
 
 
 @contextmanager
-def boundary(home: Path | None) -> Iterator["Launch"]:
+def boundary(home: Path | None, shortcut: Callable[[], int | None] = lambda: None) -> Iterator["Launch"]:
+    """If the `shortcut` gives an exit code, it has done the command's work and nothing is started."""
     errors, launch = Screen(errors=True), None
     with ExitStack() as log:
         try:
+            if (code := shortcut()) is not None:
+                sys.exit(code)
             with ExitStack() as resources:
                 loading = resources.enter_context(errors.waiting("Daykeeper"))
                 from .launch import Launch

@@ -42,7 +42,7 @@ class Launch:
         return keeper
 
     def visit(self, user: str | None = None) -> Visit:
-        user = OWNER if user is None else checked_option(user, "--user")
+        user = checked_user(user)
         visit = Visit(self.keeper(), user, self.log)
         self.voice = visit.voice
         self.loaded()
@@ -50,6 +50,10 @@ class Launch:
 
     def apology(self) -> str:
         return self.voice.say("terminal.failed", log=self.log)
+
+
+def checked_user(user: str | None) -> str:
+    return OWNER if user is None else checked_option(user, "--user")
 
 
 def checked_option(value: str, option: str) -> str:

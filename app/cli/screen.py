@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
-from typing import Any, Literal
+from typing import Any, Literal, TextIO
 
 from rich import box
 from rich.cells import cell_len
@@ -42,9 +42,9 @@ class _Console(Console):
 
 
 class Screen:
-    def __init__(self, *, errors: bool = False) -> None:
+    def __init__(self, *, errors: bool = False, stream: TextIO | None = None) -> None:
         # Bound now, because a live display replaces the streams in `sys`.
-        self._stream = sys.stderr if errors else sys.stdout
+        self._stream = stream or (sys.stderr if errors else sys.stdout)
         self.is_terminal = self._stream.isatty()
         self._console = _Console(file=self._stream, force_terminal=self.is_terminal, markup=False, emoji=False)
 

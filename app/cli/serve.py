@@ -12,6 +12,7 @@ from ..web.application import build_app
 from ..web.links import sign_in_path
 from ..web.server import Server, listen
 from ..web.site import Site, is_loopback
+from .answering import answering
 from .boundary import Complaint
 from .launch import Launch
 from .visit import Visit
@@ -28,6 +29,7 @@ def serve(launch: Launch, host: str, port: int) -> None:
     # Uvicorn raises the signal again once it has stopped, which would otherwise skip closing the database.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, server.handle_exit)
+    launch.resources.enter_context(answering(visit))
     visit.keeper.start_workers()
     _announce(visit, server.site, *listener.getsockname()[:2])
     server.run([listener])

@@ -2,9 +2,11 @@
 
 import asyncio
 import signal
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from socket import socket
 from typing import Any
 from uuid import uuid4
 
@@ -40,13 +42,14 @@ class Turn:
         self._open_line = ""
         self.stopped = False
 
-    def run(self) -> State:
+    def run(self, until: socket | None = None) -> State:
+        """Ctrl-C stops it, and so does the closing of `until`."""
         # The runner turns Ctrl-C into cancellation. Closing it waits for the graph's threads, so the stop comes first.
         with asyncio.Runner() as runner:
             try:
                 with self._watched():
-                    state = runner.run(self._follow())
-            except KeyboardInterrupt:
+                    state = runner.run(self._follow(until))
+            except (KeyboardInterrupt, asyncio.CancelledError):
                 return self.stop()
         return self._shown(state)
 
@@ -57,7 +60,10 @@ class Turn:
         with _uninterrupted():
             return self._shown(visit.keeper.stop(visit.user, message.thread, message.id, message.text))
 
-    async def _follow(self) -> State:
+    async def _follow(self, until: socket | None) -> State:
+        if until and (task := asyncio.current_task()):
+            loop = asyncio.get_running_loop()
+            loop.add_reader(until, lambda: loop.remove_reader(until) and task.cancel())
         visit, message, state = self._visit, self._message, {}
         async for inside, mode, event in visit.keeper.graph.astream(
             {"messages": [{"role": "user", "content": message.files or message.text, "id": message.id}]},
@@ -115,6 +121,9 @@ class Turn:
 @contextmanager
 def _uninterrupted() -> Iterator[None]:
     """An impatient second Ctrl-C must not hide what was already done."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
     handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
         yield

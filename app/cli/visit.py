@@ -23,7 +23,7 @@ _TONES: dict[str | None, Tone] = {"question": "asking", "proposed": "asking", "f
 class Visit:
     def __init__(self, keeper: Daykeeper, user: str, log: Path) -> None:
         self.keeper, self.user, self.log = keeper, user, log
-        self.screen = Screen()
+        self.screen, self.errors = Screen(), Screen(errors=True)
         self.knowledge_bases: list[str] = []
         self.tools = keeper.registry.assemble(Context(user_id=user))
         self._read_profile()

@@ -3,6 +3,7 @@
 import signal
 import threading
 
+from .answering import answering
 from .visit import Visit
 
 
@@ -11,7 +12,8 @@ def work(visit: Visit) -> None:
     stopping = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopping.set())
-    visit.keeper.start_workers()
-    visit.screen.write(visit.voice.say("worker.started", log=visit.log), "quiet")
-    while not stopping.wait(1):  # In steps, because Windows does not interrupt an endless wait.
-        pass
+    with answering(visit):
+        visit.keeper.start_workers()
+        visit.screen.write(visit.voice.say("worker.started", log=visit.log), "quiet")
+        while not stopping.wait(1):  # In steps, because Windows does not interrupt an endless wait.
+            pass
