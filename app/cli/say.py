@@ -16,10 +16,9 @@ _FACTS = ("routes", "awaiting", "needs_model", "cards", "usage", "next_thread")
 
 def thread_of(visit: Visit, saying: Saying) -> str:
     checked_option(saying.id, "--id")
+    thread = None if saying.thread is None else checked_option(saying.thread, "--thread")
     try:
-        return visit.conversation(
-            None if saying.thread is None else checked_option(saying.thread, "--thread")
-        ).thread_id
+        return visit.conversation(thread).thread_id
     except NotYourThread as error:
         raise Complaint(str(error)) from None
 
@@ -27,9 +26,8 @@ def thread_of(visit: Visit, saying: Saying) -> str:
 def say(visit: Visit, saying: Saying, until: socket | None = None) -> int:
     """Returns the exit code. The turn is stopped by Ctrl-C, or when `until` is closed."""
     thread = thread_of(visit, saying)
-    (visit.errors if saying.as_json else visit.screen).ring(
-        visit.reminders()
-    )  # First, since the message may be "done".
+    aside = visit.errors if saying.as_json else visit.screen
+    aside.ring(visit.reminders())  # First, since the message may be "done".
     turn = Turn(visit, Message(thread, saying.text, saying.id), quiet=saying.as_json)
     try:
         state = turn.run(until)
