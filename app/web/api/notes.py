@@ -122,7 +122,9 @@ def add_note(note: NewNote, writer: Writer) -> Written[NoteRow]:
 def draft_note(brief: Brief, writer: Writer) -> Written[NoteRow]:
     """Have the model write a new note."""
     arguments = brief.model_dump() | {"sources": [f"#{each}" for each in brief.sources]}
-    return _written(writer, writer.write("note_draft", arguments))
+    drafted = writer.write("note_draft", arguments)
+    # In a chat the draft's text follows its receipt.
+    return _written(writer, drafted.model_copy(update={"text": drafted.text.partition("\n")[0]}))
 
 
 @router.get("/{id}")

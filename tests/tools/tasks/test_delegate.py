@@ -52,7 +52,7 @@ def test_it_can_neither_write_nor_delegate_nor_ask_nor_leave_its_toolset(eve, mo
     }
     model.script(calls_many(*barred.items()), says("I could not."))
     assert run(eve, toolset="ledger")["status"] == "done"
-    assert "ledger_search" in offered(model.requests[0]) and not offered(model.requests[0]) & barred.keys()
+    assert "ledger_compare" in offered(model.requests[0]) and not offered(model.requests[0]) & barred.keys()
     assert all("not one of your tools" in each["content"] for each in model.requests[1]["messages"][-len(barred) :])
     assert (eve.amounts(), len(eve.do("task_list"))) == (["28.00"], 1)
 

@@ -1,0 +1,111 @@
+import threading
+
+import pytest
+from playwright.sync_api import expect
+
+from daykeeper.tests.app.web.browsing import look
+from daykeeper.tests.scripted_model import calls, says
+
+LETTER = (
+    "# Letter to Sam\n\nDear Sam,\n\nThe boiler are broken since **Monday**.\n\n- No hot water\n- <b>No heating</b>"
+)
+FINDING = {"severity": "high", "quote": "boiler are", "problem": "The verb is wrong.", "suggestion": "Say “has been”."}
+
+
+@pytest.fixture
+def database_url(new_database_url):
+    """A worker takes every user's tasks."""
+    return new_database_url()
+
+
+def press(page, name, role="button"):
+    page.get_by_role(role, name=name, exact=True).click()
+
+
+def test_a_note_is_written_edited_compared_finalised_and_downloaded(visit, browsers, ann):
+    browsers.allow("status of 409", "status of 412")
+    page = visit(ann, "/notes")
+    expect(page.get_by_text("No notes yet")).to_be_visible()
+    press(page, "New", "link")
+    page.get_by_label("Text").fill(LETTER)
+    press(page, "Save")
+    expect(page.get_by_role("article")).to_contain_text("<b>No heating</b>")
+    look(page, "note")
+
+    press(page, "Edit", "link")
+    page.get_by_label("Text").fill(LETTER.replace("are", "has been"))
+    ann.do("note_append", text="Written elsewhere")
+    press(page, "Save")
+    expect(page.get_by_role("alert")).to_contain_text("changed elsewhere")
+    look(page, "note-editor")
+    press(page, "Save")
+    page.get_by_text("Changes", exact=True).click()
+    expect(page.locator("ins mark")).to_have_text("has been")
+
+    press(page, "Finalise")
+    press(page, "Confirm")
+    expect(page.locator(".note-versions .badge")).to_have_text("Final")
+    with page.expect_download() as download:
+        press(page, "Download", "link")
+    assert download.value.suggested_filename == "Letter to Sam.md"
+    assert "has been broken" in download.value.path().read_text()
+    assert ann.do("note_read")["final_version"] == 3
+
+
+def test_notes_are_searched_and_an_old_version_is_restored_in_chinese(visit, ann):
+    ann.do("update_user_profile", language="zh")
+    ann.do("note_save", title="行李清单", text="护照、充电器")
+    ann.do("note_save", title="给房东的信", text="王先生您好：\n\n热水器从周一起就坏了，麻烦尽快安排维修。")
+    ann.do("note_update", note=2, text="王先生您好：\n\n热水器从上周起就坏了，麻烦尽快安排维修。\n\n小安")
+    page = visit(ann, "/notes", language="zh", theme="dark")
+    expect(page.get_by_text("护照、充电器")).to_be_visible()
+    look(page, "notes-zh")
+    page.get_by_label("搜索笔记").fill("热水器")
+    expect(page.get_by_text("行李清单")).to_be_hidden()
+    page.get_by_text("给房东的信").click()
+    page.get_by_text("改动", exact=True).click()
+    expect(page.locator("ins").last).to_have_text("小安")
+    look(page, "note-changes-zh")
+    page.get_by_role("link", name="第 1 版").click()
+    press(page, "恢复")
+    expect(page.get_by_role("link", name="第 3 版")).to_be_visible()
+    assert "周一" in ann.do("note_read", note=2)["text"]
+
+
+def test_a_draft_is_reviewed_and_fixed(visit, eve, model):
+    model.script(says(LETTER), calls("report", findings=[FINDING]), says(LETTER.replace("are", "has been")))
+    page = visit(eve, "/notes")
+    press(page, "Draft")
+    page.get_by_label("What should it say?").fill("Tell Sam about the boiler")
+    press(page, "Write it")
+    press(page, "Review")
+    expect(page.get_by_text("The verb is wrong.")).to_be_visible()
+    look(page, "note-review")
+    press(page, "Fix these")
+    press(page, "Show the changes")
+    expect(page.locator("del mark")).to_have_text("are")
+    assert eve.do("note_read")["version"] == 1
+    press(page, "Apply")
+    expect(page.get_by_role("article")).to_contain_text("has been broken")
+
+
+def test_a_running_task_shows_its_steps_and_is_cancelled(visit, eve, model):
+    let_go = threading.Event()
+    eve.do("note_save", text=LETTER)
+    model.script(says("It broke on **Monday**."))
+    eve.do("delegate", brief="When did the boiler break?")
+    eve.keeper.run_jobs()
+    model.script(calls("note_search", query="boiler"), lambda exchange: let_go.wait(120) and says("Late")(exchange))
+    eve.do("delegate", brief="Find everything about the boiler")
+    page = visit(eve, "/notes/tasks", theme="dark")
+    expect(page.get_by_text("No worker is running")).to_be_visible()
+    eve.keeper.start_workers()
+    try:
+        expect(page.get_by_text("Search notes · boiler")).to_be_visible()
+        press(page, "Details of task 1")
+        expect(page.get_by_text("It broke on Monday.")).to_be_visible()
+        look(page, "tasks")
+        press(page, "Cancel")
+        expect(page.get_by_text("Cancelled", exact=True)).to_be_visible()
+    finally:
+        let_go.set()
