@@ -1,11 +1,32 @@
 """Every setting, read from keywords, DAYKEEPER_* variables or a .env file, in that order."""
 
+import re
 from ipaddress import ip_network
 from pathlib import Path
 
 from platformdirs import user_data_path
-from pydantic import AliasChoices, Field, HttpUrl, IPvAnyNetwork, SecretStr, field_validator
+from pydantic import AliasChoices, BaseModel, Field, HttpUrl, IPvAnyNetwork, SecretStr, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+OPEN_METEO = "https://api.open-meteo.com"
+
+
+class SqlSource(BaseModel, frozen=True, extra="forbid", hide_input_in_errors=True):
+    """An outside database that the conversation may query."""
+
+    url: SecretStr
+    description: str = ""
+    users: list[str] = []
+    """Who may use it besides administrators; "*" is everyone."""
+    tables: list[str] = []
+    """The only ones to show, if any are named."""
+
+    @field_validator("url")
+    @classmethod
+    def _supported(cls, url: SecretStr) -> SecretStr:
+        if not re.match(r"(mysql|mariadb|postgres|postgresql|sqlite)(\+\w+)?://", url.get_secret_value()):
+            raise ValueError("give a mysql://, postgresql:// or sqlite:/// URL")
+        return url
 
 
 class Settings(BaseSettings):
@@ -48,6 +69,14 @@ class Settings(BaseSettings):
     rates_url: str = "https://api.frankfurter.dev/v2"
 
     private_destinations: list[IPvAnyNetwork] = []
+    private_pages: list[IPvAnyNetwork] = []
+
+    weather_url: str = OPEN_METEO
+    geocoding_url: str | None = None
+    searxng_url: str | None = None
+    tavily_api_key: SecretStr | None = Field(default=None, validation_alias=AliasChoices("TAVILY_API_KEY"))
+    tavily_url: str = "https://api.tavily.com"
+    sql_sources: dict[str, SqlSource] = {}
 
     mcp_config: Path | None = None
     mcp_private_networks: list[IPvAnyNetwork] = []

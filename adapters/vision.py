@@ -23,13 +23,16 @@ _PROMPT = """Read this receipt or payment screenshot. Answer with one JSON objec
 "screen": true for a screenshot}"""
 
 
-def ask_about(ask: Callable[[Sequence[BaseMessage]], AIMessage], image: "Image") -> dict[str, Any]:
-    """The model's JSON, unchecked and without its nulls. Raises ModelError."""
+def with_picture(text: str, image: "Image") -> HumanMessage:
     jpeg = io.BytesIO()
     image.save(jpeg, "JPEG", quality=90)
     url = f"data:image/jpeg;base64,{base64.b64encode(jpeg.getvalue()).decode()}"
-    message = HumanMessage([{"type": "text", "text": _PROMPT}, {"type": "image_url", "image_url": {"url": url}}])
-    text = ask([message]).text
+    return HumanMessage([{"type": "text", "text": text}, {"type": "image_url", "image_url": {"url": url}}])
+
+
+def ask_about(ask: Callable[[Sequence[BaseMessage]], AIMessage], image: "Image") -> dict[str, Any]:
+    """The model's JSON, unchecked and without its nulls. Raises ModelError."""
+    text = ask([with_picture(_PROMPT, image)]).text
     try:
         answer = json.loads(text[text.index("{") : text.rindex("}") + 1], parse_float=Decimal)
     except (ValueError, RecursionError):

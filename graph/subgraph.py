@@ -5,7 +5,7 @@ from langgraph.graph.state import CompiledStateGraph
 
 from ..language.reader.reading import Domain
 from ..nodes.act import Act
-from ..nodes.asking import AskingNode
+from ..nodes.asking import AskingNode, WaitingNode
 from ..nodes.plan import Plan
 from ..nodes.services import Services
 from ..nodes.state import TaskInput, TaskOutput, TaskState
@@ -16,7 +16,7 @@ from .branches import Branch
 def build_subgraph(domain: Domain, services: Services) -> CompiledStateGraph[TaskState, Context, TaskInput, TaskOutput]:
     builder = StateGraph(TaskState, context_schema=Context, input_schema=TaskInput, output_schema=TaskOutput)
     builder.add_node("plan", AskingNode(Plan(services)))
-    builder.add_node("tools", Act(services))
+    builder.add_node("tools", WaitingNode(Act(services)) if domain == "conversation" else Act(services))
 
     builder.add_edge(START, "plan")
     builder.add_conditional_edges("plan", Branch(_has_result), {True: END, False: "tools"})

@@ -73,6 +73,9 @@ def _intent(outcome: Outcome) -> Intent:
 def _cards(user: User, voice: Voice, turn: Turn, number: int, result: Result) -> Iterator[Card]:
     yield from (Card.of(each) for each in result.outcomes if each.status in ("done", "failed"))
     yield Card(text=result.text)
+    if result.text or result.streamed:
+        notes = dict.fromkeys(each.footnote for each in result.lookups if each not in result.outcomes)
+        yield from (Card(text=note, code="footnote") for note in notes)
     yield from _notices(user, voice, result.notices)
     if result.needs_model:
         tasks = turn.routing.tasks

@@ -6,6 +6,8 @@ Under `ainvoke` its database work runs in a thread, and the wait for the model h
 
 import asyncio
 from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -52,6 +54,23 @@ class AskingNode(Runnable[Any, Update]):
             except ModelError as error:
                 answer = error
         return next_
+
+
+class WaitingNode(Runnable[Any, Update]):
+    """A node that may block on the network. A few of those would fill the loop's threads, so each has its own."""
+
+    def __init__(self, body: Callable[[Any], Update]) -> None:
+        self._body = body
+
+    def invoke(self, input: Any, config: RunnableConfig | None = None, **_: Any) -> Update:
+        return self._body(input)
+
+    async def ainvoke(self, input: Any, config: RunnableConfig | None = None, **_: Any) -> Update:
+        thread = ThreadPoolExecutor(1, "daykeeper-wait")
+        try:
+            return await asyncio.wrap_future(thread.submit(copy_context().run, self._body, input))
+        finally:
+            thread.shutdown(wait=False)
 
 
 def notice_of(error: ModelError) -> Notice:

@@ -2,7 +2,7 @@
 
 import base64
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from langchain_core.messages import BaseMessage, convert_to_messages
 from pydantic import BaseModel
@@ -10,6 +10,8 @@ from pydantic import BaseModel
 from ..domain.imports.attachments import Attachment, keep
 from ..domain.refusals import Refusal
 from ..domain.text import made_storable
+from ..language.facts import is_inquiry
+from ..language.reader.parts import is_write
 from ..language.reader.reading import Intent
 from ..tools.call import Context
 from .hearing import hear
@@ -30,6 +32,8 @@ class Attached(BaseModel, frozen=True):
     name: str
     intent: Intent | None = None
     refusal: Notice | None = None
+    shows: Literal["payment", "other"] | None = None
+    """For a picture that a vision model could be asked about."""
 
 
 def with_files_stored(input: Any, context: Context, services: Services) -> Any:
@@ -58,8 +62,12 @@ def attached_to(message: BaseMessage | None) -> list[Attached]:
     return [Attached(**each) for each in message.additional_kwargs.get(KEY, [])] if message else []
 
 
-def with_files(routing: Routing, files: Sequence[Attached]) -> Routing:
+def with_files(routing: Routing, files: Sequence[Attached], text: str) -> Routing:
     """Requests that were read locally go first, so that "lunch 28" and its receipt are offered as one payment."""
+    if _asks_about(files, text, routing):
+        pictures = [file.intent.arguments for file in files if file.intent]
+        looks = [Intent(tool="analyze_image", arguments=each | {"question": text}) for each in pictures]
+        return Routing(tasks=[Task(number=0, domain="conversation", text=text, goal="show", intents=looks)])
     tools = {file.intent.tool for file in files if file.intent}
     tasks, options = [], {}
     for task in (each for each in routing.tasks if each.intents):
@@ -76,6 +84,16 @@ def with_files(routing: Routing, files: Sequence[Attached]) -> Routing:
     notices += [Notice(key="attachment.only_file")] if unread and tasks else []
     numbered = [task.model_copy(update={"number": number}) for number, task in enumerate(tasks)]
     return routing.model_copy(update={"tasks": numbered, "notices": notices})
+
+
+def _asks_about(files: Sequence[Attached], text: str, routing: Routing) -> bool:
+    """Whether the words are a question for the pictures. A payment is booked, unless they clearly are."""
+    if not (text.strip() and all(file.shows for file in files)) or routing.verdict:
+        return False
+    if any(is_write(intent) for task in routing.tasks for intent in task.intents):
+        return False
+    is_chat = all(task.domain == "conversation" for task in routing.tasks)
+    return all(file.shows == "other" for file in files) or (is_chat and is_inquiry(text))
 
 
 def _caption(task: Task) -> Intent | None:
@@ -111,8 +129,10 @@ def _taken(block: Mapping[str, Any], number: int, context: Context, services: Se
         return Attached(name=name, refusal=Notice(key=refusal.key, values=refusal.values))
     with services.unit(context) as unit:
         keep(unit, file)
+        can_see = file.slip and services.models.settings(unit.connection).vision_model
+    shows = ("other" if file.slip.kind == "none" else "payment") if file.slip and can_see else None
     tool = "analyze_receipt" if file.slip else "import_attachment"
-    return Attached(name=name, intent=Intent(tool=tool, arguments={"attachment": file.id}))
+    return Attached(name=name, intent=Intent(tool=tool, arguments={"attachment": file.id}), shows=shows)
 
 
 def _name(block: Mapping[str, Any]) -> str:

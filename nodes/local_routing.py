@@ -74,7 +74,7 @@ def _tasks(parts: tuple[Part, ...], tools: Mapping[str, Tool]) -> list[Task]:
             joined = {"intents": [*last.intents, *part.intents], "waits": last.waits or part.waits}
             tasks[-1] = last.model_copy(update=joined)
         else:
-            known = {"intents": list(part.intents), "reply": part.reply, "waits": part.waits}
+            known = {"intents": list(part.intents), "reply": part.reply, "waits": part.waits, "only_if": part.only_if}
             tasks.append(Task(number=len(tasks), domain=part.domain, text=part.text, goal=goal, **known))
     return tasks
 

@@ -8,6 +8,7 @@ from ..adapters.chat import ModelError
 from ..domain.conversations import turns
 from ..domain.learning.backlog import Backlog
 from .asking import Asking, Prompt, Update, notice_of
+from .conditions import unmet
 from .documents import with_sources
 from .extensions import Extensions, with_draws
 from .gate import Asker
@@ -29,6 +30,8 @@ class Plan:
 
     def __call__(self, state: TaskState) -> Asking[Update]:
         task, steps = state["task"], state.get("steps", [])
+        if task.only_if and (instead := unmet(task.only_if, state["earlier"])):
+            return _done(state, instead)
         if task.intents:
             calls = [
                 PlannedCall(id=f"local-{n}", tool=i.tool, arguments=i.arguments) for n, i in enumerate(task.intents)

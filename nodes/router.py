@@ -44,7 +44,7 @@ class Router:
                 said = turn.model_copy(update={"text": text}) if files else turn
                 routing, sure = read_locally(unit, said, self.services, context) if text.strip() else (Routing(), True)
                 if files:
-                    routing, sure = with_files(routing, files), True
+                    routing, sure = with_files(routing, files, text), True
                 if sure := sure or not self.services.models.is_set(unit):
                     keep_routing(unit, turn, routing)
         if not sure:

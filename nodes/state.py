@@ -35,6 +35,7 @@ class Task(BaseModel, frozen=True):
     reply: str | None = None
     waits: bool = False
     """It needs the results of the tasks before it."""
+    only_if: str = ""
 
 
 class Notice(BaseModel, frozen=True):

@@ -72,6 +72,14 @@ class Guard:
                 self._check(node)
         return statement
 
+    def capped(self, query: Any, rows: int) -> Any:
+        """A checked query with a LIMIT of at most `rows`, so that the database sends no more than is wanted."""
+        clause = query.args.get("limit")
+        count = clause and (clause.args.get("count") or clause.expression)
+        if isinstance(count, exp.Literal) and count.is_int and int(count.name) <= rows:
+            return query
+        return query.limit(rows)
+
     def sql(self, statement: Any) -> str:
         return statement.sql(dialect=self.dialect, comments=False, unsupported_level=ErrorLevel.IGNORE)
 

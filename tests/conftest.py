@@ -1,6 +1,7 @@
 """One real Postgres for the whole run. Tests keep apart by each having users of their own."""
 
 import os
+import socket
 from contextlib import ExitStack
 from urllib.parse import urlencode
 
@@ -15,10 +16,15 @@ from daykeeper.tests.scripted_model import ScriptedModel
 
 @pytest.fixture(scope="session", autouse=True)
 def _no_outside_settings(tmp_path_factory):
-    """No test can reach the developer's own data, .env file or model provider."""
-    with pytest.MonkeyPatch.context() as patch:
-        for name in [name for name in os.environ if name.startswith(("DAYKEEPER_", "OPENAI_", "LANGSMITH_"))]:
+    """No test can reach the developer's own data, .env file or model provider, nor a service that needs no key."""
+    with pytest.MonkeyPatch.context() as patch, socket.socket() as closed:
+        for name in [
+            name for name in os.environ if name.startswith(("DAYKEEPER_", "OPENAI_", "LANGSMITH_", "TAVILY_"))
+        ]:
             patch.delenv(name)
+        closed.bind(("127.0.0.1", 0))  # Held but never listened on, so whatever connects is refused.
+        for service in ("WEATHER", "TAVILY", "RATES"):
+            patch.setenv(f"DAYKEEPER_{service}_URL", f"http://127.0.0.1:{closed.getsockname()[1]}")
         folder = tmp_path_factory.mktemp("elsewhere")
         patch.setenv("DAYKEEPER_HOME", str(folder / "home"))
         patch.chdir(folder)

@@ -21,6 +21,7 @@ from ..domain.calls.outcomes import keep_outcome, kept_outcome, replace_outcome
 from ..domain.calls.proposals import LIFETIME, Proposal, close_proposal, find_proposal, keep_proposal
 from ..domain.calls.switches import Switch, read_switches
 from ..domain.conversations.secrets import HIDDEN, hide_url
+from ..domain.models.choice import model_settings
 from ..domain.refusals import Refusal
 from ..domain.text import is_storable
 from ..domain.unit import Unit
@@ -102,7 +103,8 @@ class Executor:
     def available(self, unit: Unit, caller: Caller) -> list[Tool]:
         """The tools that this user may call in this run."""
         switches, user = read_switches(unit.connection), unit.user
-        tools = [t for t in self.registry.assemble(caller.context).values() if t.is_set_up(self.outside.settings)]
+        settings = model_settings(unit.connection, self.outside.settings)
+        tools = [t for t in self.registry.assemble(caller.context).values() if t.is_set_up(settings)]
         return [t for t in tools if t.allows(user.role) and switches.get(t.name, Switch(t.name)).is_on_for(user.id)]
 
     @contextmanager

@@ -51,6 +51,7 @@ class Outcome(BaseModel, frozen=True):
     rows: list[ChangedRow] = []
     """The same rows, each with what was done to it."""
     table: Table | None = None
+    footnote: str = ""
     card: dict[str, Any] | None = None
     touched: Rows | None = None
     shown: Rows | None = None

@@ -9,6 +9,8 @@ from . import (
     attachments,
     common,
     conversation,
+    databases,
+    images,
     imports,
     knowledge,
     ledger,
@@ -17,10 +19,12 @@ from . import (
     memory,
     notes,
     schedule,
+    scripts,
     skills,
     statements,
     tasks,
     undoing,
+    web,
 )
 from .call import Context
 from .declaration import Tool
@@ -48,6 +52,7 @@ class Registry:
             skills,
             notes,
             tasks,
+            *(web, images, scripts, databases),
             common,
             imports,
         )

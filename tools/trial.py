@@ -13,6 +13,7 @@ from ..domain.accounts import User
 from ..domain.calls.admission import admission
 from ..domain.calls.switches import Switch
 from ..domain.journal import Change
+from ..domain.models.choice import model_settings
 from ..domain.records import Record
 from ..domain.refusals import Refusal
 from ..domain.text import is_storable, made_storable
@@ -108,7 +109,7 @@ class Trial:
             raise Refusal("call.other_toolset", tool=tool.name, toolset=order.toolset)
         if not tool.allows(user.role):
             raise Refusal("call.not_permitted", tool=tool.name)
-        if tool.needs and not tool.is_set_up(self.outside.settings):
+        if tool.needs and not tool.is_set_up(model_settings(self.unit.connection, self.outside.settings)):
             raise Refusal("call.not_set_up", tool=tool.name, what=tool.needs.what)
         if not switch.is_on_for(user.id):
             raise Refusal(
@@ -160,6 +161,7 @@ class Trial:
                 changed=[_name(each.record) for each in changes] if len(changes) <= MAX_CHANGED else [],
                 rows=changed_rows(changes, voice) if len(changes) <= MAX_CHANGED else [],
                 table=view.table,
+                footnote=view.footnote,
                 card=view.card and to_jsonable_python(view.card),
                 touched=rows_of(_left_standing(changes)),
                 shown=view.shown,

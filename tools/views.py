@@ -36,6 +36,8 @@ class View:
     """The thread that the user's next message should go to."""
     links: Sequence[str] = ()
     """Addresses that came from outside as they are, which a model may therefore open without asking."""
+    footnote: str = ""
+    """Goes under a model's words where only the model saw this result: its sources, or a credit that is owed."""
     card: dict[str, Any] | None = None
     """JSON values for a card of the tool's own on the web page. Its `kind` names a file in app/web/static/cards."""
     preview: str = ""

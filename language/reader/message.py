@@ -31,6 +31,7 @@ from .splitting import split
 from .timing import with_days_carried
 from .verdicts import find_verdict
 from .waking import in_the_morning
+from .weather import read_place_answer, read_weather_condition, read_weather_question
 
 # The first rule that takes a request decides it, so explicit orders come before guesses from content.
 RULES: tuple[Rule, ...] = (
@@ -53,6 +54,7 @@ RULES: tuple[Rule, ...] = (
     read_update,
     read_correction,
     read_memory_list,
+    read_weather_question,
     read_spending_follow_up,
     read_agenda_follow_up,
     read_spending_question,
@@ -85,7 +87,10 @@ def read_message(text: str, situation: Situation) -> Reading:
         return Reading(verdict="no")
     if len(clause) <= LONGEST and (answer := read_answer(clause, question, situation.now)):
         return Reading((answer,))
-    return as_answer(_read(clause, situation), clause, question)
+    reading = _read(clause, situation)
+    if question.slot == "place" and (parts := read_place_answer(clause, reading, question, situation)):
+        return Reading(parts)
+    return as_answer(reading, clause, question)
 
 
 def read_verdict(text: str) -> Reading | None:
@@ -113,6 +118,8 @@ def _read(clause: Clause, situation: Situation) -> Reading:
     if len(clause) > LONGEST:
         memory = read_long_memory(clause)
         return Reading((memory,)) if memory else replace(guess(text), sure=False)
+    if conditional := read_weather_condition(clause, situation):
+        return Reading(conditional)
     requests, found = split(clause), []
     for request in requests:
         part = next(filter(None, (rule(request.words, situation) for rule in RULES)), None)

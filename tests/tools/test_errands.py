@@ -1,5 +1,6 @@
 """Tools that must be set up, and tools that wait."""
 
+import asyncio
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -89,3 +90,30 @@ def test_a_tool_with_room_gives_a_model_a_long_text(with_model, model):
     model.script(calls("read"), says("Long."))
     with_model(tools=[read]).say("tell me a joke")
     assert "x" * 5000 + "… (6000" in model.requests[-1]["messages"][-1]["content"]
+
+
+def test_turns_that_wait_leave_the_event_loops_threads_to_others(with_model, model):
+    left, back = threading.Event(), threading.Event()
+
+    @tool(Toolset.CONVERSATION, risk=Risk.READ, title="Go out", waits=True, timeout=120)
+    def go_out(errand: Errand) -> bool:
+        left.set()
+        return back.wait(60)
+
+    ann = with_model(tools=[go_out])
+    model.script(calls("go_out"), says("Back."))
+
+    async def both():
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(1))
+        away = asyncio.create_task(ann.keeper.graph.ainvoke(**ann.message("tell me a joke", thread="slow")))
+        while not (left.is_set() or away.done()):
+            await asyncio.sleep(0.02)
+        await ann.keeper.graph.ainvoke(**ann.message("lunch 28"))
+        back.set()
+        await away
+
+    asyncio.run(both())
+    assert (ann.amounts(), model.requests[-1]["messages"][-1]["content"]) == (
+        ["28.00"],
+        '{"status":"done","result":true}',
+    )

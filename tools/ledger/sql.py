@@ -37,7 +37,7 @@ def ledger_text2sql(
     found, voice = ask(call.unit, sql), call.voice
     if not found.rows:
         return View(found, "\n".join(filter(None, [meaning, voice.say("sql.nothing")])))
-    rows = [[_cell(value) for value in row] for row in found.rows[:MAX_SHOWN]]
+    rows = [[cell(value) for value in row] for row in found.rows[:MAX_SHOWN]]
     hidden = len(found.rows) - len(rows)
     footer = voice.say("sql.more" if found.more else "list.more", count=hidden) if hidden else ""
     columns = {str(number): name for number, name in enumerate(found.columns)}
@@ -66,9 +66,9 @@ def _ask_if_unsure(confidence: float, question: str) -> None:
         raise Unclear("question.own" if question else "sql.unsure", slot=None, text=question)
 
 
-def _cell(value: Any) -> str:
+def cell(value: Any) -> str:
     if isinstance(value, list):
-        return ", ".join(map(_cell, value))
+        return ", ".join(map(cell, value))
     if isinstance(value, Decimal) and value.is_finite() and int(value.as_tuple().exponent) < -_PLACES:
         whole, _, fraction = f"{value:.{_PLACES}f}".partition(".")  # An average comes with sixteen.
         return f"{whole}.{fraction.rstrip('0'):0<2}"

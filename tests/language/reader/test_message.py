@@ -18,8 +18,9 @@ def outline(reading):
             [("ledger", True, False), ("schedule", True, False), ("memory", True, False)],
         ),
         ("coffee 5, how much have i spent today?", [("ledger", True, False), ("ledger", True, True)]),
-        ("lunch 12, what's the weather tomorrow?", [("ledger", True, False), ("conversation", False, False)]),
-        ("查下明天天气，下雨的话提醒我带伞", [("conversation", False, False), ("schedule", False, True)]),
+        ("lunch 12, what's the weather tomorrow?", [("ledger", True, False), ("conversation", True, False)]),
+        ("lunch 12, what's in the news?", [("ledger", True, False), ("conversation", False, False)]),
+        ("查下明天天气，降温的话提醒我加衣服", [("conversation", True, False), ("schedule", False, True)]),
     ],
 )
 def test_requests_are_split_and_keep_their_order(read, text, parts):

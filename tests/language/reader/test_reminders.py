@@ -40,7 +40,7 @@ def test_a_second_reminder_keeps_the_first_ones_day(calls):
 @pytest.mark.parametrize(
     "text",
     [
-        "if it snows tomorrow remind me to leave early",
+        "if the road is closed tomorrow remind me to leave early",
         "remind me when i get home to feed the cat",
         "remind me the day before my flight on july 3",
         "remind me at 3pm or 4pm to dial in",
