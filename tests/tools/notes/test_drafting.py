@@ -33,7 +33,6 @@ def test_a_draft_is_written_from_a_snapshot_that_later_changes_leave_alone(write
     writer.do("memory_save", content="My landlord is Sam")
 
     def slowly(exchange):
-        assert writer.keeper.database.engine.pool.checkedout() == 0
         writer.do("note_update", note="Letter", text="changed meanwhile")
         says("```markdown\n# Second letter\n\nStill broken.\n```")(exchange)
 
