@@ -16,7 +16,7 @@ LOOP_CHARACTERS = 600
 REASONING = "reasoning_content"
 REASONING_FIELD = "reasoning_field"
 
-_CUT_SHORT = ("length", "content_filter", "insufficient_system_resource", "abort", "error")
+CUT_SHORT = ("length", "content_filter", "insufficient_system_resource", "abort", "error")
 _OPEN, _CLOSE = "<think>", "</think>"
 _TAG = re.compile(f"({_OPEN}|{_CLOSE})")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
@@ -126,7 +126,7 @@ class Answer:
         finish = self._metadata.get("finish_reason")
         if finish is None:
             raise ModelError("garbled", "the answer stopped midway" if self.size else "the answer was empty")
-        cut_short = finish in _CUT_SHORT
+        cut_short = finish in CUT_SHORT
         if cut_short and not self._visible.text and not self._calls:
             raise ModelError("garbled", f"the model stopped before answering ({finish[:40]})")
         valid: list[ToolCall] = []

@@ -11,6 +11,7 @@ from typing import Any
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
 from sqlalchemy import Connection
 
+from ..adapters.answer import CUT_SHORT
 from ..adapters.chat import ChatModel, ModelError, OnText
 from ..domain.accounts import Accounts
 from ..domain.models.choice import ModelChoice, model_settings
@@ -84,9 +85,12 @@ class ModelGate:
 
     def write(self, caller: Caller, purpose: str, instructions: str, text: str) -> str:
         try:
-            return self.ask(caller, purpose, [SystemMessage(instructions), HumanMessage(text)]).text.strip()
+            answer = self.ask(caller, purpose, [SystemMessage(instructions), HumanMessage(text)])
         except ModelError as error:
             raise Refusal(f"model.{error.reason}", detail=error.detail) from None
+        if answer.response_metadata.get("finish_reason") in CUT_SHORT:  # Half a text would pass for a whole one.
+            raise Refusal("model.garbled")
+        return answer.text.strip()
 
     def try_out(self, caller: Caller, model: ChatModel, messages: Sequence[BaseMessage], tools: Tools) -> AIMessage:
         """An administrator's test of settings that need not be saved. It is counted, but no quota stops it."""

@@ -15,7 +15,7 @@ from daykeeper.storage.errors import DatabaseUnavailable
 from daykeeper.tests.person import Clock, Person
 from daykeeper.tests.scripted_model import calls, calls_many, fails, says
 
-COMMANDS = ("say", "tools", "export", "import", "doctor", "eval", "kb")
+COMMANDS = ("say", "tools", "export", "import", "doctor", "eval", "kb", "notes")
 
 
 @dataclass
@@ -294,3 +294,15 @@ def test_a_knowledge_base_is_added_with_progress_and_searched_only_where_it_is_e
     assert run("kb", "remove", "flat").code == 0
     for refused in (run("say", "--kb", "flat", question), run("kb", "add", "flat", tmp_path / "absent")):
         assert (refused.code, refused.out) == (1, "")
+
+
+def test_a_note_is_shown_whole_and_saved_without_replacing_a_file_unasked(run, sam, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    sam.do("note_save", title="../给房东的信", text="first")
+    sam.do("note_update", note=1, text="长" * 9000)
+    assert "给房东的信" in run("notes", "list", "--user", sam.id).out
+    assert run("notes", "show", "房东", "--user", sam.id).out == "长" * 9000 + "\n"
+    assert not run("notes", "save", 1, "--version", 1, "--user", sam.id).code
+    assert "already there" in run("notes", "save", 1, "--user", sam.id).err
+    assert (tmp_path / "给房东的信.md").read_text("utf-8") == "first\n"
+    assert "no note #2" in run("notes", "show", 2, "--user", sam.id).err
