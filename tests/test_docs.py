@@ -1,4 +1,5 @@
 import re
+import runpy
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,11 @@ def test_a_pages_examples_run(page, new_database_url, monkeypatch):
     assert any("assert" in example for example in examples)
     for example in examples:
         exec(example, {})
+
+
+def test_the_list_of_tools_is_current():
+    writer = runpy.run_path(str(ROOT / "docs" / "write_tool_list.py"))
+    assert writer["PAGE"].read_text("utf-8") == writer["page"](), "Run: uv run python docs/write_tool_list.py"
 
 
 def test_every_setting_is_documented():

@@ -4,6 +4,7 @@ import sys
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import starmap
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -13,6 +14,7 @@ from ...adapters.chat import ChatModel, ModelError
 from ...domain.accounts import OWNER
 from ...language.numbers import calculate
 from ...language.wording import Voice
+from ...nodes.gate import VISION
 from ...storage.errors import StorageError
 from ...tools.common import calculator
 from ...tools.schema import described
@@ -20,6 +22,7 @@ from ..keeper import Daykeeper
 from .boundary import FAILED
 from .extensions import checked_servers
 from .launch import Launch
+from .outside_checks import checked_outside
 from .screen import Screen, Tone
 
 _SUM = "1847 * 362"
@@ -73,6 +76,8 @@ class Doctor:
         if stored[0].tone == "done":
             for works, text in checked_servers(self.keeper, self.voice):
                 yield Finding("mcp", "done" if works else "problem", text)
+        vision = self.keeper.models.current(VISION)
+        yield from starmap(Finding, checked_outside(self.keeper.settings, vision and vision.name, self.voice))
         model, router = self.keeper.model, self.keeper.router_model
         if model is None:
             needed = not self.keeper.settings.local_reader
