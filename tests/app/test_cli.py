@@ -12,6 +12,7 @@ import pytest
 from daykeeper import Daykeeper
 from daykeeper.app.cli import main
 from daykeeper.storage.errors import DatabaseUnavailable
+from daykeeper.tests.outside import Search
 from daykeeper.tests.person import Clock, Person
 from daykeeper.tests.scripted_model import calls, calls_many, fails, says
 
@@ -306,3 +307,14 @@ def test_a_note_is_shown_whole_and_saved_without_replacing_a_file_unasked(run, s
     assert "already there" in run("notes", "save", 1, "--user", sam.id).err
     assert (tmp_path / "给房东的信.md").read_text("utf-8") == "first\n"
     assert "no note #2" in run("notes", "show", 2, "--user", sam.id).err
+
+
+def test_doctor_says_which_outside_tools_are_set_up_and_tries_them(run, tmp_path):
+    assert "Web search: off. It needs DAYKEEPER_SEARXNG_URL" in run("doctor").out
+    (tmp_path / "empty.db").touch()
+    sources = {name: {"url": f"sqlite:///{tmp_path}/{name}.db", "users": ["sam"]} for name in ("empty", "gone")}
+    with Search() as search:
+        search.allows_json = False
+        ran = run("doctor", DAYKEEPER_SEARXNG_URL=search.url, DAYKEEPER_SQL_SOURCES=json.dumps(sources))
+    for words in ("search.formats", "sandbox works", "empty has 0 tables, for administrators, sam", "2 problems"):
+        assert words in ran.out
