@@ -1,4 +1,4 @@
-"""The notes' part of an archive, with every version."""
+"""The notes' part of an archive, with every version. Background tasks are written out beside them, but never read."""
 
 from typing import Annotated, Any
 
@@ -8,6 +8,7 @@ from ..notes import Note, Notes, Snapshot, Version
 from ..notes.note import Author
 from ..notes.notes import MAX_VERSIONS, checked_text, checked_title
 from ..refusals import Refusal
+from ..tasks.tasks import Tasks
 from ..text import Storable
 from ..unit import Unit
 from .rows import Importer, Moment, Saved, every, local, written
@@ -40,7 +41,12 @@ def export(unit: Unit) -> dict[str, Any]:
         history = [version(each) for each in Notes(unit).history(note)]
         return written(unit, note, "title", "final_version", changed_at=local(unit, note.changed_at), versions=history)
 
-    return {"notes": [saved(note) for note in every(unit, Note)]}
+    tasks = [
+        each.model_dump(mode="json", include={"id", "title", "status", "text"})
+        | {"created_at": local(unit, each.created_at)}
+        for each in Tasks(unit).listed()
+    ]
+    return {"notes": [saved(note) for note in every(unit, Note)], "background_tasks": tasks}
 
 
 def restore(importer: Importer, part: Part) -> None:

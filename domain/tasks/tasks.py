@@ -54,7 +54,8 @@ class Tasks:
         mine = select(tasks).where(tasks.c.user_id == user, *where).order_by(_UNFINISHED.desc(), tasks.c.id.desc())
         rows = connection.execute(mine.limit(limit)).mappings().all()
         taken: dict[int, list[TaskStep]] = {row.id: [] for row in rows}
-        theirs = select(steps.c["task_id", "label", "done"]).where(steps.c.user_id == user, steps.c.task_id.in_(taken))
+        theirs = select(steps.c.task_id, steps.c.label, steps.c.done)
+        theirs = theirs.where(steps.c.user_id == user, steps.c.task_id.in_(taken))
         for step in connection.execute(theirs.order_by(steps.c.position)) if rows else ():
             taken[step.task_id].append(TaskStep(label=step.label, done=step.done))
         return [BackgroundTask(**row, steps=taken[row.id]) for row in rows]

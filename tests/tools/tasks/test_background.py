@@ -73,6 +73,7 @@ def test_a_task_gives_a_token_at_once_shows_its_steps_and_notifies_once(ann, sur
     survey.go.set()
     assert ann.do("task_await", task=1, seconds=PATIENCE)["result"] == "Elm Street: 4 houses"
     assert ann.keeper.inbox(ann.id) == ["Background task #1 is done: Survey · Elm Street\nElm Street: 4 houses"]
+    assert [each["text"] for each in ann.export()["background_tasks"]] == ["Elm Street: 4 houses"]
     assert "4 houses" in ann.say("后台任务1怎么样了")
 
 
