@@ -59,6 +59,7 @@ class Skill(Record, frozen=True):
 class Heading(NamedTuple):
     """A skill without its texts, which may be large."""
 
+    id: int
     name: str
     description: str
     aliases: list[str]

@@ -22,6 +22,9 @@ class Remote:
     outside: Outside
 
     def tools(self) -> list[RemoteTool]:
+        return [each for each in self.all_tools() if self.server.config.allows(each.name)]
+
+    def all_tools(self) -> list[RemoteTool]:
         config = self.server.config
         try:
             offered = self.outside.mcp.tools(self.user.id, self._endpoint, config.seconds)
@@ -30,7 +33,7 @@ class Remote:
         return [
             replace(each, read_only=each.read_only or config.vouches_for(each.name))
             for each in offered
-            if config.allows(each.name) and each.name.isprintable()
+            if each.name.isprintable()
         ]
 
     def tool(self, name: str) -> RemoteTool:

@@ -85,11 +85,18 @@ def skill_delete(call: Call, name: Name) -> Skill:
 
 @tool(Toolset.DIRECT, risk=Risk.WRITE, title="Import a skill", tags=TAGS)
 def import_skill(
-    call: Call, text: str, files: dict[str, str] | None = None, publish: bool = False, replaces: Phrase = ""
+    call: Call,
+    text: str,
+    files: dict[str, str] | None = None,
+    publish: bool = False,
+    new: bool = False,
+    replaces: Phrase = "",
 ) -> View:
-    """Add a SKILL.md and its files, in place of a skill of that name. An edit names the skill that it `replaces`."""
-    skills = Skills(call.unit)
-    if replaces and skills.named(replaces).name != read_document(text).name:
+    """Add a SKILL.md and its files, in place of any of its name. Or it must be `new`, or the one that it `replaces`."""
+    skills, name = Skills(call.unit), read_document(text).name
+    if new and skills.find(name):
+        raise Refusal("skill.taken", name=name)
+    if replaces and skills.named(replaces).name != name:
         raise Refusal("skill.renamed", name=replaces)
     return _saved(call, skills.save(text, files, status="published" if publish else None))
 
