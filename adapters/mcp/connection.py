@@ -94,6 +94,8 @@ class Connection:
             return ServerFault("private")
         if isinstance(error, MCPError) and error.code in (types.INVALID_PARAMS, types.METHOD_NOT_FOUND):
             return ServerFault("rejected", error.message)
+        if isinstance(error, MCPError) and error.code != types.CONNECTION_CLOSED and not self._reason:
+            return ServerFault("erred", error.message)
         return ServerFault(self._reason or "unreachable")
 
     def _fenced(self) -> Any:

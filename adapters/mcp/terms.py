@@ -5,7 +5,7 @@ from ipaddress import IPv4Network, IPv6Network
 from typing import Any, Literal
 
 Pairs = tuple[tuple[str, str], ...]
-Reason = Literal["unreachable", "slow", "private", "refused", "no_program", "too_large", "rejected", "busy"]
+Reason = Literal["unreachable", "slow", "private", "refused", "no_program", "too_large", "rejected", "erred", "busy"]
 
 
 @dataclass(frozen=True)

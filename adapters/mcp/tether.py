@@ -11,6 +11,7 @@ import threading
 import time
 
 POLL_SECONDS = 0.5
+MESSAGES_A_SECOND = 500
 
 
 def main(parent: str, longest: str, *command: str) -> None:
@@ -30,6 +31,7 @@ def main(parent: str, longest: str, *command: str) -> None:
             if line.lstrip().startswith(b"{"):  # Many servers print banners and logs between their messages.
                 sys.stdout.buffer.write(line)
                 sys.stdout.buffer.flush()
+                time.sleep(1 / MESSAGES_A_SECOND)  # So that a flood waits in the pipe, and not on Daykeeper.
     finally:
         end_group()
 

@@ -40,7 +40,7 @@ def add_skill(visit: Visit, path: str, *, publish: bool) -> None:
         folder = read_path(Path(path) if Path(path).exists() else examples().get(path, Path(path)))
     except Refusal as refusal:
         raise Complaint(refusal.worded(visit.voice)) from None
-    call(visit, "import_skill", text=folder.text, files=folder.files or None, publish=publish)
+    call(visit, "import_skill", text=folder.text, files=folder.files, publish=publish)
     if folder.left_out:
         visit.screen.write(visit.voice.say("skill.left_out", names=visit.voice.listing(folder.left_out)), "quiet")
 

@@ -67,7 +67,7 @@ def written(name: str, description: str, instructions: str, tools: list[str], *,
 
 
 def tidy(text: str) -> str:
-    return re.sub(r"\r+\n?", "\n", text.lstrip("\ufeff"))
+    return re.sub(r"\r{1,2}\n|\r", "\n", text.lstrip("\ufeff"))
 
 
 def checked_name(text: str) -> str:
@@ -82,6 +82,7 @@ def _fields(front: str) -> dict[str, Any]:
 
     if len(front) > MAX_FRONT_MATTER:
         raise Refusal("skill.long_front_matter", limit=MAX_FRONT_MATTER)
+    front = front.replace("\N{NO-BREAK SPACE}", " ")  # From a web page that it was copied off.
     # People write "description: Use when: ..." and "... issue #4", which YAML would refuse or cut short.
     front = _PROSE.sub(lambda line: f"{line[1]}: >-\n {line[2]}" if re.search(": | #", line[2]) else line[0], front)
     try:

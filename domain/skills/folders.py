@@ -5,7 +5,7 @@ import os
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 
@@ -27,8 +27,9 @@ Opener = Callable[[], bytes | None]
 @dataclass(frozen=True)
 class Folder:
     text: str
-    files: dict[str, str] = field(default_factory=dict)
-    left_out: list[str] = field(default_factory=list)
+    files: dict[str, str] | None
+    """None for a lone SKILL.md, which says nothing of the files beside it."""
+    left_out: list[str]
     """Links, and files that are not text."""
 
 
@@ -51,7 +52,7 @@ def read_upload(content: bytes) -> Folder:
     if len(content) > MAX_BYTES:
         raise Refusal("skill.too_large", files=MAX_FILES)
     if not content.startswith(b"PK"):
-        return _gathered([(MAIN, lambda: content)])
+        return replace(_gathered([(MAIN, lambda: content)]), files=None)
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             entries = (each for each in archive.infolist() if not each.is_dir())

@@ -7,18 +7,17 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from ...adapters.mcp.terms import RemoteTool, ServerFault
+from ...adapters.mcp.terms import ServerFault
 from ...domain.calls.switches import Switch, read_switches
 from ...domain.mcp.config import MAX_TIMEOUT
 from ...domain.mcp.servers import Servers
 from ...domain.refusals import Refusal
-from ...language.keywords import keywords
-from ...language.wording import Voice
 from ..declaration import UNLISTED, HandOver, Risk, Toolset, tool
 from ..errand import Errand
 from ..outcome import as_json
 from ..parameters import Phrase
-from ..views import MAX_SHOWN, View
+from ..views import View
+from .listing import for_model, for_user
 from .remote import Remote
 
 MAX_ARGUMENTS = 8000
@@ -47,11 +46,18 @@ def mcp_list_tools(errand: Errand, server: Phrase = "", query: Phrase = "") -> V
     if not remotes:
         raise Refusal("mcp.none")
     with ThreadPoolExecutor(len(remotes)) as threads:
-        found = list(
-            threads.map(partial(_listing, voice=errand.voice, query=query, room=ROOM // len(remotes)), remotes)
-        )
-    text = "\n".join(line for _, lines in found for line in lines)
-    return View({remote.server.name: data for remote, (data, _) in zip(remotes, found, strict=True)}, text)
+        asked = [(each, threads.submit(each.tools)) for each in remotes]
+    data, lines = {}, []
+    for remote, tools in asked:
+        try:
+            data[remote.server.name] = for_model(remote, tools.result(), query, ROOM // len(remotes))
+            lines += for_user(remote, tools.result(), errand.voice)
+        except Refusal as refusal:
+            if server:
+                raise
+            data[remote.server.name] = {"error": refusal.worded(errand.voice)}
+            lines.append(refusal.worded(errand.voice))
+    return View(data, "\n".join(lines))
 
 
 @_declare(risk=Risk.READ, title="Call an MCP tool")
@@ -120,34 +126,6 @@ def _remote(errand: Errand, name: str) -> Remote:
     if found := (by_alias | {each.server.name.lower(): each for each in remotes}).get(name.lower()):
         return found
     raise Refusal("mcp.no_such_server", name=name)
-
-
-def _listing(remote: Remote, voice: Voice, query: str, room: int) -> tuple[dict[str, Any], list[str]]:
-    """The best matches in full for as long as there is room, and the rest by name; and the lines for the user."""
-    try:
-        tools = remote.tools()
-    except Refusal as refusal:
-        return {"error": refusal.worded(voice)}, [refusal.worded(voice)]
-    wanted, full, more = set(keywords(query)), {}, []
-    for each in sorted(tools, key=lambda each: (each.name != query, -len(wanted.intersection(_words(each))))):
-        description, schema = remote.clean(each.description)[:1000], remote.clean(as_json(each.schema))
-        if (room := room - len(description) - len(schema) - 80) > 0 or not full:
-            full[remote.clean(each.name)] = {
-                "description": description,
-                "arguments": schema,
-                "read_only": each.read_only,
-            }
-        else:
-            more.append(remote.clean(each.name))
-    lines = [voice.say("mcp.tools", name=remote.server.name, count=len(tools))]
-    for each in tools[:MAX_SHOWN]:
-        lines.append(f"· {remote.clean(each.name)[:128]}" + ("" if each.read_only else voice.say("mcp.asks_first")))
-    lines += [voice.say("list.more", count=len(tools) - MAX_SHOWN)] if len(tools) > MAX_SHOWN else []
-    return {"count": len(tools), "tools": full} | ({"more_by_query": " ".join(more)} if more else {}), lines
-
-
-def _words(tool: RemoteTool) -> list[str]:
-    return keywords(f"{tool.name[:128]} {tool.description[:500]}")
 
 
 def _parsed(arguments: str) -> dict[str, Any]:

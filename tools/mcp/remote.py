@@ -12,6 +12,7 @@ from ...domain.refusals import Refusal
 from ...domain.text import made_storable
 from ..call import Outside
 
+MAX_NAME = 128
 MAX_RESULT = 100_000
 
 
@@ -33,7 +34,7 @@ class Remote:
         return [
             replace(each, read_only=each.read_only or config.vouches_for(each.name))
             for each in offered
-            if each.name.isprintable()
+            if each.name.isprintable() and len(each.name) <= MAX_NAME
         ]
 
     def tool(self, name: str) -> RemoteTool:

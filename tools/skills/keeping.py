@@ -102,7 +102,9 @@ def import_skill(
 
 
 def _saved(call: Call, skill: Skill, *shown: str) -> View:
-    hint = [call.voice.say("skill.to_publish", name=skill.name)] if skill.status == "draft" else []
+    hint = (
+        [call.voice.say("skill.to_publish", name=skill.name)] if skill.status == "draft" and call.caller.turn_id else []
+    )
     return View(skill, "\n".join([receipt(call.unit.journal.changes[-1:], call.voice), *shown, *hint]))
 
 

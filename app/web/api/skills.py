@@ -83,7 +83,7 @@ def draft_skill(skill: SkillText, writer: Writer) -> Written[SkillRow]:
 def upload_skill(file: Upload, writer: Writer) -> UploadedSkill:
     """A SKILL.md, or a ZIP of a skill's folder. It replaces the skill of its name."""
     folder = read_upload(file.content)
-    outcome = writer.write("import_skill", {"text": folder.text, "files": folder.files or None})
+    outcome = writer.write("import_skill", {"text": folder.text, "files": folder.files})
     return UploadedSkill(**dict(writer.written(outcome, Skill, SkillRow.of)), left_out=folder.left_out)
 
 

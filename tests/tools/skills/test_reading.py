@@ -28,6 +28,11 @@ def test_each_example_is_named_for_its_folder():
     assert list(examples()) == ["tarot", "translator", "writer"]
 
 
+def test_old_line_ends_and_pasted_spaces_read_the_same():
+    assert read_upload(TEXT.replace("\n", "\r").encode()).text == TEXT
+    assert read_document(TEXT.replace(": ", ":\xa0")) == read_document(TEXT)
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gb18030"])
 def test_a_file_as_windows_saves_it_reads_the_same(encoding):
     assert read_upload(TEXT.replace("\n", "\r\n").encode(encoding)).text == TEXT
