@@ -74,7 +74,7 @@ class Daykeeper:
         embedder = choose_embedder(self.settings)
         meaning = embedder and Meaning(embedder, self.settings.embedding_threshold)
         self._desk = Desk(self.models, self.registry)
-        outside = Outside(
+        self.outside = outside = Outside(
             self.settings,
             Senders(self.settings.private_destinations),
             Frankfurter(self.settings.rates_url),
@@ -105,7 +105,7 @@ class Daykeeper:
     def close(self) -> None:
         self._workers.stop()
         self.models.close()
-        self._executor.outside.mcp.close()
+        self.outside.mcp.close()
         self.database.close()
 
     @property

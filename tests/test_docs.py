@@ -10,7 +10,7 @@ ROOT = Path(__file__).parent.parent
 PAGES = [*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")]
 
 
-@pytest.mark.parametrize("page", ["background-work.md", "python.md", "tools.md"])
+@pytest.mark.parametrize("page", ["background-work.md", "python.md", "tools.md", "mcp.md", "skills.md"])
 def test_a_pages_examples_run(page, new_database_url, monkeypatch):
     monkeypatch.setenv("DAYKEEPER_DATABASE_URL", new_database_url())
     monkeypatch.setenv("DAYKEEPER_LANGUAGE", "en")
