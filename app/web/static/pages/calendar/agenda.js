@@ -1,0 +1,32 @@
+import { Empty, format, h, loaded, More, Section, t, useLoad, usePaged, useState } from "../../kit.js";
+import { Days } from "../../rows/days.js";
+import { AgendaList, asItem } from "../../rows/reminder.js";
+
+const SPANS = [14, 45, 120, 365];
+
+export function Agenda() {
+  const [reach, setReach] = useState(0);
+  const [start, end] = [format.today(), format.addDays(format.today(), SPANS[reach])];
+  const agenda = useLoad("/agenda", { start, end });
+  const days = ({ items }) =>
+    items.length
+      ? h(Days, { items, dayOf: (item) => item.start.slice(0, 10), draw: (ofDay) => h(AgendaList, { items: ofDay }) })
+      : h(Empty, { icon: "calendar", title: t("calendar.nothing"), text: t("calendar.teach"), examples: t("calendar.examples") });
+  return h(
+    ".calendar-columns.calendar-agenda",
+    h(".calendar-side", ["overdue", "todo", "paused"].map((status) => h(Waiting, { key: status, status }))),
+    h(
+      ".stack",
+      loaded(agenda, days),
+      h("p.muted.small.calendar-through", t("calendar.through", { day: format.date(format.addDays(end, -1)) })),
+      h(More, { of: { more: reach + 1 < SPANS.length && (() => setReach(reach + 1)) } }),
+    ),
+  );
+}
+
+/** What has no place on a coming day. */
+function Waiting({ status }) {
+  const reminders = usePaged("/reminders", { status, limit: 10 });
+  if (!reminders.data?.length) return null;
+  return h(Section, { title: t(`calendar.${status}`) }, h(AgendaList, { items: reminders.data.map(asItem), dated: true }), h(More, { of: reminders }));
+}

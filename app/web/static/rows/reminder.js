@@ -1,0 +1,93 @@
+// An occurrence or a reminder as a line of a list, and the sheet of what can be done about it.
+
+import { editReminder, lengthOf } from "../forms/reminder.js";
+import { write } from "../forms/writing.js";
+import { api, Badge, Button, Field, Form, format, h, Icon, loaded, openSheet, t, useLoad } from "../kit.js";
+
+const SNOOZES = [10, 60, 1440];
+
+const act = (id, action, body) => write(api.post(`/reminders/${id}/${action}`, body));
+
+/** A to-do, or a reminder that is overdue or paused, in the shape of the agenda's items. */
+export function asItem({ id, text, status, start, fired_at, repeats }) {
+  const actions = status === "paused" ? [] : fired_at ? ["done", "snooze"] : ["done"];
+  const owed = status !== "paused" && fired_at;
+  return { reminder_id: id, text, start: owed && repeats ? fired_at : start, state: owed ? "overdue" : null, repeats, times: 1, actions };
+}
+
+export function AgendaList({ items, dated, label }) {
+  const row = (item) => h(AgendaRow, { key: `${item.reminder_id} ${item.start}`, item, dated });
+  return h("ul.list", { "aria-label": label }, items.map(row));
+}
+
+function AgendaRow({ item, dated }) {
+  const { reminder_id, text, state, actions } = item;
+  const tick = actions.includes("done")
+    ? h(Button, { kind: "quiet", class: "tick", icon: "check", label: t("calendar.mark_done", { text }), onclick: () => act(reminder_id, "done") })
+    : h("span.tick", h(Icon, { name: state === "done" ? "check" : item.repeats ? "repeat" : "calendar" }));
+  return h(
+    "li.item.agenda-row",
+    { class: state },
+    tick,
+    h(
+      "button.item-main",
+      { type: "button", onclick: () => openItem(item) },
+      h("span.grow", h("span.item-title", text), item.start && h("span.item-detail", timeOf(item, dated))),
+      state && h(Badge, { kind: state === "overdue" ? "warning" : "good" }, t(`calendar.${state}`)),
+    ),
+  );
+}
+
+function timeOf({ start, end, times }, dated) {
+  const clock = start.length <= 10 ? t("calendar.all_day") : format.time(start);
+  const until = end && ` – ${format.dayOf(end) === format.dayOf(start) ? format.time(end) : format.dateTime(end)}`;
+  const facts = [dated && format.day(start), clock + (until ?? ""), times > 1 && t("calendar.times", { count: times })];
+  return facts.filter(Boolean).join(" · ");
+}
+
+function openItem(item) {
+  return openSheet({ title: item.text }, (close) => h(Details, { item, close }));
+}
+
+function Details({ item, close }) {
+  const { reminder_id: id, actions } = item;
+  const closing = (work) => async () => (await work()) && close();
+  const button = (icon, label, work, kind) => h(Button, { icon, kind, onclick: closing(work) }, label);
+  const snooze = (minutes) => h(Button, { small: true, onclick: closing(() => act(id, "snooze", { until: `${minutes} min` })) }, lengthOf(minutes));
+  const occurrence = item.times > 1 ? format.dayOf(item.start) : item.start;
+
+  return loaded(useLoad(`/reminders/${id}`, null, { live: false }), (reminder) => [
+    h(
+      ".stack.agenda-facts",
+      item.start && h("p.row", h(Icon, { name: "clock" }), timeOf(item, true)),
+      h("p.row.muted.small", h(Icon, { name: item.repeats ? "repeat" : "bell" }), reminder.timing),
+    ),
+    actions.includes("done") && button("check", t("common.done"), () => act(id, "done"), "primary"),
+    actions.includes("snooze") &&
+      h(
+        ".stack",
+        { role: "group", "aria-label": t("calendar.snooze") },
+        h("h3", t("calendar.snooze")),
+        h(".row.wrap", SNOOZES.map(snooze), h(Button, { small: true, onclick: closing(() => snoozeUntil(id)) }, t("calendar.snooze_until"))),
+      ),
+    h(
+      ".agenda-actions",
+      actions.includes("skip") && button("right", t("calendar.skip"), () => act(id, "skip", { occurrence })),
+      actions.includes("skip") && item.times === 1 && button("calendar", t("calendar.move"), () => editReminder(id, occurrence)),
+      reminder.status === "paused" && button("play", t("calendar.resume"), () => act(id, "resume")),
+      reminder.status === "active" && item.repeats && button("pause", t("calendar.pause"), () => act(id, "pause")),
+      button("edit", t(item.repeats ? "calendar.edit_series" : "common.edit"), () => editReminder(id)),
+      button("trash", t(item.repeats ? "calendar.delete_series" : "common.delete"), () => write(api.delete(`/reminders/${id}`)), "danger"),
+    ),
+  ]);
+}
+
+function snoozeUntil(id) {
+  return openSheet({ title: t("calendar.snooze") }, (close) =>
+    h(
+      Form,
+      { onSubmit: async (values) => close(await act(id, "snooze", values)), onCancel: close, submit: t("calendar.snooze") },
+      h(Field, { label: t("calendar.until"), name: "until", type: "datetime-local", required: true, autofocus: true }),
+    ),
+  );
+}
