@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field
 from ...domain.calls.outcomes import kept_outcome
 from ...domain.journal import R
 from ...domain.unit import Unit
+from ...tools.call import Context
 from ...tools.outcome import Order, Outcome
 from ..keeper import Daykeeper
 from .dependencies import Keeper, Visitor
@@ -50,7 +51,7 @@ class Written(Receipt, Generic[T]):
 @dataclass(frozen=True)
 class Door:
     keeper: Daykeeper
-    user_id: str
+    context: Context
     key: str | None
     digest: str | None
     revision: int | None
@@ -61,7 +62,7 @@ class Door:
         """Returns only what was done; anything else is raised. A key names one call, so a route makes only one."""
         keys = {"key": self.key, "digest": self.digest} if keyed else {}
         order = Order.model_validate({"tool": tool, "arguments": arguments, "expects": expects} | keys)
-        return done(self.keeper.submit(self.user_id, order))
+        return done(self.keeper.submit(self.context, order))
 
     def change(
         self, kind: type[R], id: int, tool: str, arguments: Arguments | Callable[[R], Arguments] | None = None
@@ -70,7 +71,7 @@ class Door:
 
         The tool is given `ids`. For one that goes by something else, pass a function from the row to its arguments.
         """
-        with self.keeper.unit(self.user_id) as unit:
+        with self.keeper.unit(self.context) as unit:
             row = find_row(unit, kind, id)
             if row is None and not self._was_done(unit):
                 raise no_such_row(unit, kind, id)
@@ -83,7 +84,7 @@ class Door:
     def written(self, outcome: Outcome, kind: type[R], show: Callable[[Unit, R], T]) -> Written[T]:
         """The receipt, with the first row in the tool's result."""
         first = outcome.data[0] if isinstance(outcome.data, list) else outcome.data
-        with self.keeper.unit(self.user_id) as unit:
+        with self.keeper.unit(self.context) as unit:
             row = find_row(unit, kind, first["id"])
             return Written(receipt=outcome.text, change_id=outcome.change_id, item=row and show(unit, row))
 
@@ -125,10 +126,10 @@ async def _door(
 ) -> Door:
     revision = None if if_match in (None, "*") else int(str(if_match).strip('W/"'))
     if idempotency_key is None:
-        return Door(keeper, visitor.id, None, None, revision)
+        return Door(keeper, visitor.context, None, None, revision)
     digest = sha256(repr((request.method, request.url.path, request.url.query)).encode())
     digest.update(await request.body())
-    return Door(keeper, visitor.id, f"http/{idempotency_key}", digest.hexdigest(), revision)
+    return Door(keeper, visitor.context, f"http/{idempotency_key}", digest.hexdigest(), revision)
 
 
 Writer = Annotated[Door, Depends(_door)]

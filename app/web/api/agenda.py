@@ -51,7 +51,7 @@ def read_agenda(
     start: Annotated[Day | None, Query(description="By default today.")] = None,
     end: Annotated[Day | None, Query(description="The day after the last, at most 366 days on.")] = None,
 ) -> Agenda:
-    with keeper.unit(visitor.id) as unit:
+    with keeper.unit(visitor.context) as unit:
         start = start or unit.now.date()
         end = end or start + DAY
         if not timedelta(0) < end - start <= LONGEST:

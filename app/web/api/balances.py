@@ -62,7 +62,7 @@ class NewLoan(Body):
 
 @router.get("/accounts")
 def list_money_accounts(keeper: Keeper, visitor: Visitor) -> MoneyAccounts:
-    with keeper.unit(visitor.id) as unit:
+    with keeper.unit(visitor.context) as unit:
         return MoneyAccounts(items=[MoneyAccount.of(unit, each) for each in unit.newest(Account, limit=None)[::-1]])
 
 
@@ -88,7 +88,7 @@ def close_money_account(id: RowId, writer: Writer) -> Receipt:
 @router.get("/loans")
 def list_debts(keeper: Keeper, visitor: Visitor) -> Debts:
     """What each person owes you, in each currency. It is negative where you owe them."""
-    with keeper.unit(visitor.id) as unit:
+    with keeper.unit(visitor.context) as unit:
         return Debts(items=debts(unit))
 
 

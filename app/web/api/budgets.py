@@ -46,7 +46,7 @@ def list_budgets(
     keeper: Keeper, visitor: Visitor, day: Annotated[Day | None, Query(description="Any in the month.")] = None
 ) -> Budgets:
     """Foreign spending counts where a rate is known, and `spent.missing` names the currencies where none is."""
-    with keeper.unit(visitor.id) as unit:
+    with keeper.unit(visitor.context) as unit:
         found = standings(unit, Period.month_of(day or unit.now.date()))
     return Budgets(
         items=[BudgetStanding(**dict(s.budget), spent=s.spent, left=s.left, percent=s.percent) for s in found]

@@ -73,13 +73,13 @@ def call_tool(name: Name, writer: Writer, visitor: Visitor, arguments: dict[str,
 @router.post("/proposals/{id}/confirm")
 def confirm_proposal(id: Name, keeper: Keeper, visitor: Visitor) -> Result:
     """Apply a proposal as it was previewed, unless one of its rows has changed. A second yes changes no more."""
-    outcome = done(keeper.confirm(visitor.id, id))
+    outcome = done(keeper.confirm(visitor.context, id))
     return Result(receipt=outcome.text, change_id=outcome.change_id, data=outcome.data, table=outcome.table)
 
 
 @router.post("/proposals/{id}/reject")
 def reject_proposal(id: Name, keeper: Keeper, visitor: Visitor) -> Receipt:
-    if not keeper.reject(visitor.id, id):
+    if not keeper.reject(visitor.context, id):
         raise Problem(409, "proposal.gone")
     return Receipt(receipt=visitor.voice.say("proposal.rejected"), change_id=None)
 
@@ -92,4 +92,4 @@ def undo(change: Undo, writer: Writer) -> Receipt:
 
 def _offered(keeper: Daykeeper, user_id: str) -> list[Tool]:
     """A direct tool trusts its caller with paths and secrets, so it is reached only by a route of its own."""
-    return [tool for tool in keeper.tools(user_id) if tool.toolset != Toolset.DIRECT and HOST not in tool.tags]
+    return [tool for tool in keeper.available(user_id) if tool.toolset != Toolset.DIRECT and HOST not in tool.tags]

@@ -30,7 +30,7 @@ class CategoryName(Body):
 
 @router.get("")
 def list_categories(keeper: Keeper, visitor: Visitor) -> Categories:
-    with keeper.unit(visitor.id) as unit:
+    with keeper.unit(visitor.context) as unit:
         built_in = [Category(key=key, name=category_name(key, unit.voice)) for key in BUILT_IN]
         return Categories(items=built_in + [_own(unit, each) for each in unit.newest(OwnCategory, limit=None)[::-1]])
 

@@ -92,7 +92,7 @@ Filtered = Annotated[Filters, Depends()]
 @router.get("/entries")
 def list_entries(keeper: Keeper, visitor: Visitor, filters: Filtered, paging: Paging) -> Page[EntryRow]:
     """The latest day first."""
-    with keeper.unit(visitor.id) as unit:
+    with keeper.unit(visitor.context) as unit:
         after = paging.after(tuple[Day, RowId])
         found = browse(unit, filters.search, filters.period, after, paging.limit + 1)
         return paging.page([EntryRow.of(unit, each) for each in found], key=lambda row: (row.date, row.id))
@@ -105,7 +105,7 @@ def add_entry(entry: NewEntry, writer: Writer) -> Written[EntryRow]:
 
 @router.get("/entries/{id}")
 def get_entry(id: RowId, keeper: Keeper, visitor: Visitor) -> EntryRow:
-    with keeper.unit(visitor.id) as unit:
+    with keeper.unit(visitor.context) as unit:
         return EntryRow.of(unit, get_row(unit, Entry, id))
 
 
@@ -125,7 +125,7 @@ def delete_entry(id: RowId, writer: Writer) -> Receipt:
 @router.get("/summary")
 def summarise_entries(keeper: Keeper, visitor: Visitor, filters: Filtered, by: By = "category") -> Summary:
     """Totals of the same entries, one for each currency. `parts` breaks down `kind`, or else spending."""
-    with keeper.unit(visitor.id) as unit:
+    with keeper.unit(visitor.context) as unit:
         return summarise(unit, filters.period, filters.search, filters.kind or "expense", by)
 
 
@@ -136,6 +136,6 @@ def export_entries(
     format: Format = "csv",
     period: Annotated[Phrase, Query(description='In words, or as "2027-03-01/2027-04-01". By default all.')] = "",
 ) -> Response:
-    with keeper.unit(visitor.id) as unit:
+    with keeper.unit(visitor.context) as unit:
         content, _ = export_ledger(unit, format, period)
         return Download(content, f"ledger-{unit.now.date()}.{EXTENSIONS[format]}")

@@ -28,7 +28,7 @@ class NewFeed(BaseModel):
 
 @router.get("/feed")
 def read_feed(keeper: Keeper, visitor: Visitor) -> Feed:
-    with keeper.unit(visitor.id) as unit:
+    with keeper.unit(visitor.context) as unit:
         return Feed(since=feed_since(unit))
 
 
@@ -47,7 +47,7 @@ def revoke_feed(writer: Writer) -> None:
 
 @router.get("/export", response_class=Download)
 def export_calendar(keeper: Keeper, visitor: Visitor) -> Response:
-    with keeper.unit(visitor.id) as unit:
+    with keeper.unit(visitor.context) as unit:
         return Download(write_calendar(unit).encode(), "daykeeper.ics")
 
 

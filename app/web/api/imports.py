@@ -88,9 +88,9 @@ def preview_import(file: Upload, options: Chosen, keeper: Keeper, visitor: Visit
     format = format_of(file).tool.removeprefix("import_")
     if format != "statement":
         return Preview(format=format)
-    tool, statement = keeper.open_file(visitor.id, file.name, file.content)
-    outcome = keeper.call(visitor.id, tool.name, **options.arguments(tool, statement), preview=True)
-    with keeper.unit(visitor.id) as unit:
+    tool, statement = keeper.open_file(visitor.context, file.name, file.content)
+    outcome = keeper.call(visitor.context, tool.name, **options.arguments(tool, statement), preview=True)
+    with keeper.unit(visitor.context) as unit:
         earlier = remembered(unit)
     question = outcome.question
     return Preview(
@@ -109,7 +109,7 @@ def preview_import(file: Upload, options: Chosen, keeper: Keeper, visitor: Visit
 @accepts(megabytes=MAX_MEGABYTES)
 def import_file(file: Upload, options: Chosen, writer: Writer, visitor: Visitor) -> Imported:
     """A statement, an .ics file, a receipt, facts or a Daykeeper export, whole or not at all."""
-    tool, content = writer.keeper.open_file(visitor.id, file.name, file.content)
+    tool, content = writer.keeper.open_file(visitor.context, file.name, file.content)
     outcome = writer.write(tool.name, options.arguments(tool, content))
     return Imported(receipt=outcome.text, change_id=outcome.change_id, counts=outcome.data)
 
@@ -118,7 +118,7 @@ def import_file(file: Upload, options: Chosen, writer: Writer, visitor: Visitor)
 def list_duplicates(keeper: Keeper, visitor: Visitor, paging: Paging) -> Page[Duplicate]:
     """Imported rows that resemble an entry. They are not counted until they are kept."""
     after = paging.after(RowId) or 0
-    with keeper.unit(visitor.id) as unit:
+    with keeper.unit(visitor.context) as unit:
         waiting = sorted((each for each in open_matches(unit) if each[0].id > after), key=lambda each: each[0].id)
         rows = [Duplicate(**dict(m), entry=e and EntryRow.of(unit, e)) for m, e in waiting[: paging.limit + 1]]
     return paging.page(rows, key=lambda row: row.id)

@@ -13,7 +13,6 @@ from ....domain.knowledge.tables import Source
 from ....domain.refusals import Refusal
 from ....domain.text import Storable
 from ....domain.unit import Unit
-from ....tools.call import Context
 from ....tools.knowledge import search_tool
 from ...documents import MAX_MEGABYTES
 from ..bodies import accepts
@@ -63,7 +62,7 @@ class FoundPassages(BaseModel):
 
 @router.get("/bases")
 def list_knowledge_bases(keeper: Keeper, visitor: Visitor) -> KnowledgeBases:
-    with keeper.unit(visitor.id) as unit:
+    with keeper.unit(visitor.context) as unit:
         rows = sorted((SourceRow.of(unit, each) for each in Bases(unit).sources()), key=lambda row: row.base.lower())
     groups = (list(group) for _, group in groupby(rows, key=lambda row: row.base.lower()))
     return KnowledgeBases(items=[KnowledgeBase(name=group[0].base, sources=group) for group in groups])
@@ -96,5 +95,5 @@ def remove_source(id: RowId, writer: Writer) -> Receipt:
 @router.get("/passages")
 def search_knowledge_base(base: BaseName, q: Phrase, keeper: Keeper, visitor: Visitor) -> FoundPassages:
     """The few passages that answer best."""
-    context = Context(user_id=visitor.id, knowledge_bases=[base])
+    context = visitor.context.model_copy(update={"knowledge_bases": [base]})
     return FoundPassages(items=done(keeper.call(context, search_tool(base).name, query=q)).data)

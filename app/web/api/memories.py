@@ -71,8 +71,8 @@ def list_memories(
     """The latest first."""
     q, limit = q.strip(), paging.limit
     # By the tool, which also searches by meaning.
-    hits = done(keeper.call(visitor.id, "memory_search", query=q, limit=limit)).data if q and status != "past" else []
-    with keeper.unit(visitor.id) as unit:
+    hits = done(keeper.call(visitor.context, "memory_search", query=q, limit=limit)).data if q and status != "past" else []
+    with keeper.unit(visitor.context) as unit:
         current = is_current(unit.moment)
         where = [current if status == "current" else ~current]
         where += [memories.c.type == type] if type else []
@@ -95,7 +95,7 @@ def add_memory(memory: NewMemory, writer: Writer) -> Written[MemoryRow]:
 
 @router.get("/{id}")
 def get_memory(id: RowId, keeper: Keeper, visitor: Visitor) -> MemoryStory:
-    with keeper.unit(visitor.id) as unit:
+    with keeper.unit(visitor.context) as unit:
         memory = get_row(unit, Memory, id)
         later = unit.newest(Memory, memories.c.uid == memory.replaced_by, limit=1) if memory.replaced_by else []
         return MemoryStory(

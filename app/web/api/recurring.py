@@ -58,7 +58,7 @@ class NewRecurring(RecurringChange):
 def list_recurring(keeper: Keeper, visitor: Visitor) -> RecurringRows:
     """The next to post first."""
     order = [Recurring.table.c.next_date, Recurring.table.c.id]
-    with keeper.unit(visitor.id) as unit:
+    with keeper.unit(visitor.context) as unit:
         return RecurringRows(items=[RecurringRow.of(unit, r) for r in unit.find(Recurring, order=order, limit=None)])
 
 

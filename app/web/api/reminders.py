@@ -97,7 +97,7 @@ def list_reminders(
     q: Annotated[Phrase, Query(description="Words of its text.")] = "",
 ) -> Page[ReminderRow]:
     """The one set last first."""
-    with keeper.unit(visitor.id) as unit:
+    with keeper.unit(visitor.context) as unit:
         where = [_having(unit, status)] if status else []
         where += [has_words(reminders.c.text, q)] if q else []
         where += [reminders.c.id < after] if (after := paging.after(RowId)) is not None else []
@@ -115,7 +115,7 @@ def add_reminder(new: NewReminder, writer: Writer) -> Written[ReminderRow]:
 
 @router.get("/{id}")
 def get_reminder(id: RowId, keeper: Keeper, visitor: Visitor) -> ReminderRow:
-    with keeper.unit(visitor.id) as unit:
+    with keeper.unit(visitor.context) as unit:
         return ReminderRow.of(unit, get_row(unit, Reminder, id))
 
 

@@ -31,7 +31,7 @@ export function AmountFields({ currency, ...rest }) {
 }
 
 export function AccountField(props) {
-  const suggestions = useLoad("/ledger/accounts", null, { live: false }).data?.items.map((each) => each.name) ?? [];
+  const suggestions = useLoad("/ledger/accounts", {}, { live: false }).data?.items.map((each) => each.name) ?? [];
   return h(Field, { label: t("forms.account"), name: "account", maxlength: 60, autocomplete: "off", suggestions, ...props });
 }
 

@@ -56,7 +56,7 @@ function Details({ item, close }) {
   const snooze = (minutes) => h(Button, { small: true, onclick: closing(() => act(id, "snooze", { until: `${minutes} min` })) }, lengthOf(minutes));
   const occurrence = item.times > 1 ? format.dayOf(item.start) : item.start;
 
-  return loaded(useLoad(`/reminders/${id}`, null, { live: false }), (reminder) => [
+  return loaded(useLoad(`/reminders/${id}`, {}, { live: false }), (reminder) => [
     h(
       ".stack.agenda-facts",
       item.start && h("p.row", h(Icon, { name: "clock" }), timeOf(item, true)),

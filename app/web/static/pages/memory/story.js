@@ -16,7 +16,7 @@ export function heldWhen(memory) {
 
 function Story({ id, close }) {
   const closing = (work) => async () => (await work()) && close();
-  return loaded(useLoad(`/memories/${id}`, null, { live: false }), (memory) => {
+  return loaded(useLoad(`/memories/${id}`, {}, { live: false }), (memory) => {
     const history = [memory.successor, memory, ...memory.earlier].filter(Boolean);
     const step = (each) => h("li", { key: each.id, "aria-current": each === memory || null }, h("p.lines", each.content), h("p.item-detail", heldWhen(each)));
     const forget = () => write(api.delete(`/memories/${id}`, { revision: memory.revision }));
