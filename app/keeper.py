@@ -146,12 +146,6 @@ class Daykeeper:
         """Apply a proposal that `call` made."""
         return self._executor.confirm(self._caller(user), proposal_id)[-1]
 
-    def tools(self, user: User) -> list[Tool]:
-        """Those that the user may call."""
-        caller = self._caller(user)
-        with self._executor.unit(caller) as unit:
-            return self._executor.available(unit, caller)
-
     def open_file(self, user: User, name: str, content: bytes) -> tuple[Tool, Any]:
         """The tool that imports a file, and its first argument. Raises Refusal for one that cannot be read."""
         return self._desk.open(self._caller(user), name, content)

@@ -1,6 +1,6 @@
 """Users and their profiles."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, time
 from typing import Any, ClassVar, Literal, get_args
 from zoneinfo import ZoneInfo
@@ -111,6 +111,10 @@ class User:
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.profile.timezone)
+
+    def reading(self, language: str | None) -> "User":
+        """At a screen in this language, which stands in for the one last written in but not for a chosen one."""
+        return replace(self, language=language) if language and not self.profile.language_chosen else self
 
     def voice(self, now: datetime) -> Voice:
         return Voice(self.language, now.astimezone(self.zone), region_of(self.profile.timezone))

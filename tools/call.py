@@ -20,6 +20,7 @@ from ..domain.schedule.schedule import Schedule
 from ..domain.search.meaning import Meaning
 from ..domain.text import Storable, checked_id
 from ..domain.unit import Unit
+from ..language.lexicon import LANGUAGES
 from ..language.wording import Voice
 from ..settings import Settings
 from ..storage.jobs import Job
@@ -38,6 +39,9 @@ class Context(BaseModel, frozen=True):
     disabled_tools: list[str] = Field(default=[], description="Tools to leave out of this run.")
     knowledge_bases: list[Annotated[Storable, Field(min_length=1, max_length=60)]] = Field(
         default=[], max_length=20, description="The user's knowledge bases that this run may search, by name."
+    )
+    language: Annotated[str, Field(pattern=f"^({'|'.join(LANGUAGES)})$")] | None = Field(
+        default=None, description="Of the screen that shows the results. A language that the user chose comes first."
     )
     remote: bool = Field(default=False, description="The user is not at this machine, so no file is written for them.")
     # Names only: on a server a caller writes the context, so it can choose among servers but never describe one.

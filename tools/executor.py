@@ -111,7 +111,7 @@ class Executor:
     def unit(self, caller: Caller, *, lock: bool = False) -> Iterator[Unit]:
         with self.database.transaction() as connection:
             user = self.accounts.user(connection, caller.context.user_id, caller.now, lock=lock)
-            yield Unit(connection, user, caller.now, caller.trace_id)
+            yield Unit(connection, user.reading(caller.context.language), caller.now, caller.trace_id)
 
     def _take_effect(self, caller: Caller, order: Order) -> Outcome:
         """Run a `confirm` tool, after the proposal's rows are committed. Its key is taken first: at most once."""

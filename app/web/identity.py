@@ -12,6 +12,7 @@ from ...domain.access.logins import is_disabled
 from ...domain.accounts import Role, User
 from ...language.lexicon import LANGUAGES
 from ...language.wording import Voice
+from ...tools.call import Context
 from ..tokens import bearer_in
 from .site import Site
 
@@ -32,6 +33,11 @@ class Identity:
         return self.user.id
 
     @property
+    def context(self) -> Context:
+        """For `keeper.unit` and `keeper.call`, so that what they word is in the page's language."""
+        return Context(user_id=self.user.id, language=self.user.language)
+
+    @property
     def role(self) -> Role:
         return self.user.role
 
@@ -50,7 +56,7 @@ def identify(site: Site, request: HTTPConnection) -> Identity | None:
             user_id = session and session.user_id
         if not user_id:
             return None
-        user = site.accounts.user(stored.connection, user_id, stored.now)
+        user = site.accounts.user(stored.connection, user_id, stored.now).reading(_language_of(request))
         return Identity(user, user.voice(stored.now), session and session.id, is_disabled(stored.connection, user_id))
 
 
@@ -63,9 +69,13 @@ def voice_of(request: HTTPConnection) -> Voice:
     """The user's, or for a stranger the first language of their browser's that we speak."""
     if identity := identity_of(request):
         return identity.voice
-    wanted = (each.strip()[:2].lower() for each in request.headers.get("accept-language", "").split(","))
     default = request.app.state.site.accounts.defaults.language
-    return Voice(next((each for each in wanted if each in LANGUAGES), default), datetime.now(UTC))
+    return Voice(_language_of(request) or default, datetime.now(UTC))
+
+
+def _language_of(request: HTTPConnection) -> str | None:
+    wanted = (each.strip()[:2].lower() for each in request.headers.get("accept-language", "").split(","))
+    return next((each for each in wanted if each in LANGUAGES), None)
 
 
 def address_of(request: HTTPConnection) -> str:

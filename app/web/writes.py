@@ -56,6 +56,10 @@ class Door:
     digest: str | None
     revision: int | None
 
+    @property
+    def user_id(self) -> str:
+        return self.context.user_id
+
     def write(
         self, tool: str, arguments: Mapping[str, Any] = {}, *, expects: Mapping[str, int] = {}, keyed: bool = True
     ) -> Outcome:

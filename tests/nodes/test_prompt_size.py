@@ -25,7 +25,9 @@ def test_an_ordinary_chat_turn_sends_under_8000_characters_with_everything_set_u
         model.requests.clear()
         ann.keeper.graph.invoke(**ann.message(CHAT, knowledge_bases=["home"]))
 
-    sent = "".join(json.dumps([r["messages"], r["tools"]], ensure_ascii=False, separators=(",", ":")) for r in model.requests)
+    sent = "".join(
+        json.dumps([r["messages"], r["tools"]], ensure_ascii=False, separators=(",", ":")) for r in model.requests
+    )
     for name in ("web_search", "analyze_image", "run_python", "sql_query", "mcp_list_tools", "tarot", "search_home"):
         assert name in sent
     assert len(sent) < 8000

@@ -71,7 +71,9 @@ def list_memories(
     """The latest first."""
     q, limit = q.strip(), paging.limit
     # By the tool, which also searches by meaning.
-    hits = done(keeper.call(visitor.context, "memory_search", query=q, limit=limit)).data if q and status != "past" else []
+    hits = (
+        done(keeper.call(visitor.context, "memory_search", query=q, limit=limit)).data if q and status != "past" else []
+    )
     with keeper.unit(visitor.context) as unit:
         current = is_current(unit.moment)
         where = [current if status == "current" else ~current]

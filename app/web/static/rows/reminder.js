@@ -33,7 +33,7 @@ function AgendaRow({ item, dated }) {
       "button.item-main",
       { type: "button", onclick: () => openItem(item) },
       h("span.grow", h("span.item-title", text), item.start && h("span.item-detail", timeOf(item, dated))),
-      state && h(Badge, { kind: state === "overdue" ? "warning" : "good" }, t(`calendar.${state}`)),
+      state && !(dated && state === "overdue") && h(Badge, { kind: state === "overdue" ? "warning" : "good" }, t(`calendar.${state}`)),
     ),
   );
 }

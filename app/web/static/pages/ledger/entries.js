@@ -57,7 +57,7 @@ function Editor({ entry, close }) {
   }, []);
   const onkeydown = (event) => event.key === "Escape" && !event.isComposing && close();
   const label = t("forms.entry.edit", { id: entry.id });
-  return h("li.item.ledger-editor", { ref: box, tabindex: -1, "aria-label": label, onkeydown }, h(EntryForm, { entry, close }));
+  return h("li.item.ledger-editor", { ref: box, tabindex: -1, "aria-label": label, onkeydown }, h("h3", label), h(EntryForm, { entry, close }));
 }
 
 function Nothing({ filtered, period }) {

@@ -28,21 +28,18 @@ function Totals({ data, others, filters, period }) {
   const figure = (name) => h(Figure, { label: t(`ledger.figure.${name}`), totals, amountOf: (each) => each[name] });
   const categories = kind === "expense" ? shown?.by_category : others?.totals.find((each) => each.currency === shown?.currency)?.parts;
   const currencies = charted.map((each) => each.currency);
+  const charts = shown && [
+    currencies.length > 1 && h(Segmented, { label: t("forms.currency"), options: currencies, value: shown.currency, onChange: setChosen }),
+    unitOf(period) !== "day" && h(Trend, { label: t("ledger.trend"), points: alongTime(data, shown), onPick: (point) => setQuery({ period: point.key }) }),
+    categories &&
+      !filters.category &&
+      h(Bars, { label: t("ledger.by_category"), points: byCategory(categories, shown.currency), onPick: (point) => setQuery({ category: point.key }) }),
+  ];
   return [
     h(".pair", figure(FIGURES[kind]), !filters.kind && figure("income")),
     data.converted && h(Conversion, data.converted),
-    currencies.length > 1 && h(Segmented, { label: t("forms.currency"), options: currencies, value: shown.currency, onChange: setChosen }),
-    shown &&
-      unitOf(period) !== "day" &&
-      h(Trend, { label: t("ledger.trend"), points: alongTime(data, shown), onPick: (point) => setQuery({ period: point.key }) }),
-    categories &&
-      !filters.category &&
-      h(
-        "details.ledger-categories",
-        { open: wide },
-        h("summary", t("ledger.by_category")),
-        h(Bars, { label: t("ledger.by_category"), points: byCategory(categories, shown.currency), onPick: (point) => setQuery({ category: point.key }) }),
-      ),
+    // Above the entries they are folded away, or they would push the first entry off the screen.
+    charts?.some(Boolean) && h("details.more-fields.ledger-charts", { open: wide }, h("summary", t("ledger.charts")), h(".stack", charts)),
   ];
 }
 
