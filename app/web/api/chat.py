@@ -13,6 +13,7 @@ from starlette.concurrency import run_in_threadpool
 
 from ....domain.conversations.conversations import Conversations, NotYourThread, owner_of
 from ....domain.conversations.history import is_last_reply, turn_for, turns_of
+from ....domain.knowledge.bases import Bases
 from ....language.reader.reading import Domain
 from ....language.wording import Voice
 from ....nodes.attachments import MAX_FILES
@@ -83,10 +84,11 @@ class Reply(BaseModel):
         return cls.model_validate(state | named)
 
 
-class Limits(BaseModel):
-    characters: int
-    files: int
-    megabytes: int = Field(description="Of all its files together.")
+class Options(BaseModel):
+    characters: int = MAX_MESSAGE
+    files: int = MAX_FILES
+    megabytes: int = Field(default=FILE_MEGABYTES, description="Of all its files together.")
+    knowledge_bases: list[str]
     voice: bool = Field(description="Whether a recording would be transcribed.")
 
 
@@ -94,11 +96,12 @@ class Events(StreamingResponse):
     media_type = "text/event-stream"
 
 
-@router.get("/limits")
-async def show_limits(keeper: Keeper) -> Limits:
+@router.get("/options")
+def show_options(keeper: Keeper, visitor: Visitor) -> Options:
     """What a message may hold."""
-    voice = bool(keeper.settings.transcription_model)
-    return Limits(characters=MAX_MESSAGE, files=MAX_FILES, megabytes=FILE_MEGABYTES, voice=voice)
+    with keeper.unit(visitor.id) as unit:
+        bases = {each.base.lower(): each.base for each in Bases(unit).sources()}
+    return Options(voice=bool(keeper.settings.transcription_model), knowledge_bases=sorted(bases.values()))
 
 
 @router.post("/messages")

@@ -79,9 +79,9 @@ export function useSettled(value, milliseconds = 250) {
   return settled;
 }
 
-/** Whether there is room for the sidebar. The same width is in the style sheets. */
-export function useWide() {
-  const query = useMemo(() => matchMedia("(min-width: 56rem)"), []);
+/** Whether the window is this many rem wide. At 56 there is room for the sidebar, as in the style sheets. */
+export function useWide(rem = 56) {
+  const query = useMemo(() => matchMedia(`(min-width: ${rem}rem)`), []);
   const [wide, setWide] = useState(query.matches);
   useEvent(query, "change", () => setWide(query.matches));
   return wide;

@@ -1,0 +1,28 @@
+// Which card a piece of a reply gets.
+
+import { h, Icon, Markdown, Notice, t, user } from "../../kit.js";
+import { Proposal, Question } from "./asking.js";
+import { Receipt } from "./receipt.js";
+import { hasOwnCard, Result } from "./result.js";
+
+/** `answer` sends a button's message, if this reply is still the one that awaits one. */
+export function Card({ card, answer, busy }) {
+  if (card.proposal_id) return h(Proposal, { card, answer, busy });
+  if (card.status === "question") return h(Question, { card, answer, busy });
+  if (card.status === "failed") return h(Notice, { kind: "warning" }, card.text);
+  if (card.markdown) return h(Markdown, { tree: card.markdown });
+  if (card.code === "voice.heard") return h("p.heard", h(Icon, { name: "microphone" }), card.text);
+  if (card.code?.startsWith("model.needed")) return h(NeedsModel, { card });
+  if (!card.tool) return h("p.plain", card.text);
+  return h(card.rows.some((row) => row.line) && !hasOwnCard(card.data) ? Receipt : Result, { card });
+}
+
+function NeedsModel({ card }) {
+  const isAdmin = user.value.role === "admin";
+  return h(
+    Notice,
+    { icon: "sparkle" },
+    card.text,
+    isAdmin && [" ", h("a", { href: "/admin/model" }, t("chat.set_up_model"))],
+  );
+}
