@@ -62,7 +62,7 @@ def ledger_export(call: Call, format: Format = "csv", period: PastTime = "") -> 
     rows = call.voice.say("entry.count", count=count)
     if call.caller.context.remote:
         path = f"/api/v1/ledger/export?{urlencode({'format': format} | ({'period': period} if period else {}))}"
-        card = {"kind": "download", "href": path, "name": f"ledger.{EXTENSIONS[format]}"}
+        card = {"kind": "download", "href": path, "name": f"ledger.{EXTENSIONS[format]}", "detail": rows}
         return View({"entries": count}, call.voice.say("chat.export_ready", rows=rows), card=card)
     # One file for each user and format, so that exports cannot fill the disk.
     folder = call.outside.settings.home / "exports" / sha256(call.unit.user.id.encode()).hexdigest()[:12]

@@ -1,0 +1,34 @@
+"""What the tests of the chat's API and page share."""
+
+import threading
+
+from daykeeper.tests.scripted_model import calls, chunk, streams
+
+TALK = calls("route", tasks=[{"domain": "conversation", "goal": "talk"}])
+
+
+class Slowly:
+    """A model's answer that pauses after its first words, until `finish`."""
+
+    def __init__(self, first, rest):
+        self._first, self._rest = first, rest
+        self.began, self._may_finish = threading.Event(), threading.Event()
+
+    def __call__(self, exchange):
+        streams(self._chunks())(exchange)
+
+    def finish(self):
+        self._may_finish.set()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.finish()
+
+    def _chunks(self):
+        yield chunk({"role": "assistant", "content": self._first})
+        self.began.set()
+        self._may_finish.wait(120)
+        yield chunk({"content": self._rest})
+        yield chunk({}, "stop")
