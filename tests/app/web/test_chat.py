@@ -81,14 +81,14 @@ def test_a_receipt_tells_what_has_become_of_its_row(chat, ann):
         return card["rows"][0]["fate"], card["undo"], (card["rows"][0]["cells"] or {}).get("amount")
 
     chat.say("lunch 28")
-    assert seen() == ("standing", "possible", "¥28.00")
+    assert seen() == ("standing", "possible", "CN¥28.00")
     chat.say("make it 30")
-    assert (seen(), chat.card()["rows"][0]["was"]) == (("changed", None, "¥30.00"), "¥28.00")
+    assert (seen(), chat.card()["rows"][0]["was"]) == (("changed", None, "CN¥30.00"), "CN¥28.00")
     chat.say("delete it")
     assert seen() == ("deleted", None, None)
     ann.say("undo")
     ann.say("undo")
-    assert seen() == ("standing", "possible", "¥28.00")
+    assert seen() == ("standing", "possible", "CN¥28.00")
     assert [chat.card(n)["undo"] for n in (1, 2)] == ["done", "done"]
     chat.undo(chat.card(0)).raise_for_status()
     assert seen() == ("undone", "done", None)
