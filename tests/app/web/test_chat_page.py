@@ -68,7 +68,7 @@ def test_a_days_use(visit, bob):
     button(lunch, "Edit").click()
     page.get_by_label("Amount").fill("14")
     button(page, "Save").click()
-    expect(lunch).to_contain_text(re.compile(r"\$12\.50.*Changed since.*\$14\.00"))
+    expect(lunch).to_contain_text(re.compile(r"\$14\.00.*Changed since.*\$12\.50"))
     expect(button(lunch, "Undo")).to_have_count(0)
     button(page, "Dismiss").click()
     button(taxi, "Undo").click()

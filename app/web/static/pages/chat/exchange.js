@@ -9,10 +9,11 @@ const CLIP = /(?:^| )📎 /;
 
 /** `turn` is what the server has, and `message` what the outbox has. `busy` is whether the thread waits for a reply. */
 export function Exchange({ thread, turn, message, at, busy, onSend }) {
-  const answer = (text) => onSend({ text, answers: turn.id });
+  const answer = turn?.is_awaited && ((text) => onSend({ text, answers: turn.id }));
+  const shown = (card) => h(Card, { card, alone: turn.cards.length === 1, answer, busy });
   const reply =
     turn?.reply != null
-      ? [h(Lookups, { lookups: turn.lookups }), turn.cards.map((card) => h(Card, { card, answer: turn.is_awaited && answer, busy }))]
+      ? [h(Lookups, { lookups: turn.lookups }), turn.cards.map(shown)]
       : message
         ? h(UnderWay, { message })
         : h(CutOff, { message: { thread, id: turn.message_id, text: turn.text } });

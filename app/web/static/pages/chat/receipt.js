@@ -34,7 +34,6 @@ function Row({ row, showsFate, children }) {
     : row.noun === "entry"
       ? [cells.note, cells.category, cells.date].filter(Boolean)
       : Object.values(cells).filter(Boolean);
-  const before = row.fate === "changed" ? t("chat.receipt_said", { line: partsOf(row)[1] }) : row.was && t("chat.was", { was: row.was });
   return h(
     "li.receipt-row",
     { class: !isLive && "gone" },
@@ -43,11 +42,20 @@ function Row({ row, showsFate, children }) {
       ".grow",
       h("p.receipt-title", title),
       details.length > 0 && h("p.item-detail", details.join(" · ")),
-      isLive && before && h("p.item-detail", before),
-      showsFate && row.fate !== "standing" && h(Badge, { kind: row.fate === "changed" && "warning" }, t(`chat.fates.${row.fate}`)),
+      isLive && row.fate === "standing" && row.was && h("p.item-detail", t("chat.was", { was: row.was })),
     ),
     isLive && amount && h("span.receipt-amount", amount),
     children,
+    showsFate && row.fate !== "standing" && h(Since, { row }),
+  );
+}
+
+function Since({ row }) {
+  const isChanged = row.fate === "changed";
+  return h(
+    "p.receipt-since.item-detail",
+    h(Badge, { kind: isChanged && "warning" }, t(`chat.fates.${row.fate}`)),
+    isChanged && t("chat.receipt_said", { line: partsOf(row)[1] }),
   );
 }
 
