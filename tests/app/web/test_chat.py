@@ -59,7 +59,9 @@ def test_a_message_sent_many_times_at_once_to_two_servers_is_booked_once(chat, a
 
 
 def test_with_no_thread_or_id_the_current_conversation_and_the_key_stand_in(api, ann):
-    first, again = (api.post("/chat/messages", json={"text": "taxi 35"}, headers={"Idempotency-Key": "k"}) for _ in "12")
+    first, again = (
+        api.post("/chat/messages", json={"text": "taxi 35"}, headers={"Idempotency-Key": "k"}) for _ in "12"
+    )
     assert first.json() == again.json()
     assert api.post("/chat/messages", json={"text": "make it 38"}).json()["thread"] == first.json()["thread"]
     assert ann.amounts() == ["38.00"]
@@ -132,10 +134,17 @@ def test_the_graph_refuses_a_button_that_was_overtaken_on_its_way(ann):
     assert ann.amounts() == ["4.00", "5.00"]
 
 
-@pytest.mark.parametrize("texts", [("coffee 4", "coffee 5", "delete all coffee entries"), ("咖啡4", "咖啡5", "删掉所有咖啡")])
+@pytest.mark.parametrize(
+    "texts", [("coffee 4", "coffee 5", "delete all coffee entries"), ("咖啡4", "咖啡5", "删掉所有咖啡")]
+)
 @pytest.mark.parametrize(
     ("words", "reason", "state"),
-    [("yes", "", "applied"), ("no", "", "rejected"), ("no_because", "yes", "rejected"), ("no_because", "留着吧", "rejected")],
+    [
+        ("yes", "", "applied"),
+        ("no", "", "rejected"),
+        ("no_because", "yes", "rejected"),
+        ("no_because", "留着吧", "rejected"),
+    ],
 )
 def test_a_proposals_own_words_are_read_as_its_verdict(chat, texts, words, reason, state):
     asked = [chat.say(text) for text in texts][-1]
@@ -243,6 +252,9 @@ def test_conversations_are_searched_renamed_deleted_and_brought_back(api, ann):
     assert listed(q="ride")["items"][0]["thread"] == ann.thread("b")
 
     deleted = api.delete(f"/conversations/{b['id']}").json()
-    assert (listed(q="打车")["items"], api.get("/chat/turns", params={"thread": b["thread"]}).json()["items"]) == ([], [])
+    assert (listed(q="打车")["items"], api.get("/chat/turns", params={"thread": b["thread"]}).json()["items"]) == (
+        [],
+        [],
+    )
     api.post("/undo", json={"change_id": deleted["change_id"]}).raise_for_status()
     assert [each["title"] for each in listed()["items"]] == ["lunch 28", "Rides"]

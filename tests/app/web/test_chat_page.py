@@ -168,8 +168,12 @@ def test_stop(visit, eve, model):
 
 
 def test_markdown_is_drawn_but_runs_nothing_and_loads_nothing(visit, eve, model):
-    markup = '<img src="/x" onerror="window.ran = 1"> [tap](javascript:window.ran=1) ![a cat](http://pictures.invalid/c)'
-    plan = "## Plan\n\n1. Pack `light`\n2. See [the map](https://maps.example/)\n\n| Day | Cost |\n|--|--:|\n| Mon | 12 |"
+    markup = (
+        '<img src="/x" onerror="window.ran = 1"> [tap](javascript:window.ran=1) ![a cat](http://pictures.invalid/c)'
+    )
+    plan = (
+        "## Plan\n\n1. Pack `light`\n2. See [the map](https://maps.example/)\n\n| Day | Cost |\n|--|--:|\n| Mon | 12 |"
+    )
     model.script(TALK, says(f"{plan}\n\n> Mind the gap\n\n```\n{'long ' * 40}\n```\n\n{markup}"))
     page = visit(eve, "/chat")
     said = say(page, markup)
