@@ -39,7 +39,7 @@ def test_a_note_is_written_edited_compared_finalised_and_downloaded(visit, brows
     expect(page.get_by_role("alert")).to_contain_text("changed elsewhere")
     look(page, "note-editor")
     press(page, "Save")
-    page.get_by_text("Changes", exact=True).click()
+    press(page, "Changes", "radio")
     expect(page.locator("ins mark")).to_have_text("has been")
 
     press(page, "Finalise")
@@ -63,7 +63,7 @@ def test_notes_are_searched_and_an_old_version_is_restored_in_chinese(visit, ann
     page.get_by_label("搜索笔记").fill("热水器")
     expect(page.get_by_text("行李清单")).to_be_hidden()
     page.get_by_text("给房东的信").click()
-    page.get_by_text("改动", exact=True).click()
+    press(page, "改动", "radio")
     expect(page.locator("ins").last).to_have_text("小安")
     look(page, "note-changes-zh")
     page.get_by_role("link", name="第 1 版").click()
