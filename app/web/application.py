@@ -50,4 +50,5 @@ def build_app(keeper: Daykeeper, hosts: Iterable[str] = ()) -> FastAPI:
     for router in routers("router"):
         app.include_router(router, prefix=PREFIX, dependencies=[Depends(signed_in)])
     app.include_router(shell.router)
+    site.metrics.learn(app.routes)
     return app

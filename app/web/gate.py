@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from urllib.parse import unquote
 
-from fastapi.routing import RouteContext
+from fastapi.routing import RouteContext, iter_route_contexts
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ...domain.text import is_storable
+from . import shell
 from .api import PREFIX
 from .bodies import CheckedBody
-from .dependencies import signed_in
+from .dependencies import administrator, signed_in
 from .errors import Problem
 from .identity import address_of, has_credentials, identify, identity_of
 from .rates import Rates
@@ -25,7 +26,7 @@ PROBES = ("/healthz", "/readyz")
 class Gate:
     def __init__(self, app: ASGIApp, site: Site, open_routes: Sequence[RouteContext]) -> None:
         self._app, self._site = app, site
-        self._open = [(route.methods or (), route.path_regex) for route in open_routes]
+        self._open, self._page = open_routes, list(iter_route_contexts(shell.router.routes))
         self._rates = Rates(site.keeper.settings.requests_per_minute)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -36,7 +37,7 @@ class Gate:
             raise Problem(400, "http.unknown_host", host=host[:100])
         if not is_storable(scope["path"] + unquote(scope["query_string"].decode("latin-1"))):
             raise Problem(422, "input.unstorable")
-        if scope["path"].startswith("/static/"):  # A page loads dozens, and they are the same for everybody.
+        if _is_among(self._page, scope):  # The same for everybody, and needed to say that the database is down.
             return await self._app(scope, receive, send)
         await self._admit(request)
         return await run_while_welcome(self._app, self._site, request, CheckedBody(scope, receive), send)
@@ -46,12 +47,13 @@ class Gate:
             request.state.identity = await run_in_threadpool(identify, self._site, request)
         identity = identity_of(request)
         self._rates.spend(f"user {identity.id}" if identity else f"address {address_of(request)}")
-        method, path = request.scope.get("method"), request.scope["path"]
-        if method not in ("GET", "HEAD", "OPTIONS"):
+        if request.scope.get("method") not in ("GET", "HEAD", "OPTIONS"):
             self._check_origin(request, by_cookie=bool(identity and identity.session))
-        is_open = any(method in methods and pattern.match(path) for methods, pattern in self._open)
-        if path.startswith(f"{PREFIX}/") and not is_open:
-            await signed_in(request, None)  # The route would ask too, but only after reading a stranger's upload.
+        # The route would ask too, but only after it had read the body.
+        if (path := request.scope["path"]).startswith(f"{PREFIX}/") and not _is_among(self._open, request.scope):
+            visitor = await signed_in(request, None)
+            if path.startswith(f"{PREFIX}/admin/"):
+                await administrator(visitor)
 
     def _check_origin(self, request: HTTPConnection, *, by_cookie: bool) -> None:
         """A foreign page can make a browser send the cookie, but not with a header of its own or a false origin."""
@@ -61,3 +63,7 @@ class Gate:
             raise Problem(403, "http.foreign_origin")
         if by_cookie and "x-requested-with" not in request.headers:
             raise Problem(403, "http.unmarked")
+
+
+def _is_among(routes: Sequence[RouteContext], scope: Scope) -> bool:
+    return any(scope.get("method") in (each.methods or ()) and each.path_regex.match(scope["path"]) for each in routes)

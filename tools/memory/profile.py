@@ -37,21 +37,16 @@ def update_user_profile(
 @tool(Toolset.DIRECT, risk=Risk.WRITE, title="Edit the profile", tags=("profile",))
 def profile_update(
     call: Call,
-    name: Name | None = None,
-    assistant_name: Annotated[Name, Field(min_length=1)] | None = None,
-    assistant_emoji: Annotated[str, Field(max_length=16)] | None = None,
-    language: Phrase | None = None,
-    timezone: Annotated[Zone, Field(min_length=1)] | None = None,
-    currency: Annotated[Currency, Field(min_length=1)] | None = None,
+    words: dict[ProfileField, Name],
     default_hour: time | None = None,
 ) -> View:
     """For a form, which can also empty a field: no name, no emoji, or whichever language the user writes in."""
-    given = {"name": name, "assistant_name": assistant_name, "assistant_emoji": assistant_emoji, "language": language}
-    given |= {"timezone": timezone, "currency": currency}
-    values = checked_profile({field: value for field, value in given.items() if value is not None})
-    if name == "":
+    values = checked_profile({str(field): value for field, value in words.items()})
+    if any(words.get(field) == "" for field in ("assistant_name", "timezone", "currency")):
+        raise Refusal("faults.missing")
+    if words.get("name") == "":
         values["name"] = None
-    if language == "":
+    if words.get("language") == "":
         values |= {"language": call.unit.user.language, "language_chosen": False}
     if default_hour is not None:
         values["default_hour"] = time(default_hour.hour, default_hour.minute)

@@ -4,13 +4,14 @@ from datetime import time
 from typing import Annotated
 
 from fastapi import APIRouter
-from pydantic import BaseModel, Field, StringConstraints
+from pydantic import BaseModel, Field
 
 from ....domain.delivery import destinations, outbox
 from ....domain.unit import Unit
 from ....tools.schedule.delivery import standing
 from ..dependencies import InPerson, Keeper, Visitor
 from ..paging import Page, Paging
+from ..rows import Body, RowId
 from ..writes import Receipt, Writer, Written
 
 router = APIRouter(tags=["settings"])
@@ -31,12 +32,12 @@ class Destination(BaseModel):
     last: LastSend | None
 
 
-class NewDestination(BaseModel, extra="forbid"):
-    url: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000)]
+class NewDestination(Body):
+    url: Annotated[str, Field(min_length=1, max_length=2000)]
     name: Annotated[str, Field(max_length=60)] = ""
 
 
-class QuietHours(BaseModel, extra="forbid"):
+class QuietHours(Body):
     on: bool
     start: time = time(22)
     end: time = time(7)
@@ -55,12 +56,12 @@ def add_destination(body: NewDestination, _: InPerson, writer: Writer) -> Writte
 
 
 @router.delete("/destinations/{id}")
-def remove_destination(id: int, writer: Writer) -> Receipt:
+def remove_destination(id: RowId, writer: Writer) -> Receipt:
     return Receipt.of(writer.change(destinations.Destination, id, "destination_delete"))
 
 
 @router.post("/destinations/{id}/test")
-def send_test(id: int, writer: Writer) -> Receipt:
+def send_test(id: RowId, writer: Writer) -> Receipt:
     """Queue a test message. The destination's `last` tells what became of it."""
     return Receipt.of(writer.change(destinations.Destination, id, "destination_test"))
 

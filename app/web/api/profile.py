@@ -11,6 +11,7 @@ from ....domain.briefings.briefings import Kind, subscribed
 from ....domain.learning.consent import may_learn
 from ....language.times.describe import describe_repeat
 from ..dependencies import Keeper, Visitor
+from ..rows import Body
 from ..writes import Receipt, Writer, Written
 
 router = APIRouter(tags=["settings"])
@@ -30,7 +31,7 @@ class Profile(BaseModel):
     revision: int
 
 
-class ProfileChange(BaseModel, extra="forbid"):
+class ProfileChange(Body):
     """Only the fields given are changed. An empty `name`, `assistant_emoji` or `language` is unset."""
 
     name: Short | None = None
@@ -42,7 +43,7 @@ class ProfileChange(BaseModel, extra="forbid"):
     default_hour: time | None = None
 
 
-class Switch(BaseModel, extra="forbid"):
+class Switch(Body):
     on: bool
 
 
@@ -63,7 +64,8 @@ def show_profile(visitor: Visitor) -> Profile:
 
 @router.patch("/profile")
 def change_profile(body: ProfileChange, visitor: Visitor, writer: Writer) -> Written[Profile]:
-    changes = body.model_dump(mode="json", exclude_none=True)
+    words = body.model_dump(mode="json", exclude_none=True)
+    changes = {"default_hour": words.pop("default_hour", None), "words": words}
     outcome = writer.change(accounts.Profile, visitor.user.profile.id, "profile_update", lambda _: changes)
     with writer.keeper.unit(visitor.id) as unit:
         return Written(receipt=outcome.text, change_id=outcome.change_id, item=_shown(unit.user.profile))

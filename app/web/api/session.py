@@ -74,6 +74,13 @@ def sign_out(visitor: InPerson, site: ThisSite, request: Request, response: Resp
     set_cookie(request, response, None)
 
 
+@open_router.get("/sign-in")
+def show_session_if_any(site: ThisSite, request: Request) -> Session | None:
+    """The same as `GET /session`, but null for a stranger, whose visit is no error."""
+    identity = identity_of(request)
+    return _session(site, identity.id) if identity and not identity.disabled else None
+
+
 @open_router.post("/sign-in/password")
 def sign_in_by_password(body: ByPassword, site: ThisSite, request: Request, response: Response) -> Session:
     with site.credentials() as stored:

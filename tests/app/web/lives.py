@@ -21,8 +21,14 @@ def full_life(server):
     for path, body in (
         ("/account/tokens", {"name": PRIVATE}),
         ("/destinations", {"url": "json://hooks.example/secret", "name": PRIVATE}),
+        ("/notes", {"title": "Zoo", "text": f"The {PRIVATE} sleeps."}),
+        ("/ledger/accounts", {"name": f"{PRIVATE} bank", "balance": "100"}),
+        ("/ledger/budgets", {"amount": "900"}),
+        ("/ledger/categories", {"name": f"{PRIVATE} food"}),
+        ("/calendar/feed", None),
     ):
         browser.post(path, json=body).raise_for_status()
+    browser.post("/knowledge/sources?base=zoo&name=zoo.txt", content=f"The zoo has a {PRIVATE}.").raise_for_status()
     browser.put("/account/password", json={"new": f"my {PRIVATE} password"}).raise_for_status()
     server.keeper.clock.advance(minutes=11)
     server.keeper.deliver_due(send=False)

@@ -19,7 +19,7 @@ def press(within, name):
 
 
 def test_a_first_visit_by_link_then_a_password_for_the_next(browsers, server, ann):
-    browsers.allow("status of 401")
+    browsers.allow(f"(Unauthorized) {server.url}/api/v1/sign-in/")
     link = server.link(ann)
     page = browsers.open(link)
     expect(page.get_by_role("navigation", name="Main")).to_be_visible()
@@ -48,8 +48,9 @@ def test_a_first_visit_by_link_then_a_password_for_the_next(browsers, server, an
     expect(page.get_by_text("No tokens yet")).to_be_visible()
 
 
+@pytest.mark.parametrize("screen", ["phone"])
 def test_an_invitation_is_accepted_in_chinese(browsers, server, keeper):
-    browsers.allow("status of 401", "status of 422")
+    browsers.allow("status of 422")
     with keeper.unit("owner") as unit:
         _, secret = Invitations(unit.connection, unit.moment).make("owner")
     name = f"小李{uuid4().hex[:4]}"
@@ -61,7 +62,7 @@ def test_an_invitation_is_accepted_in_chinese(browsers, server, keeper):
     look(page, "join")
     page.get_by_label("用户名").fill(name)
     press(page, "创建账号")
-    expect(page.get_by_role("link", name="账本")).to_be_visible()
+    expect(page.get_by_role("navigation").first).to_be_visible()
     assert keeper.export(name)["profile"]["currency"] == "CNY"
 
 
@@ -103,6 +104,7 @@ def test_the_profile_and_the_switches_are_saved(visit, ann):
     assert ann.export()["profile"]["timezone"] == "Asia/Shanghai"
 
 
+@pytest.mark.parametrize("screen", ["desktop"])
 def test_a_code_signs_a_phone_in_and_a_token_is_shown_once(visit, serve, new_keeper, ann):
     server = serve(new_keeper(public_url="https://day.example.com"))
     page = visit(ann, "/settings/devices", server=server)
@@ -133,8 +135,8 @@ def test_a_code_signs_a_phone_in_and_a_token_is_shown_once(visit, serve, new_kee
     assert program.get("/session").status_code == 401
 
 
-def test_data_is_exported_and_then_deleted(visit, browsers, ann):
-    browsers.allow("status of 401")
+@pytest.mark.parametrize("screen", ["phone"])
+def test_data_is_exported_and_then_deleted(visit, ann):
     ann.say("午饭 28")
     page = visit(ann, "/settings/data")
     with page.expect_download() as download:

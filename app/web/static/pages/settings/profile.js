@@ -1,4 +1,4 @@
-import { api, Field, Form, h, loaded, locale, Section, Segmented, t, theme, toast, useLoad, useStore } from "../../kit.js";
+import { api, Field, Form, h, loaded, locale, refreshUser, Section, Segmented, t, theme, toast, useLoad, useStore } from "../../kit.js";
 
 const THEMES = { system: "desktop", light: "sun", dark: "moon" };
 
@@ -23,6 +23,7 @@ function ProfileForm({ saved }) {
   async function save(values) {
     const changes = Object.entries(values).filter(([name, value]) => value !== shown[name]);
     if (changes.length) await api.patch("/profile", Object.fromEntries(changes), { revision: saved.revision });
+    await refreshUser(); // The language may be another now.
     toast(t("common.saved"));
   }
 
