@@ -9,10 +9,7 @@ export const user = store(undefined);
 
 /** Call it after signing in or out. It also runs whenever data changes, so a new profile shows at once. */
 export async function refreshUser() {
-  const found = await api.get("/session", {}, { retry: false }).catch((error) => {
-    if (error.status !== 401) throw error;
-    return null;
-  });
+  const found = await api.get("/sign-in", {}, { retry: false });
   if (found) skew = new Date(found.now) - Date.now();
   await speak(found?.language_chosen ? found.language : browserLanguage());
   const lasting = found && { ...found, now: undefined };
