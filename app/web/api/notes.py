@@ -107,7 +107,7 @@ def list_notes(
 ) -> Page[FoundNote]:
     """The latest changed first."""
     start: int = paging.after(Offset) or 0  # pyright: ignore[reportArgumentType]
-    with keeper.unit(visitor.id) as unit:
+    with keeper.unit(visitor.context) as unit:
         found = Notes(unit).search(q.strip(), limit=paging.limit + 1, offset=start)
     rows = [FoundNote(**dict(each.note), excerpt=each.excerpt) for each in found]
     return paging.page(rows, key=lambda _: start + paging.limit)
@@ -129,7 +129,7 @@ def draft_note(brief: Brief, writer: Writer) -> Written[NoteRow]:
 
 @router.get("/{id}")
 def get_note(id: RowId, keeper: Keeper, visitor: Visitor, version: WhichVersion = None) -> WholeNote:
-    with keeper.unit(visitor.id) as unit:
+    with keeper.unit(visitor.context) as unit:
         return WholeNote.at(unit, get_row(unit, Note, id), version)
 
 
@@ -153,7 +153,7 @@ def compare_versions(
     after: WhichVersion = None,
     before: Annotated[int | None, Query(ge=1, lt=2**31, description="Default: the one before `after`.")] = None,
 ) -> Diff:
-    with keeper.unit(visitor.id) as unit:
+    with keeper.unit(visitor.context) as unit:
         note, notes = get_row(unit, Note, id), Notes(unit)
         new = notes.version(note, after)
         old = notes.version(note, before or new.number - 1).text if before or new.number > 1 else ""
@@ -163,7 +163,7 @@ def compare_versions(
 @router.get("/{id}/download", response_class=Download)
 def download_note(id: RowId, keeper: Keeper, visitor: Visitor, version: WhichVersion = None) -> Response:
     """As a Markdown file in UTF-8, named after its title."""
-    with keeper.unit(visitor.id) as unit:
+    with keeper.unit(visitor.context) as unit:
         note = get_row(unit, Note, id)
         download = Download(f"{Notes(unit).version(note, version).text}\n".encode(), f"note-{id}.md")
     download.headers["Content-Disposition"] += f"; filename*=UTF-8''{quote(note.file_name, safe='')}"
@@ -196,7 +196,7 @@ def fix_note(id: RowId, instructions: Instructions, writer: Writer, visitor: Vis
     except Problem as problem:
         if not (proposal_id := problem.error(visitor.voice).details.get("proposal_id")):
             raise
-        with writer.keeper.unit(writer.user_id) as unit:
+        with writer.keeper.unit(visitor.context) as unit:
             proposal = find_proposal(unit.connection, unit.user.id, proposal_id)
             before = Notes(unit).version(get_row(unit, Note, id)).text
         if proposal:

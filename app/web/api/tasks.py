@@ -39,13 +39,13 @@ class WholeTask(TaskRow):
 @router.get("")
 def list_tasks(keeper: Keeper, visitor: Visitor, paging: Paging) -> Page[TaskRow]:
     """The unfinished ones first, then the newest."""
-    with keeper.unit(visitor.id) as unit:
+    with keeper.unit(visitor.context) as unit:
         return paging.cut([TaskRow(**dict(each)) for each in Tasks(unit).listed()])
 
 
 @router.get("/{id}")
 def get_task(id: RowId, keeper: Keeper, visitor: Visitor) -> WholeTask:
-    with keeper.unit(visitor.id) as unit:
+    with keeper.unit(visitor.context) as unit:
         task = Tasks(unit).numbered(id)
         return WholeTask(**dict(task), tree=parse(task.text), has_worker=any_is_running(unit.connection))
 

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from daykeeper.tests.app.web.browsing import look
+from daykeeper.tests.routes import to
 from daykeeper.tests.scripted_model import calls, says
 
 LETTER = (
@@ -109,3 +110,33 @@ def test_a_running_task_shows_its_steps_and_is_cancelled(visit, eve, model):
         expect(page.get_by_text("Cancelled", exact=True)).to_be_visible()
     finally:
         let_go.set()
+
+
+@pytest.mark.parametrize(("screen", "language", "theme"), [("desktop", "en", "light"), ("phone", "zh", "dark")])
+def test_the_chat_has_cards_for_a_draft_a_review_a_fix_and_a_task(visit, eve, model, language, theme):
+    eve.do("update_user_profile", language=language)
+    page = visit(eve, "/chat", language=language, theme=theme)
+
+    def say(text, *script):
+        model.script(*script)
+        page.locator(".composer textarea").fill(text)
+        page.locator(".composer button[type=submit]").click()
+
+    say("draft a letter", to("conversation"), calls("note_draft", brief="a letter"), says(LETTER))
+    expect(page.locator(".note-card-text strong")).to_have_text("Monday")
+    say("review it", to("conversation", "show"), calls("note_review"), calls("report", findings=[FINDING]))
+    expect(page.locator(".note-findings blockquote")).to_have_text("boiler are")
+    look(page, f"chat-draft-{language}")
+    say("fix it", to("conversation"), calls("note_fix", instructions="the verb"), says(LETTER.replace("are", "is")))
+    expect(page.locator(".proposal ins mark")).to_have_text("is")
+    look(page, f"chat-fix-{language}")
+    page.locator(".proposal .primary").click()
+    expect(page.locator(".note-card ins mark")).to_have_text("is")
+
+    say("look into it", to("conversation", "talk"), calls("delegate", brief="When did it break?"), says("On *Monday*."))
+    expect(page.locator(".task .notice")).to_be_visible()
+    eve.keeper.run_jobs()
+    expect(page.locator(".task em")).to_have_text("Monday")
+    say("what have I got?", to("conversation", "show"), calls("note_list"))
+    expect(page.locator(".card").last.get_by_role("link")).to_have_attribute("href", "/notes/1")
+    look(page, f"chat-task-{language}")

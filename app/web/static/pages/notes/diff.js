@@ -10,6 +10,15 @@ export function Diff({ lines }) {
   return h(".note-diff", lines.map(({ kind, text }, at) => h(TAGS[kind], { class: kind }, marked(text, others.get(at)))));
 }
 
+/** A fix's preview, as the lines that a proposal words and the diff that follows them. */
+export function readPreview(text) {
+  const all = text.split("\n");
+  const isDiff = (line) => /^[-+ ]( |$)/.test(line);
+  const kindOf = (line) => (line === "  ⋯" ? "gap" : { "+": "added", "-": "removed", " ": "kept" }[line[0]]);
+  const lines = all.filter(isDiff).map((line) => ({ kind: kindOf(line), text: kindOf(line) === "gap" ? "" : line.slice(2) }));
+  return { worded: all.filter((line) => !isDiff(line)), lines };
+}
+
 /** Each line's other side, in the runs where as many lines were added as removed. */
 function counterparts(lines) {
   const others = new Map();
