@@ -1,6 +1,7 @@
 // Questions and proposals. A button sends a message that names its turn, so it can never answer a later one.
 
 import { Badge, Button, Field, Form, h, Icon, t, useEffect, useRef, useState } from "../../kit.js";
+import { Diff, readPreview } from "../notes/diff.js";
 
 export function Question({ card, answer, busy }) {
   const choice = ({ label, say }, n) =>
@@ -13,6 +14,7 @@ export function Proposal({ card, answer, busy }) {
   const { state, yes, no, no_because } = card.proposal ?? {};
   const isOpen = state === "open" && answer;
   const line = (text) => (text.startsWith("· ") ? h("p.proposal-change", text.slice(2)) : h("p.plain", text));
+  const { worded, lines } = card.tool === "note_fix" ? readPreview(card.rest) : { worded: card.rest.split("\n") };
   const reject = ({ reason }) => answer(reason.trim() ? no_because.replace("{reason}", () => reason.trim()) : no);
   const buttons = h(
     ".actions",
@@ -30,7 +32,8 @@ export function Proposal({ card, answer, busy }) {
     ),
     h(
       ".card-body",
-      card.rest.split("\n").map(line),
+      worded.map(line),
+      lines && h(Diff, { lines }),
       isOpen && (rejecting && !busy ? h(Reason, { onSubmit: reject, onCancel: () => setRejecting(false) }) : buttons),
     ),
   );
