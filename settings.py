@@ -5,7 +5,7 @@ from ipaddress import ip_network
 from pathlib import Path
 
 from platformdirs import user_data_path
-from pydantic import AliasChoices, BaseModel, Field, HttpUrl, IPvAnyNetwork, SecretStr, field_validator
+from pydantic import AliasChoices, BaseModel, Field, HttpUrl, IPvAnyNetwork, SecretStr, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 OPEN_METEO = "https://api.open-meteo.com"
@@ -81,6 +81,26 @@ class Settings(BaseSettings):
     mcp_config: Path | None = None
     mcp_private_networks: list[IPvAnyNetwork] = []
 
+    telegram_token: SecretStr | None = None
+    telegram_webhook_url: str | None = None
+    telegram_url: str = "https://api.telegram.org"
+
+    feishu_app_id: str | None = None
+    feishu_app_secret: SecretStr | None = None
+    feishu_encrypt_key: SecretStr | None = None
+    feishu_url: str = "https://open.feishu.cn"
+
+    onebot_url: str | None = None
+    onebot_token: SecretStr | None = None
+    onebot_websocket_url: str | None = None
+    onebot_secret: SecretStr | None = None
+
+    wechat_app_id: str | None = None
+    wechat_token: SecretStr | None = None
+    wechat_app_secret: SecretStr | None = None
+    wechat_aes_key: SecretStr | None = None
+    wechat_url: str = "https://api.weixin.qq.com"
+
     public_url: str | None = None
     allowed_hosts: list[str] = []
     trusted_proxies: list[IPvAnyNetwork] = [ip_network("127.0.0.0/8"), ip_network("::1")]
@@ -102,6 +122,24 @@ class Settings(BaseSettings):
         if url.path != "/" or url.query or url.fragment or url.username:
             raise ValueError("give an address with no path, such as https://day.example.com")
         return str(url).removesuffix("/")
+
+    @field_validator("feishu_app_secret", "onebot_secret", "wechat_token")
+    @classmethod
+    def _given_if_needed(cls, secret: SecretStr | None, info: ValidationInfo) -> SecretStr | None:
+        """With an empty secret anybody could sign a message."""
+        needs = {"feishu_app_secret": "feishu_app_id", "onebot_secret": "onebot_url", "wechat_token": "wechat_app_id"}
+        other = needs[info.field_name or ""]
+        is_spared = other == "onebot_url" and info.data.get("onebot_websocket_url")
+        if info.data.get(other) and not is_spared and not (secret and secret.get_secret_value().strip()):
+            raise ValueError(f"it must be set when DAYKEEPER_{other.upper()} is")
+        return secret
+
+    @field_validator("wechat_aes_key")
+    @classmethod
+    def _whole_key(cls, key: SecretStr | None) -> SecretStr | None:
+        if key and not re.fullmatch(r"[A-Za-z0-9+/]{43}", key.get_secret_value().strip()):
+            raise ValueError("an EncodingAESKey has 43 letters and digits")
+        return key
 
     @property
     def has_model(self) -> bool:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Self
 from uuid import uuid4
 
+from ..adapters.channels import configured_channels
 from ..adapters.chat import ChatModel
 from ..adapters.embedders import choose_embedder
 from ..adapters.rates import Frankfurter
@@ -93,7 +94,8 @@ class Daykeeper:
             transcriber=transcriber,
         )
         self.threads = Threads(self._services, Checkpointer(self.database, STORED_TYPES), self.database.locks)
-        self._workers = Workers(Workshop(self.database, self.threads.checkpointer, self._services))
+        self.channels = configured_channels(self.settings)
+        self._workers = Workers(Workshop(self.database, self.threads.checkpointer, self._services, self.channels))
 
     def __enter__(self) -> Self:
         self.database.open()
@@ -105,6 +107,8 @@ class Daykeeper:
     def close(self) -> None:
         self._workers.stop()
         self.models.close()
+        for channel in self.channels.values():
+            channel.close()
         self.outside.mcp.close()
         self.database.close()
 

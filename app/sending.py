@@ -1,10 +1,11 @@
 """The job that sends what one destination is owed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import UTC, timedelta
 from uuid import UUID
 
+from ..adapters.channels.channel import Channel
 from ..domain.delivery import outbox
 from ..domain.delivery.subscriptions import Subscription, drop
 from ..nodes.services import Services
@@ -12,11 +13,14 @@ from ..storage.database import Database
 from ..storage.errors import LockTimeout
 from ..storage.jobs import Job
 from ..tools.call import Context
+from .channels.reminding import remind
 
 _LOOK_AGAIN = timedelta(seconds=3)
 
 
-def send_owed(database: Database, services: Services, is_stopping: Callable[[], bool], job: Job) -> None:
+def send_owed(
+    database: Database, services: Services, channels: Mapping[str, Channel], is_stopping: Callable[[], bool], job: Job
+) -> None:
     """One process at a time serves a destination, so a slow one ties up one thread and messages keep their order.
 
     No transaction is open during a send. If the process dies between a send and its record, it is sent again.
@@ -29,10 +33,12 @@ def send_owed(database: Database, services: Services, is_stopping: Callable[[], 
                 letter = outbox.next_letter(unit, place)
             if letter is None:
                 return
-            error, is_dead = _send(services, context, letter)
+            error, final = (
+                remind(services, channels, letter.chat, letter) if letter.chat else _send(services, context, letter)
+            )
             with services.unit(context) as unit:
-                outbox.record(unit, place, letter, error, final=is_dead)
-                if is_dead:
+                outbox.record(unit, place, letter, error, final=final)
+                if final and not letter.chat:
                     drop(unit, place)
     # Something may be left: this process is stopping, or the lock's holder may have looked for the last time.
     later = services.clock().astimezone(UTC).replace(microsecond=0) + _LOOK_AGAIN

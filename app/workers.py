@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -11,6 +11,7 @@ from uuid import uuid4
 
 from apscheduler.schedulers.background import BackgroundScheduler
 
+from ..adapters.channels.channel import Channel
 from ..domain.access.attempts import forget_attempts
 from ..domain.access.credentials import Credentials
 from ..domain.access.invitations import Invitations
@@ -18,6 +19,9 @@ from ..domain.briefings.composing import brief, users_due
 from ..domain.calls.audit import blank_audit
 from ..domain.calls.outcomes import forget_outcomes
 from ..domain.calls.proposals import forget_proposals
+from ..domain.channels.codes import forget_codes
+from ..domain.channels.messages import prune_messages
+from ..domain.channels.origins import forget_origins
 from ..domain.conversations.conversations import purge_deleted
 from ..domain.conversations.transcripts import forget_transcripts
 from ..domain.conversations.turns import forget_plans
@@ -57,6 +61,7 @@ class Workshop:
     database: Database
     checkpointer: Checkpointer
     services: Services
+    channels: Mapping[str, Channel]
 
 
 def tidy(shop: Workshop, job: jobs.Job) -> None:
@@ -80,6 +85,9 @@ def tidy(shop: Workshop, job: jobs.Job) -> None:
         ):
             forget(connection, now - UNDO_WINDOW)
         outbox.prune_deliveries(connection, now)
+        prune_messages(connection, now)
+        forget_codes(connection, now)
+        forget_origins(connection, now)
         jobs.prune(connection, now - KEEP_FINISHED_JOBS)
         for thread_id in purge_deleted(connection, now):
             shop.checkpointer.delete_thread(thread_id)
@@ -117,7 +125,7 @@ class Workers:
         self._poster = jobs.JobRunner(shop.database, self._clock, {recurring.JOB: handlers[recurring.JOB]})
         self._services = shop.services
         # A runner of its own, so that no other kind of job can keep a reminder waiting.
-        sending = {outbox.JOB: partial(send_owed, shop.database, shop.services, self._is_stopping)}
+        sending = {outbox.JOB: partial(send_owed, shop.database, shop.services, shop.channels, self._is_stopping)}
         self._sender = jobs.JobRunner(shop.database, self._clock, sending, workers=SENDERS, max_attempts=100)
         self._tasks = task_jobs.runner(shop.database, shop.services)
         self._id = uuid4()

@@ -1,14 +1,19 @@
 """A voice message becomes text before the graph runs, and from then on is read like a typed one."""
 
+import time
 from hashlib import sha256
 
 from ..adapters.audio import BadRecording
 from ..adapters.decoding import LONGEST_SECONDS
 from ..adapters.model_error import ModelError
+from ..adapters.model_tokens import tokens_in
+from ..adapters.transcriber import Transcriber
 from ..domain.conversations.transcripts import keep_transcript, kept_transcript
+from ..domain.models.log import Ending, begin_call, end_call
 from ..domain.refusals import Refusal
 from ..domain.text import made_storable
 from ..tools.call import Context
+from .metering import check_quota
 from .services import Services
 from .state import MAX_MESSAGE
 
@@ -27,14 +32,32 @@ def hear(recording: bytes, context: Context, services: Services) -> str:
         with services.unit(context) as unit:
             text = kept_transcript(unit, digest)
         if text is None:
-            try:
-                text = made_storable(services.transcriber.transcribe(recording)[: MAX_MESSAGE + 1])
-            except BadRecording as error:
-                raise Refusal(f"voice.{error}", minutes=LONGEST_SECONDS // 60) from None
-            except ModelError as error:
-                raise Refusal("voice.failed", detail=str(error)) from None
+            text = _transcribed(services.transcriber, recording, context, services, f"voice-{digest[:16]}")
             with services.unit(context) as unit:
                 keep_transcript(unit, digest, text)
     if not any(map(str.isalnum, text)):
         raise Refusal("voice.silent")
     return text
+
+
+def _transcribed(transcriber: Transcriber, recording: bytes, context: Context, services: Services, trace: str) -> str:
+    """It is held to the user's quota, and logged as a model call that cost the tokens of its words."""
+    with services.unit(context) as unit:
+        try:
+            check_quota(unit)
+        except ModelError as error:
+            raise Refusal(f"model.{error.reason}", detail=error.detail) from None
+        call = begin_call(unit, trace, None, "transcribe", transcriber.name, 0)
+    text, fault, started = "", None, time.perf_counter()
+    try:
+        return (text := made_storable(transcriber.transcribe(recording)[: MAX_MESSAGE + 1]))
+    except BadRecording as error:
+        fault = str(error)
+        raise Refusal(f"voice.{fault}", minutes=LONGEST_SECONDS // 60) from None
+    except ModelError as error:
+        fault = str(error)
+        raise Refusal("voice.failed", detail=fault) from None
+    finally:
+        ending = Ending(0, tokens_in(text), True, 1000 * (time.perf_counter() - started), fault)
+        with services.executor.database.transaction() as connection:
+            end_call(connection, call, ending, None, None)

@@ -41,9 +41,8 @@ class MeteredCall:
     _shown: list[str] = field(default_factory=list)
 
     def admit(self, unit: Unit, purpose: str, *, within_quota: bool = True) -> None:
-        limit = quota_of(unit.connection, unit.user.id).daily_tokens if within_quota else None
-        if limit is not None and tokens_spent(unit.connection, unit.user.id, unit.now.date()) >= limit:
-            raise ModelError("over_quota" if limit else "no_quota", f"{limit:,}")
+        if within_quota:
+            check_quota(unit)
         estimate = estimate_tokens(self.messages, self.tools)
         self._id = begin_call(unit, self.caller.trace_id, self.caller.turn_id, purpose, self.model.name, estimate)
         self._started = time.perf_counter()
@@ -104,6 +103,12 @@ class MeteredCall:
         if isinstance(result, AIMessage):
             return Ending(read, estimate_tokens([result]), True, took, None)
         return Ending(read, tokens_in("".join(self._shown)), True, took, str(result or STOPPED))
+
+
+def check_quota(unit: Unit) -> None:
+    limit = quota_of(unit.connection, unit.user.id).daily_tokens
+    if limit is not None and tokens_spent(unit.connection, unit.user.id, unit.now.date()) >= limit:
+        raise ModelError("over_quota" if limit else "no_quota", f"{limit:,}")
 
 
 def _bounded(tokens: int) -> int:

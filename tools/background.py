@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ..domain.channels.origins import note_origin
 from ..domain.delivery.presence import any_is_running
 from ..domain.tasks.task import BackgroundTask
 from ..domain.tasks.tasks import Tasks
@@ -19,6 +20,7 @@ def start_task(unit: Unit, caller: Caller, tool: Tool, order: Order) -> View:
     voice, context = unit.voice, caller.context.model_dump(mode="json")
     title = " · ".join(filter(None, [voice.title(tool.name, tool.title), subject_of(tool, order)]))
     task = Tasks(unit).start(tool.name, title, order.model_dump(mode="json")["arguments"], context, order.key)
+    note_origin(unit, caller.context.options, [task.uid])
     keys = ["task.started"] if any_is_running(unit.connection) else ["task.queued", "task.no_worker"]
     text = voice.say("format.space").join(voice.say(key, id=task.id, title=title) for key in keys)
     return View(task.model_dump(include={"id", "tool", "title", "status"}), text, card=card_of(task))

@@ -12,6 +12,7 @@ from pydantic_core import to_jsonable_python
 from ..domain.accounts import User
 from ..domain.calls.admission import admission
 from ..domain.calls.switches import Switch
+from ..domain.channels.origins import newly_scheduled, note_origin
 from ..domain.journal import Change
 from ..domain.models.choice import model_settings
 from ..domain.records import Record
@@ -139,7 +140,9 @@ class Trial:
         call, earlier = Call(self.unit, self.caller, self.outside), len(self.unit.journal.changes)
         work = partial(tool.then, call, *order.brought) if tool.then else partial(tool.function, call, **arguments)
         result = within(tool.timeout, self.unit.connection, work)
-        self._note(tool, order, result, self.unit.journal.changes[earlier:], call.reason_to_ask)
+        changes = self.unit.journal.changes[earlier:]
+        note_origin(self.unit, self.caller.context.options, newly_scheduled(changes))
+        self._note(tool, order, result, changes, call.reason_to_ask)
 
     def _note(self, tool: Tool, order: Order, result: Any, changes: list[Change], reason_to_ask: str = "") -> None:
         voice = self.unit.voice

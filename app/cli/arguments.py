@@ -12,6 +12,7 @@ import typer
 from typer import Argument, Context, Option
 
 from .boundary import boundary, prepare_streams
+from .channel_arguments import channels
 from .extension_arguments import mcp, skill
 from .knowledge_arguments import Enabled, kb
 from .note_arguments import notes
@@ -26,6 +27,7 @@ app = typer.Typer(
 )
 app.add_typer(web_commands)
 app.add_typer(schedule_commands)
+app.add_typer(channels, name="channels")
 app.add_typer(kb, name="kb")
 app.add_typer(mcp, name="mcp")
 app.add_typer(skill, name="skill")

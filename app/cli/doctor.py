@@ -10,6 +10,7 @@ from tempfile import TemporaryFile
 
 from langchain_core.messages import AIMessage, HumanMessage, SystemMessage
 
+from ...adapters.channels.channel import MALFORMED, Channel, ChannelError
 from ...adapters.chat import ChatModel, ModelError
 from ...domain.accounts import OWNER
 from ...language.numbers import calculate
@@ -78,6 +79,7 @@ class Doctor:
                 yield Finding("mcp", "done" if works else "problem", text)
         vision = self.keeper.models.current(VISION)
         yield from starmap(Finding, checked_outside(self.keeper.settings, vision and vision.name, self.voice))
+        yield from map(self._channel, self.keeper.channels.values())
         model, router = self.keeper.model, self.keeper.router_model
         if model is None:
             needed = not self.keeper.settings.local_reader
@@ -107,6 +109,15 @@ class Doctor:
             Finding("database", "done", self.say("private" if server.private else "named", **vars(server))),
             Finding("profile", "done", self.say("profile", **dict(profile) | {"language": self.voice.language})),
         ]
+
+    def _channel(self, channel: Channel) -> Finding:
+        say, name = self.voice.say, self.voice.say(f"channel.names.{channel.name}")
+        try:
+            bot = channel.check()
+        except (ChannelError, *MALFORMED) as error:
+            return Finding("channel", "problem", f"{name} · {error}", say("channel.fix"))
+        key = "channel.by_webhook" if channel.has_webhook else "channel.by_listening"
+        return Finding("channel", "done", say(key, channel=name, bot=bot, path=f"/hooks/{channel.name}"))
 
     def _model(self, subject: str, model: ChatModel) -> Finding:
         name, started = model.name or "?", time.perf_counter()

@@ -69,7 +69,7 @@ def test(
     with boundary(context.obj) as launch:
         from .destinations import send_test
 
-        send_test(launch.visit(_user(context, user)), _pointing_at(name))
+        send_test(launch.visit(user_of(context, user)), _pointing_at(name))
 
 
 @destinations.command()
@@ -99,7 +99,7 @@ def _pointing_at(name: str) -> dict[str, Any]:
     return {"ids": [int(name)]} if name.isdecimal() else {"match": name}
 
 
-def _user(context: Context, user: str | None) -> str | None:
+def user_of(context: Context, user: str | None) -> str | None:
     """`--user` may stand before the subcommand or after it."""
     return user or (context.parent.params.get("user") if context.parent else None)
 
@@ -108,4 +108,4 @@ def _run(context: Context, user: str | None, tool: str, **arguments: Any) -> Non
     with boundary(context.obj) as launch:
         from .destinations import run
 
-        run(launch.visit(_user(context, user)), tool, **arguments)
+        run(launch.visit(user_of(context, user)), tool, **arguments)

@@ -1,8 +1,9 @@
-"""`daykeeper worker`: reminders and background jobs, with no chat open."""
+"""`daykeeper worker`: reminders, background jobs and the chat apps that need no webhook."""
 
 import signal
 import threading
 
+from ..channels.running import ChatApps
 from .answering import answering
 from .visit import Visit
 
@@ -12,7 +13,7 @@ def work(visit: Visit) -> None:
     stopping = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopping.set())
-    with answering(visit):
+    with answering(visit), ChatApps(visit.keeper):
         visit.keeper.start_workers()
         visit.screen.write(visit.voice.say("worker.started", log=visit.log), "quiet")
         while not stopping.wait(1):  # In steps, because Windows does not interrupt an endless wait.

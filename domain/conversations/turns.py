@@ -97,6 +97,15 @@ def begin(
     return connection.execute(select(turns, *_PREVIOUS).where(this), thread).mappings().one()
 
 
+def of_message(connection: Connection, thread_id: str, message_id: str) -> RowMapping | None:
+    return connection.execute(select(turns).filter_by(thread_id=thread_id, message_id=message_id)).mappings().first()
+
+
+def latest_answered(connection: Connection, user_id: str, thread_id: str) -> RowMapping | None:
+    latest = select(turns).where(turns.c.id == _LATEST_ANSWERED.scalar_subquery())
+    return connection.execute(latest, {"user": user_id, "thread": thread_id}).mappings().first()
+
+
 def keep_routing(connection: Connection, turn_id: int, routing: Mapping[str, Any]) -> None:
     connection.execute(_UPDATE, {"turn": turn_id, "routing": routing})
 

@@ -24,6 +24,7 @@ from sqlalchemy import (
     Uuid,
     func,
     insert,
+    null,
     select,
     tuple_,
     update,
@@ -31,6 +32,8 @@ from sqlalchemy import (
 
 from ...storage import jobs
 from ...storage.schema import metadata
+from ..channels.bindings import Binding, Bindings, find_binding
+from ..channels.origins import chats_for
 from ..records import owner
 from ..schedule.inbox import LATE_AFTER, Notification, occurrences
 from ..unit import Unit
@@ -40,7 +43,7 @@ JOB = "send"
 MOST_ATTEMPTS = 12
 FIRST_BACKOFF, LONGEST_BACKOFF = timedelta(seconds=30), timedelta(hours=1)
 KEPT = timedelta(days=30)
-REASONS = ("private", "admin_only", "bad_url", "unreachable", "expired", "signed_out")
+REASONS = ("private", "admin_only", "bad_url", "unreachable", "expired", "signed_out", "held", "no_channel", "disabled")
 """The errors that have a wording. Any other is shown as the sender gave it."""
 
 Status = Literal["waiting", "sent", "failed", "dropped"]
@@ -87,17 +90,23 @@ class Letter:
     text: str
     trusted: bool
     notification: Notification | None
+    chat: Binding | None
+    """Where it goes, if not to the URL."""
 
 
 def post(connection: Connection, fired: Sequence[Any], now: datetime) -> None:
-    """Address new notifications to each of their users' destinations. Each is a user, a number and a reminder's uid."""
-    users = destinations.c.user_id.in_({user for user, _, _ in fired})
-    places = connection.execute(select(destinations.c.user_id, destinations.c.uid).where(users)).all()
-    rows = [
-        {"user_id": user, "destination_uid": place.uid, "notification_id": number, "reminder_uid": reminder}
+    """Address new notifications to destinations and chats. Each is a user, a number and a reminder's uid."""
+    users = {user for user, _, _ in fired}
+    everything = select(destinations.c.user_id, destinations.c.uid, null()).where(destinations.c.user_id.in_(users))
+    places = [*connection.execute(everything), *chats_for(connection, users, {uid for _, _, uid in fired})]
+    owed = {
+        (user, place, number, reminder): None
         for user, number, reminder in fired
-        for place in places
-        if place.user_id == user
+        for owner_id, place, only in places
+        if owner_id == user and only in (None, reminder)
+    }
+    rows = [
+        dict(zip(("user_id", "destination_uid", "notification_id", "reminder_uid"), each, strict=True)) for each in owed
     ]
     if rows:
         # After quiet hours or an outage a reminder arrives once, not once for each time that it fired.
@@ -105,8 +114,8 @@ def post(connection: Connection, fired: Sequence[Any], now: datetime) -> None:
         same = tuple_(*deliveries.c[names]).in_([tuple(row[name] for name in names) for row in rows])
         connection.execute(update(deliveries).where(_WAITING, same).values(status="dropped", at=now))
         connection.execute(insert(deliveries).values(created_at=now, at=now), rows)
-        for place in places:
-            wake(connection, place.user_id, place.uid, now)
+        for user, place in {each[:2] for each in owed}:
+            wake(connection, user, place, now)
 
 
 def post_tests(unit: Unit, places: Iterable[Destination]) -> list[int]:
@@ -129,7 +138,8 @@ def next_letter(unit: Unit, place: UUID) -> Letter | None:
     """What to send to a destination now. If there is only something for later, a job is left for then."""
     connection, now, mine = unit.connection, unit.moment, _waiting_for(unit, place)
     destination = next(iter(unit.newest(Destination, destinations.c.uid == place, limit=1)), None)
-    if destination is None:
+    chat = None if destination else find_binding(connection, place)
+    if not (destination or chat):
         connection.execute(update(deliveries).where(mine).values(status="dropped", at=now))
         return None
     hours = Destinations(unit).quiet_hours()
@@ -139,7 +149,8 @@ def next_letter(unit: Unit, place: UUID) -> Letter | None:
     if row := connection.execute(due.limit(1)).first():
         about = next(iter(unit.newest(Notification, occurrences.c.id == row.notification_id, limit=1)), None)
         text, trusted = _text(unit, about), unit.user.role == "admin"
-        return Letter(row.id, row.attempts, not row.notification_id, destination.url, text, trusted, about)
+        url = destination.url if destination else ""
+        return Letter(row.id, row.attempts, not row.notification_id, url, text, trusted, about, chat)
     if later := connection.scalar(select(func.min(deliveries.c.at)).where(mine)):
         wake(connection, unit.user.id, place, max(later, (quiet_until or later).astimezone(UTC)), once=True)
     return None
@@ -166,6 +177,7 @@ def latest(unit: Unit, limit: int, *, troubled: bool = False, to: Destination | 
     if to:
         query = query.where(deliveries.c.destination_uid == to.uid)
     names, say = {each.uid: each.label for each in Destinations(unit).listed()}, unit.voice.say
+    names |= {each.id: each.label(unit.voice) for each in Bindings(unit).listed()}
     return [
         Delivery.model_validate(
             dict(row)

@@ -5,6 +5,7 @@ export const GROUPS = [
   [
     { name: "profile", icon: "user", words: "settings.profile" },
     { name: "routines", icon: "today", words: "settings.routines" },
+    { name: "channels", icon: "chat", words: "channels" },
     { name: "destinations", icon: "send", words: "settings.destinations" },
   ],
   [

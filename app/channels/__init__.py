@@ -1,0 +1,1 @@
+"""Talking with people in their chat apps. `ChatApps` runs it all."""

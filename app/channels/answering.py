@@ -1,0 +1,151 @@
+"""What to reply to one stored message. Running it again for the same message has no second effect."""
+
+from base64 import b64encode
+from dataclasses import dataclass, field
+from typing import Any
+
+from langchain_core.messages import HumanMessage
+from sqlalchemy import RowMapping
+
+from ...adapters.channels.channel import MAX_MEGABYTES, Button, Channel, Incoming, Media, Refused, TooLarge
+from ...domain.access.logins import is_disabled
+from ...domain.channels.bindings import Binding
+from ...domain.channels.messages import Queues
+from ...domain.channels.origins import OPTION
+from ...domain.conversations import turns
+from ...domain.refusals import Refusal
+from ...domain.unit import Unit
+from ...language.lexicon import LANGUAGES
+from ...language.reader import read_verdict
+from ...language.wording import Voice
+from ...nodes.attachments import MAX_FILES
+from ...nodes.state import Answer
+from ...tools.call import Context
+from ..keeper import Daykeeper
+from . import buttons
+from .reception import UNBIND, WELCOME
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    buttons: list[Button] = field(default_factory=list)
+    proposes: bool = False
+    next_thread: str | None = None
+    unbinds: bool = False
+
+
+@dataclass(frozen=True)
+class Answering:
+    keeper: Daykeeper
+    channel: Channel
+    binding: Binding
+    message: Incoming
+
+    def reply(self) -> Reply:
+        """Raises ChannelError if a file cannot be fetched just now."""
+        with self.keeper.unit(self._context) as unit:
+            voice = unit.voice
+            try:
+                begun = self._turn(unit)
+                if begun and begun.reply is not None:
+                    return self._reply_of(voice, begun)
+                if (known := self._without_a_turn(unit)) is not None:
+                    return known
+                is_call = self.message.button and not self.message.button.startswith(buttons.ANSWER)
+                order = buttons.order_for(unit, self.message.button, self._id) if is_call else None
+                words, answers = ("", None) if order else self._words(unit)
+            except Refusal as refusal:
+                return Reply(refusal.worded(voice))
+        if order:
+            return Reply(self.keeper.submit(self._context, order).text)
+        try:
+            files = [self._block(each) for each in self.message.media[: MAX_FILES + 1]]
+        except TooLarge:
+            return self.given_up("channel.too_large", limit=MAX_MEGABYTES)
+        except Refused as error:
+            return self.given_up("channel.no_file", detail=str(error))
+        content: Any = [{"type": "text", "text": words}, *files] if files else words
+        said = {
+            "messages": [HumanMessage(content, id=self._id, additional_kwargs={"answers": answers} if answers else {})]
+        }
+        self.keeper.graph.invoke(said, {"configurable": {"thread_id": self.binding.thread_id}}, context=self._context)
+        return self._stored_reply()
+
+    def given_up(self, key: str, **values: Any) -> Reply:
+        """An earlier try may have begun a turn. Then the reply says what that had done."""
+        with self.keeper.unit(self._context) as unit:
+            if not self._turn(unit):
+                return Reply(unit.voice.say(key, **values))
+        self.keeper.stop(self._context, self.binding.thread_id, self._id)
+        return self._stored_reply()
+
+    @property
+    def _context(self) -> Context:
+        return Context(user_id=self.binding.user_id, remote=True, options={OPTION: str(self.binding.id)})
+
+    @property
+    def _id(self) -> str:
+        return f"{self.binding.id.hex}/{self.message.id}"
+
+    def _turn(self, unit: Unit) -> RowMapping | None:
+        return turns.of_message(unit.connection, self.binding.thread_id, self._id)
+
+    def _without_a_turn(self, unit: Unit) -> Reply | None:
+        message, say = self.message, unit.voice.say
+        command = message.text.strip().casefold()
+        if is_disabled(unit.connection, unit.user.id):
+            return Reply(say("user.disabled"))
+        if message.edited or not (command or message.media or message.button):
+            return Reply(say("channel.edited" if message.edited else "channel.unreadable"))
+        if command in (WELCOME, "/bind"):
+            return Reply(say("channel.welcome" if command == WELCOME else "channel.bound_already", user=unit.user.id))
+        if command == UNBIND:
+            return Reply(say("channel.unbound"), unbinds=True)
+        asks_for_more = command in (Voice(each, unit.now).say("channel.more_word") for each in LANGUAGES)
+        if asks_for_more and self.channel.replies_in_response:
+            return Reply("" if Queues(unit.connection, self.binding.id).unsent() else say("channel.no_more"))
+        return None
+
+    def _words(self, unit: Unit) -> tuple[str, int | None]:
+        """What the graph is to read, and the turn that a choice answers. It counts only for what the person saw."""
+        text, last = self.message.text, turns.latest_answered(unit.connection, unit.user.id, self.binding.thread_id)
+        answer = Answer(**last.answer) if last and last.answer else None
+        options = buttons.options_of(unit.voice, answer) if answer else []
+        if self.message.button:
+            offered = [each.data for each in buttons.for_turn(last.id, options)] if last else []
+            # Refused here, since even a refused turn would end the proposal that is open now.
+            if not last or self.message.button not in offered:
+                raise Refusal("channel.stale_button")
+            return options[offered.index(self.message.button)].say, last.id
+        if answer and answer.awaiting == "confirmation":
+            if not self.channel.has_buttons and text.strip() in ("1", "2"):
+                text = options[int(text) - 1].say
+            verdict, unsent = read_verdict(text), Queues(unit.connection, self.binding.id).unsent()
+            if verdict and verdict.verdict == "yes" and any(each.proposes for each in unsent):
+                raise Refusal("channel.unseen_proposal")
+        return text.removeprefix("/") if text[1:].isalpha() else text, None  # "/undo" and "/help" are those words.
+
+    def _block(self, media: Media) -> dict[str, Any]:
+        if media.size > MAX_MEGABYTES * 2**20:
+            raise TooLarge("as declared")
+        content = b64encode(self.channel.download(media)).decode()
+        kind = "audio/*" if media.kind == "audio" else "application/octet-stream"
+        return {"type": media.kind, "base64": content, "mime_type": kind, "extras": {"filename": media.name}}
+
+    def _stored_reply(self) -> Reply:
+        with self.keeper.unit(self._context) as unit:
+            turn = self._turn(unit)
+            assert turn
+            return self._reply_of(unit.voice, turn)
+
+    def _reply_of(self, voice: Voice, turn: RowMapping) -> Reply:
+        answer = Answer(**turn.answer)
+        proposes = answer.awaiting == "confirmation"
+        if self.channel.has_buttons:
+            return Reply(
+                turn.reply, buttons.for_turn(turn.id, buttons.options_of(voice, answer)), proposes, answer.next_thread
+            )
+        # A question's choices are numbered already.
+        text = f"{turn.reply}\n{voice.say('channel.numbered')}" if proposes else turn.reply
+        return Reply(text, [], proposes, answer.next_thread)
