@@ -86,7 +86,7 @@ class ServerConfig(BaseModel, frozen=True, coerce_numbers_to_str=True, str_strip
         url = urlsplit(self.url)
         yield "password", url.password or ""
         yield from (("", each) for each in (url.username or "", *url.path.split("/")))
-        yield from (each.partition("=")[::2] for each in url.query.split("&"))
+        yield from ((name, value) for name, _, value in (each.partition("=") for each in url.query.split("&")))
         yield from self.env.items()
         yield from ((name, value.rpartition(" ")[2]) for name, value in self.headers.items())
         for before, argument in zip(["", *self.args], self.args, strict=False):
