@@ -7,6 +7,8 @@ export const GROUPS = [
     { name: "routines", icon: "today", words: "settings.routines" },
     { name: "channels", icon: "chat", words: "channels" },
     { name: "destinations", icon: "send", words: "settings.destinations" },
+    { name: "skills", icon: "sparkle", words: "skills" },
+    { name: "mcp", icon: "plug", words: "mcp" },
   ],
   [
     { name: "devices", icon: "phone", words: "settings.devices" },
