@@ -27,7 +27,7 @@ from .reading import Focus, Part, Reading, Situation
 from .recollection import read_recollection, read_relation_question
 from .reminders import read_reminder
 from .spending import read_spending_follow_up, read_spending_question
-from .splitting import split
+from .splitting import Role, split
 from .timing import with_days_carried
 from .verdicts import find_verdict
 from .waking import in_the_morning
@@ -114,7 +114,9 @@ def _read(clause: Clause, situation: Situation) -> Reading:
     if destination := read_destination_url(text, situation):
         return Reading((destination,))
     if not clause or is_mention(clause):
-        return Reading((Part("conversation", text),))
+        # In "taxi 20, translate hello" only a model can tell whether the first words are a request of their own.
+        alone = len(clause) > LONGEST or all(each.role is not Role.MONEY for each in split(clause)[:-1])
+        return Reading((Part("conversation", text),), sure=alone)
     if len(clause) > LONGEST:
         memory = read_long_memory(clause)
         return Reading((memory,)) if memory else replace(guess(text), sure=False)
