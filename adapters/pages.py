@@ -1,6 +1,7 @@
 """A web page as its reader sees it: the title, the text without menus and scripts, and the links in that text."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
@@ -106,7 +107,7 @@ def _content(root: Any) -> Any:
 
 
 def _text(content: Any) -> str:
-    from lxml.html import etree
+    from lxml import etree  # pyright: ignore[reportAttributeAccessIssue]
 
     blocks, pieces, verbatim = set(_BLOCKS.split()), [], 0
     for event, element in etree.iterwalk(content, events=("start", "end")):
@@ -121,7 +122,7 @@ def _text(content: Any) -> str:
     return _lines("".join(pieces).split(_LINE_BREAK))
 
 
-def _lines(lines: list[str]) -> str:
+def _lines(lines: Iterable[str]) -> str:
     return "\n".join(filter(None, map(one_line, lines)))
 
 

@@ -12,8 +12,8 @@ OPENING = """# Every tool
 
 `uv run python docs/write_tool_list.py` writes this page from the registry, and a test keeps it current.
 [Tools](tools.md) explains the terms. A tool that *needs* something is not offered until that is set up, and one that is
-*on demand* is only named to a model until it asks for it. Required parameters are in bold. Plug-ins, and the search tool
-of each [knowledge base](knowledge-bases.md), are not listed.
+*on demand* is only named to a model until it asks for it. Required parameters are in bold. Plug-ins, and the search
+tool of each [knowledge base](knowledge-bases.md), are not listed.
 """
 
 

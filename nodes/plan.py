@@ -72,8 +72,9 @@ class Plan:
             outside, chat = executor.outside, task.domain == "conversation"
             extensions = Extensions.of(unit, caller.context, outside.settings) if chat else Extensions()
             listed = extensions.for_task(task.text)
-            messages = task_messages(unit, turn, task, state["earlier"], steps, outside.meaning, listed)
             tools = extensions.among(executor.available(unit, caller), steps)
+            first = offer(tools, task, [])
+            messages = task_messages(unit, turn, task, state["earlier"], steps, outside.meaning, listed, first)
             model = Asker(self.services.models, caller, "plan")
             prompt = Prompt(model, messages, offer(tools, task, steps), on_text)
         if kept:

@@ -22,6 +22,8 @@ ROUTER_HISTORY_TURNS = 2
 # The last turn is what a follow-up points at, so it gets more room than those before it.
 LAST_TURN_CHARACTERS, OLDER_TURN_CHARACTERS = 1200, 240
 MEMORY_CHARACTERS = 800
+CHAT_CHARACTERS = 5600
+"""For a chat's first call, with its tools. The router's call before it takes the rest of a turn's 8,000."""
 
 
 def router_messages(unit: Unit, turn: Turn, extensions: str = "") -> list[BaseMessage]:
@@ -40,12 +42,15 @@ def task_messages(
     steps: Sequence[Step],
     meaning: Meaning | None,
     extensions: Sequence[str] = (),
+    first_tools: Sequence[object] = (),
 ) -> list[BaseMessage]:
     chat = task.domain == "conversation"
     instructions = f"{prompt('common')}\n{prompt(task.domain)}"
     context = [*_context(unit, turn, task, earlier), *_remembered(unit, task, meaning), *extensions]
     request = f"<context>{'; '.join(context)}</context>\n{task.text}"
-    history = _history(unit, turn, CHAT_HISTORY_TURNS if chat else HISTORY_TURNS)
+    history = list(_history(unit, turn, CHAT_HISTORY_TURNS if chat else HISTORY_TURNS))
+    if chat:
+        history = _fitted(history, CHAT_CHARACTERS - len(as_json([instructions, request, first_tools])))
     return [SystemMessage(instructions), *history, HumanMessage(request), *replayed(steps)]
 
 
@@ -101,6 +106,13 @@ def _history(unit: Unit, turn: Turn, length: int) -> Iterator[BaseMessage]:
         room = LAST_TURN_CHARACTERS if exchange is exchanges[-1] else OLDER_TURN_CHARACTERS
         yield HumanMessage(_cut(exchange.text, room) or "…")
         yield AIMessage(_cut(exchange.reply, room))
+
+
+def _fitted(history: list[BaseMessage], room: int) -> list[BaseMessage]:
+    """Without as many of its oldest turns as do not fit. The last two stay, whatever they cost."""
+    while len(history) > 4 and len(as_json([{"role": each.type, "content": each.text} for each in history])) > room:
+        history = history[2:]
+    return history
 
 
 def replayed(steps: Sequence[Step]) -> Iterator[BaseMessage]:

@@ -30,14 +30,14 @@ def undo(call: Call) -> dict[str, Any]:
     return {"reverted": len(call.unit.journal.changes)}
 
 
-@tool(Toolset.CONVERSATION, risk=Risk.READ, title="Show this conversation", tags=("conversation",))
+@tool(Toolset.CONVERSATION, risk=Risk.READ, title="Show this conversation", tags=("conversation",), rare=True)
 def conversation_current(call: Call) -> View:
     """This conversation's title."""
     current = _named(call, "")
     return View(current, call.voice.say("conversation.current", line=current.line(call.voice)))
 
 
-@tool(Toolset.CONVERSATION, risk=Risk.READ, title="List conversations", tags=("conversation",))
+@tool(Toolset.CONVERSATION, risk=Risk.READ, title="List conversations", tags=("conversation",), rare=True)
 def conversation_list(call: Call) -> View:
     """All conversations."""
     say = call.voice.say
