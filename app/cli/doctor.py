@@ -8,26 +8,19 @@ from itertools import starmap
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from langchain_core.messages import AIMessage, HumanMessage, SystemMessage
-
 from ...adapters.channels.channel import MALFORMED, Channel, ChannelError
 from ...adapters.chat import ChatModel, ModelError
 from ...domain.accounts import OWNER
-from ...language.numbers import calculate
 from ...language.wording import Voice
 from ...nodes.gate import VISION
 from ...storage.errors import StorageError
-from ...tools.common import calculator
-from ...tools.schema import described
 from ..keeper import Daykeeper
+from ..probe import QUESTION, TOOLS, fault_in
 from .boundary import FAILED
 from .extensions import checked_servers
 from .launch import Launch
 from .outside_checks import checked_outside
 from .screen import Screen, Tone
-
-_SUM = "1847 * 362"
-_PROBE = [SystemMessage("Use the tools that you are given."), HumanMessage(f"Use the calculator to work out {_SUM}.")]
 
 
 @dataclass(frozen=True)
@@ -122,7 +115,7 @@ class Doctor:
     def _model(self, subject: str, model: ChatModel) -> Finding:
         name, started = model.name or "?", time.perf_counter()
         try:
-            fault = _fault_in(model.ask(_PROBE, [described(calculator)]))
+            fault = fault_in(model.ask(QUESTION, TOOLS))
         except ModelError as error:
             text = self.voice.say(f"model.{error.reason}", detail=error.detail)
             variable = "DAYKEEPER_ROUTER_MODEL" if subject == "router" else "DAYKEEPER_MODEL"
@@ -130,18 +123,3 @@ class Doctor:
         if fault:
             return Finding(subject, "problem", self.say(fault, model=name), self.say(f"fixes.{fault}"))
         return Finding(subject, "done", self.say("called", model=name, seconds=time.perf_counter() - started))
-
-
-def _fault_in(answer: AIMessage) -> str | None:
-    """Any way of writing the sum will do, so long as the real tool would have given the right result."""
-    if answer.invalid_tool_calls:
-        return "wrong_call"
-    if not answer.tool_calls:
-        return "no_call"
-    try:
-        results = {
-            (call["name"], calculate(calculator.validated(call["args"])["expression"])) for call in answer.tool_calls
-        }
-    except ValueError:
-        return "wrong_call"
-    return None if results == {(calculator.name, calculate(_SUM))} else "wrong_call"

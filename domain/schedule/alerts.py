@@ -45,10 +45,12 @@ def alert(unit: Unit, number: int) -> Alert:
     raise Refusal("alert.no_such_id", id=number)
 
 
-def mark_seen(unit: Unit, number: int, *, dismissed: bool) -> None:
+def mark_seen(unit: Unit, number: int, *, dismiss: bool = False) -> None:
     """A terminal will not ring for it either. There is nothing here to undo."""
     this = (occurrences.c.user_id == unit.user.id) & (occurrences.c.id == number)
-    unit.connection.execute(update(occurrences).where(this).values(shown=True, dismissed=dismissed))
+    unit.connection.execute(
+        update(occurrences).where(this).values(shown=True, dismissed=occurrences.c.dismissed | dismiss)
+    )
 
 
 def _alerts_of(unit: Unit) -> Select:

@@ -1,6 +1,7 @@
 // Keeps every page up to date with changes made elsewhere. What `useLoad` and `usePaged` hold is reloaded by itself.
 
 import { changed, store, useEffect, useRef, user } from "../kit.js";
+import { renew } from "./push.js";
 import { followChanges } from "./tabs.js";
 
 const latest = store(null);
@@ -14,6 +15,7 @@ export function useChangesOf(kind, handler) {
 
 export default function Sync() {
   useEffect(() => {
+    renew().catch(() => null); // The next start tries again.
     return followChanges(user.value.id, (change) => {
       latest.set(change);
       changed();

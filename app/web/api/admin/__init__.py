@@ -1,0 +1,9 @@
+"""The admin console's API."""
+
+from fastapi import APIRouter
+
+from . import invitations, logs, model, tools, users
+
+admin_router = APIRouter(tags=["admin"])
+for _part in (users, invitations, model, tools, logs):
+    admin_router.include_router(_part.router)

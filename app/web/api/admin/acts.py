@@ -1,0 +1,50 @@
+"""What an administrator changes goes into the audit log, in the same transaction."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Annotated, Any
+from uuid import uuid4
+
+from fastapi import Depends
+
+from .....domain.calls.audit import AuditRow, write_audit
+from .....domain.unit import Unit
+from .....tools.trial import summary
+from ....keeper import Daykeeper
+from ...dependencies import Admin, Keeper
+
+
+@dataclass(frozen=True)
+class Acts:
+    keeper: Daykeeper
+    admin_id: str
+
+    @contextmanager
+    def doing(self, act: str, /, **facts: Any) -> Iterator[Unit]:
+        """The log shows it as a call of `admin.<act>`. `facts` must hold no secret."""
+        started = time.perf_counter()
+        with self.keeper.unit(self.admin_id) as unit:
+            yield unit
+            row = AuditRow(
+                user_id=self.admin_id,
+                trace_id=f"admin-{uuid4().hex}",
+                tool=f"admin.{act}",
+                version=None,
+                writes=False,  # Not of the administrator's own data, which is what undo looks here for.
+                arguments=summary(facts),
+                status="done",
+                size=0,
+                latency_ms=1000 * (time.perf_counter() - started),
+                error=None,
+                made_at=unit.moment,
+            )
+            write_audit(unit.connection, row)
+
+
+async def _acts(keeper: Keeper, admin: Admin) -> Acts:
+    return Acts(keeper, admin.id)
+
+
+Acting = Annotated[Acts, Depends(_acts)]

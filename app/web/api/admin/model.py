@@ -1,0 +1,129 @@
+"""The model settings. No response holds the key."""
+
+from typing import Annotated, Literal
+from urllib.parse import urlsplit
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field, SecretStr, StringConstraints
+from sqlalchemy import Connection
+
+from .....adapters.providers import PROVIDERS, choose_provider
+from .....domain.models.choice import ModelChoice, save_choice, saved_choice
+from .....settings import Settings
+from ....probe import Probed, probe_models
+from ...dependencies import Admin, Keeper
+from ...errors import Problem
+from ...rows import Body
+from .acts import Acting
+
+router = APIRouter(prefix="/model")
+
+Name = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200)]
+Long = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000)]
+
+
+class ModelFields(Body):
+    provider: Name | None = Field(None, description="Default: the one that the address belongs to.")
+    base_url: Long | None = Field(None, description="Default: the provider's.")
+    model: Name | None = Field(None, description="Default: the provider's, if it has one.")
+    router_model: Name | None = None
+    vision_model: Name | None = None
+
+
+class ModelForm(ModelFields):
+    api_key: Long | None = Field(None, description='Null keeps the key, if the address stays the same. "" is no key.')
+
+
+class KnownProvider(BaseModel):
+    name: str
+    base_url: str | None
+    default_model: str | None
+
+
+class ModelState(ModelFields):
+    source: Literal["console", "environment", "none"] = Field(description="The console's rank above the environment's.")
+    has_key: bool
+    environment_has_model: bool
+    providers: list[KnownProvider]
+
+
+@router.get("")
+def show_model(keeper: Keeper) -> ModelState:
+    with keeper.database.transaction() as connection:
+        return _state(connection, keeper.settings)
+
+
+@router.put("")
+def change_model(body: ModelForm, acts: Acting) -> ModelState:
+    """Every process uses these from its next model call on, in place of all the environment's."""
+    with acts.doing("change_model", **body.model_dump(exclude={"api_key"}), new_key=bool(body.api_key)) as unit:
+        save_choice(unit.connection, _choice(body, unit.connection))
+        return _state(unit.connection, acts.keeper.settings)
+
+
+@router.delete("")
+def reset_model(acts: Acting) -> ModelState:
+    """Forget the saved settings and their key, and go back to the environment's."""
+    with acts.doing("reset_model") as unit:
+        save_choice(unit.connection, None)
+        return _state(unit.connection, acts.keeper.settings)
+
+
+@router.post("/test")
+def try_model(body: ModelForm, admin: Admin, keeper: Keeper) -> list[Probed]:
+    """Ask each of these models one question, and save nothing. The tokens count as the caller's."""
+    with keeper.database.transaction() as connection:
+        settings = _choice(body, connection).over(keeper.settings)
+    return list(probe_models(keeper, admin.id, settings, admin.voice))
+
+
+def _choice(form: ModelForm, connection: Connection) -> ModelChoice:
+    given = {name: value or None for name, value in form.model_dump(exclude={"api_key"}).items()}
+    try:
+        choose_provider(None, given["base_url"])
+    except ValueError:
+        raise Problem(422, "admin.bad_address") from None
+    if form.base_url and form.base_url != _without_secrets(form.base_url):
+        raise Problem(422, "admin.secret_address")
+    try:
+        provider = choose_provider(given["provider"], given["base_url"])
+    except ValueError:
+        raise Problem(422, "admin.bad_provider", known=", ".join(PROVIDERS)) from None
+    if not (given["base_url"] or provider.base_url):
+        raise Problem(422, "admin.bad_address")
+    if not (model := given["model"] or provider.default_model):
+        raise Problem(422, "admin.no_model_name")
+    if form.api_key and not (form.api_key.isascii() and form.api_key.isprintable()):
+        raise Problem(422, "admin.bad_key")
+    key = None if form.api_key is None else SecretStr(form.api_key)
+    values = given | {"provider": given["provider"] and provider.name, "model": model, "api_key": key}
+    return ModelChoice.model_validate(values).keeping_key_of(saved_choice(connection))
+
+
+def _state(connection: Connection, environment: Settings) -> ModelState:
+    saved = saved_choice(connection)
+    settings = saved.over(environment) if saved else environment
+    return ModelState.model_construct(
+        provider=settings.provider,
+        base_url=settings.base_url and _without_secrets(settings.base_url),
+        model=settings.model,
+        router_model=settings.router_model,
+        vision_model=settings.vision_model,
+        source="console" if saved else "environment" if environment.has_model else "none",
+        has_key=bool(settings.api_key),
+        environment_has_model=environment.has_model,
+        providers=[KnownProvider(**vars(each)) for each in PROVIDERS.values()],
+    )
+
+
+def _without_secrets(address: str) -> str:
+    """A password or a query in an address would go back to the browser with it."""
+    try:
+        url = urlsplit(address)
+    except ValueError:
+        return ""
+    return (
+        url._replace(netloc=url.netloc.rpartition("@")[2], query="").geturl()
+        if url.query or "@" in url.netloc
+        else address
+    )

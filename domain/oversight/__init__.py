@@ -1,0 +1,1 @@
+"""What administrators read across all users: logs, traces and figures."""
