@@ -79,7 +79,7 @@ _PREVIOUS = (
 )
 _BEGIN = insert(turns).on_conflict_do_nothing().returning(turns, *_PREVIOUS)
 _UPDATE = update(turns).where(_THIS)
-_FINISH = _UPDATE.where(turns.c.reply.is_(None)).returning(turns)
+_FINISH = _UPDATE.where(turns.c.reply.is_(None)).values(ended_at=func.clock_timestamp()).returning(turns)
 
 
 def begin(

@@ -42,7 +42,7 @@ class AlertSnooze(Body):
 @router.get("")
 def list_alerts(visitor: Visitor, keeper: Keeper, paging: Paging) -> Page[AlertRow]:
     """The last day's notifications that are neither answered nor dismissed: the latest 20, latest first."""
-    with keeper.unit(visitor.id) as unit:
+    with keeper.unit(visitor.context) as unit:
         return paging.cut([AlertRow.of(each, unit.voice) for each in alerts(unit)])
 
 
@@ -60,12 +60,12 @@ def snooze_alert(id: RowId, body: AlertSnooze, writer: Writer) -> Receipt:
 @router.delete("/{id}", status_code=204)
 def dismiss_alert(id: RowId, visitor: Visitor, keeper: Keeper) -> None:
     """Close its pop-up on every page. A reminder stays overdue."""
-    with keeper.unit(visitor.id) as unit:
+    with keeper.unit(visitor.context) as unit:
         mark_seen(unit, alert(unit, id).notification.id, dismiss=True)
 
 
 def _answer(writer: Door, id: int, tool: str, **arguments: str) -> Receipt:
-    with writer.keeper.unit(writer.user_id) as unit:
+    with writer.keeper.unit(writer.context) as unit:
         found = alert(unit, id)
         mark_seen(unit, id)
         if found.reminder_revision is None:

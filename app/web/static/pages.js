@@ -19,4 +19,4 @@ export const PUBLIC = ["sign-in"];
 export const PAGES = document.documentElement.dataset.pages.split(" ");
 
 /** Modules whose default export is a component that is drawn on every page while somebody is signed in. */
-export const COMPANIONS = ["live/sync.js"];
+export const COMPANIONS = ["live/sync.js", "live/alerts.js"];

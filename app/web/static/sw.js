@@ -1,10 +1,12 @@
-// Keeps the page's own files, so that it opens at once and can say that it is offline. It never touches the API.
+// Keeps the page's own files, so that it opens at once and can say that it is offline. It never keeps the API's answers.
 // A file's address holds the version of the whole folder, and the page that names it always comes from the network
 // while there is one. So an upgrade is seen on the next load, and old code never meets new.
 
 // The server fills this in, which also makes each version a new worker.
 const { version, root, pages, essentials } = "__BUILD__";
 const CACHE = `daykeeper-${version}`;
+
+importScripts(`${root}/live/push-worker.js`);
 
 addEventListener("install", (event) => {
   skipWaiting();

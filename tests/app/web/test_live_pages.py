@@ -125,8 +125,9 @@ def test_a_push_is_shown_with_no_page_open_and_answered_from_the_notification(
         look(page, "notifications")
 
         # Signing in again ends the session that the subscription was tied to, and it moves to the new one.
+        page.goto(server.link(ann))
         with page.expect_response(lambda response: response.request.method == "PUT"):
-            page.goto(server.link(ann))
+            page.get_by_role("button", name="Use the link instead").click()
         page.goto("about:blank")
         ann.say("remind me in 5 minutes to stretch")
         ring(ann, clock, minutes=5)

@@ -51,9 +51,10 @@ class SwitchedTool(BaseModel):
 def list_switches(admin: Admin, keeper: Keeper, paging: Paging) -> Page[SwitchedTool]:
     with keeper.database.transaction() as connection:
         switches = read_switches(connection)
+        settings = keeper.models.settings(connection)
     tools = sorted(keeper.registry.assemble(Context()).items())
     return paging.cut(
-        [SwitchedTool.of(tool, switches.get(name, Switch(name)), keeper.settings, admin.voice) for name, tool in tools]
+        [SwitchedTool.of(tool, switches.get(name, Switch(name)), settings, admin.voice) for name, tool in tools]
     )
 
 
@@ -69,4 +70,4 @@ def change_switch(name: str, body: SwitchChange, admin: Admin, acts: Acting) -> 
             if successor == name or successor not in tools or is_retired:
                 raise Problem(422, "admin.bad_successor", name=successor)
         set_switch(unit.connection, switch)
-    return SwitchedTool.of(tools[name], switch, acts.keeper.settings, admin.voice)
+        return SwitchedTool.of(tools[name], switch, acts.keeper.models.settings(unit.connection), admin.voice)

@@ -6,6 +6,7 @@ export const GROUPS = [
     { name: "profile", icon: "user", words: "settings.profile" },
     { name: "routines", icon: "today", words: "settings.routines" },
     { name: "channels", icon: "chat", words: "channels" },
+    { name: "notifications", icon: "bell", words: "live.push" },
     { name: "destinations", icon: "send", words: "settings.destinations" },
     { name: "skills", icon: "sparkle", words: "skills" },
     { name: "mcp", icon: "plug", words: "mcp" },
