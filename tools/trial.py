@@ -19,6 +19,7 @@ from ..domain.records import Record
 from ..domain.refusals import Refusal
 from ..domain.text import is_storable, made_storable
 from ..domain.unit import Unit
+from ..language.wording import replies
 from .background import start_task
 from .call import Call, Caller, Outside
 from .deadline import within
@@ -133,6 +134,8 @@ class Trial:
         self.outcomes.append(Outcome(order=order, status="held"))
 
     def _in_full(self, tool: Tool, order: Order) -> str:
+        if tool.name in replies(self.unit.voice.language)["previews"]:
+            return self.unit.voice.say(f"previews.{tool.name}", **order.arguments)
         given = self.unit.voice.listing([f"{name}: {value}" for name, value in order.arguments.items()])
         return f"{self.unit.voice.title(tool.name, tool.title)}  {given}".strip()
 

@@ -78,7 +78,7 @@ def mcp_call_tool(errand: Errand, server: Name, tool: Name, arguments: Arguments
 
 
 @_declare(risk=Risk.CONFIRM, title="Send to an MCP server")
-def mcp_tool_write(errand: Errand, server: Name, at: Phrase, tool: Name, arguments: Arguments = "{}") -> View:
+def mcp_tool_write(errand: Errand, server: Name, at: Name, tool: Name, arguments: Arguments) -> View:
     """What mcp_call_tool becomes for a tool that is not marked read-only. `at` is the host or the program."""
     remote, given = _remote(errand, server), _parsed(arguments)
     _check_allowed(errand)

@@ -58,7 +58,9 @@ def skill_save(
     skill = skills.save(written(as_name(name), description, instructions, list(tools), over=old.text if old else ""))
     if skill.status == "published":
         call.ask_first(f"{call.voice.say('skill.in_use', name=skill.name)}\n{skill.text.strip()}")
-    return _saved(call, skill, skill.description, instructions)
+    hint = [call.voice.say("skill.to_publish", name=skill.name)] if skill.status == "draft" else []
+    lines = [receipt(call.unit.journal.changes[-1:], call.voice), skill.description, instructions, *hint]
+    return View(skill, "\n".join(lines), card={"kind": "skill", **skill.model_dump(), "instructions": instructions})
 
 
 @tool(Toolset.CONVERSATION, risk=Risk.WRITE, title="Publish a skill", tags=(*TAGS, UNLISTED))
@@ -91,21 +93,14 @@ def import_skill(
     publish: bool = False,
     new: bool = False,
     replaces: Phrase = "",
-) -> View:
+) -> Skill:
     """Add a SKILL.md and its files, in place of any of its name. Or it must be `new`, or the one that it `replaces`."""
     skills, name = Skills(call.unit), read_document(text).name
     if new and skills.find(name):
         raise Refusal("skill.taken", name=name)
     if replaces and skills.named(replaces).name != name:
         raise Refusal("skill.renamed", name=replaces)
-    return _saved(call, skills.save(text, files, status="published" if publish else None))
-
-
-def _saved(call: Call, skill: Skill, *shown: str) -> View:
-    hint = (
-        [call.voice.say("skill.to_publish", name=skill.name)] if skill.status == "draft" and call.caller.turn_id else []
-    )
-    return View(skill, "\n".join([receipt(call.unit.journal.changes[-1:], call.voice), *shown, *hint]))
+    return skills.save(text, files, status="published" if publish else None)
 
 
 def _short(text: str) -> str:

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from daykeeper.tests.app.web.browsing import look
 from daykeeper.tests.pantry import KEY, Pantry
+from daykeeper.tests.routes import to
 from daykeeper.tests.scripted_model import calls, says
 
 LOOPBACK = {"mcp_private_networks": ["127.0.0.1/32"]}
@@ -67,6 +68,8 @@ def test_calls_and_draws_have_their_cards(visit, with_model, model):
             calls("skill_load", name="tarot"),
             calls("skill_draw", name="tarot", path="assets/deck.txt", count=3, sides=["upright", "reversed"]),
             says("A week for patience."),
+            to("conversation"),
+            calls("skill_save", name="haiku", description="Writes a haiku.", instructions="Five, seven, five."),
         )
         page = visit(fay, "/chat")
 
@@ -85,3 +88,6 @@ def test_calls_and_draws_have_their_cards(visit, with_model, model):
     say("use tarot for my week")
     expect(page.locator(".draw li")).to_have_count(3)
     look(page, "draw-card")
+    say("draft a skill for my weekly report")
+    expect(page.get_by_role("link", name="Edit or publish it in Settings")).to_be_visible()
+    look(page, "skill-card")
