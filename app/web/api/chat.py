@@ -15,7 +15,6 @@ from ....domain.conversations.conversations import Conversations, NotYourThread,
 from ....domain.conversations.history import is_last_reply, turn_for, turns_of
 from ....domain.knowledge.bases import Bases
 from ....language.reader.reading import Domain
-from ....language.wording import Voice
 from ....nodes.attachments import MAX_FILES
 from ....nodes.cards import Card
 from ....nodes.state import MAX_MESSAGE, Awaiting
@@ -127,7 +126,7 @@ async def stream_message(
     """
     thread = await run_in_threadpool(_admitted, site.keeper, visitor, sent, idempotency_key)
     message = _message(visitor, sent, thread, idempotency_key)
-    return Events(_events(request, site.keeper, visitor.voice, message, _run(site, message, watched=True)))
+    return Events(_events(request, site.keeper, visitor, message, _run(site, message, watched=True)))
 
 
 @router.post("/stop")
@@ -136,14 +135,14 @@ async def stop_message(stop: Stop, site: ThisSite, visitor: Visitor) -> ShownTur
     message = Message(Context(user_id=visitor.id), stop.thread, stop.id, stop.text)
     await run_in_threadpool(site.keeper.stop, message.context, message.thread, message.id, message.text)
     site.runs.cancel(message)
-    return await run_in_threadpool(_shown, site.keeper, message)
+    return await run_in_threadpool(_shown, site.keeper, visitor, message)
 
 
 @router.get("/turns")
 def list_turns(thread: Annotated[Id, Query()], keeper: Keeper, visitor: Visitor, paging: Paging) -> Page[ShownTurn]:
     """A thread's turns, the newest first."""
-    tools = keeper.registry.assemble(Context(user_id=visitor.id))
-    with keeper.unit(visitor.id) as unit:
+    tools = keeper.registry.assemble(visitor.context)
+    with keeper.unit(visitor.context) as unit:
         if owner_of(unit.connection, thread) not in (None, visitor.id):
             raise NotYourThread
         turns = turns_of(unit, thread, before=paging.after(int), limit=paging.limit + 1)
@@ -177,14 +176,16 @@ def _run(site: Site, message: Message, *, watched: bool) -> Run:
         raise Problem(429, "chat.too_many", limit=MAX_RUNS).retry_after(5) from None
 
 
-async def _events(request: Request, keeper: Daykeeper, voice: Voice, message: Message, run: Run) -> AsyncIterator[str]:
+async def _events(
+    request: Request, keeper: Daykeeper, visitor: Identity, message: Message, run: Run
+) -> AsyncIterator[str]:
     try:
         async for _ in run.moves(HEARTBEAT_SECONDS):
-            tool = run.tool and voice.title(run.tool["tool"], run.tool["title"])
+            tool = run.tool and visitor.voice.title(run.tool["tool"], run.tool["title"])
             yield _event("progress", {"tool": tool, "text": run.text, "markdown": parse(run.text)})
             await asyncio.wait([run.ending], timeout=FRAME_SECONDS)
         await run.state()
-        yield _event("turn", (await run_in_threadpool(_shown, keeper, message)).model_dump(mode="json"))
+        yield _event("turn", (await run_in_threadpool(_shown, keeper, visitor, message)).model_dump(mode="json"))
     except Exception as raised:  # noqa: BLE001 - the boundary, since the response's status has been sent
         response = await answer(request, raised)
         yield _event("error", {"status": response.status_code, **json.loads(bytes(response.body))})
@@ -194,9 +195,9 @@ def _event(name: str, data: dict[str, Any]) -> str:
     return f"event: {name}\ndata: {json.dumps(data, ensure_ascii=False)}\n\n"
 
 
-def _shown(keeper: Daykeeper, message: Message) -> ShownTurn:
+def _shown(keeper: Daykeeper, visitor: Identity, message: Message) -> ShownTurn:
     tools = keeper.registry.assemble(message.context)
-    with keeper.unit(message.context) as unit:
+    with keeper.unit(visitor.context) as unit:
         turn = turn_for(unit, message.thread, message.id)
         assert turn
         return shown_turns(unit, [turn], tools)[0]

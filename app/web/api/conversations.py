@@ -1,5 +1,6 @@
 """Finding, renaming and deleting conversations."""
 
+import re
 from datetime import datetime
 from typing import Annotated
 
@@ -17,6 +18,7 @@ router = APIRouter(prefix="/conversations", tags=["Chat"])
 
 EXCERPT = 120
 _LEAD = 16
+_MARKS = re.compile(r"\*\*|`|^#+ |📎", re.MULTILINE)
 
 
 class ConversationRow(Row):
@@ -59,7 +61,7 @@ def delete_conversation(id: RowId, writer: Writer) -> Receipt:
 
 
 def _row(found: Overview, words: str) -> ConversationRow:
-    said = [" ".join(each.split()) for each in (found.reply, found.text) if each]
+    said = [" ".join(_MARKS.sub("", each).split()) for each in (found.reply, found.text) if each]
     text = next((each for each in said if words.lower() in each.lower()), said[-1] if said else "")
     start = max(0, text.lower().find(words.lower()) - _LEAD)
     excerpt = ("…" if start else "") + text[start : start + EXCERPT]

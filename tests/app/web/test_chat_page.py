@@ -46,7 +46,6 @@ def reply(page, number):
 
 @pytest.mark.parametrize(("language", "theme"), [("en", "light"), ("zh", "dark")])
 def test_a_first_visit_teaches_with_examples_that_need_no_model(browsers, server, ann, language, theme):
-    browsers.allow("status of 401")
     page = browsers.open(server.link(ann), language=language, theme=theme)
     page.locator('nav a[href="/chat"]').click()
     expect(page.locator(".welcome-example")).to_have_count(4)

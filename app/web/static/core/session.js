@@ -1,7 +1,7 @@
 // Who is signed in.
 
 import { api, refusals } from "./api.js";
-import { store } from "./store.js";
+import { store, unlessBlocked } from "./store.js";
 import { browserLanguage, speak } from "./words.js";
 
 /** {id, role, name, language, timezone, currency, ...}; null for nobody, and undefined until the server has said. */
@@ -11,9 +11,15 @@ export const user = store(undefined);
 export async function refreshUser() {
   const found = await api.get("/sign-in", {}, { retry: false });
   if (found) skew = new Date(found.now) - Date.now();
+  else forgetTab();
   await speak(found?.language_chosen ? found.language : browserLanguage());
   const lasting = found && { ...found, now: undefined };
   if (JSON.stringify(lasting) !== JSON.stringify(user.value)) user.set(lasting);
+}
+
+/** Drafts and unsent messages are the user's, and go when they do. */
+function forgetTab() {
+  unlessBlocked(() => sessionStorage.clear());
 }
 
 let skew = 0;

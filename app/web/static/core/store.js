@@ -41,7 +41,8 @@ export function preference(name, fallback) {
   return shared;
 }
 
-function unlessBlocked(work) {
+/** A browser's storage can be full or switched off. */
+export function unlessBlocked(work) {
   try {
     return work();
   } catch {

@@ -11,7 +11,8 @@ export function Card({ card, alone, answer, busy }) {
   if (card.status === "question") return h(Question, { card, answer, busy });
   if (card.status === "failed") return h(Notice, { kind: "warning" }, card.text);
   if (card.markdown) return h(Markdown, { tree: card.markdown });
-  if (card.code === "voice.heard") return h("p.heard", h(Icon, { name: "microphone" }), card.text);
+  if (card.code === "voice.heard") return h("p.heard", h(Icon, { name: "microphone" }), card.text.replace("🎤", t("chat.heard")));
+  if (card.code === "footnote") return null; // For plain text. Here the tool's own card names its sources.
   if (card.code?.startsWith("model.needed")) return h(NeedsModel, { card, isAll: alone });
   if (!card.tool) return h("p.plain", card.text);
   return h(card.rows.some((row) => row.line) && !hasOwnCard(card.data) ? Receipt : Result, { card });

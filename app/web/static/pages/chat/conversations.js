@@ -15,6 +15,11 @@ export function newThread() {
   return newId().replace(/(.{8})(.{4}).(.{3}).(.{3})/, "$1-$2-4$3-8$4-");
 }
 
+/** One that began with a file is named after it. */
+export function nameOf(conversation) {
+  return conversation?.title.replaceAll("📎 ", "") || t("chat.new");
+}
+
 export function Conversations({ thread, onOpen }) {
   const [typed, setTyped] = useState("");
   const q = useSettled(typed.trim());
@@ -31,8 +36,8 @@ export function Conversations({ thread, onOpen }) {
 }
 
 function Row({ conversation, current, q, onOpen }) {
-  const { thread, title, excerpt, used_at } = conversation;
-  const name = title || t("chat.new");
+  const { thread, excerpt, used_at } = conversation;
+  const name = nameOf(conversation);
   const when = format.dayOf(used_at) === format.today() ? format.time(used_at) : format.date(used_at);
   return h(
     "li.conversation",

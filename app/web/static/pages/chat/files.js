@@ -16,7 +16,8 @@ export function encoded(blob, name = blob.name) {
 
 const sizeOf = (file) => (file.base64.length * 3) / 4;
 
-export function useFiles(limits = { files: 1, megabytes: 1 }) {
+/** Until the limits are known, they are left to the server. */
+export function useFiles(limits = { files: Infinity, megabytes: Infinity }) {
   const kept = useMemo(() => store([]), []);
   const refuse = (key, values) => toast(t(key, values), { kind: "error" });
 

@@ -1,7 +1,7 @@
 // /chat/<thread>. Without a thread it opens the conversation that was used last.
 
 import { Button, h, loaded, navigate, openSheet, queryString, t, useEffect, useLoad, useTitle, useWide } from "../../kit.js";
-import { addressOf, Conversations, newThread, showActions } from "./conversations.js";
+import { addressOf, Conversations, nameOf, newThread, showActions } from "./conversations.js";
 import { tabStore } from "./tab.js";
 import { Thread } from "./thread.js";
 
@@ -45,7 +45,7 @@ function Bar({ thread, wide, children }) {
   return h(
     "header.chat-bar",
     !wide && h(Button, { kind: "quiet", icon: "list", label: t("chat.conversations"), onclick: showList }),
-    h("h1.grow.truncate", conversation?.title || (data ? t("chat.new") : h("span.unseen", t("shell.pages.chat")))),
+    h("h1.grow.truncate", data ? nameOf(conversation) : h("span.unseen", t("shell.pages.chat"))),
     conversation && h(Button, { kind: "quiet", icon: "more", label: t("chat.manage"), onclick: () => showActions(conversation) }),
     !wide && children,
   );

@@ -1,6 +1,6 @@
 // The card of any tool: its own from cards/<kind>.js if it has one, or else its table or its text.
 
-import { h, t, Table } from "../../kit.js";
+import { Badge, h, t, Table } from "../../kit.js";
 import { Lazy } from "../../shell/lazy.js";
 import { Stub } from "./receipt.js";
 
@@ -22,8 +22,13 @@ export function Result({ card }) {
     "article.card",
     { class: card.undo === "done" && "undone" },
     h(".card-body", h("h2.card-title", title), body),
-    card.change_id && h(Stub, { card, done: t("common.done") }),
+    card.change_id && h(Stub, { card, done: t("common.done") }, h(Since, { card })),
   );
+}
+
+function Since({ card: { rows, undo } }) {
+  if (undo === "done" || rows.every((row) => row.fate === "standing")) return null;
+  return h(Badge, { kind: "warning" }, t(rows.every((row) => row.fate === "deleted") ? "chat.fates.deleted" : "chat.fates.changed"));
 }
 
 function Listing({ table }) {

@@ -13,7 +13,7 @@ const FAR_UP = 400;
 
 export function Thread({ thread, say }) {
   const turns = usePaged("/chat/turns", { thread, limit: 30 });
-  const options = useLoad("/chat/options").data;
+  const options = useLoad("/chat/options", {}, { live: false }).data;
   const mine = useStore(outbox).filter((each) => each.thread === thread);
   const [scroller, [isFarUp, setFarUp]] = [useRef(), useState(false)];
   const running = mine.find(isUnderWay);
