@@ -5,9 +5,8 @@ import { Button, Field, h, hasWords, t, useLoad, user } from "../kit.js";
 const USUAL_CURRENCIES = ["CNY", "USD", "EUR", "GBP", "JPY", "HKD"];
 
 export function categoryName(key) {
-  return /^[a-z]+$/.test(key) && typeof Object.prototype[key] !== "function" && hasWords(`ledger.category.${key}`)
-    ? t(`ledger.category.${key}`)
-    : key;
+  const isBuiltIn = /^[a-z]+$/.test(key) && key !== "constructor" && hasWords(`ledger.category.${key}`);
+  return isBuiltIn ? t(`ledger.category.${key}`) : key;
 }
 
 /** `blank` is the label of the choice of none. */

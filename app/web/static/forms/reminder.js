@@ -24,7 +24,7 @@ function ReminderForm({ reminder, day, close }) {
     const retimed = Object.keys(timing).length && repeat !== "todo";
     const when = retimed ? (repeat === "kept" ? clockWords(values.time) : whenWords(values)) : undefined;
     const body = { text, when, before: before && `${before} min`, nag: nag && (Number(nag) ? `${nag} min` : "off") };
-    return (opened ? change : add)(JSON.parse(JSON.stringify(body)));
+    return (opened ? change : add)(differing(body, {}));
   }
 
   // A series cannot become a one-off, nor a reminder a to-do.

@@ -54,5 +54,5 @@ export function useRow(path, row, close) {
 
 /** Only what the user changed is sent, so that it does not undo a change made elsewhere to another field. */
 export function differing(values, before) {
-  return Object.fromEntries(Object.entries(values).filter(([name, value]) => String(value) !== String(before[name] ?? "")));
+  return Object.fromEntries(Object.entries(values).filter(([name, value]) => String(value ?? "") !== String(before[name] ?? "")));
 }

@@ -14,8 +14,13 @@ export function filtersIn(query) {
 }
 
 export function Filters({ filters, period }) {
-  const timer = useRef();
+  const [timer, box] = [useRef(), useRef()];
   useEffect(() => () => clearTimeout(timer.current), []);
+  // The address follows the box, so writing it back while the user types would cut into an input method.
+  useEffect(() => {
+    if (document.activeElement !== box.current) box.current.value = filters.q ?? "";
+  }, [filters.q]);
+
   function search(q) {
     clearTimeout(timer.current);
     timer.current = setTimeout(setQuery, 250, { q });
@@ -32,7 +37,7 @@ export function Filters({ filters, period }) {
     h(Periods, { period }),
     h(
       ".row.ledger-search",
-      h(Search, { label: t("ledger.search"), value: q, maxlength: 200, onInput: search }),
+      h(Search, { label: t("ledger.search"), ref: box, maxlength: 200, onInput: search }),
       h(Button, { icon: "filter", label: t("ledger.filters"), onclick: () => void chooseFilters(filters, period) }),
     ),
     Object.keys(chosen).length > 0 && h(".chips", Object.entries(chosen).map(chip)),

@@ -1,0 +1,79 @@
+"""The Calendar page in a browser. It is 10:00 on Wednesday 9 June 2027, in Shanghai."""
+
+import httpx
+from playwright.sync_api import expect
+
+from daykeeper.tests.app.web.browsing import look
+
+CONCERT = (
+    b"BEGIN:VCALENDAR\r\nVERSION:2.0\r\nBEGIN:VEVENT\r\nUID:1\r\nDTSTART:20270612T110000Z\r\n"
+    b"DTEND:20270612T130000Z\r\nSUMMARY:Concert\r\nEND:VEVENT\r\nEND:VCALENDAR\r\n"
+)
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def test_a_series_is_added_on_a_chosen_day_skipped_once_and_retimed(visit, ann):
+    # The device is in another zone, and what the page shows and sends is the profile's all the same.
+    page = visit(ann, "/calendar", timezone_id="America/Los_Angeles")
+    page.get_by_role("button", name="Wed, Jun 9").press("ArrowRight")
+    expect(page.get_by_role("button", name="Thu, Jun 10")).to_be_focused()
+    press(page, "Add reminder")
+    page.get_by_label("What").fill("swim")
+    page.get_by_label("How often").select_option("weekly")
+    page.get_by_label("Time", exact=True).fill("21:00")
+    look(page, "reminder-form")
+    press(page, "Save")
+    row = page.locator(".agenda-row .item-main")
+    expect(row).to_contain_text("9:00")
+    assert ann.reminders() == [("swim", "2027-06-10T21:00")]
+
+    row.click()
+    press(page, "Skip this one")
+    expect(page.get_by_text("Nothing planned")).to_be_visible()
+    page.get_by_role("button", name="Thu, Jun 17, 1 item").click()
+    row.click()
+    press(page, "Edit series")
+    page.get_by_label("Time", exact=True).fill("10:15")
+    press(page, "Save")
+    expect(row).to_contain_text("10:15")
+    assert ann.reminders() == [("swim", "2027-06-17T10:15")]
+
+
+def test_the_agenda_snoozes_a_reminder_and_gives_a_to_do_a_time(visit, ann):
+    ann.do("schedule_insert", text="dentist", when="3pm")
+    ann.do("todo_insert", text="buy milk")
+    page = visit(ann, "/calendar/agenda", theme="dark")
+    page.locator(".item-main", has_text="dentist").click()
+    expect(page.get_by_role("group", name="Snooze")).to_be_visible()
+    look(page, "occurrence")
+    press(page, "1 hour")
+    expect(page.locator(".item-main", has_text="dentist")).to_contain_text("4:00")
+
+    page.locator(".item-main", has_text="buy milk").click()
+    press(page, "Edit")
+    page.get_by_label("How often").select_option("once")
+    page.get_by_label("Time", exact=True).fill("18:00")
+    press(page, "Save")
+    expect(page.locator(".item-main", has_text="buy milk")).to_contain_text("6:00")
+    assert ann.reminders() == [("dentist", "2027-06-09T16:00"), ("buy milk", "2027-06-09T18:00")]
+
+
+def test_a_calendar_is_imported_and_followed_by_a_feed_until_that_is_revoked(visit, ann):
+    page = visit(ann, "/calendar/sharing")
+    page.get_by_label("Choose an .ics").set_input_files(
+        {"name": "a.ics", "mimeType": "text/calendar", "buffer": CONCERT}
+    )
+    expect(page.get_by_role("button", name="Undo")).to_be_visible()
+    press(page, "Create an address")
+    url = page.get_by_label("The feed's address").input_value()
+    assert "SUMMARY:Concert" in httpx.get(url, trust_env=False, timeout=60).text
+
+    press(page, "Revoke")
+    press(page.get_by_role("dialog"), "Revoke")
+    expect(page.get_by_role("button", name="Create an address")).to_be_visible()
+    assert httpx.get(url, trust_env=False, timeout=60).status_code == 404
+    page.get_by_role("link", name="Agenda").click()
+    expect(page.locator(".agenda-row")).to_contain_text("7:00 PM – 9:00 PM")

@@ -1,0 +1,49 @@
+"""The Memory page in a browser."""
+
+from playwright.sync_api import expect
+
+from daykeeper.tests.app.web.browsing import look
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def test_a_memory_is_found_traced_replaced_and_forgotten(visit, ann):
+    for words in ("I live in Paris", "I moved to Leeds", "my bike lock is blue"):
+        ann.say(f"remember that {words}")
+    page = visit(ann, "/memory")
+    rows = page.locator(".memory .item-main")
+    expect(rows).to_have_count(2)
+    page.get_by_role("searchbox").fill("where do I live")
+    expect(rows).to_have_count(1)
+    rows.click()
+    expect(page.locator(".memory-source")).to_contain_text("remember that I moved to Leeds")
+    expect(page.locator(".memory-history li")).to_contain_text(["Leeds", "Paris"])
+    look(page, "memory")
+    press(page, "Edit")
+    page.get_by_label("What to remember").fill("I live in York")
+    page.get_by_role("switch").check()
+    press(page, "Save")
+    expect(rows).to_contain_text(["York"])
+
+    rows.click()
+    expect(page.locator(".memory-history li")).to_contain_text(["York", "Leeds", "Paris"])
+    press(page, "Forget")
+    expect(page.get_by_text("Nothing matches")).to_be_visible()
+    assert ann.memories() == ["my bike lock is blue"]
+
+
+def test_documents_are_uploaded_and_searched_and_a_broken_one_is_named(visit, browsers, ann):
+    browsers.allow("status of 422")
+    page = visit(ann, "/memory/knowledge", language="zh")
+    press(page, "新建知识库")
+    files = {"scan.pdf": b"not a PDF", "租约.md": "押金是两个月的房租。".encode()}
+    page.get_by_label("选择文档").set_input_files(
+        [{"name": n, "mimeType": "text/plain", "buffer": b} for n, b in files.items()]
+    )
+    expect(page.locator(".toast.error")).to_contain_text("scan.pdf")
+    expect(page.locator(".item-title")).to_have_text("租约.md")
+    press(page, "关闭")
+    page.get_by_role("searchbox").fill("押金")
+    expect(page.locator(".memory-passage")).to_contain_text("两个月的房租")
