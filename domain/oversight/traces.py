@@ -15,6 +15,8 @@ from .logs import LoggedModelCall, LoggedToolCall, LoggedTurn, turns_at
 
 MOST_CALLS = 500
 
+_NO_PROMPT = {"request": None, "answer": None, "erased": True}
+_NO_ARGUMENTS = {"arguments": "", "error": None}
 _OF_TURN = re.compile(r"turn-([0-9]{1,18})")
 
 
@@ -55,10 +57,10 @@ def read_trace(connection: Connection, user_id: str, trace_id: str, now: datetim
     )
     if not (turn or asked or called):
         raise Refusal("trace.no_such_id", id=trace_id)
-    # The audit log loses a deleted conversation's words only with the rest, after a week.
-    hidden = {"arguments": "", "error": None} if number and (turn is None or turn.text is None) else {}
+    # The audit log keeps a deleted conversation's words for a week, and a turn can go on after deleting its own.
+    is_hidden = bool(number) and (turn is None or turn.text is None)
     return Trace(
         turn=turn,
-        model_calls=[TracedModelCall(**row) for row in asked],
-        tool_calls=[TracedToolCall(**dict(row) | hidden) for row in called],
+        model_calls=[TracedModelCall(**dict(row) | (_NO_PROMPT if is_hidden else {})) for row in asked],
+        tool_calls=[TracedToolCall(**dict(row) | (_NO_ARGUMENTS if is_hidden else {})) for row in called],
     )

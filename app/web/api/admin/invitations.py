@@ -41,7 +41,7 @@ class WayIn(BaseModel, frozen=True):
 
 
 class MadeInvitation(Invitation, WayIn, frozen=True):
-    pass
+    """An invitation, with the link that admits one person."""
 
 
 @router.get("/invitations")

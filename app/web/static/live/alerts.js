@@ -1,8 +1,9 @@
 // Due reminders, briefings and finished tasks pop up over whichever page is open, one at a time, until answered.
 
-import { api, Button, Field, Form, format, h, Icon, openSheet, t, toast, useEffect, usePaged, useRef } from "../kit.js";
+import { api, Button, Field, Form, format, h, Icon, openSheet, t, toast, useEffect, usePaged, useRef, useState } from "../kit.js";
 import { closeNotifications } from "./push.js";
 
+const SETTLING = 400;
 const ICONS = { briefing: "today", task: "check" };
 /** In words that the server reads, whatever the user's language. */
 const LATER = { hour: "1 hour", hours: "3 hours", tomorrow: "tomorrow" };
@@ -20,11 +21,14 @@ export default function Alerts() {
 }
 
 function Alert({ alert, more }) {
+  // A tap that was meant for the page, or for the alert before, must not answer this one.
+  const [isNew, setNew] = useState(true);
+  useEffect(() => void setTimeout(setNew, SETTLING, false), []);
   const kind = t(`live.alert.kinds.${alert.kind}`);
   const when = alert.event_at ? t("live.alert.starts", { when: format.dateTime(alert.event_at) }) : format.dateTime(alert.due);
   return h(
     "section.alert",
-    { class: more && "stacked", "aria-label": kind },
+    { class: [more && "stacked", isNew && "new"], "aria-label": kind },
     h("span.alert-icon", h(Icon, { name: ICONS[alert.kind] ?? "bell" })),
     h("p.alert-about", [kind, when, more && t("live.alert.more", { count: more })].filter(Boolean).join(" · ")),
     h(Button, { kind: "quiet", small: true, icon: "close", label: t("common.dismiss"), onclick: () => api.delete(`/alerts/${alert.id}`) }),

@@ -3,7 +3,7 @@
 import { format, hasWords, t } from "../../kit.js";
 
 export function tokens(count) {
-  return format.number(count, count < 100_000 ? {} : { notation: "compact", maximumFractionDigits: 1 });
+  return format.number(count, count < 10_000 ? {} : { notation: "compact", maximumFractionDigits: 1 });
 }
 
 export function took(milliseconds) {

@@ -1,4 +1,4 @@
-import { api, Badge, Empty, Field, Form, format, h, Item, List, loaded, More, openSheet, Search, Section, t, toast, usePaged, useState } from "../../kit.js";
+import { api, Badge, Button, Empty, Field, Form, format, h, Item, List, loaded, More, openSheet, Search, Section, t, toast, usePaged, useState } from "../../kit.js";
 import { Toggle } from "../settings/toggle.js";
 
 const TOOLSETS = ["ledger", "schedule", "memory", "conversation", "common", "direct"];
@@ -9,16 +9,23 @@ const stateOf = ({ percent, successor }) => (successor ? "retired" : percent ===
 export default function Tools() {
   const tools = usePaged("/admin/tools", { limit: 200 });
   const [words, setWords] = useState("");
+  const [limited, setLimited] = useState(false);
 
   function groups(all) {
-    const found = all.filter((tool) => `${tool.name} ${tool.title}`.toLowerCase().includes(words.trim().toLowerCase()));
+    const hasWords = (tool) => `${tool.name} ${tool.title}`.toLowerCase().includes(words.trim().toLowerCase());
+    const found = all.filter((tool) => hasWords(tool) && (!limited || stateOf(tool) !== "on" || tool.needs));
     if (!found.length) return h(Empty, { icon: "search", title: t("admin.tools.no_match") });
     return TOOLSETS.map((toolset) => {
       const own = found.filter((tool) => tool.toolset === toolset);
       return own.length > 0 && h(Section, { key: toolset, title: t(`admin.toolsets.${toolset}`) }, h(List, {}, own.map((tool) => row(tool, all))));
     });
   }
-  return [h(".stack", h(Search, { label: t("admin.tools.search"), onInput: setWords }), h("p.muted.small", t("admin.tools.hint"))), loaded(tools, groups), h(More, { of: tools })];
+  const filters = h(
+    ".admin-filters",
+    h(Search, { label: t("admin.tools.search"), onInput: setWords }),
+    h(Button, { icon: "filter", "aria-pressed": limited, onclick: () => setLimited(!limited) }, t("admin.tools.limited")),
+  );
+  return [h(".stack", filters, h("p.muted.small", t("admin.tools.hint"))), loaded(tools, groups), h(More, { of: tools })];
 }
 
 function row(tool, all) {

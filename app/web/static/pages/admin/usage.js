@@ -4,6 +4,7 @@ import { purposeOf, spent, tokens, took } from "./figures.js";
 
 const PERIODS = ["7", "30", "90"];
 
+const tickOf = (day) => format.formatted(day, { month: "numeric", day: "numeric" });
 const localShare = (row) => (row.turns ? format.percent(row.local_turns / row.turns) : "–");
 
 export default function Usage({ query }) {
@@ -20,7 +21,7 @@ export default function Usage({ query }) {
 function Report({ total, local_latency, model_latency, days, users, purposes }) {
   const chart = (name, value, text) => {
     const label = t(`admin.usage.${name}`);
-    const points = days.map((day) => ({ key: day.name, label: format.date(day.name), value: value(day), text: text(value(day)) }));
+    const points = days.map((day) => ({ key: day.name, label: format.date(day.name), tick: tickOf(day.name), value: value(day), text: text(value(day)) }));
     return h(Section, { title: label }, h(".panel", h(Trend, { label, points })));
   };
   const latency = (name, found) =>

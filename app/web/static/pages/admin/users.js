@@ -7,7 +7,7 @@ export default function Users() {
   const [users, quota] = [usePaged("/admin/users"), useLoad("/admin/quota")];
   const inviting = h(Button, { kind: "primary", small: true, icon: "plus", onclick: () => void invite() }, t("admin.users.invite"));
   return [
-    h(Section, { title: t("admin.users.list"), actions: inviting }, loaded(users, (all) => h(List, {}, all.map(row))), h(More, { of: users })),
+    h(Section, { title: t("admin.users.list"), hint: t("admin.users.list_hint"), actions: inviting }, loaded(users, (all) => h(List, {}, all.map(row))), h(More, { of: users })),
     h(Invitations),
     h(Section, { title: t("admin.quota.title"), hint: t("admin.quota.hint") }, loaded(quota, (saved) => h(DefaultQuota, saved))),
   ];
@@ -36,7 +36,7 @@ function Spent({ tokens_today, daily_tokens }) {
   return h(
     ".admin-spent",
     h("span", limited ? `${tokens(tokens_today)} / ${tokens(daily_tokens)}` : tokens(tokens_today)),
-    daily_tokens ? h(Meter, { label: t("admin.users.today"), share: tokens_today / daily_tokens }) : h("span.muted", t("admin.users.today")),
+    daily_tokens ? h(Meter, { label: t("admin.users.today"), share: tokens_today / daily_tokens }) : !limited && h("span.muted", t("admin.quota.unlimited")),
   );
 }
 
