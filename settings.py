@@ -43,6 +43,7 @@ class Settings(BaseSettings):
     database_url: SecretStr | None = None
     postgres_bin: Path | None = None
     pool_size: int = Field(default=10, ge=1)
+    backups_kept: int = Field(default=7, ge=0)
 
     model: str | None = None
     router_model: str | None = None

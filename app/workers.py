@@ -16,7 +16,7 @@ from ..domain.access.attempts import forget_attempts
 from ..domain.access.credentials import Credentials
 from ..domain.access.invitations import Invitations
 from ..domain.briefings.composing import brief, users_due
-from ..domain.calls.audit import blank_audit
+from ..domain.calls.audit import blank_audit, prune_audit
 from ..domain.calls.outcomes import forget_outcomes
 from ..domain.calls.proposals import forget_proposals
 from ..domain.channels.codes import forget_codes
@@ -32,7 +32,7 @@ from ..domain.journal import UNDO_WINDOW, forget_old_changes
 from ..domain.knowledge.bases import REFRESH_JOB
 from ..domain.learning.backlog import LEARN_JOB
 from ..domain.ledger import recurring
-from ..domain.models.log import erase_old_calls
+from ..domain.models.log import erase_old_calls, prune_calls
 from ..domain.notes.note import drop_unused_versions
 from ..domain.search.meaning import EMBED_JOB
 from ..domain.tasks import task
@@ -43,6 +43,7 @@ from ..storage.database import Database
 from ..storage.errors import DatabaseUnavailable
 from ..tools.call import Context
 from . import memory_jobs, task_jobs
+from .backups import save_daily
 from .sending import send_owed
 
 logger = logging.getLogger(__name__)
@@ -52,6 +53,8 @@ JOB_SECONDS = 5
 SENDERS = 32
 """Destinations served at once. A dead one holds a single thread, and no connection to the database."""
 KEEP_FINISHED_JOBS = timedelta(days=7)
+KEEP_OLD_CHECKPOINTS = timedelta(days=30)
+KEEP_LOGS = timedelta(days=400)
 
 
 @dataclass(frozen=True)
@@ -84,6 +87,8 @@ def tidy(shop: Workshop, job: jobs.Job) -> None:
             forget_transcripts,
         ):
             forget(connection, now - UNDO_WINDOW)
+        for prune in (prune_audit, prune_calls):
+            prune(connection, now - KEEP_LOGS)
         outbox.prune_deliveries(connection, now)
         prune_messages(connection, now)
         forget_codes(connection, now)
@@ -91,6 +96,13 @@ def tidy(shop: Workshop, job: jobs.Job) -> None:
         jobs.prune(connection, now - KEEP_FINISHED_JOBS)
         for thread_id in purge_deleted(connection, now):
             shop.checkpointer.delete_thread(thread_id)
+    for thread_id in shop.checkpointer.idle_threads(now - KEEP_OLD_CHECKPOINTS):
+        with shop.database.locks.hold(thread_id):
+            shop.checkpointer.trim(thread_id, keep=1)
+
+
+def back_up(shop: Workshop, job: jobs.Job) -> None:
+    save_daily(shop.database, shop.services.executor.outside.settings, shop.services.clock())
 
 
 def post_recurring(shop: Workshop, job: jobs.Job) -> None:
@@ -101,6 +113,7 @@ def post_recurring(shop: Workshop, job: jobs.Job) -> None:
 
 HANDLERS: dict[str, Callable[[Workshop, jobs.Job], None]] = {
     "tidy": tidy,
+    "back_up": back_up,
     recurring.JOB: post_recurring,
     LEARN_JOB: memory_jobs.learn,
     REFRESH_JOB: memory_jobs.refresh_documents,
@@ -110,6 +123,7 @@ HANDLERS: dict[str, Callable[[Workshop, jobs.Job], None]] = {
 """By kind of job. A handler must bear being run twice for one job."""
 
 DAILY = (
+    "back_up",
     "tidy",
     "tidy_indexes",
 )

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from babel.numbers import is_currency
 from pydantic import Field
-from sqlalchemy import Boolean, Column, Connection, DateTime, Table, Text, Time, bindparam, select, update
+from sqlalchemy import Boolean, Column, Connection, DateTime, Table, Text, Time, bindparam, exists, select, update
 from sqlalchemy.dialects.postgresql import ARRAY, insert
 
 from ..language import read_currency
@@ -15,6 +15,7 @@ from ..language.lexicon import LANGUAGES
 from ..language.places import read_zone, region_of
 from ..language.wording import Voice
 from ..storage.schema import metadata
+from .journal import counters
 from .records import Record, record_table, revisions
 from .refusals import Refusal
 
@@ -145,6 +146,11 @@ class Accounts:
 def note_activity(connection: Connection, user_id: str, **values: str) -> None:
     """Keep `current_thread` or `last_language` up to date. Neither is a change that undo should revert."""
     connection.execute(update(users).where(users.c.id == user_id).values(**values))
+
+
+def is_anything_stored(connection: Connection) -> bool:
+    """Whether there is more than an owner who has said and recorded nothing."""
+    return bool(connection.scalar(select(select(counters).exists() | exists().where(users.c.id != OWNER))))
 
 
 def checked_profile(words: dict[str, Any]) -> dict[str, Any]:

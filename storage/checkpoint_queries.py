@@ -43,6 +43,11 @@ WHERE thread_id = %(thread)s AND EXISTS (SELECT FROM roots)
   )
 """
 
+IDLE_THREADS = """
+SELECT thread_id FROM checkpoints WHERE checkpoint_ns = ''
+GROUP BY thread_id HAVING count(*) > 1 AND max((checkpoint ->> 'ts')::timestamptz) < %(since)s
+"""
+
 # Scans the table, since no index covers run ids; only a server's rollback of a run asks for this.
 DELETE_FOR_RUNS = """
 WITH gone AS (

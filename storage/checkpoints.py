@@ -4,6 +4,7 @@ import asyncio
 from collections import Counter
 from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
+from datetime import datetime
 from typing import Any, LiteralString, cast
 
 from langchain_core.runnables import RunnableConfig
@@ -43,13 +44,10 @@ class Checkpointer(PostgresSaver):
     def setup(self) -> None:
         """Create or update the tables, in one transaction. First use does this."""
         with self._database.driver_connection() as connection:
-            if _next_migration(connection) < len(self.MIGRATIONS):
+            if applied_migrations(connection) < len(self.MIGRATIONS):
                 with connection.transaction():
                     connection.execute(SET_UP_LOCK)
-                    for number in range(_next_migration(connection), len(self.MIGRATIONS)):
-                        # A concurrent build waits for every open transaction, even one that waits for our lock.
-                        connection.execute(cast(LiteralString, self.MIGRATIONS[number].replace(" CONCURRENTLY", "")))
-                        connection.execute("INSERT INTO checkpoint_migrations (v) VALUES (%s)", [number])
+                    apply_migrations(connection, len(self.MIGRATIONS))
         self._set_up = True
 
     @contextmanager
@@ -92,6 +90,11 @@ class Checkpointer(PostgresSaver):
             raise ValueError("keep must be at least 1; delete_thread removes a whole thread")
         with self._cursor() as cursor:
             cursor.execute(queries.TRIM, {"thread": str(thread_id), "keep": keep})
+
+    def idle_threads(self, since: datetime) -> Sequence[str]:
+        """Those with no checkpoint since then, and with more than their latest."""
+        with self._cursor() as cursor:
+            return [row["thread_id"] for row in cursor.execute(queries.IDLE_THREADS, {"since": since})]
 
     def delete_for_runs(self, run_ids: Iterable[str]) -> None:
         with self._cursor() as cursor:
@@ -159,7 +162,14 @@ def _is_new(config: RunnableConfig) -> bool:
     return bool(configurable.get(NEW_INPUT)) and ":" in configurable.get("checkpoint_ns", "")
 
 
-def _next_migration(connection: Connection) -> int:
+def apply_migrations(connection: Connection, up_to: int) -> None:
+    for number in range(applied_migrations(connection), up_to):
+        # A concurrent build waits for every open transaction, even one that waits for our lock.
+        connection.execute(cast(LiteralString, PostgresSaver.MIGRATIONS[number].replace(" CONCURRENTLY", "")))
+        connection.execute("INSERT INTO checkpoint_migrations (v) VALUES (%s)", [number])
+
+
+def applied_migrations(connection: Connection) -> int:
     if not connection.execute(queries.HAS_TABLES).fetchone():
         return 0
     return max((number + 1 for (number,) in connection.execute("SELECT v FROM checkpoint_migrations")), default=0)

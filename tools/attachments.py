@@ -1,10 +1,12 @@
 """Tools for files that were attached in chat, and for handing the ledger back. None of them takes a path."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import Path
 from tempfile import mkstemp
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, BinaryIO, Literal
 from urllib.parse import urlencode
 
 from ..domain.exports import EXTENSIONS, Format, export_ledger
@@ -76,12 +78,18 @@ def ledger_export(call: Call, format: Format = "csv", period: PastTime = "") -> 
 
 
 def write_whole(path: Path, content: bytes) -> None:
+    with replacing(path) as file:
+        file.write(content)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
     """The file is whole or as it was, and only its owner can read it."""
     descriptor, name = mkstemp(dir=path.parent, prefix=".daykeeper-")
     draft = Path(name)
     try:
         with os.fdopen(descriptor, "wb") as file:
-            file.write(content)
+            yield file
             file.flush()
             os.fsync(descriptor)
         draft.replace(path)

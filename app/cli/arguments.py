@@ -11,6 +11,7 @@ from uuid import uuid4
 import typer
 from typer import Argument, Context, Option
 
+from .backup_arguments import commands as backup_commands
 from .boundary import boundary, prepare_streams
 from .channel_arguments import channels
 from .extension_arguments import mcp, skill
@@ -27,6 +28,7 @@ app = typer.Typer(
 )
 app.add_typer(web_commands)
 app.add_typer(schedule_commands)
+app.add_typer(backup_commands)
 app.add_typer(channels, name="channels")
 app.add_typer(kb, name="kb")
 app.add_typer(mcp, name="mcp")

@@ -71,6 +71,10 @@ def blank_audit(connection: Connection, before: datetime) -> None:
     connection.execute(audit.update().where(worded).values(arguments="", error=None))
 
 
+def prune_audit(connection: Connection, before: datetime) -> None:
+    connection.execute(audit.delete().where(audit.c.made_at < before))
+
+
 def last_write_tried(connection: Connection, user_id: str, apart_from: str) -> tuple[str, str] | None:
     """The trace and the tool of the user's latest call to a writing tool, outside one trace."""
     tried = (audit.c.user_id == user_id) & audit.c.writes & (audit.c.trace_id != apart_from)

@@ -101,6 +101,10 @@ def erase_old_calls(connection: Connection, before: datetime) -> None:
     _erase(connection, model_calls.c.made_at < before)
 
 
+def prune_calls(connection: Connection, before: datetime) -> None:
+    connection.execute(model_calls.delete().where(model_calls.c.made_at < before))
+
+
 def _erase(connection: Connection, where: ColumnElement[bool]) -> None:
     erasing = update(model_calls).where(~model_calls.c.erased, where)
     connection.execute(erasing.values(request=None, answer=None, erased=True))

@@ -43,10 +43,14 @@ def migrate(connection: Connection, versions: Path = VERSIONS) -> None:
         raise
 
 
+def known_revisions(versions: Path = VERSIONS) -> set[str]:
+    return _revisions(versions, "revision")
+
+
 def _is_current(connection: Connection, versions: Path) -> bool:
     if not _has_schema(connection):
         return False
-    known, replaced = _revisions(versions, "revision"), _revisions(versions, "down_revision")
+    known, replaced = known_revisions(versions), _revisions(versions, "down_revision")
     applied = _applied(connection)
     if applied - known:
         raise StorageError(

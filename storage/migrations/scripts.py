@@ -33,9 +33,9 @@ _OPTIONS: dict[str, Any] = {
 }
 
 
-def upgrade(connection: Connection, versions: Path) -> None:
+def upgrade(connection: Connection, versions: Path, revision: str = "heads") -> None:
     with _one_at_a_time:
-        command.upgrade(_config(connection, versions), "heads")
+        command.upgrade(_config(connection, versions), revision)
 
 
 def write_revision(connection: Connection, versions: Path, metadata: MetaData, message: str) -> None:

@@ -1,0 +1,59 @@
+"""`daykeeper backup` and `daykeeper restore`."""
+
+from pathlib import Path
+
+from ...domain.accounts import is_anything_stored
+from ...storage.backups import Backup, restore
+from ...storage.backups.reading import BadBackup, InUse
+from ..backups import folder_of, save
+from ..keeper import Daykeeper
+from .boundary import Complaint
+from .launch import Launch
+from .screen import Screen
+
+
+def back_up_to(launch: Launch, path: Path) -> None:
+    keeper, voice, path = launch.keeper(), launch.voice, path.expanduser()
+    if path.exists() and not path.is_file():
+        raise Complaint(voice.say("backup.not_a_file", path=path))
+    try:
+        manifest = save(keeper.database, path.resolve(), keeper.clock())
+    except OSError as error:
+        raise Complaint(voice.say("terminal.export.unwritable", path=path, reason=error.strerror)) from None
+    launch.loaded()
+    Screen().write(voice.say("backup.saved", path=path, rows=f"{manifest.rows:,}"), "done")
+
+
+def restore_from(launch: Launch, path: Path, *, replace: bool) -> None:
+    keeper, voice, screen = launch.keeper(), launch.voice, Screen()
+    try:
+        with path.expanduser().open("rb") as file:
+            backup = Backup(file)
+            earlier = _saved_first(launch, keeper, replace=replace)
+            left_out = restore(keeper.database, backup)
+    except OSError as error:
+        raise Complaint(voice.say("backup.unreadable", path=error.filename or path, reason=error.strerror)) from None
+    except BadBackup as error:
+        raise Complaint(voice.say(f"backup.{error.reason}", path=path)) from None
+    except InUse:
+        raise Complaint(voice.say("backup.in_use")) from None
+    launch.loaded()
+    made = f"{backup.manifest.made_at:%Y-%m-%d %H:%M %Z}"
+    screen.write(voice.say("backup.restored", made=made, rows=f"{backup.manifest.rows:,}"), "done")
+    if left_out:
+        screen.write(voice.say("backup.left_out", tables=voice.listing(left_out)), "asking")
+    if earlier:
+        screen.write(voice.say("backup.earlier", path=earlier), "quiet")
+
+
+def _saved_first(launch: Launch, keeper: Daykeeper, *, replace: bool) -> Path | None:
+    """Where what is about to be replaced has been saved, so that a restore can be undone too."""
+    with keeper.database.transaction() as connection:
+        if not is_anything_stored(connection):
+            return None
+    if not replace:
+        raise Complaint(launch.voice.say("backup.not_empty"))
+    now = keeper.clock()
+    path = folder_of(keeper.settings) / f"before-restore-{now:%Y-%m-%d-%H%M%S}.zip"
+    save(keeper.database, path, now)
+    return path
