@@ -18,6 +18,7 @@ class Server(uvicorn.Server):
         config = uvicorn.Config(
             app,
             lifespan="on",
+            ws="none",
             log_config=None,
             access_log=False,  # Paths and queries hold feeds' secrets and what users search for.
             server_header=False,

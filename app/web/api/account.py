@@ -21,7 +21,7 @@ from ..paging import Page, Paging
 from ..site import Site, host_of, is_loopback
 from .session import Typed, is_password
 
-router = APIRouter(prefix="/account", tags=["account"])
+router = APIRouter(prefix="/account", tags=["Account"])
 
 PHONE_LINK_LIFETIME = timedelta(minutes=5)
 

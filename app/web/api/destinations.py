@@ -14,7 +14,7 @@ from ..paging import Page, Paging
 from ..rows import Body, RowId
 from ..writes import Receipt, Writer, Written
 
-router = APIRouter(tags=["settings"])
+router = APIRouter(tags=["Settings"])
 
 
 class LastSend(BaseModel):

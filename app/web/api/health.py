@@ -14,20 +14,22 @@ from ..dependencies import Admin, ThisSite
 from ..errors import Problem
 from . import PREFIX
 
-open_router = APIRouter(tags=["health"])
-admin_router = APIRouter(tags=["health"])
+open_router = APIRouter(tags=["Health"])
+admin_router = APIRouter(tags=["Health"])
 
 
 class Health(BaseModel):
     status: Literal["ok"] = "ok"
 
 
+@open_router.head("/healthz", include_in_schema=False)
 @open_router.get("/healthz")
 async def is_alive() -> Health:
     """The process answers. It does not look at the database, which a restart would not mend."""
     return Health()
 
 
+@open_router.head("/readyz", include_in_schema=False)
 @open_router.get("/readyz")
 def is_ready(site: ThisSite) -> Health:
     """The database answers, and the server is not stopping. Otherwise 503."""

@@ -14,7 +14,7 @@ from ..dependencies import Keeper, Visitor
 from ..rows import Body
 from ..writes import Receipt, Writer, Written
 
-router = APIRouter(tags=["settings"])
+router = APIRouter(tags=["Settings"])
 
 Short = Annotated[str, Field(max_length=60)]
 Filled = Annotated[str, Field(min_length=1, max_length=60)]

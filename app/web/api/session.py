@@ -20,8 +20,8 @@ from ..identity import address_of, identity_of, set_cookie, voice_of
 from ..site import Site
 from . import PREFIX
 
-router = APIRouter(tags=["session"])
-open_router = APIRouter(prefix=PREFIX, tags=["session"])
+router = APIRouter(tags=["Account"])
+open_router = APIRouter(prefix=PREFIX, tags=["Account"])
 
 Typed = Annotated[str, Field(max_length=1000)]
 
