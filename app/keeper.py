@@ -188,7 +188,8 @@ class Daykeeper:
             threads = threads_of(unit.connection, unit.user.id)
         # Checkpoints go first: if this is cut off, the user is still there to name them for a second try.
         for thread_id in threads:
-            self.threads.checkpointer.delete_thread(thread_id)
+            with self.threads.locks.hold(thread_id):  # A turn that is running would save its own afterwards.
+                self.threads.checkpointer.delete_thread(thread_id)
         with self.unit(user, lock=True) as unit:
             erase(unit.connection, unit.user.id)
 
