@@ -19,6 +19,9 @@ router = APIRouter(tags=["Calls"])
 
 Name = Annotated[Storable, Path(max_length=300)]
 
+# An MCP server may be a program on this machine, and an outside database a file on it.
+_MAY_REACH_THE_HOST = {HOST, "mcp", "sql"}
+
 
 class ToolInfo(BaseModel):
     name: str
@@ -92,4 +95,5 @@ def undo(change: Undo, writer: Writer) -> Receipt:
 
 def _offered(keeper: Daykeeper, user_id: str) -> list[Tool]:
     """A direct tool trusts its caller with paths and secrets, so it is reached only by a route of its own."""
-    return [tool for tool in keeper.available(user_id) if tool.toolset != Toolset.DIRECT and HOST not in tool.tags]
+    in_chat = (tool for tool in keeper.available(user_id) if tool.toolset != Toolset.DIRECT)
+    return [tool for tool in in_chat if _MAY_REACH_THE_HOST.isdisjoint(tool.tags)]

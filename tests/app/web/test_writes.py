@@ -94,7 +94,7 @@ def test_no_tool_that_could_reach_the_hosts_files_is_offered_even_to_an_administ
     api = server.client(server.promote(ann))
     ann.do("ledger_insert", amount="5")
     direct = {name for name, each in keeper.registry.assemble(Context()).items() if each.toolset == Toolset.DIRECT}
-    closed = direct | {"ledger_export", "destination_insert"}
+    closed = direct | {"ledger_export", "destination_insert", "mcp_call_tool", "sql_query"}
     listed = {each["name"] for each in api.get("/tools").json()["items"]}
     assert "knowledge_add" in closed and "ledger_insert" in listed and not listed & closed
     for name in closed:
