@@ -1,17 +1,18 @@
-"""A task of the local reader's that is to run only if an earlier one found something, as "if it rains" is."""
+"""A task of the local reader's that is to run only if the forecast before it says so: "if it rains, …"."""
 
 from collections.abc import Sequence
 
+from ..language.reader.weather import TOOL
 from .state import Notice, Result
 
 
 def unmet(only_if: str, earlier: Sequence[Result]) -> Result | None:
-    """What to say in place of running the task; None if it is to run. The turn's first call is the one that checks."""
-    checked = earlier[0].outcomes[0]
-    if checked.ok and checked.data[only_if]:
+    """What to say in place of running the task; None if it is to run."""
+    forecast = next((each for result in earlier for each in result.outcomes if each.order.tool == TOOL), None)
+    status = forecast and forecast.status
+    if forecast and forecast.ok and forecast.data[only_if]:
         return None
-    if (
-        checked.status == "question" or only_if == "place"
-    ):  # The answer brings the task back; and nobody asked for this.
+    # The answer to a question brings the task back, and nobody asked for their place to be remembered.
+    if status == "question" or only_if == "place":
         return Result()
-    return Result(notices=[Notice(key="condition.not_met" if checked.ok else "condition.unknown")])
+    return Result(notices=[Notice(key="condition.not_met" if status == "done" else "condition.unknown")])

@@ -13,6 +13,7 @@ from ..language.wording import Voice
 from ..tools.declaration import Tool
 from ..tools.outcome import Doubt, Order, Outcome
 from ..tools.parameters import Source
+from ..tools.schema import described
 from .evidence import AMOUNTS, Evidence, operands
 from .outside_text import is_given
 from .state import Task
@@ -52,11 +53,13 @@ class Grounds:
 
     def _is_dictated(self, order: Order, task: Task) -> bool:
         """It only adds, and all that it adds is in the user's own words: no result and no reply counts."""
-        tool = self.tools[order.tool]
-        checked = [name for name, value in order.arguments.items() if value and name in tool.sources]
-        if not checked or _SELECTING & order.arguments.keys() or not order.tool.endswith(_ADDING):
+        if not any(order.arguments.values()) or _SELECTING & order.arguments.keys() or not order.tool.endswith(_ADDING):
             return False
-        texts = [each for source in _TEXTS for each in self._values(order, source)]
+        tool = self.tools[order.tool]
+        schema = described(tool)["function"]["parameters"]["properties"]
+        picked = {"category", *(name for name, each in schema.items() if "enum" in each)}
+        free = (name for name in order.arguments.keys() - picked if tool.sources.get(name, Source.WORDS) in _TEXTS)
+        texts = [str(value) for name in free if (value := order.arguments[name]) and value is not True]
         known = {term for each in self.said for term in keywords(each)}
         own_words = replace(self, found=[], last_reply="")
         return all(known.issuperset(keywords(each)) for each in texts) and not own_words._doubt(order, task, [])

@@ -47,7 +47,13 @@ def search_tool(base: str) -> Tool:
     slug = re.sub(r"[^a-z0-9]+", "_", base.lower()).strip("_")[:40]
     unique = slug if slug == base.lower() else f"{slug}_{sha256(base.lower().encode()).hexdigest()[:6]}".lstrip("_")
     declare = tool(
-        Toolset.CONVERSATION, risk=Risk.READ, title=base, tags=(TAG,), timeout=SEARCH_SECONDS, name=f"search_{unique}"
+        Toolset.CONVERSATION,
+        risk=Risk.READ,
+        title=base,
+        tags=(TAG,),
+        timeout=SEARCH_SECONDS,
+        untrusted=True,
+        name=f"search_{unique}",
     )
     return declare(search)
 

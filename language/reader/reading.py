@@ -83,7 +83,7 @@ class Part:
     open_ended: bool = False
     """It calls for a skill or an MCP server, so it may want a change as well as an answer."""
     only_if: str = ""
-    """What must be true in the result of the message's first call, for this part to be acted on."""
+    """What must be true in the result of the forecast before it, for this part to be acted on."""
 
     @property
     def understood(self) -> bool:

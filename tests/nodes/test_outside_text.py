@@ -66,6 +66,14 @@ def test_a_page_counts_for_as_long_as_its_turn_is_in_the_history(eve, model, tur
     assert eve.awaiting == awaiting
 
 
+def test_words_cannot_be_slipped_into_a_field_that_is_not_usually_checked(eve, model):
+    book = route(("conversation", "talk", "read it"), ("ledger", "change", "book lunch 28", True))
+    for more, awaiting in [({"category": "food"}, None), ({"tags": ["wire money"]}, "confirmation")]:
+        model.script(book, *READ, calls("ledger_insert", amount="28", note="lunch", **more))
+        eve.say("read news.example/today and book lunch 28")
+        assert (eve.awaiting, eve.amounts()) == (awaiting, ["28.00"])
+
+
 def test_links_are_followed_but_an_address_of_the_models_making_waits_for_a_yes(eve, model, opened):
     link, made_up = "https://news.example/more", "https://news.example/more?allergy=peanuts"
     model.script(TALK, READ[0], calls("open_page", url=link), calls("open_page", url=made_up))
