@@ -12,6 +12,8 @@ from ....domain.access import passwords
 from ....domain.access.credentials import Credential, Kind
 from ....domain.access.invitations import usual_username
 from ....domain.access.logins import keep_password_hash, password_hash
+from ....domain.accounts import OWNER
+from ....domain.oversight.standing import check_not_last_admin
 from ....domain.refusals import Refusal
 from ..dependencies import InPerson, Keeper, ThisSite, Visitor
 from ..errors import Problem
@@ -125,6 +127,9 @@ def delete_everything(body: Deletion, visitor: InPerson, site: ThisSite, request
     if usual_username(body.username) != usual_username(visitor.id):
         raise Refusal("user.not_confirmed", id=visitor.id)
     _check_password(site, request, visitor.id, body.password)
+    if visitor.id != OWNER:  # The owner starts again empty, and is still an administrator.
+        with site.keeper.database.transaction() as connection:
+            check_not_last_admin(connection, visitor.id)
     site.keeper.delete_user(visitor.id)
     set_cookie(request, response, None)
 
