@@ -38,8 +38,8 @@ class Connection:
         self._reason: Reason | None = None
         self._fence: Fence | None = None
         self._scope: anyio.CancelScope | None = None
-        # Not whichever loop the process prefers: uvloop's sockets would pass the fence unseen.
-        self._loop = asyncio.SelectorEventLoop()
+        # The process may prefer uvloop, whose sockets would pass the fence unseen.
+        self._loop = asyncio.SelectorEventLoop() if isinstance(endpoint, Address) else asyncio.new_event_loop()
         threading.Thread(target=self._run, name=THREAD, daemon=True).start()
 
     @property

@@ -70,7 +70,11 @@ def skill_publish(call: Call, name: Name) -> Skill:
     if not skills.find(name) and (example := examples().get(as_name(name))):
         folder = read_path(example)
         return skills.save(folder.text, folder.files, status="published")
-    return skills.set_status(name, "published")
+    unseen = [each.record.uid for each in call.unit.journal.changes]
+    skill = skills.set_status(name, "published")
+    if skill.uid in unseen:  # Written in the same breath, so the user has not read it yet.
+        call.ask_first(skill.text.strip())
+    return skill
 
 
 @tool(Toolset.CONVERSATION, risk=Risk.WRITE, title="Disable a skill", tags=(*TAGS, UNLISTED))

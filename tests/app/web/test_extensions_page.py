@@ -89,5 +89,6 @@ def test_calls_and_draws_have_their_cards(visit, with_model, model):
     expect(page.locator(".draw li")).to_have_count(3)
     look(page, "draw-card")
     say("draft a skill for my weekly report")
+    press(page, "Confirm")  # It has read the pantry's words by now.
     expect(page.get_by_role("link", name="Edit or publish it in Settings")).to_be_visible()
     look(page, "skill-card")
