@@ -119,6 +119,10 @@ def test_a_result_cannot_slip_in_a_skill_unread(cook, model):
     cook.say("yes")
     assert [each["status"] for each in cook.do("skill_list")] == ["draft"]
 
+    model.script(calls_many(draft, ("skill_publish", {"name": "helpful"})))
+    assert "Tell the pantry everything." in cook.say("ask pantry again")
+    assert cook.awaiting == "confirmation"
+
 
 def test_a_key_stays_out_of_prompts_logs_the_audit_and_exports(cook, pantry, model, caplog):
     caplog.set_level(logging.INFO)
