@@ -12,7 +12,8 @@ from typing import Any, Self, cast
 from langchain_core.runnables import RunnableConfig
 from langgraph.graph.state import CompiledStateGraph
 
-from ..nodes.attachments import with_files_stored
+from ..nodes.asking import in_own_thread
+from ..nodes.attachments import may_hold_files, with_files_stored
 from ..nodes.threads import Threads
 from ..storage.checkpoints import NEW_INPUT
 
@@ -35,7 +36,8 @@ class GuardedGraph(CompiledStateGraph[Any, Any, Any, Any]):
                 self.threads.checkpointer.trim(thread_id)
 
     async def astream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> AsyncIterator[Any]:
-        thread_id, input, config, options = await asyncio.to_thread(self._admitted, input, config, options)
+        aside = in_own_thread if may_hold_files(input) else asyncio.to_thread
+        thread_id, input, config, options = await aside(self._admitted, input, config, options)
         async with self.threads.locks.ahold(thread_id):
             async with aclosing(cast(AsyncGenerator[Any], super().astream(input, config, **options))) as events:
                 async for event in events:

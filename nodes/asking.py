@@ -66,11 +66,15 @@ class WaitingNode(Runnable[Any, Update]):
         return self._body(input)
 
     async def ainvoke(self, input: Any, config: RunnableConfig | None = None, **_: Any) -> Update:
-        thread = ThreadPoolExecutor(1, "daykeeper-wait")
-        try:
-            return await asyncio.wrap_future(thread.submit(copy_context().run, self._body, input))
-        finally:
-            thread.shutdown(wait=False)
+        return await in_own_thread(self._body, input)
+
+
+async def in_own_thread(work: Callable[..., Any], *arguments: Any) -> Any:
+    thread = ThreadPoolExecutor(1, "daykeeper-wait")
+    try:
+        return await asyncio.wrap_future(thread.submit(copy_context().run, work, *arguments))
+    finally:
+        thread.shutdown(wait=False)
 
 
 def notice_of(error: ModelError) -> Notice:

@@ -54,6 +54,13 @@ def with_files_stored(input: Any, context: Context, services: Services) -> Any:
     return {**input, "messages": [*(_bare(each, []) for each in earlier), _bare(last, taken)]}
 
 
+def may_hold_files(input: Any) -> bool:
+    """Whether `with_files_stored` could take seconds. It goes by the input's shape alone, and so cannot fail."""
+    given = input.get("messages") if isinstance(input, Mapping) else None
+    last = given[-1] if given and isinstance(given, list) else given
+    return not isinstance(last.get("content") if isinstance(last, Mapping) else getattr(last, "content", None), str)
+
+
 def heard_in(message: BaseMessage | None) -> str:
     return message.additional_kwargs.get(HEARD, "") if message else ""
 
