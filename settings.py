@@ -75,7 +75,9 @@ class Settings(BaseSettings):
     weather_url: str = OPEN_METEO
     geocoding_url: str | None = None
     searxng_url: str | None = None
-    tavily_api_key: SecretStr | None = Field(default=None, validation_alias=AliasChoices("TAVILY_API_KEY"))
+    tavily_api_key: SecretStr | None = Field(
+        default=None, validation_alias=AliasChoices("DAYKEEPER_TAVILY_API_KEY", "TAVILY_API_KEY")
+    )
     tavily_url: str = "https://api.tavily.com"
     sql_sources: dict[str, SqlSource] = {}
 

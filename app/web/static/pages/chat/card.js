@@ -10,7 +10,6 @@ export function Card({ card, alone, answer, busy }) {
   if (card.proposal_id) return h(Proposal, { card, answer, busy });
   if (card.status === "question") return h(Question, { card, answer, busy });
   if (card.status === "failed") return h(Notice, { kind: "warning" }, card.text);
-  if (card.code === "footnote") return null; // The lookups above the reply show the same.
   if (card.markdown) return h(Markdown, { tree: card.markdown });
   if (card.code === "voice.heard") return h("p.heard", h(Icon, { name: "microphone" }), card.text.replace("🎤", t("chat.heard")));
   if (card.code === "footnote") return null; // For plain text. Here the tool's own card names its sources.
