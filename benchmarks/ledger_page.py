@@ -8,6 +8,7 @@ Exits 1 if the large ledger's first screen takes more than twice as long as the 
 
 import sys
 import time
+from base64 import urlsafe_b64encode
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from datetime import UTC, datetime
@@ -20,7 +21,6 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from sqlalchemy import text
 
 from daykeeper import Daykeeper
-from daykeeper.app.web.paging import PageRequest
 from daykeeper.domain.journal import reserve_ids
 from daykeeper.domain.ledger.entries import BUILT_IN, entries
 from daykeeper.tests.app.web.served import Served
@@ -31,7 +31,7 @@ T = TypeVar("T")
 SIZES, API_ROUNDS, PAGE_ROUNDS, MOST = (1_000, 100_000), 15, 7, 2
 NOW = datetime(2027, 6, 30, 12, tzinfo=UTC)
 MONTH = {"start": "2027-06-01", "end": "2027-07-01"}
-DEEP = PageRequest(1, None).page([("2018-01-01", 0)] * 2, key=lambda key: key).next_cursor or ""
+DEEP = urlsafe_b64encode(b'["2018-07-01",0]').decode()
 
 READS = {
     "A month's first 50": ("/ledger/entries", MONTH),

@@ -145,7 +145,11 @@ def _signs(asked: Kind) -> dict[str, int]:
 def _parts(unit: Unit, where: list[ColumnElement[bool]], asked: Kind, by: By) -> dict[str, dict[str, Decimal]]:
     signs = _signs(asked)
     signed = case(signs, value=entries.c.kind) * entries.c.amount
-    rows = select(entries.c.currency, _name(by).label("name"), signed.label("amount"))
+    rows = select(entries.c.currency, _name(by).label("name"))
+    if by in BY_TIME:  # Each day is added up first, since naming a date costs more than all the rest.
+        rows = rows.add_columns(func.sum(signed).label("amount")).group_by(entries.c.currency, entries.c.date)
+    else:
+        rows = rows.add_columns(signed.label("amount"))
     rows = rows.where(*where, entries.c.kind.in_(signs)).subquery()
     name, amount = func.min(rows.c.name), func.sum(rows.c.amount)
     query = select(rows.c.currency, name, amount).group_by(rows.c.currency, func.lower(rows.c.name))

@@ -73,6 +73,10 @@ def findings(page):
     return [f"{each['id']}: {node['html']} {node['failureSummary']}" for each in serious for node in each["nodes"]]
 
 
+def press(within, name):
+    within.get_by_role("button", name=name, exact=True).click()
+
+
 def look(page, name=""):
     """Check the page in the middle of a test, as its end does. With SCREENSHOTS set to a folder, save a picture."""
     if name and (folder := os.environ.get("SCREENSHOTS")):

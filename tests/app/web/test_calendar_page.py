@@ -3,16 +3,12 @@
 import httpx
 from playwright.sync_api import expect
 
-from daykeeper.tests.app.web.browsing import look
+from daykeeper.tests.app.web.browsing import look, press
 
 CONCERT = (
     b"BEGIN:VCALENDAR\r\nVERSION:2.0\r\nBEGIN:VEVENT\r\nUID:1\r\nDTSTART:20270612T110000Z\r\n"
     b"DTEND:20270612T130000Z\r\nSUMMARY:Concert\r\nEND:VEVENT\r\nEND:VCALENDAR\r\n"
 )
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
 
 
 def test_a_series_is_added_on_a_chosen_day_skipped_once_and_retimed(visit, ann):

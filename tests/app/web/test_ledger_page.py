@@ -4,15 +4,11 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from daykeeper.tests.app.web.browsing import look
+from daykeeper.tests.app.web.browsing import look, press
 
 STATEMENT = (
     b"Date,Description,Memo,First,Second\n2027-06-01,CAFE,flat white,-4.50,-31.20\n2027-06-02,CAB,taxi,-8.25,-57.10\n"
 )
-
-
-def press(within, name):
-    within.get_by_role("button", name=name, exact=True).click()
 
 
 def entry(page, note):

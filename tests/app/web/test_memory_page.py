@@ -2,11 +2,7 @@
 
 from playwright.sync_api import expect
 
-from daykeeper.tests.app.web.browsing import look
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
+from daykeeper.tests.app.web.browsing import look, press
 
 
 def test_a_memory_is_found_traced_replaced_and_forgotten(visit, ann):

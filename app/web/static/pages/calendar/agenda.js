@@ -27,6 +27,8 @@ export function Agenda() {
 /** What has no place on a coming day. */
 function Waiting({ status }) {
   const reminders = usePaged("/reminders", { status, limit: 10 });
-  if (!reminders.data?.length) return null;
-  return h(Section, { title: t(`calendar.${status}`) }, h(AgendaList, { items: reminders.data.map(asItem), dated: true }), h(More, { of: reminders }));
+  // What fell due today is in the agenda already.
+  const items = reminders.data?.map(asItem).filter((item) => !(item.state && item.start && format.dayOf(item.start) === format.today()));
+  if (!items?.length && !reminders.more) return null;
+  return h(Section, { title: t(`calendar.${status}`) }, h(AgendaList, { items, dated: true }), h(More, { of: reminders }));
 }

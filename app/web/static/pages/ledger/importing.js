@@ -56,11 +56,15 @@ function usePreview(file, options) {
 function Preview({ preview: { format: kind, ready, text, option, choices: answers, sample }, choose }) {
   if (kind !== "statement") return h(Notice, t(`ledger.import.formats.${kind}`));
   const answer = ({ label, value }) => h(Button, { key: value, class: "ledger-answer", onclick: () => choose(option, value) }, label);
-  const column = ([name, label]) => ({ name, label, numeric: name === "amount", optional: name === "kind" });
+  const columns = sample && [
+    { label: sample.columns.date, cell: (row) => h("span.amount", row.date) },
+    { label: sample.columns.note, name: "note" },
+    { label: sample.columns.amount, cell: (row) => [row.amount, h("span.item-detail", row.kind)], numeric: true },
+  ];
   return [
     h(Notice, { kind: ready ? null : "warning", icon: option ? "question" : undefined }, text),
     answers.length > 0 && h(".row.wrap", answers.map(answer)),
-    sample && h(Table, { label: t("ledger.import.sample"), columns: Object.entries(sample.columns).map(column), rows: sample.rows, keyOf: () => null }),
+    sample && h(Table, { label: t("ledger.import.sample"), columns, rows: sample.rows, keyOf: () => null }),
   ];
 }
 

@@ -18,7 +18,7 @@ function Story({ id, close }) {
   const closing = (work) => async () => (await work()) && close();
   return loaded(useLoad(`/memories/${id}`, {}, { live: false }), (memory) => {
     const history = [memory.successor, memory, ...memory.earlier].filter(Boolean);
-    const step = (each) => h("li", { key: each.id, "aria-current": each === memory || null }, h("p.lines", each.content), h("p.item-detail", heldWhen(each)));
+    const step = (each) => h("li", { key: each.id, "aria-current": each === memory || null }, h("p.lines", each.content), h("span.item-detail", heldWhen(each)));
     const forget = () => write(api.delete(`/memories/${id}`, { revision: memory.revision }));
     return [
       h("div", h("p.lines.memory-content", memory.content), h("p.muted.small", `${t(`memory.type.${memory.type}`)} · ${heldWhen(memory)}`)),
