@@ -11,6 +11,7 @@ from sqlalchemy import RowMapping
 from ...domain.calls.proposals import LIFETIME, find_proposal
 from ...domain.conversations.history import is_last_reply
 from ...domain.fates import Fate, Fates
+from ...domain.ledger.entries import Entry
 from ...domain.records import Record
 from ...domain.unit import Unit
 from ...nodes.cards import Card, Lookup
@@ -24,6 +25,7 @@ class ShownRow(ChangedRow, frozen=True):
     line: str = Field(description="The receipt's line about it. Empty if the receipt only counts it.")
     fate: Fate
     cells: dict[str, str] | None = Field(description="Its facts as they are now. Null if it is gone.")
+    category: str | None = Field(description="An entry's, as a key, unless it is a transfer.")
 
 
 class ShownProposal(BaseModel):
@@ -123,6 +125,7 @@ class _Showing:
             noun=Record.kinds[table].noun,
             line="" if place is None else lines.pop(place),
             fate=self.fates.of_row(batch, self.turn.received_at, row.name, row.revision),
+            category=now.category if isinstance(now, Entry) and now.kind != "transfer" else None,
             cells=now.cells(self.unit.voice) if now and place is not None else None,
         )
 

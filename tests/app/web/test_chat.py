@@ -1,6 +1,7 @@
 """Chat over HTTP."""
 
 import json
+import threading
 from base64 import b64encode
 from concurrent.futures import ThreadPoolExecutor
 
@@ -9,7 +10,9 @@ import pytest
 from daykeeper.app.web.runs import MAX_RUNS
 from daykeeper.tests.app.dev_server import eventually
 from daykeeper.tests.app.web.chatting import TALK, Slowly
+from daykeeper.tests.person import Person
 from daykeeper.tests.scripted_model import calls, says, stalls
+from daykeeper.tests.scripted_transcriber import ScriptedTranscriber, recording
 
 
 class Chat:
@@ -85,7 +88,7 @@ def test_a_receipt_tells_what_has_become_of_its_row(chat, ann):
     chat.say("lunch 28")
     assert seen() == ("standing", "possible", "CN¥28.00")
     chat.say("make it 30")
-    assert (seen(), chat.card()["rows"][0]["was"]) == (("changed", None, "CN¥30.00"), "CN¥28.00")
+    assert (seen(), chat.card()["rows"][0]["was"]) == (("changed", None, "CN¥30.00"), "lunch CN¥28.00")
     chat.say("delete it")
     assert seen() == ("deleted", None, None)
     ann.say("undo")
@@ -217,8 +220,8 @@ def test_a_message_that_is_stopped_before_it_arrives_does_nothing(chat, ann):
 
 def test_many_turns_waiting_on_a_model_leave_the_server_free(with_model, model, serve):
     waiting = [with_model()]
-    server, person = serve(waiting[0].keeper), type(waiting[0])
-    waiting += [person.new(server.keeper) for _ in range(3)]
+    server = serve(waiting[0].keeper)
+    waiting += [Person.new(server.keeper) for _ in range(3)]
     model.respond = lambda _: stalls()
     chats = [Chat(server.client(each), each) for each in waiting]
     messages = [(chat, {"thread": f"{chat.thread}/{n}", "id": "m"}) for chat in chats for n in range(MAX_RUNS)]
@@ -227,10 +230,32 @@ def test_many_turns_waiting_on_a_model_leave_the_server_free(with_model, model, 
     eventually(lambda: len(model.requests) == len(messages))
 
     assert chats[0].post("lunch 28").json()["error"]["code"] == "chat.too_many"
-    other = person.new(server.keeper)
+    other = Person.new(server.keeper)
     assert Chat(server.client(other), other).say("lunch 28")["routes"] == ["ledger"]
     for chat, message in messages:
         chat.say("", path="stop", **message)
+
+
+def test_recordings_that_wait_for_their_transcripts_leave_the_server_free(new_keeper, serve):
+    arrived, may_answer = [], threading.Event()
+
+    class Slow(ScriptedTranscriber):
+        def answer(self, request):
+            arrived.append(request)
+            may_answer.wait(120)
+            return 200, {"text": "thanks"}
+
+    with Slow() as transcriber:
+        server = serve(new_keeper(**transcriber.settings))
+        *speakers, typist = (Chat(server.client(each), each) for each in [Person.new(server.keeper) for _ in "1234"])
+        try:
+            for n, chat in enumerate(speakers * 11):  # One more than the most threads that a loop ever has.
+                sound = {"media_type": "audio/wav", "base64": b64encode(recording("wav", pitch=200 + n)).decode()}
+                next(chat.events("", files=[sound]))
+            eventually(lambda: len(arrived) == 33)
+            assert typist.say("lunch 28")["routes"] == ["ledger"]
+        finally:
+            may_answer.set()
 
 
 def test_conversations_are_searched_renamed_deleted_and_brought_back(api, ann):

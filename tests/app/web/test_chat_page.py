@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from daykeeper.domain.conversations import turns
 from daykeeper.tests.app.dev_server import eventually
 from daykeeper.tests.app.web.browsing import look
 from daykeeper.tests.app.web.chatting import TALK, Slowly
@@ -260,3 +261,48 @@ def test_conversations_are_found_renamed_and_deleted(visit, bob, screen):
     button(page, "Undo").click()
     eventually(lambda: "Lisbon" in bob.call("conversation_list").text)
     assert len(bob.amounts()) == 3
+
+
+@pytest.mark.parametrize("screen", ["phone"])
+def test_without_a_model_it_offers_examples_and_charts_every_day(visit, bob):
+    for text in ("rent 900 on June 1", "taxi 30 on June 4", "lunch 12"):
+        bob.say(text, thread="earlier")
+    page = visit(bob, "/chat/new")
+    expect(say(page, "write me a poem")).to_contain_text("takes a language model")
+    say(page, "help").get_by_role("link", name="lent Sam 40").click()
+    expect(box(page)).to_have_value("lent Sam 40")
+    look(page, "chat-help")
+    chart = say(page, "spending by day this month").get_by_role("slider")
+    chart.press("ArrowRight")
+    expect(chart).to_have_attribute("aria-valuetext", "Jun 2: $0.00")
+    say(page, "uber 18")
+    look(page, "chat-trend")
+
+
+@one_size
+def test_a_turn_that_was_cut_off_long_ago_waits_to_be_finished(visit, bob, clock):
+    bob.say("lunch 12")
+    with bob.keeper.unit(bob.id) as unit:
+        turns.begin(unit.connection, bob.id, bob.thread(), "m2", "dinner 31", unit.moment)
+    clock.advance(hours=1)
+    page = visit(bob, "/chat")
+    expect(page.get_by_text("interrupted")).to_be_visible()
+    assert bob.amounts() == ["12.00"]
+    button(page, "Finish it").click()
+    expect(reply(page, 1)).to_contain_text("$31.00")
+
+
+@one_size
+def test_a_long_conversation_opens_at_its_end_and_goes_back_without_a_jump(visit, bob):
+    for amount in range(1, 36):
+        bob.say(f"coffee {amount}")
+    page = visit(bob, "/chat")
+    expect(page.get_by_text("coffee 35", exact=True)).to_be_in_viewport()
+    button(page, "Earlier messages").click()
+    expect(page.locator(".said")).to_have_count(35)
+    expect(page.get_by_text("coffee 6", exact=True)).to_be_in_viewport()
+    button(page, "Go to the latest message").click()
+    expect(page.get_by_text("coffee 35", exact=True)).to_be_in_viewport()
+
+    write(page, "start a new conversation")
+    expect(page.locator(".welcome")).to_be_visible()

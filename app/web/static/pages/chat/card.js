@@ -1,30 +1,21 @@
 // Which card a piece of a reply gets.
 
-import { h, Icon, Markdown, Notice, t, user } from "../../kit.js";
+import { h, Icon, Markdown, Notice, t } from "../../kit.js";
+import { Help, NeedsModel } from "./advice.js";
 import { Proposal, Question } from "./asking.js";
 import { Receipt } from "./receipt.js";
 import { hasOwnCard, Result } from "./result.js";
 
 /** `answer` sends a button's message, if this reply is still the one that awaits one. */
-export function Card({ card, alone, answer, busy }) {
+export function Card({ card, alone, isLast, answer, busy }) {
   if (card.proposal_id) return h(Proposal, { card, answer, busy });
   if (card.status === "question") return h(Question, { card, answer, busy });
   if (card.status === "failed") return h(Notice, { kind: "warning" }, card.text);
   if (card.markdown) return h(Markdown, { tree: card.markdown });
   if (card.code === "voice.heard") return h("p.heard", h(Icon, { name: "microphone" }), card.text.replace("🎤", t("chat.heard")));
   if (card.code === "footnote") return null; // For plain text. Here the tool's own card names its sources.
-  if (card.code?.startsWith("model.needed")) return h(NeedsModel, { card, isAll: alone });
+  if (card.code?.startsWith("model.needed")) return h(NeedsModel, { card, alone, isLast });
+  if (card.code === "set.help") return h(Help, { text: card.text });
   if (!card.tool) return h("p.plain", card.text);
   return h(card.rows.some((row) => row.line) && !hasOwnCard(card.data) ? Receipt : Result, { card });
-}
-
-function NeedsModel({ card, isAll }) {
-  const example = (topic) => {
-    const say = t(`chat.welcome.${topic}.say`);
-    return h("a.chip.example", { href: `?${new URLSearchParams({ say })}` }, say);
-  };
-  const setUp = user.value.role === "admin" && [" ", h("a", { href: "/admin/model" }, t("chat.set_up_model"))];
-  // Where only a part of the message was left out, the reply's own words name that part.
-  const text = isAll ? t("chat.needs_model") : card.text;
-  return [h(Notice, { icon: "sparkle" }, text, setUp), isAll && h(".chips", ["record", "remind", "ask"].map(example))];
 }

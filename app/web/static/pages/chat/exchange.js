@@ -8,9 +8,9 @@ import { discard, send, stop } from "./outbox.js";
 const CLIP = /(?:^| )📎 /;
 
 /** `turn` is what the server has, and `message` what the outbox has. `busy` is whether the thread waits for a reply. */
-export function Exchange({ thread, turn, message, at, busy, onSend }) {
+export function Exchange({ thread, turn, message, at, isLast, busy, onSend }) {
   const answer = turn?.is_awaited && ((text) => onSend({ text, answers: turn.id }));
-  const shown = (card) => h(Card, { card, alone: turn.cards.length === 1, answer, busy });
+  const shown = (card) => h(Card, { card, alone: turn.cards.length === 1, isLast, answer, busy });
   const reply =
     turn?.reply != null
       ? [h(Lookups, { lookups: turn.lookups }), turn.cards.map(shown)]

@@ -1,6 +1,7 @@
 // The card of a change: its rows as they are now, and a stub with what was done, Edit and Undo.
 
 import { api, Badge, Button, h, Icon, t } from "../../kit.js";
+import { CategoryIcon } from "../../rows/entry.js";
 
 const ICONS = { entry: "ledger", reminder: "bell", memory: "memory", budget: "wallet", recurring: "repeat", note: "notes", conversation: "chat" };
 const EDITORS = {
@@ -29,15 +30,17 @@ export function Receipt({ card }) {
 function Row({ row, showsFate, children }) {
   const { amount, ...cells } = row.cells ?? {};
   const isLive = row.cells && row.fate !== "undone";
+  // A row that an undo brought back is not gone, so what is struck out is the change to it.
+  const isRestored = row.fate === "undone" && row.action !== "added";
   const [title, ...details] = !isLive
-    ? [partsOf(row)[1]]
+    ? [partsOf(row).slice(isRestored ? 0 : 1).join(" ")]
     : row.noun === "entry"
       ? [cells.note, cells.category, cells.date].filter(Boolean)
       : Object.values(cells).filter(Boolean);
   return h(
     "li.receipt-row",
     { class: !isLive && "gone" },
-    h("span.item-icon", h(Icon, { name: ICONS[row.noun] ?? "check" })),
+    h("span.item-icon", isLive && row.category ? h(CategoryIcon, row) : h(Icon, { name: ICONS[row.noun] ?? "check" })),
     h(
       ".grow",
       h("p.receipt-title", title),
@@ -60,7 +63,7 @@ function Since({ row }) {
 }
 
 function Edit({ row, children }) {
-  const edit = row.cells && EDITORS[row.noun];
+  const edit = row.cells && row.fate !== "undone" && EDITORS[row.noun];
   const label = children ? null : t("chat.edit_row", { number: numberOf(row) });
   return edit && h(Button, { kind: "quiet", small: true, icon: "edit", label, onclick: () => edit(numberOf(row)) }, ...(children ?? []));
 }

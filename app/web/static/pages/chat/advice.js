@@ -1,0 +1,25 @@
+// Replies that tell the user what to say. A tap on an example puts it in the box.
+
+import { h, Notice, t, user } from "../../kit.js";
+
+const example = (say) => h("a.chip.example", { href: `?${new URLSearchParams({ say })}` }, say);
+
+/** The text is laid out for a terminal: a topic in the first column, and examples between dots in the second. */
+export function Help({ text }) {
+  const parts = [];
+  for (const line of text.split("\n").filter(Boolean)) {
+    const [topic, examples] = line.split(/ {2,}/);
+    if (topic) parts.push({ topic, examples: [] });
+    parts.at(-1)?.examples.push(...(examples?.split(" · ") ?? []));
+  }
+  return parts.map(({ topic, examples }) =>
+    examples.length ? h(".help-topic", h("h2.card-title", topic), h(".chips", examples.map(example))) : h("p.plain", topic),
+  );
+}
+
+/** Where only a part of the message was left out, the reply's own words name that part. */
+export function NeedsModel({ card, alone, isLast }) {
+  const setUp = user.value.role === "admin" && [" ", h("a", { href: "/admin/model" }, t("chat.set_up_model"))];
+  const examples = ["record", "remind", "ask"].map((topic) => example(t(`chat.welcome.${topic}.say`)));
+  return [h(Notice, { icon: "sparkle" }, alone ? t("chat.needs_model") : card.text, setUp), alone && isLast && h(".chips", examples)];
+}
