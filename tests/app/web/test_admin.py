@@ -69,6 +69,7 @@ def test_a_token_cannot_make_a_way_in(server, ann, console):
 def test_the_last_administrator_stays_even_if_two_remove_each_other_at_once(console, server, ann, bob):
     assert code(console.patch(f"/users/{ann.id}", json={"role": "member"})) == "admin.last"
     assert code(console.delete(f"/users/{ann.id}")) == "admin.yourself"
+    assert code(server.browser(ann).post("/account/delete", json={"username": ann.id})) == "admin.last"
     pairs = [(server.client(ann), bob), (server.client(server.promote(bob)), ann)]
     with ThreadPoolExecutor() as pool:
         answers = pool.map(lambda pair: pair[0].patch(f"/admin/users/{pair[1].id}", json={"role": "member"}), pairs)

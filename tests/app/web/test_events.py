@@ -89,6 +89,13 @@ def test_a_payload_that_is_not_ours_is_ignored(api, ann):
     assert heard == [("memories", None)]
 
 
+def test_more_changes_than_a_stream_may_hold_become_a_refresh(api, ann, monkeypatch):
+    stream = Stream(api)
+    monkeypatch.setattr(events, "MAX_PENDING", 0)
+    ann.do("memory_save", content="likes tea")
+    assert stream.next() == REFRESH
+
+
 def test_streams_share_one_connection_and_outlive_a_restart_of_postgres(serve, new_keeper, tmp_path):
     keeper = new_keeper(database_url=None, home=tmp_path)
     ann, server = Person.new(keeper), serve(keeper)
