@@ -6,7 +6,7 @@ from functools import partial
 
 from ..domain.refusals import Refusal
 from ..domain.tasks.task import JOB
-from ..domain.tasks.tasks import Tasks
+from ..domain.tasks.tasks import Erased, Tasks
 from ..nodes.services import Services
 from ..storage.database import Database
 from ..storage.errors import DatabaseUnavailable
@@ -31,6 +31,8 @@ def runner(database: Database, services: Services) -> JobRunner:
 def _attempt(services: Services, job: Job) -> None:
     try:
         _run(services, job)
+    except Erased:
+        return
     except DatabaseUnavailable:
         if not job.stopped.is_set():  # Otherwise the process is closing, and has handed the job back.
             raise
@@ -38,8 +40,8 @@ def _attempt(services: Services, job: Job) -> None:
 
 def _run(services: Services, job: Job) -> None:
     assert job.user_id
-    owner = Context(user_id=job.user_id)
-    with services.unit(owner) as unit:
+    with services.unit(Context(user_id=job.user_id)) as unit:
+        Tasks(unit).check_kept(job)
         if not Tasks(unit).hold(job):
             return
         task, voice = Tasks(unit).numbered(job.payload), unit.voice
@@ -68,5 +70,5 @@ def _run(services: Services, job: Job) -> None:
         reason = voice.say("task.needs_yes") if outcome.status == "question" else outcome.text
         if only_once and outcome.code in ("call.timed_out", "call.crashed"):
             reason = voice.say("call.uncertain", tool=task.tool)
-    with services.unit(owner) as unit:
+    with services.executor.unit(replace(caller, now=services.clock())) as unit:
         Tasks(unit).finish(job, Status.FAILED, reason)

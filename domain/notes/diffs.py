@@ -5,7 +5,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-CONTEXT = 1
+CONTEXT = 2
+"""Lines, since the first beside a paragraph is blank."""
 _MARKS = {"kept": "  ", "removed": "- ", "added": "+ ", "gap": "  ⋯"}
 _MOST_COMPARED = 3000
 """Lines. Matching takes quadratic time, so past this the text is shown as replaced whole."""

@@ -10,6 +10,7 @@ from sqlalchemy.dialects.postgresql import insert
 from ...language.reader.reading import Choice
 from ...storage import jobs
 from ...storage.announcements import announce
+from ...storage.errors import StorageError
 from ...storage.jobs import Job, Status
 from ..delivery.firing import notify
 from ..journal import reserve_ids
@@ -23,6 +24,10 @@ MAX_STEPS = 200
 MAX_NOTICE = 1500
 
 _UNFINISHED = tasks.c.finished_at.is_(None)
+
+
+class Erased(StorageError):
+    """A task's user was deleted while it ran."""
 
 
 @dataclass(frozen=True)
@@ -78,6 +83,12 @@ class Tasks:
         if not self._set(task.id, status=Status.CANCELLED, finished_at=self.unit.moment):
             raise Refusal("task.over", line=self.numbered(task.id).line(self.unit.voice))
         return self.numbered(task.id)
+
+    def check_kept(self, job: Job) -> None:
+        """A user is made on first use, so a deleted one would come back unless this transaction is rolled back."""
+        this = select(tasks.c.id).where(tasks.c.user_id == self.unit.user.id, tasks.c.job_id == job.id)
+        if self.unit.connection.scalar(this) is None:
+            raise Erased
 
     def hold(self, job: Job) -> bool:
         """Whether the task is still this attempt's. If so, nothing can cancel it or take it over until the commit."""

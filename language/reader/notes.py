@@ -21,11 +21,12 @@ def read_note_request(clause: Clause, situation: Situation) -> Part | None:
             return part("conversation", clause, intent("note_list")) if is_draft or has("") else None
     if query := core.match("notes.search").slot("query"):
         return part("conversation", clause, intent("note_search", query=query)) if is_draft or has(query.text) else None
+    if core.match("notes.deleting"):
+        # Left to the later rules, "delete my notes" would delete memories.
+        return part("conversation", clause) if situation.focus.last_domain != "memory" and has("") else None
     tool, hit = core.classify("notes.tools")
     if not tool:
-        # Left to the later rules, "delete my notes" would delete memories.
-        unclear = core.match("notes.deleting") and situation.focus.last_domain != "memory" and has("")
-        return part("conversation", clause) if unclear else None
+        return None
     name = hit.slot("note").text
     # A number must not fall through to the memory that happens to have it.
     if not (has(name) or (name.isdecimal() and (is_draft or has("")))):

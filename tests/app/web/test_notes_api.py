@@ -9,7 +9,7 @@ def test_a_note_is_written_edited_compared_restored_and_deleted(api):
     late = api.patch("/notes/1", json={"text": "lost?"}, headers={"If-Match": str(first["revision"])})
     assert late.status_code == 412
     changes = [(each["kind"], each["text"]) for each in api.get("/notes/1/diff").json()["lines"]]
-    assert changes == [("kept", ""), ("removed", "socks"), ("added", "boots")]
+    assert changes == [("kept", "# Packing"), ("kept", ""), ("removed", "socks"), ("added", "boots")]
     api.post("/notes/1/restore", json={"version": 1})
     deletion = api.delete("/notes/1").json()
     assert api.get("/notes/1").status_code == 404

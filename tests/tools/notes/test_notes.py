@@ -134,7 +134,17 @@ def test_notes_are_handled_without_a_model(ann, message, tool, shown):
     assert "I am allergic to peanuts" in ann.memories()
 
 
-@pytest.mark.parametrize("message", ["delete it", "delete the first one", "delete my notes", "should I delete note 1?"])
+@pytest.mark.parametrize(
+    "message",
+    [
+        "delete it",
+        "delete the first one",
+        "delete my notes",
+        "delete my last note",
+        "删除这篇笔记",
+        "should I delete note 1?",
+    ],
+)
 def test_loose_words_after_a_note_delete_nothing_else(ann, message):
     ann.say("lunch 28")
     ann.do("memory_save", content="I am allergic to peanuts")

@@ -4,6 +4,9 @@ import sys
 import threading
 from datetime import UTC, datetime
 
+from sqlalchemy import select
+
+from daykeeper.domain.accounts import users
 from daykeeper.nodes.subagent import MAX_STEPS
 from daykeeper.tests.routes import to
 from daykeeper.tests.scripted_model import calls, calls_many, fails, says, stalls
@@ -67,6 +70,18 @@ def test_it_stops_at_its_own_budget(eve, model):
 def test_a_model_that_is_down_fails_the_task_with_the_reason(eve, model):
     model.script(fails(401))
     assert "refused the key" in run(eve)["text"]
+
+
+def test_a_user_who_is_deleted_meanwhile_does_not_come_back(eve, model):
+    def deleted_first(exchange):
+        eve.keeper.delete_user(eve.id)
+        calls("note_list")(exchange)
+
+    model.script(deleted_first)
+    eve.do("delegate", brief="look into it")
+    eve.keeper.run_jobs()
+    with eve.keeper.database.transaction() as connection:
+        assert (connection.scalars(select(users.c.id)).all(), len(model.requests)) == ([], 1)
 
 
 def test_outside_text_cannot_send_it_or_a_new_one_to_an_address_of_the_models_making(with_model, model):
