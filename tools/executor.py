@@ -23,6 +23,7 @@ from ..domain.calls.switches import Switch, read_switches
 from ..domain.conversations.secrets import HIDDEN, hide_url
 from ..domain.models.choice import model_settings
 from ..domain.refusals import Refusal
+from ..domain.tasks.tasks import Tasks
 from ..domain.text import is_storable
 from ..domain.unit import Unit
 from ..storage.database import Database
@@ -111,7 +112,10 @@ class Executor:
     def unit(self, caller: Caller, *, lock: bool = False) -> Iterator[Unit]:
         with self.database.transaction() as connection:
             user = self.accounts.user(connection, caller.context.user_id, caller.now, lock=lock)
-            yield Unit(connection, user.reading(caller.context.language), caller.now, caller.trace_id)
+            unit = Unit(connection, user.reading(caller.context.language), caller.now, caller.trace_id)
+            if caller.task:
+                Tasks(unit).check_kept(caller.task)
+            yield unit
 
     def _take_effect(self, caller: Caller, order: Order) -> Outcome:
         """Run a `confirm` tool, after the proposal's rows are committed. Its key is taken first: at most once."""
