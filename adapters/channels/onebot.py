@@ -6,9 +6,9 @@ import logging
 import re
 from base64 import b64decode
 from collections.abc import Iterator, Sequence
-from contextlib import closing, nullcontext, suppress
+from contextlib import closing, suppress
 from threading import Event
-from typing import Any
+from typing import Any, TypeGuard
 from urllib.parse import urlsplit
 
 from ...settings import Settings
@@ -92,10 +92,7 @@ class OneBot(Channel):
             return b64decode(found["base64"])
         if not _is_link(url := found.get("url")):
             raise Refused("no link")
-        own = urlsplit(url).netloc == urlsplit(self._url).netloc
-        # A caller of its own, since a connection that is already open is not checked.
-        with nullcontext() if own else public_only(self._networks), closing(Caller(per_second=10)) as caller:
-            return caller.file(url, follow_redirects=not own)
+        return self._caller.file(url) if urlsplit(url).netloc == urlsplit(self._url).netloc else self._public_file(url)
 
     def check(self) -> str:
         self._check_online()
@@ -104,6 +101,16 @@ class OneBot(Channel):
 
     def close(self) -> None:
         self._caller.close()
+
+    def _public_file(self, url: str) -> bytes:
+        """With a caller of its own, since a connection that is already open is not checked."""
+        with public_only(self._networks) as fence, closing(Caller(per_second=10)) as caller:
+            try:
+                return caller.file(url, follow_redirects=True)
+            except ChannelError:
+                if fence.refused:
+                    raise Refused("a private address") from None
+                raise
 
     def _check_online(self) -> None:
         if self._call("get_status").get("online") is False:
@@ -123,7 +130,7 @@ class OneBot(Channel):
         return answer.json.get("data") or {}
 
 
-def _is_link(url: object) -> bool:
+def _is_link(url: object) -> TypeGuard[str]:
     return isinstance(url, str) and url.startswith(("http://", "https://"))
 
 

@@ -43,7 +43,7 @@ def order_for(unit: Unit, data: str, key: str) -> Order:
         tool, fired = _TOOLS[action], unit.newest(Notification, occurrences.c.uid == UUID(uid), limit=1)
     except (KeyError, ValueError):
         raise Refusal("channel.stale_button") from None
-    found = fired and unit.newest(Reminder, reminders.c.uid == fired[0].reminder_uid, limit=1)
+    found = unit.newest(Reminder, reminders.c.uid == fired[0].reminder_uid, limit=1) if fired else []
     if not found:
         raise Refusal("channel.answered_already")
     reminder = found[0]

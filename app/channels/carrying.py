@@ -20,7 +20,7 @@ _LOOK_EVERY = 0.05
 async def reply_within_deadline(apps: ChatApps, channel: Channel, message: Incoming) -> str:
     """What the response should say, which may be nothing."""
     began = time.monotonic()
-    stored = await asyncio.to_thread(apps.take, channel, message, timedelta(seconds=2 * DEADLINE))
+    stored = await asyncio.to_thread(apps.take, channel, message, timedelta(seconds=PATIENCE + DEADLINE))
     if isinstance(stored, str):
         return stored
     carrier = _Carrier(apps, channel, stored)

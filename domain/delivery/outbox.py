@@ -105,7 +105,7 @@ def post(connection: Connection, fired: Sequence[Any], now: datetime) -> None:
         for owner_id, place, only in places
         if owner_id == user and only in (None, reminder)
     }
-    rows = [
+    rows: list[dict[str, Any]] = [
         dict(zip(("user_id", "destination_uid", "notification_id", "reminder_uid"), each, strict=True)) for each in owed
     ]
     if rows:

@@ -1,10 +1,14 @@
 import base64
+import io
 import random
+import wave
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy
 import pytest
 
 from daykeeper.adapters.audio import BadRecording, for_endpoint
+from daykeeper.domain.models.quotas import set_quota
 from daykeeper.tests.person import SHANGHAI, Person
 from daykeeper.tests.scripted_model import says
 from daykeeper.tests.scripted_transcriber import ScriptedTranscriber, recording
@@ -86,3 +90,19 @@ def test_a_mangled_recording_is_decoded_or_refused(format):
             assert for_endpoint(bytes(mangled))[0] == "wav"
         except BadRecording as error:
             assert str(error) == "damaged"
+
+
+@pytest.mark.parametrize("format", ["silk", "adts"])
+def test_decoding_keeps_the_pitch(format):
+    with wave.open(io.BytesIO(for_endpoint(recording(format, pitch=440))[1])) as sound:
+        samples = numpy.frombuffer(sound.readframes(sound.getnframes()), "<i2")
+        loudest = abs(numpy.fft.rfft(samples)).argmax() * sound.getframerate() / len(samples)
+    assert loudest == pytest.approx(440, abs=3)
+
+
+def test_a_user_with_no_quota_costs_no_transcription(mei, ears):
+    with mei.keeper.database.transaction() as connection:
+        set_quota(connection, mei.id, 0)
+    mei.say(spoken(recording()))
+    assert mei.state["cards"][0]["code"] == "model.no_quota"
+    assert ears.files == []

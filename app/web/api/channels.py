@@ -103,4 +103,4 @@ async def take_webhook(name: str, request: Request, keeper: Keeper) -> Response:
 
 
 def _shown(binding: Binding) -> BoundChat:
-    return BoundChat(**dict(binding) | {"name": binding.name or binding.identity})
+    return BoundChat.model_validate(dict(binding) | {"name": binding.name or binding.identity})

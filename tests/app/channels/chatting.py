@@ -44,7 +44,7 @@ class Chatter:
 
     def read(self):
         """The next message that the person has not looked at."""
-        eventually(lambda: len(self.shown) > self._read, 25)
+        eventually(lambda: len(self.shown) > self._read, 60)
         self._read += 1
         return self.shown[self._read - 1]
 

@@ -28,6 +28,7 @@ class WeChat(Platform):
     name = "wechat"
     takes_files = False
     voice_format = "amr"
+    seconds = 5
     verified = True
     """Only a verified account may send customer-service messages."""
 
@@ -63,7 +64,7 @@ class WeChat(Platform):
         self.allowance[who] = 5
         for _ in range(3):
             try:
-                response = self.hook(body.encode(), params=query, timeout=5)
+                response = self.hook(body.encode(), params=query, timeout=self.seconds)
             except httpx.TimeoutException:
                 self.timeouts += 1
                 continue
