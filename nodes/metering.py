@@ -51,23 +51,23 @@ class MeteredCall:
         result: AIMessage | ModelError | None = None
         try:
             result = self.model.ask(self.messages, self.tools, self._noting(on_text))
+            return result
         except ModelError as error:
             result = error
             raise
         finally:
             self._end(result)
-        return result
 
     async def aask(self, on_text: OnText | None = None) -> AIMessage:
         result: AIMessage | ModelError | None = None
         try:
             result = await self.model.aask(self.messages, self.tools, self._noting(on_text))
+            return result
         except ModelError as error:
             result = error
             raise
         finally:
             await asyncio.shield(asyncio.to_thread(self._end, result))
-        return result
 
     def _noting(self, on_text: OnText | None) -> Callable[[str], None] | None:
         def note(piece: str) -> None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from pydantic import BaseModel, Field
 from sqlalchemy import ColumnElement, Connection, Float, Select, Table, Text, case, cast, extract, func, select
@@ -70,7 +70,7 @@ class LoggedDelivery(BaseModel, frozen=True):
     at: datetime = Field(description="The next attempt while it is waiting, or else the last.")
 
 
-def turns_at(now: datetime) -> Select[Any]:
+def turns_at(now: datetime) -> Select:
     """An administrator sees a turn's words for as long as the audit log keeps any."""
     is_readable = (turns.c.received_at >= now - UNDO_WINDOW) & (turns.c.id > conversations.c.deleted_through)
     return select(
@@ -118,7 +118,7 @@ class Logs:
         query = query.select_from(deliveries.outerjoin(destinations, to).outerjoin(occurrences, of))
         return self._read(LoggedDelivery, deliveries, query, deliveries.c.error.is_not(None))
 
-    def _read(self, kind: type[Logged], table: Table, query: Select[Any], failed: ColumnElement[bool]) -> list[Logged]:
+    def _read(self, kind: type[Logged], table: Table, query: Select, failed: ColumnElement[bool]) -> list[Logged]:
         if self.before is not None:
             query = query.where(table.c.id < self.before)
         if self.user_id:

@@ -5,7 +5,7 @@ from datetime import date, datetime, time, timedelta
 from typing import Any
 
 from pydantic import BaseModel, Field
-from sqlalchemy import ColumnElement, Connection, Text, func, select
+from sqlalchemy import ColumnElement, Connection, Select, Text, func, select
 
 from ..conversations.turns import turns
 from ..models.log import model_calls
@@ -72,7 +72,7 @@ class _Period:
     start: datetime
 
     def by(self, of_turn: ColumnElement[Any] | None, of_call: ColumnElement[Any]) -> dict[str, Share]:
-        queries = [select(of_call.label("name"), *_TOKENS).where(model_calls.c.made_at >= self.start)]
+        queries: list[Select] = [select(of_call.label("name"), *_TOKENS).where(model_calls.c.made_at >= self.start)]
         if of_turn is not None:
             queries.append(select(of_turn.label("name"), *_TURNS).where(self._answered))
         found: dict[str, dict[str, Any]] = {}
@@ -82,8 +82,8 @@ class _Period:
         return {name: Share(**figures) for name, figures in found.items()}
 
     def latency(self, which: ColumnElement[bool]) -> Latency | None:
-        shares = (func.percentile_cont(share).within_group(TURN_LATENCY) for share in (0.5, 0.95))
-        median, p95 = self.connection.execute(select(*shares).where(self._answered, which)).one()
+        half, most = (func.percentile_cont(share).within_group(TURN_LATENCY) for share in (0.5, 0.95))
+        median, p95 = self.connection.execute(select(half, most).where(self._answered, which)).one()
         return None if median is None else Latency(median_ms=median, p95_ms=p95)
 
     @property

@@ -48,7 +48,7 @@ def test_a_model_is_tested_and_saved_and_what_it_then_saw_is_in_the_log(console,
     model.respond = lambda request: route if '"route"' in json.dumps(request["tools"]) else says("Knock knock.")
     bob.say("lunch 28")
     bob.say(MARKUP)
-    page.get_by_role("link", name="Audit log").click()
+    page.get_by_role("link", name="Audit", exact=True).click()
     page.get_by_role("button", name=MARKUP).click()
     page.get_by_text("Planning and replying").click()
     expect(page.get_by_role("dialog")).to_contain_text(model.requests[-1]["messages"][0]["content"])
