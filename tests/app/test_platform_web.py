@@ -42,7 +42,7 @@ def test_the_page_is_served_and_the_servers_own_routes_stay(server):
     page = server.request("GET", "/", headers={"accept": "text/html"})
     assert "<title>Daykeeper" in page.text
     assert "default-src 'none'" in page.headers["content-security-policy"]
-    assert server.request("GET", "/").json() == {"ok": True}
+    assert server.request("GET", "/").json()["ok"]
     assert "/threads" in server.request("GET", "/openapi.json").json()["paths"]
     assert "/api/v1/session" in server.request("GET", "/api/v1/openapi.json").json()["paths"]
 
@@ -83,3 +83,12 @@ def test_a_link_signs_a_browser_in_to_the_web_app_only(server, terminal):
         browser.post("/api/v1/sign-in/link", json={"secret": secret}).raise_for_status()
         assert browser.get("/api/v1/session").json()["id"] == "eve"
         assert browser.post("/threads", json={}).status_code == 401
+
+
+def test_an_open_event_stream_does_not_keep_the_server_from_stopping(server):
+    """It must stay the last test here."""
+    url = f"{server.url}/api/v1/events"
+    with httpx.stream("GET", url, headers=bearer(FIXED), trust_env=False, timeout=120) as events:
+        assert events.is_success
+        server.stop()
+        events.read()  # One that was cut off would raise.

@@ -7,7 +7,6 @@ import pytest
 import schemathesis
 from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis.strategies import one_of
-from schemathesis.errors import FailureGroup
 from schemathesis.specs.openapi.checks import response_schema_conformance
 
 from daykeeper.tests.app.web.lives import full_life
@@ -54,7 +53,7 @@ def test_no_request_gives_a_5xx_or_an_answer_unlike_its_description(server):
                 case.validate_response(
                     answer, checks=[schemathesis.checks.not_a_server_error, response_schema_conformance]
                 )
-            except FailureGroup as failure:
+            except BaseExceptionGroup as failure:
                 faults.append(f"{operation.label} {answer.status_code} {case.body!r:.300} {failure.exceptions[0]}")
 
     print(len(operations), "operations:", dict(statuses))
