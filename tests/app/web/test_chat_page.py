@@ -306,3 +306,18 @@ def test_a_long_conversation_opens_at_its_end_and_goes_back_without_a_jump(visit
 
     write(page, "start a new conversation")
     expect(page.locator(".welcome")).to_be_visible()
+
+
+@pytest.mark.parametrize("screen", ["phone"])
+def test_questions_are_looked_up_in_the_knowledge_bases_that_are_on(visit, bob, tmp_path):
+    (tmp_path / "boiler.md").write_text("# Boiler\n\nThe boiler pressure should be 1.5 bar.", encoding="utf-8")
+    assert bob.keeper.add_documents(bob.id, "House", tmp_path).ok
+    page = visit(bob, "/chat", theme="dark")
+    expect(button(page, "Knowledge bases")).to_be_visible()
+    expect(say(page, "what should the boiler pressure be?")).to_contain_text("1.5 bar")
+    button(page, "Knowledge bases").click()
+    page.get_by_role("switch", name="House").uncheck()
+    look(page, "chat-knowledge")
+    page.keyboard.press("Escape")
+    expect(button(page, "Knowledge bases")).to_be_focused()
+    expect(say(page, "what should the boiler pressure be?")).not_to_contain_text("1.5 bar")
