@@ -3,7 +3,7 @@
 import datetime
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Annotated, get_args
+from typing import Annotated, Any, get_args
 
 from fastapi import APIRouter, Depends, Query, Response
 from pydantic import Field
@@ -55,7 +55,7 @@ class EntryChange(Body):
     account: str | None = None
     to_account: str | None = None
 
-    def arguments(self) -> dict[str, object]:
+    def arguments(self) -> dict[str, Any]:
         return self.model_dump(exclude={"date"}, exclude_none=True) | {"when": self.date and self.date.isoformat()}
 
 
@@ -93,7 +93,7 @@ Filtered = Annotated[Filters, Depends()]
 def list_entries(keeper: Keeper, visitor: Visitor, filters: Filtered, paging: Paging) -> Page[EntryRow]:
     """The latest day first."""
     with keeper.unit(visitor.context) as unit:
-        after = paging.after(tuple[Day, RowId])
+        after = paging.after(tuple[Day, int])
         found = browse(unit, filters.search, filters.period, after, paging.limit + 1)
         return paging.page([EntryRow.of(unit, each) for each in found], key=lambda row: (row.date, row.id))
 

@@ -21,7 +21,7 @@ from ...files import MAX_MEGABYTES, format_of
 from ..bodies import accepts
 from ..dependencies import Keeper, Visitor
 from ..paging import Page, Paging
-from ..rows import Body, Phrase, Row, RowId
+from ..rows import Body, Phrase, Row
 from ..transfers import FILE_BODY, Upload
 from ..writes import Receipt, Writer
 from .entries import EntryRow
@@ -117,7 +117,7 @@ def import_file(file: Upload, options: Chosen, writer: Writer, visitor: Visitor)
 @router.get("/ledger/duplicates")
 def list_duplicates(keeper: Keeper, visitor: Visitor, paging: Paging) -> Page[Duplicate]:
     """Imported rows that resemble an entry. They are not counted until they are kept."""
-    after = paging.after(RowId) or 0
+    after = paging.after(int) or 0
     with keeper.unit(visitor.context) as unit:
         waiting = sorted((each for each in open_matches(unit) if each[0].id > after), key=lambda each: each[0].id)
         rows = [Duplicate(**dict(m), entry=e and EntryRow.of(unit, e)) for m, e in waiting[: paging.limit + 1]]

@@ -84,7 +84,7 @@ def list_memories(
             ranked = [each["id"] for each in hits] + [hit.memory.id for hit in past]
             found = _matches(unit, q, ranked, where, limit)
         else:
-            where += [memories.c.id < after] if (after := paging.after(RowId)) is not None else []
+            where += [memories.c.id < after] if (after := paging.after(int)) is not None else []
             found = unit.newest(Memory, *where, limit=limit + 1)
         return paging.page([MemoryRow.of(unit, each) for each in found], key=lambda row: row.id)
 

@@ -100,7 +100,7 @@ def list_reminders(
     with keeper.unit(visitor.context) as unit:
         where = [_having(unit, status)] if status else []
         where += [has_words(reminders.c.text, q)] if q else []
-        where += [reminders.c.id < after] if (after := paging.after(RowId)) is not None else []
+        where += [reminders.c.id < after] if (after := paging.after(int)) is not None else []
         found = unit.newest(Reminder, *where, limit=paging.limit + 1)
         return paging.page([ReminderRow.of(unit, each) for each in found], key=lambda row: row.id)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from daykeeper.domain.pictures import Box, read_slip
+from daykeeper.tests.app.web.served import Served
 from daykeeper.tests.person import Person
 from daykeeper.tests.scripted_model import says
 
@@ -91,3 +92,17 @@ def test_a_vision_model_reads_first_and_ocr_stands_in(with_model, model, printed
 def test_a_caption_without_an_amount_names_the_receipt(bob, printed, block):
     bob.say([{"type": "text", "text": "I bought lunch"}, block(printed(*CAFE), "r.png")])
     assert [(each["note"], each["amount"]) for each in bob.export()["ledger"]] == [("lunch", "8.64")]
+
+
+def test_a_photo_sent_over_http_asks_for_its_total_and_is_booked_once(keeper, bob, printed):
+    photo = printed("Corner Cafe", "06/05/2027 12:10", "Soup\t8.00", "Tea\t2.00")
+    with Served(keeper) as server:
+        api = server.client(bob)
+
+        def send(**options):
+            query = {"name": "photo.png", **options}
+            return api.post("/imports", content=photo, params=query, headers={"Idempotency-Key": "k"}).json()
+
+        assert send()["error"]["details"]["option"] == "amount"
+        assert send(amount="10") == send(amount="10")
+    assert bob.amounts() == ["10.00"]

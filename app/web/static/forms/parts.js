@@ -1,6 +1,6 @@
 // Fields and buttons that several forms have.
 
-import { Button, Field, h, hasWords, t, useLoad, user } from "../kit.js";
+import { Button, Field, h, hasWords, Icon, t, useLoad, user } from "../kit.js";
 
 const USUAL_CURRENCIES = ["CNY", "USD", "EUR", "GBP", "JPY", "HKD"];
 
@@ -38,8 +38,8 @@ export function DeleteButton({ label = t("common.delete"), onclick }) {
   return h(Button, { kind: "danger", onclick }, label);
 }
 
-export function MoreFields({ open, children }) {
-  return h("details.more-fields", { open }, h("summary", t("forms.more")), h(".stack", children));
+export function MoreFields({ label = t("forms.more"), children, ...rest }) {
+  return h("details.more-fields", rest, h("summary", label, h(Icon, { name: "down" })), h(".stack", children));
 }
 
 /** Options whose labels are the words under one key. */

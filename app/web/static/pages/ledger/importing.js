@@ -1,6 +1,6 @@
 // One file on its way in: what importing it would do, the columns that it is read by, and the import itself.
 
-import { choices } from "../../forms/parts.js";
+import { choices, MoreFields } from "../../forms/parts.js";
 import { bodyOf } from "../../forms/picker.js";
 import { api, Button, Field, Form, format, h, Icon, Loading, messageOf, newId, Notice, t, Table, useEffect, useMemo, useState } from "../../kit.js";
 
@@ -80,9 +80,8 @@ function Mapping({ outline, open, options, choose }) {
   }
   const setting = ([name, values]) => select(name, t(`ledger.import.${name}.label`), t("forms.automatic"), choices(`ledger.import.${name}`, values));
   return h(
-    "details.more-fields",
-    { open: useMemo(() => open, []) || open },
-    h("summary", t("ledger.import.mapping")),
+    MoreFields,
+    { label: t("ledger.import.mapping"), open: useMemo(() => open, []) || open },
     h(
       ".ledger-mapping",
       ["date", "amount", "note"].map(column),

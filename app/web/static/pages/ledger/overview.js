@@ -2,7 +2,7 @@
 
 import { Bars } from "../../charts/bars.js";
 import { Trend } from "../../charts/trend.js";
-import { categoryName } from "../../forms/parts.js";
+import { categoryName, MoreFields } from "../../forms/parts.js";
 import { format, h, loaded, Segmented, setQuery, t, useLoad, useState, useWide } from "../../kit.js";
 import { colourOf } from "../../rows/entry.js";
 import { Figure } from "./figure.js";
@@ -36,10 +36,10 @@ function Totals({ data, others, filters, period }) {
       h(Bars, { label: t("ledger.by_category"), points: byCategory(categories, shown.currency), onPick: (point) => setQuery({ category: point.key }) }),
   ];
   return [
-    h(".pair", figure(FIGURES[kind]), !filters.kind && figure("income")),
+    h(".pair", figure(FIGURES[kind]), (!Object.keys(filters).length || (kind === "expense" && totals.some((each) => Number(each.income)))) && figure("income")),
     data.converted && h(Conversion, data.converted),
     // Above the entries they are folded away, or they would push the first entry off the screen.
-    charts?.some(Boolean) && h("details.more-fields.ledger-charts", { open: wide }, h("summary", t("ledger.charts")), h(".stack", charts)),
+    charts?.some(Boolean) && h(MoreFields, { label: t("ledger.charts"), class: "ledger-charts", open: wide }, charts),
   ];
 }
 
@@ -54,7 +54,8 @@ function alongTime({ start, end, by }, { parts, currency }) {
   const bounded = start > "1970-01-01" && Date.parse(end) - Date.parse(start) < MOST_MONTHS * 31 * 86_400_000;
   const [first, last] = bounded ? [start, format.addDays(end, -1)] : [days[0], days.at(-1)];
   const unit = by === "month" && shifted(around(first, by), MOST_MONTHS) <= around(last, by) ? "year" : by;
-  const tick = { day: { day: "numeric" }, month: { month: "short", year: first.slice(0, 4) === last.slice(0, 4) ? undefined : "2-digit" }, year: { year: "numeric" } }[unit];
+  const month = first.slice(0, 4) === last.slice(0, 4) ? { month: "short" } : { month: "numeric", year: "numeric" };
+  const tick = { day: { day: "numeric" }, month, year: { year: "numeric" } }[unit];
   const points = [];
   for (let key = around(first, unit); key <= around(last, unit); key = shifted(key, 1, unit)) {
     const value = days.filter((day) => day.startsWith(key)).reduce((sum, day) => sum + Number(parts[day]), 0);
