@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cache, cached_property
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
-from sqlalchemy import ColumnElement, Connection, Select, bindparam, select
+from sqlalchemy import JSON, ColumnElement, Connection, Select, bindparam, func, select
 
 from ..language import Direction, When, read_time
 from ..language.reader.reading import Choice
@@ -18,6 +18,7 @@ from .refusals import Refusal, Unclear
 
 MAX_CHOICES = 8
 
+S = TypeVar("S", bound=Record)
 Scope = Literal["one", "latest", "all"]
 
 
@@ -72,6 +73,11 @@ class Unit:
         """All of the user's rows of a kind, oldest first."""
         return [kind(**row) for row in self.connection.execute(_every(kind), {"user": self.user.id}).mappings()]
 
+    def every_of(self, first: type[R], second: type[S]) -> tuple[list[R], list[S]]:
+        """`every` for two kinds in one statement. The rows travel as JSON, so neither kind may hold an amount."""
+        ones, others = self.connection.execute(_every_of(first, second), {"user": self.user.id}).one()
+        return [first(**row) for row in ones], [second(**row) for row in others]
+
     def newest(self, kind: type[R], *where: ColumnElement[bool], limit: int | None) -> list[R]:
         return self.find(kind, *where, order=[kind.table.c.id.desc()], limit=limit)
 
@@ -95,3 +101,9 @@ class Unit:
 @cache
 def _every(kind: type[Record]) -> Select[Any]:
     return select(kind.table).where(kind.table.c.user_id == bindparam("user")).order_by(kind.table.c.id)
+
+
+@cache
+def _every_of(*kinds: type[Record]) -> Select[Any]:
+    as_json = (_every(kind).with_only_columns(func.to_json(kind.table.table_valued())) for kind in kinds)
+    return select(*(func.to_json(func.array(rows.scalar_subquery()), type_=JSON) for rows in as_json))

@@ -105,7 +105,7 @@ class Categories:
 
 
 def learned_categories(unit: Unit) -> Categories:
-    return Categories(unit.every(OwnCategory), unit.every(Lesson))
+    return Categories(*unit.every_of(OwnCategory, Lesson))
 
 
 def learn(unit: Unit, corrections: Sequence[tuple[Entry, Entry]]) -> None:

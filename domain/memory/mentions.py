@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Index, Table, Uuid, any_, func, select, text
+from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Index, Table, Uuid, any_, bindparam, func, select, text
 from sqlalchemy.dialects.postgresql import ARRAY, insert
 
 from ...storage.schema import metadata
@@ -22,22 +22,29 @@ mentions = Table(
     Index("memory_mentions_waiting", "user_id", "turn_id", postgresql_where=text("NOT processed")),
 )
 
+_adding = insert(mentions).values(processed=True)
+_MENTION = _adding.on_conflict_do_update(
+    constraint=mentions.primary_key,
+    set_={
+        "memory_uids": mentions.c.memory_uids + _adding.excluded.memory_uids,
+        "processed": mentions.c.processed | bindparam("now_processed"),
+    },
+)
+_MESSAGE = select(turns.c.text).where(turns.c.id == bindparam("turn"))
+
 
 def mention(unit: Unit, turn_id: int | None, named: Sequence[Memory], *, processed: bool = True) -> None:
     """`processed` is False for a look-up, after which the message may still have something to teach."""
     if turn_id is None:
         return
     row = {"turn_id": turn_id, "user_id": unit.user.id, "memory_uids": [each.uid for each in named]}
-    adding = insert(mentions).values(processed=True, **row)
-    again = {"memory_uids": mentions.c.memory_uids + adding.excluded.memory_uids}
-    again |= {"processed": adding.excluded.processed} if processed else {}
-    unit.connection.execute(adding.on_conflict_do_update(constraint=mentions.primary_key, set_=again))
+    unit.connection.execute(_MENTION, row | {"now_processed": processed})
 
 
 def message_of(unit: Unit, turn_id: int | None) -> str:
     if turn_id is None:
         return ""
-    return unit.connection.execute(select(turns.c.text).where(turns.c.id == turn_id)).scalar_one()
+    return unit.connection.execute(_MESSAGE, {"turn": turn_id}).scalar_one()
 
 
 def forgotten_turns(unit: Unit, thread_id: str, since: datetime) -> set[tuple[datetime, str]]:

@@ -5,6 +5,8 @@ from datetime import date, datetime, time, timedelta
 from typing import Any, Literal
 from zoneinfo import ZoneInfo
 
+from sqlalchemy import bindparam, select
+
 from ...language.wording import Voice
 from ..refusals import Refusal
 from ..unit import Unit
@@ -15,6 +17,17 @@ LONGEST = timedelta(days=366 * 50)
 MOST_ITEMS = 100_000
 
 _ANY_ZONE = timedelta(days=2)
+_MAY_BE_ON = (
+    select(reminders)
+    .where(
+        reminders.c.user_id == bindparam("user"),
+        reminders.c.start < bindparam("latest"),
+        reminders.c.repeat.is_not(None) | reminders.c.calendar.is_not(None) | (reminders.c.start >= bindparam("start")),
+        reminders.c.last.is_(None) | (reminders.c.last >= bindparam("earliest")),
+        ~reminders.c.paused,
+    )
+    .order_by(reminders.c.id)
+)
 
 
 @dataclass(frozen=True)
@@ -46,13 +59,10 @@ def agenda(unit: Unit, first: date, end: date) -> list[Item]:
     """From the first day up to, but without, `end`, in order."""
     if not timedelta(0) < end - first <= LONGEST:
         raise Refusal("agenda.bad_period", years=LONGEST.days // 366)
-    zone, columns = unit.user.zone, reminders.c
-    start, stop = (datetime.combine(day, time(), zone) for day in (first, end))
-    once = columns.repeat.is_(None) & columns.calendar.is_(None)
-    within = (columns.start < stop + _ANY_ZONE) & (~once | (columns.start >= start))
-    unfinished = columns.last.is_(None) | (columns.last >= start - _ANY_ZONE)
+    start, stop = (datetime.combine(day, time(), unit.user.zone) for day in (first, end))
+    period = {"user": unit.user.id, "start": start, "earliest": start - _ANY_ZONE, "latest": stop + _ANY_ZONE}
     items = []
-    for reminder in unit.find(Reminder, within, unfinished, ~columns.paused, order=[columns.id], limit=None):
+    for reminder in [Reminder(**row) for row in unit.connection.execute(_MAY_BE_ON, period).mappings()]:
         slack = _ANY_ZONE if reminder.calendar else timedelta(0)
         found = (_item(unit, reminder, event) for event in reminder.events(start - slack, stop + slack))
         items += [item for item in found if first <= item.start.date() < end]

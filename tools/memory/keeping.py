@@ -73,5 +73,6 @@ def written(call: Call, changed: list[Memory]) -> list[Memory]:
 
 
 def retired(call: Call, replaced: Sequence[Memory]) -> list[str]:
-    mention(call.unit, call.caller.turn_id, replaced)
+    if replaced:
+        mention(call.unit, call.caller.turn_id, replaced)
     return [call.voice.say("memory.replaced", line=each.line(call.voice)) for each in replaced]
