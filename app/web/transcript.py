@@ -11,11 +11,13 @@ from sqlalchemy import RowMapping
 from ...domain.calls.proposals import LIFETIME, find_proposal
 from ...domain.conversations.history import is_last_reply
 from ...domain.fates import Fate, Fates
+from ...domain.knowledge.bases import Bases
 from ...domain.ledger.entries import Entry
 from ...domain.records import Record
 from ...domain.unit import Unit
 from ...nodes.cards import Card, Lookup
 from ...tools.declaration import Tool
+from ...tools.knowledge import search_tool
 from ...tools.receipts import ChangedRow
 from .markdown import Node, parse
 
@@ -97,7 +99,11 @@ class _Showing:
         )
 
     def _title(self, tool: str) -> str:
-        return self.unit.voice.title(tool, self.tools[tool].title if tool in self.tools else tool)
+        if tool in self.tools:
+            return self.unit.voice.title(tool, self.tools[tool].title)
+        # A knowledge base has its tool only in the runs that name it.
+        searches = (search_tool(base) for base in {each.base for each in Bases(self.unit).sources()})
+        return next((each.title for each in searches if each.name == tool), tool)
 
     def _card(self, card: Card, is_awaited: bool) -> ShownCard:
         lines = card.text.split("\n")

@@ -187,7 +187,7 @@ async def _events(
         await run.state()
         yield _event("turn", (await run_in_threadpool(_shown, keeper, visitor, message)).model_dump(mode="json"))
     except Exception as raised:  # noqa: BLE001 - the boundary, since the response's status has been sent
-        response = await answer(request, raised)
+        response = answer(request, raised)
         yield _event("error", {"status": response.status_code, **json.loads(bytes(response.body))})
 
 

@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from daykeeper.app.web.runs import MAX_RUNS
+from daykeeper.storage.errors import DatabaseUnavailable
 from daykeeper.tests.app.dev_server import eventually
 from daykeeper.tests.app.web.chatting import TALK, Slowly
 from daykeeper.tests.person import Person
@@ -210,6 +211,28 @@ def test_a_stop_ends_the_turn_and_frees_its_thread(eves, eve, model, serve, new_
     assert stopped["cards"][0]["code"] == "turn.stopped"
     assert list(events)[-1] == ("turn", stopped)
     assert eves.say("hi")["reply"] == "Hello."
+
+
+def test_a_failure_after_the_stream_began_is_its_last_event_and_the_message_can_be_sent_again(
+    chat, ann, keeper, monkeypatch
+):
+    def unavailable(*_):
+        raise DatabaseUnavailable("It is restarting.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(keeper.database.locks, "ahold", unavailable)
+        name, data = list(chat.events("lunch 28", id="m1"))[-1]
+    assert (name, data["status"], data["error"]["code"]) == ("error", 503, "http.unavailable")
+    assert list(chat.events("lunch 28", id="m1"))[-1][0] == "turn"
+    assert ann.amounts() == ["28.00"]
+
+
+def test_a_search_of_documents_is_titled_by_its_knowledge_base(chat, ann, tmp_path):
+    (tmp_path / "boiler.md").write_text("The boiler pressure should be 1.5 bar.", encoding="utf-8")
+    assert ann.keeper.add_documents(ann.id, "House", tmp_path).ok
+    bases = chat.client.get("/chat/options").json()["knowledge_bases"]
+    chat.say("what should the boiler pressure be?", knowledge_bases=bases)
+    assert chat.card()["title"] == "House"
 
 
 def test_a_message_that_is_stopped_before_it_arrives_does_nothing(chat, ann):
