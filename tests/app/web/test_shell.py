@@ -41,7 +41,7 @@ def test_an_update_keeps_focus_typed_text_and_scroll_even_when_rows_move(visit, 
     script = """
         const { h, store, useStore } = kit;
         window.names = store(["a", "b", "c"]);
-        const row = (name) => h("input", { key: name, "aria-label": name, value: "at first", style: { height: "5rem" } });
+        const row = (name) => h("input", { key: name, "aria-label": name, value: "old", style: { height: "5rem" } });
         const Rows = () => h("div.rows", { style: { height: "6rem", overflow: "auto" } }, useStore(names).map(row));
         mount(h(Rows), document.body.appendChild(document.createElement("div")));
     """
@@ -61,8 +61,9 @@ def test_money_and_days_follow_the_profile_and_not_the_device(visit, bob):
     page = visit(bob, "/settings", timezone_id="Asia/Tokyo")
     script = """
         const { format } = kit;
-        return [format.today(), format.dateTime("2027-06-10T01:30:00Z"), format.day("2027-06-07"), format.date("2026-12-31"),
-                format.money("90071992547409.93"), format.money("1200", "JPY"), format.money("5", "CAD")];
+        return [format.today(), format.dateTime("2027-06-10T01:30:00Z"), format.day("2027-06-07"),
+                format.date("2026-12-31"), format.money("90071992547409.93"), format.money("1200", "JPY"),
+                format.money("5", "CAD")];
     """
     shown = [each.replace("\u202f", " ") for each in with_kit(page, script)]
     assert shown[:4] == ["2027-06-08", "Tomorrow, 9:30 PM", "Yesterday", "Dec 31, 2026"]
