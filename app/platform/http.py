@@ -79,7 +79,7 @@ class _WebApp:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if (path := _path(scope)) and self._is_ours(path, Headers(scope=scope)):
-            await self._web(scope | {"path": path, "root_path": ""}, receive, send)
+            await self._web({**scope, "path": path, "root_path": ""}, receive, send)
         else:
             await self._app(scope, receive, send)
 

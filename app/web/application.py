@@ -14,6 +14,7 @@ from . import shell
 from .api import PREFIX, routers
 from .boundary import Boundary
 from .dependencies import administrator, signed_in
+from .described import DescribedApp
 from .errors import EXPECTED, ErrorBody, answer
 from .gate import Gate
 from .site import Site
@@ -28,14 +29,13 @@ def build_app(keeper: Daykeeper, hosts: Iterable[str] = ()) -> FastAPI:
     """`hosts` are names that it answers to, besides those in the settings."""
     site, open_routers = Site(keeper, hosts), routers("open_router")
     open_routes = [route for router in open_routers for route in iter_route_contexts(router.routes)]
-    app = FastAPI(
+    app = DescribedApp(
         title="Daykeeper",
         version=version("daykeeper"),
         docs_url=None,  # FastAPI's two viewers load their code from another host.
         redoc_url=None,
         redirect_slashes=False,
         responses=_ERRORS,
-        exception_handlers=dict.fromkeys(EXPECTED, answer),
         middleware=[
             Middleware(Boundary, site.metrics),
             Middleware(GZipMiddleware, compresslevel=5),
@@ -43,6 +43,8 @@ def build_app(keeper: Daykeeper, hosts: Iterable[str] = ()) -> FastAPI:
         ],
     )
     app.state.site = site
+    for kind in EXPECTED:
+        app.add_exception_handler(kind, answer)
     for router in open_routers:
         app.include_router(router)
     for router in routers("admin_router"):

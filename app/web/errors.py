@@ -88,7 +88,7 @@ def _problem(raised: Exception) -> Problem:
             return raised
         case HTTPException(status_code=status):
             problem = Problem(status, f"http.{_BY_STATUS.get(status, 'unreadable')}")
-            problem.headers = raised.headers
+            problem.headers = dict(raised.headers or {})
             return problem
         case RequestValidationError():
             return Problem(422, "http.invalid")

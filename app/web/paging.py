@@ -7,7 +7,7 @@ from functools import cache
 from typing import Annotated, Any, Generic, TypeVar
 
 from fastapi import Depends, Query
-from pydantic import BaseModel, Field, NonNegativeInt, TypeAdapter
+from pydantic import BaseModel, Field, TypeAdapter
 from pydantic_core import to_json
 
 from .errors import Problem
@@ -43,7 +43,9 @@ class PageRequest:
 
     def cut(self, everything: Sequence[T]) -> Page[T]:
         """A page of a short list that is at hand whole."""
-        start = self.after(NonNegativeInt) or 0
+        start = self.after(int) or 0
+        if start < 0:
+            raise Problem(422, "http.bad_cursor")
         return self.page(everything[start:], key=lambda _: start + self.limit)
 
 
