@@ -4,8 +4,8 @@ import sqlalchemy as sa
 from alembic import op
 from sqlalchemy.dialects import postgresql
 
-revision = "admin"
-down_revision = "0001"
+revision = "0003"
+down_revision = "0002"
 
 # Postgres delivers equal payloads of one transaction once, so an import of any size is one event for each table.
 _ANNOUNCING = """
