@@ -16,7 +16,6 @@ from ..adapters.embedders import choose_embedder
 from ..adapters.rates import Frankfurter
 from ..adapters.senders import Senders
 from ..adapters.transcriber import Transcriber
-from ..domain.access.erasure import erase, threads_of
 from ..domain.accounts import Accounts
 from ..domain.archive import export
 from ..domain.calls.audit import AuditRow, read_audit
@@ -46,9 +45,11 @@ from ..tools.registry import Registry, ToolSource
 from ..tools.repeats import repeated_proposal
 from .desk import Desk
 from .documents import Library, Progress
+from .erasure import delete_user
 from .files import File
 from .system import defaults_from
-from .workers import Workers, Workshop
+from .workers import Workers
+from .workshop import Workshop
 
 User = str | Context
 """A user's id, or a whole context where a call needs more."""
@@ -69,30 +70,13 @@ class Daykeeper:
         self.clock = clock or partial(datetime.now, UTC)
         self.database = Database(self.settings)
         self.registry = Registry(tools)
-        accounts = Accounts(defaults_from(self.settings))
-        self.models = ModelGate(self.database, accounts, self.settings, self.clock)
-
-        embedder = choose_embedder(self.settings)
-        meaning = embedder and Meaning(embedder, self.settings.embedding_threshold)
+        self.accounts = Accounts(defaults_from(self.settings))
+        self.models = ModelGate(self.database, self.accounts, self.settings, self.clock)
         self._desk = Desk(self.models, self.registry)
-        self.outside = outside = Outside(
-            self.settings,
-            Senders(self.settings.private_destinations),
-            Frankfurter(self.settings.rates_url),
-            self._desk,
-            self.models,
-            meaning=meaning,
-            agent=SubAgent(lambda: self._executor),
-        )
-        self._executor = Executor(self.database, accounts, self.registry, outside)
+        self.outside = self._outside()
+        self._executor = Executor(self.database, self.accounts, self.registry, self.outside)
         transcriber = Transcriber(self.settings) if self.settings.transcription_model else None
-        self._services = Services(
-            self._executor,
-            self.clock,
-            self.models,
-            self.settings.local_reader,
-            transcriber=transcriber,
-        )
+        self._services = Services(self._executor, self.clock, self.models, self.settings.local_reader, transcriber)
         self.threads = Threads(self._services, Checkpointer(self.database, STORED_TYPES), self.database.locks)
         self.channels = configured_channels(self.settings)
         self._workers = Workers(Workshop(self.database, self.threads.checkpointer, self._services, self.channels))
@@ -141,27 +125,34 @@ class Daykeeper:
         caller = self._caller(user, f"call-{sha256(order.key.encode()).hexdigest()[:32]}")
         return repeated_proposal(self._executor, caller, order) or self._executor.settle(caller, [order])[0]
 
+    def confirm(self, user: User, proposal_id: str) -> Outcome:
+        """Apply a proposal that `call` made."""
+        return self._executor.confirm(self._caller(user), proposal_id)[-1]
+
+    def reject(self, user: User, proposal_id: str) -> bool:
+        return self._executor.reject(self._caller(user), proposal_id)
+
     def available(self, user: User) -> list[Tool]:
         """The tools that this user may call."""
         with self._executor.unit(caller := self._caller(user)) as unit:
             return self._executor.available(unit, caller)
 
-    def confirm(self, user: User, proposal_id: str) -> Outcome:
-        """Apply a proposal that `call` made."""
-        return self._executor.confirm(self._caller(user), proposal_id)[-1]
+    def switch(self, tool: str, *, percent: int = 100, successor: str | None = None) -> None:
+        """For every process: give a tool to a share of users (0 is off), or retire it in favour of another."""
+        if not 0 <= percent <= 100:
+            raise ValueError("percent must be from 0 to 100.")
+        with self.database.transaction() as connection:
+            set_switch(connection, Switch(tool, percent, successor))
 
     def open_file(self, user: User, name: str, content: bytes) -> tuple[Tool, Any]:
         """The tool that imports a file, and its first argument. Raises Refusal for one that cannot be read."""
         return self._desk.open(self._caller(user), name, content)
 
-    def reject(self, user: User, proposal_id: str) -> bool:
-        return self._executor.reject(self._caller(user), proposal_id)
-
     def import_file(self, user: User, path: str | PathLike[str], **options: Any) -> Outcome:
         """Import a file, whole or not at all. It can be undone. `options` are arguments of its format's tool."""
         try:
             file = File.at(Path(path))
-            tool, content = self._desk.open(self._caller(user), file.name, file.content)
+            tool, content = self.open_file(user, file.name, file.content)
         except Refusal as refusal:
             with self.unit(user) as unit:
                 return failure(Order(tool="import_file"), None, refusal, unit.voice)
@@ -177,6 +168,10 @@ class Daykeeper:
         """Re-index now what has changed, as the workers do every five minutes. Returns how many files that was."""
         return Library(self._services, _context(user), progress).refresh()
 
+    def unit(self, user: User, *, lock: bool = False) -> AbstractContextManager[Unit]:
+        """A transaction for reading one user's data. Changes go through `call`."""
+        return self._services.unit(_context(user), lock=lock)
+
     def export(self, user: User) -> dict[str, Any]:
         """All of one user's data, as JSON values."""
         with self.unit(user, lock=True) as unit:
@@ -184,14 +179,7 @@ class Daykeeper:
 
     def delete_user(self, user: User) -> None:
         """Erase a user and all that is theirs. It cannot be undone."""
-        with self.unit(user) as unit:
-            threads = threads_of(unit.connection, unit.user.id)
-        # Checkpoints go first: if this is cut off, the user is still there to name them for a second try.
-        for thread_id in threads:
-            with self.threads.locks.hold(thread_id):  # A turn that is running would save its own afterwards.
-                self.threads.checkpointer.delete_thread(thread_id)
-        with self.unit(user, lock=True) as unit:
-            erase(unit.connection, unit.user.id)
+        delete_user(self.threads, _context(user))
 
     def inbox(self, user: User) -> list[str]:
         """The fired reminders that have not been shown yet, worded. Each is returned once."""
@@ -202,13 +190,6 @@ class Daykeeper:
         """The user's latest tool calls, oldest first."""
         with self.unit(user) as unit:
             return read_audit(unit.connection, unit.user.id, limit)
-
-    def switch(self, tool: str, *, percent: int = 100, successor: str | None = None) -> None:
-        """For every process: give a tool to a share of users (0 is off), or retire it in favour of another."""
-        if not 0 <= percent <= 100:
-            raise ValueError("percent must be from 0 to 100.")
-        with self.database.transaction() as connection:
-            set_switch(connection, Switch(tool, percent, successor))
 
     def deliver_due(self, *, send: bool = True) -> int:
         """One scheduler pass at the clock's time. It posts recurring entries too. Returns the reminders fired.
@@ -234,9 +215,17 @@ class Daykeeper:
         """Fire reminders and run jobs in the background until `close`."""
         self._workers.start()
 
-    def unit(self, user: User, *, lock: bool = False) -> AbstractContextManager[Unit]:
-        """A transaction for reading one user's data. Changes go through `call`."""
-        return self._services.unit(_context(user), lock=lock)
+    def _outside(self) -> Outside:
+        settings, embedder = self.settings, choose_embedder(self.settings)
+        return Outside(
+            settings,
+            Senders(settings.private_destinations),
+            Frankfurter(settings.rates_url),
+            self._desk,
+            self.models,
+            meaning=embedder and Meaning(embedder, settings.embedding_threshold),
+            agent=SubAgent(lambda: self._executor),
+        )
 
     def _caller(self, user: User, trace_id: str | None = None) -> Caller:
         return Caller(_context(user), self.clock(), trace_id or f"call-{uuid4().hex}")

@@ -4,9 +4,10 @@ from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 
+from ..domain.accounts import Erased
 from ..domain.refusals import Refusal
 from ..domain.tasks.task import JOB
-from ..domain.tasks.tasks import Erased, Tasks
+from ..domain.tasks.tasks import Tasks
 from ..nodes.services import Services
 from ..storage.database import Database
 from ..storage.errors import DatabaseUnavailable
@@ -40,13 +41,13 @@ def _attempt(services: Services, job: Job) -> None:
 
 def _run(services: Services, job: Job) -> None:
     assert job.user_id
-    with services.unit(Context(user_id=job.user_id)) as unit:
+    with services.unit(Context.of_existing(job.user_id)) as unit:
         Tasks(unit).check_kept(job)
         if not Tasks(unit).hold(job):
             return
         task, voice = Tasks(unit).numbered(job.payload), unit.voice
     # "Today" means what it meant when the task was asked for.
-    caller = Caller(Context(**task.context), task.created_at, f"task-{task.uid.hex}", task=job)
+    caller = Caller(Context.of_existing(**task.context), task.created_at, f"task-{task.uid.hex}", task=job)
     tool = services.executor.registry.assemble(caller.context).get(task.tool)
     only_once = tool is not None and tool.risk == Risk.CONFIRM
 

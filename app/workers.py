@@ -2,49 +2,30 @@
 
 import logging
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from functools import partial
 from uuid import uuid4
 
 from apscheduler.schedulers.background import BackgroundScheduler
 
-from ..adapters.channels.channel import Channel
-from ..domain.access.attempts import forget_attempts
-from ..domain.access.credentials import Credentials
-from ..domain.access.invitations import Invitations
+from ..domain.accounts import Erased
 from ..domain.briefings.composing import brief, users_due
-from ..domain.calls.audit import blank_audit, prune_audit
-from ..domain.calls.outcomes import forget_outcomes
-from ..domain.calls.proposals import forget_proposals
-from ..domain.channels.codes import forget_codes
-from ..domain.channels.messages import prune_messages
-from ..domain.channels.origins import forget_origins
-from ..domain.conversations.conversations import purge_deleted
-from ..domain.conversations.transcripts import forget_transcripts
-from ..domain.conversations.turns import forget_plans
 from ..domain.delivery import outbox, presence
 from ..domain.delivery.firing import BATCH, fire_due
-from ..domain.imports.attachments import forget_unused
-from ..domain.journal import UNDO_WINDOW, forget_old_changes
 from ..domain.knowledge.bases import REFRESH_JOB
 from ..domain.learning.backlog import LEARN_JOB
 from ..domain.ledger import recurring
-from ..domain.models.log import erase_old_calls, prune_calls
-from ..domain.notes.note import drop_unused_versions
 from ..domain.search.meaning import EMBED_JOB
-from ..domain.tasks import task
-from ..nodes.services import Services
 from ..storage import jobs
-from ..storage.checkpoints import Checkpointer
-from ..storage.database import Database
 from ..storage.errors import DatabaseUnavailable
 from ..tools.call import Context
 from . import memory_jobs, task_jobs
 from .backups import save_daily
 from .sending import send_owed
+from .tidying import tidy
+from .workshop import Handler, Workshop, context_of
 
 logger = logging.getLogger(__name__)
 
@@ -52,99 +33,40 @@ DELIVERY_SECONDS = 0.5
 JOB_SECONDS = 5
 SENDERS = 32
 """Destinations served at once. A dead one holds a single thread, and no connection to the database."""
-KEEP_FINISHED_JOBS = timedelta(days=7)
-KEEP_OLD_CHECKPOINTS = timedelta(days=30)
-KEEP_LOGS = timedelta(days=400)
 
 
-@dataclass(frozen=True)
-class Workshop:
-    """What a job's handler works with. `services` has the clock, the model, the executor and `unit`."""
-
-    database: Database
-    checkpointer: Checkpointer
-    services: Services
-    channels: Mapping[str, Channel]
-
-
-def tidy(shop: Workshop, job: jobs.Job) -> None:
-    """Erase for good what was deleted and can no longer be undone."""
-    now = shop.services.clock()
-    with shop.database.transaction() as connection:
-        forget_old_changes(connection, now)
-        forget_unused(connection, now)
-        drop_unused_versions(connection)
-        task.prune_tasks(connection, now)
-        forget_attempts(connection, now)
-        Credentials(connection, now).forget_expired()
-        Invitations(connection, now).forget_expired()
-        for forget in (
-            blank_audit,
-            erase_old_calls,
-            forget_outcomes,
-            forget_proposals,
-            forget_plans,
-            forget_transcripts,
-        ):
-            forget(connection, now - UNDO_WINDOW)
-        for prune in (prune_audit, prune_calls):
-            prune(connection, now - KEEP_LOGS)
-        outbox.prune_deliveries(connection, now)
-        prune_messages(connection, now)
-        forget_codes(connection, now)
-        forget_origins(connection, now)
-        jobs.prune(connection, now - KEEP_FINISHED_JOBS)
-        for thread_id in purge_deleted(connection, now):
-            shop.checkpointer.delete_thread(thread_id)
-    for thread_id in shop.checkpointer.idle_threads(now - KEEP_OLD_CHECKPOINTS):
-        with shop.database.locks.hold(thread_id):
-            shop.checkpointer.trim(thread_id, keep=1)
-
-
-def back_up(shop: Workshop, job: jobs.Job) -> None:
+def _back_up(shop: Workshop, job: jobs.Job) -> None:
     save_daily(shop.database, shop.services.executor.outside.settings, shop.services.clock())
 
 
-def post_recurring(shop: Workshop, job: jobs.Job) -> None:
-    assert job.user_id
-    with shop.services.unit(Context(user_id=job.user_id), lock=True) as unit:
+def _post_recurring(shop: Workshop, job: jobs.Job) -> None:
+    with shop.services.unit(context_of(job), lock=True) as unit:
         recurring.post_due(unit)
 
 
-HANDLERS: dict[str, Callable[[Workshop, jobs.Job], None]] = {
-    "tidy": tidy,
-    "back_up": back_up,
-    recurring.JOB: post_recurring,
+DAILY: dict[str, Handler] = {"back_up": _back_up, "tidy": tidy, "tidy_indexes": memory_jobs.tidy_indexes}
+"""The kinds that get a job by themselves, once each UTC day."""
+
+HANDLERS: dict[str, Handler] = DAILY | {
+    recurring.JOB: _post_recurring,
     LEARN_JOB: memory_jobs.learn,
     REFRESH_JOB: memory_jobs.refresh_documents,
     EMBED_JOB: memory_jobs.embed,
-    "tidy_indexes": memory_jobs.tidy_indexes,
 }
-"""By kind of job. A handler must bear being run twice for one job."""
-
-DAILY = (
-    "back_up",
-    "tidy",
-    "tidy_indexes",
-)
-"""The kinds that get a job by themselves, once each UTC day."""
 
 
 class Workers:
     def __init__(self, shop: Workshop) -> None:
-        self._database = shop.database
-        self._clock = shop.services.clock
-        handlers = {kind: partial(handler, shop) for kind, handler in HANDLERS.items()}
-        self._runner = jobs.JobRunner(shop.database, self._clock, handlers)
-        self._poster = jobs.JobRunner(shop.database, self._clock, {recurring.JOB: handlers[recurring.JOB]})
-        self._services = shop.services
-        # A runner of its own, so that no other kind of job can keep a reminder waiting.
-        sending = {outbox.JOB: partial(send_owed, shop.database, shop.services, shop.channels, self._is_stopping)}
-        self._sender = jobs.JobRunner(shop.database, self._clock, sending, workers=SENDERS, max_attempts=100)
-        self._tasks = task_jobs.runner(shop.database, shop.services)
+        self._database, self._services, self._clock = shop.database, shop.services, shop.services.clock
         self._id = uuid4()
         self._scheduler: BackgroundScheduler | None = None
         self._stopping = threading.Event()
+        self._runner = shop.runner(HANDLERS)
+        self._poster = shop.runner({recurring.JOB: _post_recurring})
+        # A runner of its own, so that no other kind of job can keep a reminder waiting.
+        sending = {outbox.JOB: partial(send_owed, stopping=self._stopping)}
+        self._sender = shop.runner(sending, workers=SENDERS, max_attempts=100)
+        self._tasks = task_jobs.runner(shop.database, shop.services)
 
     def start(self) -> None:
         if self._scheduler:
@@ -184,14 +106,14 @@ class Workers:
             with self._database.transaction() as connection:
                 count = fire_due(connection, self._clock())
             fired += count
-            if count < BATCH or self._is_stopping():
+            if count < BATCH or self._stopping.is_set():
                 return fired
 
     def make_briefings(self) -> None:
         with self._database.transaction() as connection:
             users = users_due(connection, self._clock())
         for user in users:
-            with self._services.unit(Context(user_id=user)) as unit:
+            with suppress(Erased), self._services.unit(Context.of_existing(user)) as unit:
                 brief(unit)
 
     def send_owed(self) -> int:
@@ -219,9 +141,6 @@ class Workers:
     def _check_in(self) -> None:
         with self._database.transaction() as connection:
             presence.check_in(connection, self._id)
-
-    def _is_stopping(self) -> bool:
-        return self._stopping.is_set()
 
 
 def _patiently(work: Callable[[], object]) -> None:

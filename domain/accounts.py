@@ -7,13 +7,14 @@ from zoneinfo import ZoneInfo
 
 from babel.numbers import is_currency
 from pydantic import Field
-from sqlalchemy import Boolean, Column, Connection, DateTime, Table, Text, Time, bindparam, exists, select, update
+from sqlalchemy import Boolean, Column, Connection, DateTime, Row, Table, Text, Time, bindparam, exists, select, update
 from sqlalchemy.dialects.postgresql import ARRAY, insert
 
 from ..language import read_currency
 from ..language.lexicon import LANGUAGES
 from ..language.places import read_zone, region_of
 from ..language.wording import Voice
+from ..storage.errors import StorageError
 from ..storage.schema import metadata
 from .journal import counters
 from .records import Record, record_table, revisions
@@ -48,13 +49,20 @@ profiles = record_table(
     Column("default_hour", Time, nullable=False, server_default="09:00"),
 )
 
-_READ = (
+READ_USER = (
     select(profiles, users.c.role, users.c.last_language, users.c.current_thread, users.c.extension_names)
     .join_from(users, profiles)
     .where(users.c.id == bindparam("user"))
 )
 # The profile is locked too, after the user, so that it is read as the writer before left it.
-_LOCK = _READ.with_for_update(key_share=True, of=[users, profiles])
+_LOCK = READ_USER.with_for_update(key_share=True, of=[users, profiles])
+
+
+class Erased(StorageError):
+    """Work outlived its user. As a storage failure it ends the work, where any other would be recorded for them."""
+
+    def __init__(self) -> None:
+        super().__init__("This user has been deleted.")
 
 
 class Profile(Record, frozen=True):
@@ -109,6 +117,13 @@ class User:
     extension_names: tuple[str, ...] = ()
     """See `domain/extensions.py`."""
 
+    @classmethod
+    def of(cls, user_id: str, row: Row[Any]) -> "User":
+        """From a row of `READ_USER`."""
+        profile = Profile(**row._mapping)
+        language = profile.language if profile.language_chosen else row.last_language
+        return cls(user_id, row.role, language, row.current_thread, profile, tuple(row.extension_names))
+
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.profile.timezone)
@@ -125,15 +140,17 @@ class User:
 class Accounts:
     defaults: Defaults
 
-    def user(self, connection: Connection, user_id: str, now: datetime, *, lock: bool = False) -> User:
-        """The user, created on first use. Writers take `lock`, so that one user's writes run one after another."""
-        row = connection.execute(_LOCK if lock else _READ, {"user": user_id}).first()
-        if row is None:  # Or an undo put the profile back while the lock was awaited: the next read finds it.
-            self._create(connection, user_id, now)
-            return self.user(connection, user_id, now, lock=lock)
-        profile = Profile(**row._mapping)
-        language = profile.language if profile.language_chosen else row.last_language
-        return User(user_id, row.role, language, row.current_thread, profile, tuple(row.extension_names))
+    def user(
+        self, connection: Connection, user_id: str, now: datetime, *, lock: bool = False, existing: bool = False
+    ) -> User:
+        """The user, created on first use unless `existing`. Writers take `lock`, so that they run one after another."""
+        # No row comes either if an undo put the profile back while the lock was awaited. The next read finds it.
+        while not (row := connection.execute(_LOCK if lock else READ_USER, {"user": user_id}).first()):
+            if not existing:
+                self._create(connection, user_id, now)
+            elif not connection.scalar(select(exists().where(users.c.id == user_id))):
+                raise Erased
+        return User.of(user_id, row)
 
     def _create(self, connection: Connection, user_id: str, now: datetime) -> None:
         role = "admin" if user_id == OWNER else "member"

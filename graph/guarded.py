@@ -12,6 +12,7 @@ from typing import Any, Self, cast
 from langchain_core.runnables import RunnableConfig
 from langgraph.graph.state import CompiledStateGraph
 
+from ..domain.accounts import Erased
 from ..nodes.asking import in_own_thread
 from ..nodes.attachments import may_hold_files, with_files_stored
 from ..nodes.threads import Threads
@@ -31,7 +32,11 @@ class GuardedGraph(CompiledStateGraph[Any, Any, Any, Any]):
     def stream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> Iterator[Any]:
         thread_id, input, config, options = self._admitted(input, config, options)
         with self.threads.locks.hold(thread_id):
-            yield from super().stream(input, config, **options)
+            try:
+                yield from super().stream(input, config, **options)
+            except Erased:  # A run that fails still saves its message.
+                self.threads.checkpointer.delete_thread(thread_id)
+                raise
             if self.threads.checkpointer.is_due_a_trim(thread_id):
                 self.threads.checkpointer.trim(thread_id)
 
@@ -39,9 +44,13 @@ class GuardedGraph(CompiledStateGraph[Any, Any, Any, Any]):
         aside = in_own_thread if may_hold_files(input) else asyncio.to_thread
         thread_id, input, config, options = await aside(self._admitted, input, config, options)
         async with self.threads.locks.ahold(thread_id):
-            async with aclosing(cast(AsyncGenerator[Any], super().astream(input, config, **options))) as events:
-                async for event in events:
-                    yield event
+            try:
+                async with aclosing(cast(AsyncGenerator[Any], super().astream(input, config, **options))) as events:
+                    async for event in events:
+                        yield event
+            except Erased:
+                await self.threads.checkpointer.adelete_thread(thread_id)
+                raise
             if self.threads.checkpointer.is_due_a_trim(thread_id):
                 await self.threads.checkpointer.atrim(thread_id)
 

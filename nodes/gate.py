@@ -115,8 +115,9 @@ class ModelGate:
 
     def _unit(self, connection: Connection, caller: Caller) -> Unit:
         """At the present time: a retried turn and a background job both spend from today's quota."""
-        now = self._clock()
-        return Unit(connection, self._accounts.user(connection, caller.context.user_id, now), now, caller.trace_id)
+        now, context = self._clock(), caller.context
+        user = self._accounts.user(connection, context.user_id, now, existing=context.existing)
+        return Unit(connection, user, now, caller.trace_id)
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,7 @@ class Threads:
             raise PermissionError("This server did not authenticate the run. Keep the `auth` entry of langgraph.json.")
         admitted = Context.model_validate(given)
         self.claim(admitted, thread_id)
-        return thread_id, admitted
+        return thread_id, admitted.model_copy(update={"existing": True})
 
     def claim(self, context: Context, thread_id: str) -> None:
         with self.services.executor.database.transaction() as connection:

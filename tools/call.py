@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import TYPE_CHECKING, Annotated, Any, Protocol
+from typing import TYPE_CHECKING, Annotated, Any, Protocol, Self
 
 from langchain_core.messages import AIMessage, BaseMessage
 from pydantic import AfterValidator, BaseModel, Field
+from pydantic.json_schema import SkipJsonSchema
 
 from ..adapters.mcp.connections import Connections
 from ..domain.accounts import OWNER
@@ -56,6 +57,12 @@ class Context(BaseModel, frozen=True):
         description="The user's skills for this run, by name. Default: the published ones.",
     )
     options: dict[str, Any] = Field(default={}, description="Read by tool providers, to add tools to this run.")
+    existing: SkipJsonSchema[bool] = Field(default=False, exclude=True)
+
+    @classmethod
+    def of_existing(cls, user_id: str, **fields: Any) -> Self:
+        """For work that began with its user there. If they are deleted it raises Erased, rather than remake them."""
+        return cls(user_id=user_id, existing=True, **fields)
 
 
 @dataclass(frozen=True)

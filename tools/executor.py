@@ -111,8 +111,9 @@ class Executor:
     @contextmanager
     def unit(self, caller: Caller, *, lock: bool = False) -> Iterator[Unit]:
         with self.database.transaction() as connection:
-            user = self.accounts.user(connection, caller.context.user_id, caller.now, lock=lock)
-            unit = Unit(connection, user.reading(caller.context.language), caller.now, caller.trace_id)
+            context = caller.context
+            user = self.accounts.user(connection, context.user_id, caller.now, lock=lock, existing=context.existing)
+            unit = Unit(connection, user.reading(context.language), caller.now, caller.trace_id)
             if caller.task:
                 Tasks(unit).check_kept(caller.task)
             yield unit

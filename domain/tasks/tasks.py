@@ -10,8 +10,8 @@ from sqlalchemy.dialects.postgresql import insert
 from ...language.reader.reading import Choice
 from ...storage import jobs
 from ...storage.announcements import announce
-from ...storage.errors import StorageError
 from ...storage.jobs import Job, Status
+from ..accounts import Erased
 from ..delivery.firing import notify
 from ..journal import reserve_ids
 from ..refusals import Refusal, Unclear
@@ -24,10 +24,6 @@ MAX_STEPS = 200
 MAX_NOTICE = 1500
 
 _UNFINISHED = tasks.c.finished_at.is_(None)
-
-
-class Erased(StorageError):
-    """A task's user was deleted while it ran."""
 
 
 @dataclass(frozen=True)
@@ -85,7 +81,7 @@ class Tasks:
         return self.numbered(task.id)
 
     def check_kept(self, job: Job) -> None:
-        """A user is made on first use, so a deleted one would come back unless this transaction is rolled back."""
+        """Its user's id may be in use again, as the owner's is, and the task must not go on in that new account."""
         this = select(tasks.c.id).where(tasks.c.user_id == self.unit.user.id, tasks.c.job_id == job.id)
         if self.unit.connection.scalar(this) is None:
             raise Erased
