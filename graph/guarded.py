@@ -9,6 +9,7 @@ from collections.abc import AsyncGenerator, AsyncIterator, Iterator
 from contextlib import aclosing
 from typing import Any, Self, cast
 
+from langchain_core.messages import convert_to_messages
 from langchain_core.runnables import RunnableConfig
 from langgraph.graph.state import CompiledStateGraph
 
@@ -59,9 +60,19 @@ class GuardedGraph(CompiledStateGraph[Any, Any, Any, Any]):
     ) -> tuple[str, Any, RunnableConfig, dict[str, Any]]:
         configurable = {**(self.config or {}).get("configurable", {}), **(config or {}).get("configurable", {})}
         thread_id, context = self.threads.admit(configurable, options.get("context"))
+        if self.threads.on_server and (run_id := configurable.get("run_id")):
+            input = _with_id(input, f"run-{run_id}")
         input = with_files_stored(input, context, self.threads.services)
         marked = {**(config or {}).get("configurable", {}), NEW_INPUT: isinstance(input, dict)}
         config = {**(config or {}), "configurable": marked}
         # One checkpoint a turn is enough, because a turn that is cut off can be replayed from its stored plan.
         durability = options.get("durability") or "exit"
         return thread_id, input, config, options | {"context": context, "durability": durability}
+
+
+def _with_id(input: Any, id: str) -> Any:
+    """A server starts a run again if its worker dies. A message with no id would then be taken for a new one."""
+    if not (given := input.get("messages") if isinstance(input, dict) else None):
+        return input
+    *earlier, last = convert_to_messages(given if isinstance(given, list) else [given])
+    return input | {"messages": [*earlier, last.model_copy(update={"id": last.id or id})]}

@@ -28,7 +28,9 @@ class Threads:
             raise ValueError('A run needs a thread: pass {"configurable": {"thread_id": "..."}} as its config.')
         thread_id = checked_id(str(configurable["thread_id"]), "thread_id")
         given = dict(context or {})
-        if identity := getattr(configurable.get("langgraph_auth_user"), "identity", None):
+        user = configurable.get("langgraph_auth_user")
+        # With no `auth`, Aegra gives everybody one anonymous identity.
+        if (identity := getattr(user, "identity", None)) and getattr(user, "is_authenticated", True):
             given["user_id"] = identity
         elif self.on_server:
             raise PermissionError("This server did not authenticate the run. Keep the `auth` entry of langgraph.json.")

@@ -5,6 +5,7 @@ that it has forgotten, so a thread is also claimed in our own tables before the 
 """
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
@@ -20,6 +21,7 @@ from ...tools.call import Context
 from .callers import Callers, Stranger
 
 GRAPH_ID = "daykeeper"
+NO_DATABASE = "Daykeeper cannot reach its database just now."
 
 Refused = Auth.exceptions.HTTPException
 Event = Auth.types.AuthContext
@@ -30,16 +32,24 @@ def build_auth(callers: Callers, threads: Threads) -> Auth:
 
     @auth.authenticate
     async def authenticate(scope: Scope) -> str:
-        try:
-            return await asyncio.to_thread(callers.identify, scope)
-        except Stranger as stranger:
-            raise Refused(401, str(stranger)) from None
-        except StorageError:
-            raise Refused(503, "Daykeeper cannot reach its database just now.") from None
+        return await authenticated(callers, scope)
 
+    return with_rules(auth, _OwnThreads(threads).authorize)
+
+
+async def authenticated(callers: Callers, request: Scope) -> str:
+    try:
+        return await asyncio.to_thread(callers.identify, request)
+    except Stranger as stranger:
+        raise Refused(401, str(stranger)) from None
+    except StorageError:
+        raise Refused(503, NO_DATABASE) from None
+
+
+def with_rules(auth: Auth, for_threads: Callable[..., Any]) -> Auth:
     auth.on(_nothing_else)
     auth.on.assistants(_assistants)
-    auth.on.threads(_OwnThreads(threads).authorize)
+    auth.on.threads(for_threads)
     return auth
 
 

@@ -22,6 +22,7 @@ class Hosting:
     origins: tuple[str, ...] = ()
     """The web pages that langgraph.json lets call the server."""
     database_uri: str | None = field(default=None, repr=False)
+    is_aegra: bool = False
 
     @classmethod
     def of(cls, environment: Mapping[str, str]) -> Self:
@@ -34,6 +35,10 @@ class Hosting:
             database_uri=environment.get("DATABASE_URI") or environment.get("POSTGRES_URI"),
         )
 
+    @classmethod
+    def of_aegra(cls, environment: Mapping[str, str]) -> Self:
+        return cls(is_dev=False, database_uri=environment.get("DATABASE_URL"), is_aegra=True)
+
     def keeper(self) -> Daykeeper:
         """A deployment gets no private cluster: that would be one per replica, and lost with its container."""
         if _settings().database_url or self.is_dev:
@@ -41,7 +46,8 @@ class Hosting:
         if not self.database_uri:
             raise Misconfigured(
                 "A deployed Daykeeper needs a Postgres server. Set DAYKEEPER_DATABASE_URL, or the platform's own "
-                "DATABASE_URI or POSTGRES_URI. Only `langgraph dev` may use the private cluster."
+                "DATABASE_URI or POSTGRES_URI, or Aegra's DATABASE_URL. Only `langgraph dev` may use the private "
+                "cluster."
             )
         return Daykeeper(database_url=self.database_uri)
 

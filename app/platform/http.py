@@ -49,6 +49,8 @@ def build_app(web: FastAPI, callers: Callers, hosting: Hosting) -> Starlette:
             if hosting.is_dev:
                 await asyncio.to_thread(keeper.close)
 
+    if hosting.is_aegra:
+        return _AegraApp(web, lifespan=lifespan, title="Aegra")
     return Starlette(lifespan=lifespan, middleware=[Middleware(_WebApp, web), Middleware(_DebugRoutes, callers)])
 
 
@@ -88,6 +90,17 @@ class _WebApp:
             return "text/html" in headers.get("accept", "")
         is_routed = path.startswith(f"{PREFIX}/") or any(each.match(path) for each in self._paths)
         return is_routed and path not in _THE_SERVERS_OWN
+
+
+class _AegraApp(FastAPI):
+    """Aegra takes only a FastAPI app, and would put its own middleware around any that the app declares."""
+
+    def __init__(self, web: FastAPI, **options: Any) -> None:
+        super().__init__(**options)
+        self._web = web
+
+    def build_middleware_stack(self) -> ASGIApp:
+        return _WebApp(super().build_middleware_stack(), self._web)
 
 
 @dataclass

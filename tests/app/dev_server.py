@@ -27,6 +27,13 @@ def offline_environment(**variables):
     return kept | {"LANGGRAPH_CLI_NO_ANALYTICS": "1", "LANGGRAPH_NO_VERSION_CHECK": "true"} | variables
 
 
+def copy_project(folder):
+    """The files that a server reads from its folder. The rest is imported."""
+    for name in ("langgraph.json", "app/platform/entry.py"):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(ROOT / name, folder / name)
+
+
 def eventually(look, seconds=120):
     """The first true value that `look` returns. The limit only ends a test that would hang."""
     deadline = time.monotonic() + seconds
@@ -52,7 +59,7 @@ class DevServer:
     def __init__(self, folder, *options, **variables):
         self.folder, self.options, self.variables = folder, options, variables
         self._clients = []
-        shutil.copy(ROOT / "langgraph.json", folder)
+        copy_project(folder)
 
     def __enter__(self):
         self.start()

@@ -9,7 +9,7 @@ import pytest
 
 from daykeeper import Daykeeper
 from daykeeper.app.web.site import Site
-from daykeeper.tests.app.dev_server import LANGGRAPH, ROOT, offline_environment
+from daykeeper.tests.app.dev_server import LANGGRAPH, ROOT, copy_project, offline_environment
 
 DEV = {"LANGSMITH_LANGGRAPH_API_VARIANT": "local_dev", "LANGGRAPH_API_URL": "http://127.0.0.1:2024"}
 TOKEN = "k" * 24
@@ -34,17 +34,18 @@ def callers(platform, tokens, environment, new_keeper=Daykeeper):
 
 
 def test_the_langgraph_cli_accepts_the_project_and_writes_its_dockerfile(tmp_path):
-    for name in ("langgraph.json", "pyproject.toml"):
-        shutil.copy(ROOT / name, tmp_path)
-    for command in (["validate"], ["dockerfile", "Dockerfile"]):
+    copy_project(tmp_path)
+    shutil.copy(ROOT / "pyproject.toml", tmp_path)
+    for command in (["validate"], ["dockerfile", "Dockerfile.langgraph"]):
         done = subprocess.run([*LANGGRAPH, *command], cwd=tmp_path, env=offline_environment(), capture_output=True)
         assert done.returncode == 0, done
         assert b"warning" not in (done.stdout + done.stderr).lower()
 
-    dockerfile = (tmp_path / "Dockerfile").read_text()
+    dockerfile = (tmp_path / "Dockerfile.langgraph").read_text()
     assert f"ADD . /deps/{tmp_path.name}\n" in dockerfile
     assert "-e .)" in dockerfile
-    for name in (":graph", ":auth", ":app", ".checkpointer"):
+    assert f'"/deps/{tmp_path.name}/app/platform/entry.py:graph"' in dockerfile
+    for name in (":auth", ":app", ".checkpointer"):
         assert f'"daykeeper.app.platform{name}"' in dockerfile
     assert {".env", ".venv"} <= set((ROOT / ".dockerignore").read_text().splitlines())
 
