@@ -4,7 +4,7 @@ import logging
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import partial
 from uuid import uuid4
 
@@ -33,6 +33,8 @@ DELIVERY_SECONDS = 0.5
 JOB_SECONDS = 5
 SENDERS = 32
 """Destinations served at once. A dead one holds a single thread, and no connection to the database."""
+SEND_LEASE = timedelta(seconds=10)
+"""How long a reminder waits for a process that died while it was sending."""
 
 
 def _back_up(shop: Workshop, job: jobs.Job) -> None:
@@ -65,7 +67,7 @@ class Workers:
         self._poster = shop.runner({recurring.JOB: _post_recurring})
         # A runner of its own, so that no other kind of job can keep a reminder waiting.
         sending = {outbox.JOB: partial(send_owed, stopping=self._stopping)}
-        self._sender = shop.runner(sending, workers=SENDERS, max_attempts=100)
+        self._sender = shop.runner(sending, workers=SENDERS, lease=SEND_LEASE, backoff=SEND_LEASE, max_attempts=100)
         self._tasks = task_jobs.runner(shop.database, shop.services)
 
     def start(self) -> None:

@@ -58,8 +58,20 @@ def take_in(
 
 
 def keep_routing(unit: Unit, turn: Turn, routing: Routing) -> None:
-    kept = {"memo": turn.memo.model_dump(mode="json"), "routing": routing.model_dump(mode="json")}
-    turns.keep_routing(unit.connection, turn.id, kept)
+    turns.keep_routing(unit.connection, turn.id, _as_kept(turn, routing))
+
+
+def agreed_routing(unit: Unit, turn: Turn, routing: Routing) -> tuple[Turn, Routing]:
+    """Keep a model's routing, or follow that of a retry which has overtaken this run.
+
+    A restart of Postgres frees the thread's lock, so both may be running. On one plan they make each write once.
+    """
+    kept = turns.keep_first_routing(unit.connection, turn.id, _as_kept(turn, routing))
+    return turn.model_copy(update={"memo": Memo(**kept["memo"])}), Routing(**kept["routing"])
+
+
+def _as_kept(turn: Turn, routing: Routing) -> dict[str, object]:
+    return {"memo": turn.memo.model_dump(mode="json"), "routing": routing.model_dump(mode="json")}
 
 
 def _follow_language(unit: Unit, text: str) -> None:

@@ -88,7 +88,7 @@ class Plan:
                 return Step(streamed=speech.said), notice_of(error)
             step = step_from(answer)
             with executor.unit(caller) as unit:
-                turns.keep_step(unit.connection, *place, step.model_dump(mode="json"))
+                step = Step(**turns.keep_step(unit.connection, *place, step.model_dump(mode="json")))
         speech.finish()
         if len(step.calls) > MAX_CALLS:
             return Step(streamed=speech.said), Notice(key="input.too_many", values={"limit": MAX_CALLS})

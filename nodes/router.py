@@ -14,7 +14,7 @@ from .asking import Asking, Update, notice_of
 from .attachments import attached_to, heard_in, with_files
 from .extensions import Extensions
 from .gate import ROUTE, Asker
-from .intake import ANSWERS, keep_routing, take_in
+from .intake import ANSWERS, agreed_routing, keep_routing, take_in
 from .local_routing import read_locally
 from .model_routing import routing_from, routing_prompt
 from .services import Services, caller_of
@@ -48,13 +48,13 @@ class Router:
                 if sure := sure or not self.services.models.is_set(unit):
                     keep_routing(unit, turn, routing)
         if not sure:
-            routing = yield from self._ask_model(turn, routing)
+            turn, routing = yield from self._ask_model(turn, routing)
 
         turn = turn.model_copy(update={"routing": routing, "heard": heard_in(message)})
         update = {"turn": turn, "wave": next_wave(routing.tasks, {}), "results": Overwrite(self._take_verdict(turn))}
         return update | ({"messages": Overwrite(messages[-1:])} if intake.afresh else {})
 
-    def _ask_model(self, turn: Turn, guess: Routing) -> Asking[Routing]:
+    def _ask_model(self, turn: Turn, guess: Routing) -> Asking[tuple[Turn, Routing]]:
         executor, caller = self.services.executor, caller_of(turn)
         with executor.unit(caller) as unit:
             extensions = Extensions.of(unit, caller.context, executor.outside.settings).for_router(turn.text)
@@ -66,8 +66,7 @@ class Router:
             failed = {"tasks": [], "notices": [notice_of(error), NOTHING_CHANGED]}
             routing = guess if error.is_withheld else guess.model_copy(update=failed)
         with executor.unit(caller) as unit:
-            keep_routing(unit, turn, routing)
-        return routing
+            return agreed_routing(unit, turn, routing)
 
     def _take_verdict(self, turn: Turn) -> dict[int, Result]:
         proposal, executor = turn.memo.proposal, self.services.executor

@@ -25,7 +25,8 @@ _HEARTBEAT = 1.0  # Seconds between checks that the connection, and so every hel
 
 
 class _Ticket:
-    def __init__(self, key: str, timeout: float) -> None:
+    def __init__(self, key: str, timeout: float, lost: threading.Event | None) -> None:
+        self.lost = lost
         digest = hashlib.blake2b(key.encode(errors="surrogatepass"), digest_size=8, person=b"daykeeper").digest()
         self.number = int.from_bytes(digest, signed=True)
         self.deadline = time.monotonic() + timeout
@@ -42,9 +43,12 @@ class Locks:
         self._clerk: _Clerk | None = None
 
     @contextmanager
-    def hold(self, key: str, timeout: float = 300) -> Iterator[None]:
-        """Hold `key` for the block, or raise `LockTimeout` after waiting `timeout` seconds."""
-        with self._queued(key, timeout) as granted:
+    def hold(self, key: str, timeout: float = 300, *, lost: threading.Event | None = None) -> Iterator[None]:
+        """Hold `key` for the block, or raise `LockTimeout` after waiting `timeout` seconds.
+
+        A lock goes with its connection, and is taken again. If another process has been quicker, `lost` is set.
+        """
+        with self._queued(key, timeout, lost) as granted:
             granted.result()
             yield
 
@@ -64,8 +68,8 @@ class Locks:
             clerk.join()
 
     @contextmanager
-    def _queued(self, key: str, timeout: float) -> Iterator[Future[None]]:
-        ticket = _Ticket(key, timeout)
+    def _queued(self, key: str, timeout: float, lost: threading.Event | None = None) -> Iterator[Future[None]]:
+        ticket = _Ticket(key, timeout, lost)
         clerk = None
         try:
             with self._hiring:
@@ -135,9 +139,11 @@ class _Clerk(threading.Thread):
                 self._exchange()
             except psycopg.OperationalError as error:
                 raise DatabaseUnavailable("The connection to the database was lost. Try again in a moment.") from error
-        for number in self._taken:
-            if not (granted := self._queues[number][0].granted).done():
-                granted.set_result(None)
+        for number, (first, *_) in self._queues.items():
+            if number in self._taken and not first.granted.done():
+                first.granted.set_result(None)
+            elif number not in self._taken and first.granted.done() and first.lost:
+                first.lost.set()
 
     def _exchange(self) -> None:
         """Give back the locks that were returned, and try for every one that is wanted."""

@@ -14,6 +14,7 @@ from uuid import UUID
 from ...adapters.channels.channel import Channel, ChannelError, Incoming
 from ...domain.channels.messages import chats_with_work
 from ...storage.errors import DatabaseUnavailable, LockTimeout
+from ...storage.outages import in_the_end
 from ..keeper import Daykeeper
 from .reception import Stored, receive
 from .serving import serve_chat
@@ -35,6 +36,8 @@ class ChatApps:
         self._pool = ThreadPoolExecutor(CHATS_AT_ONCE, "daykeeper-chat")
         self._serving: dict[UUID, bool] = {}
         """The chats in hand, each with whether more has arrived since it was begun."""
+        self._hang_ups: dict[str, threading.Event] = {}
+        """By channel, what ends the listening."""
         self._hints = threading.Semaphore(_HINTS_AT_ONCE)
 
     def __enter__(self) -> Self:
@@ -52,6 +55,8 @@ class ChatApps:
         """Waits for the turns and sends that are under way. A poll is left to run out: it acknowledges nothing."""
         with self._lock:
             self._stopping.set()
+            for hang_up in self._hang_ups.values():
+                hang_up.set()
         self._pool.shutdown(cancel_futures=True)
 
     def take(self, channel: Channel, message: Incoming, awaited: timedelta | None = None) -> Stored | str:
@@ -97,19 +102,17 @@ class ChatApps:
             self.wake(binding_id)
 
     def _listen(self, channel: Channel) -> None:
-        """Every process asks for the lock, and one has it until its connection fails or it dies."""
-        with suppress(LockTimeout), self.keeper.database.locks.hold(f"channel/{channel.name}", timeout=0):
-            channel.listen(partial(self._take_in_the_end, channel), self._stopping)
+        """Every process asks for the lock, and one listens until it loses that, its connection or its life."""
+        with self._lock:
+            if self._stopping.is_set():
+                return
+            self._hang_ups[channel.name] = hang_up = threading.Event()
+        with suppress(LockTimeout), self.keeper.database.locks.hold(f"channel/{channel.name}", timeout=0, lost=hang_up):
+            channel.listen(partial(self._take_in_the_end, channel), hang_up)
 
     def _take_in_the_end(self, channel: Channel, message: Incoming) -> None:
         """It waits out an outage of the database, since not every platform sends a message again."""
-        while True:
-            try:
-                self.take(channel, message)
-                return
-            except DatabaseUnavailable:
-                if self._stopping.wait(1):
-                    raise
+        in_the_end(partial(self.take, channel, message), unless=self._stopping.is_set)
 
     def _start(self, name: str, work: Callable[[], None], *, once: bool = False) -> None:
         def keep_trying() -> None:

@@ -3,6 +3,7 @@
 import logging
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from threading import Event
 from typing import Any
 from uuid import UUID
@@ -14,6 +15,7 @@ from ...domain.channels.bindings import Binding, Bindings, change_binding, find_
 from ...domain.channels.messages import Queues
 from ...domain.text import made_storable
 from ...storage.errors import LockTimeout, StorageError
+from ...storage.outages import in_the_end
 from ..keeper import Daykeeper
 from .answering import Answering, Reply
 
@@ -26,8 +28,9 @@ MOST_ATTEMPTS = 10
 
 
 def serve_chat(keeper: Daykeeper, binding_id: UUID, stopping: Event) -> None:
-    with suppress(LockTimeout), keeper.database.locks.hold(f"chat/{binding_id}", timeout=0.2):
-        while not stopping.is_set():
+    lost = Event()
+    with suppress(LockTimeout), keeper.database.locks.hold(f"chat/{binding_id}", timeout=0.2, lost=lost):
+        while not (stopping.is_set() or lost.is_set()):
             with keeper.database.transaction() as connection:
                 if not (binding := find_binding(connection, binding_id)):
                     return
@@ -36,7 +39,7 @@ def serve_chat(keeper: Daykeeper, binding_id: UUID, stopping: Event) -> None:
                 message = None if reply else queues.begin_next()
             chat = Chat(keeper, keeper.channels[binding.channel], binding)
             if reply:
-                chat.send(reply)
+                chat.send(reply, stopping)
             elif message:
                 chat.answer(message)
             else:
@@ -68,13 +71,16 @@ class Chat:
             reply = answering.given_up("channel.failed")
         return self._unbind(reply) if reply.unbinds else self._keep(message, reply)
 
-    def send(self, reply: Row[Any]) -> None:
-        """If the process dies between the send and its record, the reply is sent again."""
+    def send(self, reply: Row[Any], stopping: Event) -> None:
+        """The record of the send outwaits an outage. If the process dies first, the reply is sent again."""
         buttons, failure = [Button(**each) for each in reply.buttons], None
         try:
             self.channel.send(self.binding.identity, reply.text, buttons, f"{self.binding.id.hex}-{reply.id}")
         except ChannelError as error:
             failure = error
+        in_the_end(partial(self._record, reply, failure), unless=stopping.is_set)
+
+    def _record(self, reply: Row[Any], failure: ChannelError | None) -> None:
         with self.keeper.database.transaction() as connection:
             queues, trouble = Queues(connection, self.binding.id), None
             if isinstance(failure, CannotPush):

@@ -110,8 +110,17 @@ def keep_routing(connection: Connection, turn_id: int, routing: Mapping[str, Any
     connection.execute(_UPDATE, {"turn": turn_id, "routing": routing})
 
 
-def keep_step(connection: Connection, turn_id: int, task: int, number: int, step: Mapping[str, Any]) -> None:
-    connection.execute(insert(steps).values(turn_id=turn_id, task=task, number=number, step=step))
+def keep_first_routing(connection: Connection, turn_id: int, routing: Mapping[str, Any]) -> dict[str, Any]:
+    """Store it unless the turn has one, and return the one that stands."""
+    connection.execute(_UPDATE.where(turns.c.routing.is_(None)), {"turn": turn_id, "routing": routing})
+    return connection.execute(select(turns.c.routing).where(_THIS), {"turn": turn_id}).scalar_one()
+
+
+def keep_step(connection: Connection, turn_id: int, task: int, number: int, step: Mapping[str, Any]) -> dict[str, Any]:
+    """Store it unless the turn has that step, and return the one that stands."""
+    added = insert(steps).values(turn_id=turn_id, task=task, number=number, step=step)
+    kept = added.on_conflict_do_update(constraint=steps.primary_key, set_={"step": steps.c.step})
+    return connection.execute(kept.returning(steps.c.step)).scalar_one()
 
 
 def kept_step(connection: Connection, turn_id: int, task: int, number: int) -> dict[str, Any] | None:
