@@ -34,7 +34,7 @@ class Threads:
             given["user_id"] = identity
         elif self.on_server:
             raise PermissionError("This server did not authenticate the run. Keep the `auth` entry of langgraph.json.")
-        admitted = Context.model_validate(given)
+        admitted = Context.model_validate(given | {"remote": True} if self.on_server else given)
         self.claim(admitted, thread_id)
         return thread_id, admitted.model_copy(update={"existing": True})
 

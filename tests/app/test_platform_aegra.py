@@ -150,6 +150,12 @@ def test_a_proposal_is_answered_through_the_other_process(servers, terminal):
     assert not {"3.00", "5.00"} & set(Person(terminal, "bob").amounts())
 
 
+def test_an_export_is_a_download_whatever_the_context_says(ann):
+    say(ann, thread := ann.threads.create()["thread_id"], "lunch 16")
+    state = ann.runs.wait(thread, "daykeeper", input=message("export my ledger as Excel"), context={"remote": False})
+    assert "/api/v1/ledger/export?format=xlsx" in json.dumps(state["cards"])
+
+
 def test_the_workers_fire_a_reminder_once(terminal, ann):
     say(ann, ann.threads.create()["thread_id"], "remind me in 1 second to stretch")
     assert [text for text, _, _ in eventually(Person(terminal, "ann").notifications)] == ["stretch"]
