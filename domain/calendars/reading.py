@@ -123,6 +123,7 @@ def _checked_days(item: Block, component: Any, today: date) -> list[date | None]
     """The days that bound a component's occurrences, with None for no end. Its rules are tidied in place."""
     start = component["DTSTART"].dt
     ends = [component["DTEND"].dt] if "DTEND" in component else []  # Some writers put it first.
+    ends += [start + component["DURATION"].dt] if "DURATION" in component else []
     extra = component.get("RDATE", [])
     listed = [each.dt for dates in (extra if isinstance(extra, list) else [extra]) for each in dates.dts]
     days: list[date | None] = [start, *ends, *(each[0] if isinstance(each, tuple) else each for each in listed)]

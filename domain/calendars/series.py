@@ -33,6 +33,11 @@ class Series:
         """The occurrences that begin from `start` up to `end`, in order."""
         return sorted((event for event, _ in self.occurrences(start, end)), key=lambda event: event.start)
 
+    def around(self, moment: datetime) -> list[Event]:
+        """The occurrences that are under way at about this moment, however long ago they began."""
+        found = self._query.between((moment - _SLACK).astimezone(UTC), (moment + _SLACK).astimezone(UTC))
+        return [self._event(component) for component in found if not is_cancelled(component)]
+
     def occurrences(self, start: datetime, end: datetime) -> Iterator[tuple[Event, Any]]:
         """Each with its component."""
         for component in self._query.between((start - _SLACK).astimezone(UTC), (end + _SLACK).astimezone(UTC)):

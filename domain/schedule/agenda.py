@@ -42,6 +42,14 @@ class Item:
     def text(self) -> str:
         return self.event.text or self.reminder.text
 
+    @property
+    def last_day(self) -> date:
+        """One that ends at midnight is not on the day that begins then."""
+        event = self.event
+        if event.all_day:  # A change of the clocks makes its length an hour more or less than its days.
+            return self.start.date() + timedelta(days=max(round(event.length / timedelta(days=1)) - 1, 0))
+        return (event.start + max(event.length - TICK, timedelta(0))).astimezone(self.start.tzinfo).date()
+
     def data(self) -> dict[str, Any]:
         start = self.start.date() if self.event.all_day else self.start
         state = {"state": self.state} if self.state else {}
@@ -55,8 +63,8 @@ class Item:
         return voice.say(f"agenda.{self.state}", text=text) if self.state else text
 
 
-def agenda(unit: Unit, first: date, end: date) -> list[Item]:
-    """From the first day up to, but without, `end`, in order."""
+def agenda(unit: Unit, first: date, end: date, *, under_way: bool = False) -> list[Item]:
+    """From the first day up to, but without, `end`, in order. `under_way` adds what began earlier and lasts into it."""
     if not timedelta(0) < end - first <= LONGEST:
         raise Refusal("agenda.bad_period", years=LONGEST.days // 366)
     start, stop = (datetime.combine(day, time(), unit.user.zone) for day in (first, end))
@@ -66,6 +74,9 @@ def agenda(unit: Unit, first: date, end: date) -> list[Item]:
         slack = _ANY_ZONE if reminder.calendar else timedelta(0)
         found = (_item(unit, reminder, event) for event in reminder.events(start - slack, stop + slack))
         items += [item for item in found if first <= item.start.date() < end]
+        if under_way:
+            found = (_item(unit, reminder, event) for event in reminder.events_around(start))
+            items += [item for item in found if item.start.date() < first <= item.last_day]
         if len(items) > MOST_ITEMS:
             raise Refusal("agenda.too_full")
     return sorted(items, key=lambda item: (item.start.timestamp(), not item.event.all_day))

@@ -55,6 +55,10 @@ class Timing(BaseModel, frozen=True):
             return [each for each in self._series().between(start, end) if not self._skip_over(each)]
         return list(islice(takewhile(lambda each: each.start < end, self.events_after(start - TICK)), MOST_EVENTS))
 
+    def events_around(self, moment: datetime) -> list[Event]:
+        """Those under way at about this moment. Only an imported event has a length."""
+        return [each for each in self._series().around(moment) if not self._skip_over(each)] if self.calendar else []
+
     def events_after(self, after: datetime) -> Iterator[Event]:
         """Not for an imported event."""
         starts = self._starts(after)

@@ -26,6 +26,7 @@ class AgendaItem(BaseModel):
     text: str
     start: datetime | date = Field(description="A date if it lasts all day.")
     end: datetime | None
+    last_day: date = Field(description="An event of several days is listed once, even if it began before the period.")
     state: Literal["overdue", "done"] | None
     repeats: bool
     imported: bool
@@ -57,7 +58,7 @@ def read_agenda(
         if not timedelta(0) < end - start <= LONGEST:
             raise Refusal("agenda.bad_span", days=LONGEST.days)
         groups: dict[object, list[Item]] = {}
-        for place, item in enumerate(agenda(unit, start, end)):
+        for place, item in enumerate(agenda(unit, start, end, under_way=True)):
             key = (item.reminder.id, item.start.date()) if item.reminder.is_frequent else place
             groups.setdefault(key, []).append(item)
         return Agenda(items=[_shown(unit, each) for each in groups.values()], holidays=_holidays(unit, start, end))
@@ -71,6 +72,7 @@ def _shown(unit: Unit, group: list[Item]) -> AgendaItem:
         text=item.text or unit.voice.say("reminder.untitled"),
         start=item.start.date() if event.all_day else item.start,
         end=(event.start + event.length).astimezone(unit.user.zone) if event.length and not event.all_day else None,
+        last_day=item.last_day,
         state=item.state,
         repeats=item.reminder.repeats,
         imported=bool(item.reminder.calendar),

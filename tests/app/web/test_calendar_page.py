@@ -73,3 +73,27 @@ def test_a_calendar_is_imported_and_followed_by_a_feed_until_that_is_revoked(vis
     assert httpx.get(url, trust_env=False, timeout=60).status_code == 404
     page.get_by_role("link", name="Agenda").click()
     expect(page.locator(".agenda-row")).to_contain_text("7:00 PM – 9:00 PM")
+
+
+def test_an_event_of_several_days_is_on_each_even_if_it_began_last_month(visit, ann):
+    events = [
+        "SUMMARY:Voyage\r\nDTSTART;VALUE=DATE:20270520\r\nDURATION:P22D",
+        "SUMMARY:Night train\r\nDTSTART:20270612T140000Z\r\nDTEND:20270612T230000Z",
+        "SUMMARY:Party\r\nDTSTART:20270615T120000Z\r\nDTEND:20270615T160000Z",  # Until midnight.
+    ]
+    blocks = "".join(f"BEGIN:VEVENT\r\nUID:{n}\r\n{each}\r\nEND:VEVENT\r\n" for n, each in enumerate(events))
+    calendar = f"BEGIN:VCALENDAR\r\nVERSION:2.0\r\n{blocks}END:VCALENDAR\r\n".encode()
+    page = visit(ann, "/calendar/sharing")
+    page.get_by_label("Choose an .ics").set_input_files(
+        {"name": "a.ics", "mimeType": "text/calendar", "buffer": calendar}
+    )
+    expect(page.get_by_role("button", name="Undo")).to_be_visible()
+
+    page.get_by_role("link", name="Month").click()
+    busy = page.locator(".calendar-day:has(.calendar-mark) .calendar-number")
+    expect(busy).to_have_text([str(day) for day in (31, *range(1, 11), 12, 13, 15)])
+    look(page, "calendar-spans")
+    page.get_by_role("link", name="Agenda").click()
+    expect(page.locator(".agenda-row .item-title")).to_have_text(["Voyage"] * 2 + ["Night train"] * 2 + ["Party"])
+    page.get_by_role("link", name="Today").click()
+    expect(page.get_by_role("region", name="Agenda")).to_contain_text("VoyageThu, May 20 – Tomorrow")

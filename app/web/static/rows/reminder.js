@@ -15,6 +15,16 @@ export function asItem({ id, text, status, start, fired_at, repeats }) {
   return { reminder_id: id, text, start: owed && repeats ? fired_at : start, state: owed ? "overdue" : null, repeats, times: 1, actions };
 }
 
+/** The agenda's items from `start` up to `end`, each once for every `day` that it is on, in the order of the days. */
+export function onEachDay(items, start, end) {
+  const spread = [];
+  for (const item of items) {
+    const first = item.start.slice(0, 10);
+    for (let day = first < start ? start : first; day <= item.last_day && day < end; day = format.addDays(day, 1)) spread.push({ ...item, day });
+  }
+  return spread.sort((a, b) => a.day.localeCompare(b.day));
+}
+
 export function AgendaList({ items, dated, label }) {
   const row = (item) => h(AgendaRow, { key: `${item.reminder_id} ${item.start}`, item, dated });
   return h("ul.list", { "aria-label": label }, items.map(row));
@@ -38,9 +48,10 @@ function AgendaRow({ item, dated }) {
   );
 }
 
-function timeOf({ start, end, times }, dated) {
+function timeOf({ start, end, last_day, times }, dated) {
+  if (last_day > start.slice(0, 10)) return `${format.dateTime(start)} – ${format.dateTime(end ?? last_day)}`;
   const clock = start.length <= 10 ? t("calendar.all_day") : format.time(start);
-  const until = end && ` – ${format.dayOf(end) === format.dayOf(start) ? format.time(end) : format.dateTime(end)}`;
+  const until = end && ` – ${format.time(end)}`;
   const facts = [dated && format.day(start), clock + (until ?? ""), times > 1 && t("calendar.times", { count: times })];
   return facts.filter(Boolean).join(" · ");
 }

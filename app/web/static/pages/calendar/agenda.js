@@ -1,6 +1,6 @@
 import { Empty, format, h, loaded, More, Section, t, useLoad, usePaged, useState } from "../../kit.js";
 import { Days } from "../../rows/days.js";
-import { AgendaList, asItem } from "../../rows/reminder.js";
+import { AgendaList, asItem, onEachDay } from "../../rows/reminder.js";
 
 const SPANS = [14, 45, 120, 365];
 
@@ -10,7 +10,7 @@ export function Agenda() {
   const agenda = useLoad("/agenda", { start, end });
   const days = ({ items }) =>
     items.length
-      ? h(Days, { items, dayOf: (item) => item.start.slice(0, 10), draw: (ofDay) => h(AgendaList, { items: ofDay }) })
+      ? h(Days, { items: onEachDay(items, start, end), dayOf: (item) => item.day, draw: (ofDay) => h(AgendaList, { items: ofDay }) })
       : h(Empty, { icon: "calendar", title: t("calendar.nothing"), text: t("calendar.teach"), examples: t("calendar.examples") });
   return h(
     ".calendar-columns.calendar-agenda",

@@ -1,5 +1,5 @@
 import { Button, Empty, format, h, loaded, Section, setQuery, t, useEffect, useLoad, useRef } from "../../kit.js";
-import { AgendaList } from "../../rows/reminder.js";
+import { AgendaList, onEachDay } from "../../rows/reminder.js";
 import { Stepper } from "../ledger/filters.js";
 import { firstDay, spanOf } from "../ledger/periods.js";
 
@@ -11,8 +11,9 @@ const show = (day) => setQuery({ day: day === format.today() ? null : day });
 export function Month({ day }) {
   const month = day.slice(0, 7);
   const weeks = weeksOf(month);
-  const agenda = useLoad("/agenda", { start: weeks[0][0], end: format.addDays(weeks.at(-1)[6], 1) });
-  const items = Map.groupBy(agenda.data?.items ?? [], (item) => item.start.slice(0, 10));
+  const [start, end] = [weeks[0][0], format.addDays(weeks.at(-1)[6], 1)];
+  const agenda = useLoad("/agenda", { start, end });
+  const items = Map.groupBy(onEachDay(agenda.data?.items ?? [], start, end), (item) => item.day);
   const holidays = new Map(agenda.data?.holidays.map((each) => [each.date, each]));
   const turn = (next) => show(format.today().startsWith(next) ? format.today() : firstDay(next));
   const ofDay = () =>

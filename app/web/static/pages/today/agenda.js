@@ -8,7 +8,7 @@ const MOST_AHEAD = 4;
 export function Agenda({ today, add }) {
   const agenda = useLoad("/agenda", { start: today, end: format.addDays(today, DAYS_AHEAD + 1) });
   const overdue = usePaged("/reminders", { status: "overdue", limit: 5 });
-  const isToday = (item) => format.dayOf(item.start) === today;
+  const isToday = (item) => format.dayOf(item.start) <= today; // One that began earlier is still under way.
   const items = agenda.data?.items ?? [];
   const owedToday = new Set(items.filter((item) => isToday(item) && item.state).map((item) => item.reminder_id));
   const earlier = (overdue.data ?? []).filter((each) => !owedToday.has(each.id)).map(asItem);
