@@ -45,6 +45,7 @@ def build_app(keeper: Daykeeper, hosts: Iterable[str] = ()) -> FastAPI:
     app.state.site = site
     for kind in EXPECTED:
         app.add_exception_handler(kind, answer)
+    app.add_exception_handler(404, shell.missing)
     for router in open_routers:
         app.include_router(router)
     for router in routers("admin_router"):

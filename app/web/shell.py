@@ -4,6 +4,7 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import PlainTextResponse
 
 from .assets import read_assets
+from .errors import answer
 
 router = APIRouter(include_in_schema=False)
 
@@ -42,6 +43,15 @@ async def file(request: Request, version: str, name: str) -> Response:
     if version != read_assets().version:
         raise HTTPException(404)
     return _served(request, name, _FOR_GOOD)
+
+
+def missing(request: Request, raised: Exception) -> Response:
+    """For a mistyped address, a browser gets the page, which says so and leads home. A program gets the error."""
+    if "text/html" not in request.headers.get("accept", "") or request.url.path.startswith(("/api/", "/static/")):
+        return answer(request, raised)
+    response = _served(request, "index.html")
+    response.status_code = 404
+    return response
 
 
 def _served(request: Request, name: str, caching: str = "no-cache") -> Response:

@@ -125,3 +125,15 @@ def test_files_are_kept_for_good_only_under_their_version(server):
     assert {get(each["src"]).headers["content-type"] for each in get("/manifest.webmanifest").json()["icons"]} == {
         "image/png"
     }
+
+
+@one_size
+def test_a_mistyped_address_leads_a_browser_home_and_gives_a_program_the_error(visit, browsers, server, ann):
+    browsers.allow("status of 404")
+    page = visit(ann, "/legder", server=server)
+    page.get_by_role("main").get_by_role("link").click()
+    expect(page.get_by_text("A free day")).to_be_visible()
+
+    assert page.request.get("/legder", headers={"Accept": "text/html"}).status == 404
+    for path, accept in (("/legder", "*/*"), ("/api/v1/legder", "text/html")):
+        assert page.request.get(path, headers={"Accept": accept}).json()["error"]["code"] == "http.not_found"
