@@ -1,4 +1,4 @@
-"""Text that Postgres can hold: it has no room for NUL, nor for half of a surrogate pair."""
+"""Text that Postgres can hold, which has no room for NUL or for half of a surrogate pair, and text for a preview."""
 
 import re
 from typing import Annotated
@@ -9,6 +9,8 @@ MAX_ID = 256
 MAX_MESSAGE = 4000
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()\s]*\)?")
+_MARKS = re.compile(r"^ {0,8}(#+|[-*+>]) |^[-=|: ]{3,}$|\*\*|~~|`|\B\*\b|\b\*\B", re.MULTILINE)
 
 
 def is_storable(text: str) -> bool:
@@ -17,6 +19,11 @@ def is_storable(text: str) -> bool:
 
 def made_storable(text: str, replacement: str = "\N{REPLACEMENT CHARACTER}") -> str:
     return _UNSTORABLE.sub(replacement, text)
+
+
+def without_marks(text: str) -> str:
+    """Markdown's words on one line. It is not parsed, because a preview is cut from anywhere in a text."""
+    return " ".join(_MARKS.sub("", _LINK.sub(r"\1", text)).split())
 
 
 def _checked(text: str) -> str:

@@ -12,6 +12,7 @@ from ...language.keywords import words
 from ...language.reader.reading import Choice
 from ..matching import has_words
 from ..refusals import Refusal, Unclear
+from ..text import without_marks
 from ..unit import MAX_CHOICES, Unit
 from .note import MAX_TEXT, MAX_TITLE, Author, Edition, Note, Snapshot, Version, notes, versions
 
@@ -168,5 +169,5 @@ def _excerpt(text: str, wanted: Sequence[str]) -> str:
     """The stretch around the first of these words that the text has, or else its start."""
     hits = (re.search(re.escape(each), text, re.IGNORECASE) for each in wanted if each)
     start = max(next((hit.start() for hit in hits if hit), 0) - EXCERPT // 4, 0)
-    stretch = " ".join(text[start : start + EXCERPT].lstrip("# ").split())
+    stretch = without_marks(text[start : start + EXCERPT])
     return f"{'…' if start else ''}{stretch}{'…' if start + EXCERPT < len(text) else ''}"

@@ -1,6 +1,5 @@
 """Finding, renaming and deleting conversations."""
 
-import re
 from datetime import datetime
 from typing import Annotated
 
@@ -9,6 +8,7 @@ from pydantic import Field
 
 from ....domain.conversations.conversations import MAX_TITLE, Conversation
 from ....domain.conversations.history import Overview, overviews
+from ....domain.text import without_marks
 from ..dependencies import Keeper, Visitor
 from ..paging import Page, Paging
 from ..rows import Body, Phrase, Row, RowId
@@ -18,7 +18,6 @@ router = APIRouter(prefix="/conversations", tags=["Chat"])
 
 EXCERPT = 120
 _LEAD = 16
-_MARKS = re.compile(r"\*\*|`|^#+ |📎", re.MULTILINE)
 
 
 class ConversationRow(Row):
@@ -61,7 +60,7 @@ def delete_conversation(id: RowId, writer: Writer) -> Receipt:
 
 
 def _row(found: Overview, words: str) -> ConversationRow:
-    said = [" ".join(_MARKS.sub("", each).split()) for each in (found.reply, found.text) if each]
+    said = [without_marks(each.replace("📎", "")) for each in (found.reply, found.text) if each]
     text = next((each for each in said if words.lower() in each.lower()), said[-1] if said else "")
     start = max(0, text.lower().find(words.lower()) - _LEAD)
     excerpt = ("…" if start else "") + text[start : start + EXCERPT]

@@ -69,6 +69,15 @@ def test_search_finds_words_in_either_language_with_titles_first(ann, bob):
     assert (bob.do("note_search", query="boiler"), bob.call("note_read", note=1).code) == ([], "note.no_such_id")
 
 
+def test_a_preview_has_the_words_without_their_marks(ann):
+    ann.do(
+        "note_save",
+        text="# Trip\n\n## To do\n- **Book** the *early* `G7`\n- See [the map](https://a.example)\n\n---\n2 * 3, 2*3",
+    )
+    [found] = ann.do("note_search", query="trip")
+    assert found["excerpt"] == "Trip To do Book the early G7 See the map 2 * 3, 2*3"
+
+
 def test_text_is_kept_as_written_but_for_its_line_ends(ann):
     ann.do("note_save", text="\ufeff    code\r\n\r\n{braces}  \r\nend\r\n")
     assert texts(ann) == {"code": ["    code\n\n{braces}  \nend"]}
