@@ -117,6 +117,21 @@ def test_a_confirmation(visit, bob):
     assert bob.amounts() == ["4.00", "2.00"]
 
 
+@one_size
+@pytest.mark.parametrize(
+    ("language", "message", "drop"), [("en", "remind me to call mum", "Never mind"), ("zh", "提醒我交物业费", "算了")]
+)
+def test_a_question_without_choices_can_be_dropped(visit, bob, language, message, drop):
+    page = visit(bob, "/chat", language=language)
+    question = say(page, message)
+    expect(question.locator(".question.open")).to_be_visible()
+    look(page, f"chat-question-{language}")
+    button(question, drop).click()
+    expect(reply(page, 1)).to_contain_text(drop, ignore_case=True)
+    expect(question.get_by_role("button")).to_have_count(0)
+    assert bob.reminders() == []
+
+
 def test_a_reconnect_books_once(visit, browsers, bob):
     def lose_the_answer(route):
         route.fetch().body()

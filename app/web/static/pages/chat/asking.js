@@ -6,7 +6,13 @@ import { Diff, readPreview } from "../notes/diff.js";
 export function Question({ card, answer, busy }) {
   const choice = ({ label, say }, n) =>
     h("button.choice", { type: "button", disabled: !answer || busy, onclick: () => answer(say) }, h("span.choice-number", n + 1), label);
-  return [h("p.plain", card.rest), card.choices.length > 0 && h(".choices", card.choices.map(choice))];
+  const drop = h(Button, { kind: "quiet", small: true, disabled: busy, onclick: () => answer(t("chat.never_mind")) }, t("chat.never_mind"));
+  return [
+    h(".question", { class: answer && "open" }, h(Icon, { name: "question" }), h("p.plain", card.rest)),
+    card.choices.length > 0
+      ? h(".choices", card.choices.map(choice))
+      : answer && h(".row", h("p.muted.small", t("chat.answer_below")), drop),
+  ];
 }
 
 export function Proposal({ card, answer, busy }) {
