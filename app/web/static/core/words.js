@@ -2,7 +2,7 @@
 
 import { store } from "./store.js";
 
-export const LANGUAGES = ["en", "zh"];
+const LANGUAGES = ["en", "zh"];
 export const language = store(null);
 
 let words = {};

@@ -19,7 +19,7 @@ export function CategoryField({ blank, value = "", ...rest }) {
   return [h(Field, { key: Boolean(data), label: t("forms.category"), name: "category", options, value, ...rest })];
 }
 
-export function CurrencyField({ value = user.value.currency, ...rest }) {
+function CurrencyField({ value = user.value.currency, ...rest }) {
   const options = [...new Set([value, user.value.currency, ...USUAL_CURRENCIES, ...Intl.supportedValuesOf("currency")])];
   return h(Field, { label: t("forms.currency"), name: "currency", options, value, ...rest });
 }

@@ -13,7 +13,7 @@ const stack = store([]);
 const opened = store([]);
 
 /** It is open while it is drawn. Escape, the close button and a tap outside call `onClose`. */
-export function Sheet({ title, onClose, wide, children }) {
+function Sheet({ title, onClose, wide, children }) {
   const [dialog, pressedOutside, id] = [useRef(), useRef(false), useId()];
   const onTop = useStore(stack).at(-1) === id;
   useEffect(() => {
