@@ -44,6 +44,10 @@ export function formatted(value, options, tag) {
   return formatter("DateTimeFormat", { ...options, timeZone }, tag).format(new Date(value));
 }
 
+export function deviceZone() {
+  return Intl.DateTimeFormat().resolvedOptions().timeZone;
+}
+
 /** The day on which a moment falls for the user. */
 export function dayOf(value) {
   return isDay(value) ? value : formatted(value, { dateStyle: "short" }, "sv");

@@ -23,8 +23,9 @@ export function App() {
 
   const page = PUBLIC.includes(where.page) || who ? where.page : PUBLIC[0];
   const framed = who && !PUBLIC.includes(page);
+  // Another user gets a fresh frame. The sign-in page keeps its own, or it would try its spent link again.
   return [
-    who === undefined ? h(Unreached) : h(Frame, { key: who?.id ?? "", ...where, page, framed }),
+    who === undefined ? h(Unreached) : h(Frame, { key: framed ? who.id : "", ...where, page, framed }),
     h(Connection),
     h(Overlays),
   ];

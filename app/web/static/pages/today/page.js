@@ -4,6 +4,7 @@ import { Button, format, h, Page, t, useEffect, user, useState, useStore } from 
 import { Agenda } from "./agenda.js";
 import { Latest, Spending } from "./money.js";
 import { Todos } from "./todos.js";
+import { ZoneNotice } from "./zone.js";
 
 export default function Today() {
   const { name } = useStore(user) ?? {};
@@ -22,6 +23,7 @@ export default function Today() {
       subtitle: `${format.formatted(today, { weekday: "long", month: "long", day: "numeric" }).replace("日星期", "日 星期")} · ${name ? t("today.named", { greeting, name }) : greeting}`,
       wide: true,
     },
+    h(ZoneNotice),
     h(
       ".today-columns",
       h(".today-column", h(Agenda, { today, add: h(Add, { label: t("forms.reminder.add"), onclick: () => void addReminder() }) }), h(Todos)),
