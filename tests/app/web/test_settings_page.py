@@ -50,7 +50,7 @@ def test_a_first_visit_by_link_then_a_password_for_the_next(browsers, server, an
 
 @pytest.mark.parametrize("screen", ["phone"])
 def test_an_invitation_is_accepted_in_chinese(browsers, server, keeper):
-    browsers.allow("status of 422")
+    browsers.allow(f"{server.url}/api/v1/invitation/accept")
     with keeper.unit("owner") as unit:
         _, secret = Invitations(unit.connection, unit.moment).make("owner")
     name = f"小李{uuid4().hex[:4]}"

@@ -6,7 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from daykeeper.app.web.assets import FOLDER
-from daykeeper.tests.app.web.browsing import look
+from daykeeper.tests.app.web.browsing import look, press
+from daykeeper.tests.person import Person
 
 
 def examples(words):
@@ -44,3 +45,23 @@ def test_each_message_that_an_empty_page_teaches_works_with_no_model(ann, langua
     assert len(taught) > 8
     assert [each for each in taught if not works(each)] == []
     assert (len(ann.do("ledger_recurring_list")), len(ann.do("ledger_account_list"))) == (1, 1)
+
+
+@pytest.mark.parametrize("screen", ["phone"])
+def test_a_user_left_on_utc_is_led_to_the_zone_of_their_device_or_keeps_utc(visit, keeper):
+    mover, stayer = Person.new(keeper), Person.new(keeper)
+    page = visit(mover, "/today", timezone_id="Asia/Shanghai")
+    expect(page.locator(".notice")).to_contain_text("in Asia/Shanghai, but your reminders follow UTC")
+    look(page, "today-zone")
+    page.get_by_role("link", name="Set zone and currency").click()
+    page.get_by_label("Currency").select_option("CNY")
+    press(page, "Save")
+    expect(page.get_by_text("Saved", exact=True)).to_be_visible()
+    profile = keeper.export(mover.id)["profile"]
+    assert (profile["timezone"], profile["currency"]) == ("Asia/Shanghai", "CNY")
+
+    page = visit(stayer, "/today", timezone_id="Asia/Shanghai")
+    press(page, "Keep UTC")
+    page.reload()
+    expect(page.get_by_text("A free day")).to_be_visible()
+    expect(page.locator(".notice")).to_have_count(0)

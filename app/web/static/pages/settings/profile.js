@@ -1,13 +1,14 @@
-import { api, Field, Form, h, loaded, locale, refreshUser, Section, Segmented, t, theme, toast, useLoad, useStore } from "../../kit.js";
+import { api, Field, Form, format, h, loaded, locale, refreshUser, Section, Segmented, t, theme, toast, useLoad, useStore } from "../../kit.js";
 
 const THEMES = { system: "desktop", light: "sun", dark: "moon" };
 
-export default function Profile() {
+export default function Profile({ query }) {
   const profile = useLoad("/profile");
   const themes = Object.entries(THEMES).map(([value, icon]) => ({ value, icon, label: t(`settings.profile.themes.${value}`) }));
+  const form = (saved) => h(".panel", h(ProfileForm, { saved, zone: query.zone === "device" ? format.deviceZone() : saved.timezone }));
   const appearance = t("settings.profile.appearance");
   return [
-    h(Section, { title: t("settings.profile.you") }, loaded(profile, (saved) => h(".panel", h(ProfileForm, { saved })))),
+    h(Section, { title: t("settings.profile.you") }, loaded(profile, form)),
     h(
       Section,
       { title: appearance, hint: t("settings.profile.appearance_hint") },
@@ -16,7 +17,8 @@ export default function Profile() {
   ];
 }
 
-function ProfileForm({ saved }) {
+/** `zone` is the one that the form starts with. */
+function ProfileForm({ saved, zone }) {
   const shown = { ...saved, name: saved.name ?? "", language: saved.language ?? "", default_hour: saved.default_hour.slice(0, 5) };
   const field = (name, more) => h(Field, { name, label: t(`settings.profile.${name}`), value: shown[name], ...more });
 
@@ -35,7 +37,7 @@ function ProfileForm({ saved }) {
     field("name", { maxlength: 60, autocomplete: "nickname" }),
     h(".pair", field("assistant_name", { maxlength: 60, required: true }), field("assistant_emoji", { maxlength: 16 })),
     h(".pair", field("language", { options: languages }), field("currency", { options: choices("currency", saved.currency, (code) => `${code} · ${names.of(code)}`) })),
-    field("timezone", { options: choices("timeZone", saved.timezone, (zone) => zone.replaceAll("_", " ")) }),
+    field("timezone", { value: zone, options: choices("timeZone", zone, (each) => each.replaceAll("_", " ")) }),
     field("default_hour", { type: "time", required: true, hint: t("settings.profile.default_hour_hint") }),
   );
 }

@@ -1,4 +1,4 @@
-import { api, Button, Field, Form, h, Loading, messageOf, Notice, t, useEffect, user, useState } from "../../kit.js";
+import { api, Button, Field, Form, format, h, Loading, messageOf, Notice, t, useEffect, user, useState } from "../../kit.js";
 import { PasswordField, USERNAME } from "../../forms/password.js";
 import { Card, enter } from "./entering.js";
 
@@ -18,7 +18,7 @@ export function ByInvitation({ secret }) {
   }
   if (!invitation) return h(Card, { title }, h(Loading));
 
-  const { timeZone: timezone } = Intl.DateTimeFormat().resolvedOptions();
+  const timezone = format.deviceZone();
   return h(
     Card,
     { title, text: t("sign-in.join.text", { name: invitation.invited_by }) },
