@@ -1,7 +1,8 @@
 """Taking a message in: its turn, what the last turn left, and whether it can be read at all."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from hashlib import sha256
 
 from ..domain.accounts import note_activity
@@ -14,6 +15,8 @@ from .state import MAX_MESSAGE, Memo, Notice, Routing, Turn
 
 ANSWERS = "answers"
 """Among a message's additional keywords: the id of the turn whose button sent it."""
+SENT_AT = "sent_at"
+"""Among them too: the moment from which a late message's times count. Only a datetime does, so no JSON can set it."""
 
 
 @dataclass(frozen=True)
@@ -26,18 +29,20 @@ class Intake:
 
 
 def take_in(
-    unit: Unit, thread_id: str, message_id: str, text: str, files: Sequence[str] = (), answers: object = None
+    unit: Unit, thread_id: str, message_id: str, text: str, files: Sequence[str] = (), extras: Mapping[str, object] = {}
 ) -> Intake:
     """`files` are the names of the message's attachments, which the transcript shows after its text.
 
-    A message that a button sent `answers` the turn that showed the button, and is refused after any later one.
+    `extras` are its additional keywords. One that a button sent is refused after any later turn.
     """
     _follow_language(unit, text)
     conversations = Conversations(unit)
     conversation = conversations.claim(thread_id)
     text = " ".join(filter(None, [text, *(f"📎 {name}" for name in files)]))
     stored = made_storable(text[:MAX_MESSAGE])
-    row = turns.begin(unit.connection, unit.user.id, thread_id, _key(message_id), stored, unit.moment)
+    answers, sent_at = extras.get(ANSWERS), extras.get(SENT_AT)
+    at = sent_at if isinstance(sent_at, datetime) else unit.moment
+    row = turns.begin(unit.connection, unit.user.id, thread_id, _key(message_id), stored, at)
     if not conversation.title and row.reply is None:
         conversations.name_after(conversation, stored)
 
@@ -50,7 +55,7 @@ def take_in(
         routing = Routing()
     elif row.routing is not None:
         routing = Routing(**row.routing["routing"])
-    elif answers is not None and answers != (row.previous_id):
+    elif answers is not None and answers != row.previous_id:
         routing = Routing(notices=[Notice(key="chat.outdated_button")])
     else:
         routing = _refusal(text)

@@ -14,7 +14,7 @@ from .asking import Asking, Update, notice_of
 from .attachments import attached_to, heard_in, with_files
 from .extensions import Extensions
 from .gate import ROUTE, Asker
-from .intake import ANSWERS, agreed_routing, keep_routing, take_in
+from .intake import agreed_routing, keep_routing, take_in
 from .local_routing import read_locally
 from .model_routing import routing_from, routing_prompt
 from .services import Services, caller_of
@@ -35,10 +35,10 @@ class Router:
         messages, context = state["messages"], get_runtime(Context).context
         message = messages[-1] if messages and messages[-1].type == "human" else None
         message_id, text = (message.id, message.text) if message else (None, "")
-        files, answers = attached_to(message), message.additional_kwargs.get(ANSWERS) if message else None
+        files, extras = attached_to(message), message.additional_kwargs if message else {}
         thread_id = str(get_config().get("configurable", {})["thread_id"])
         with self.services.unit(context) as unit:
-            intake = take_in(unit, thread_id, message_id or str(uuid4()), text, [file.name for file in files], answers)
+            intake = take_in(unit, thread_id, message_id or str(uuid4()), text, [file.name for file in files], extras)
             turn, routing, sure = intake.turn, intake.routing, True
             if routing is None:
                 said = turn.model_copy(update={"text": text}) if files else turn

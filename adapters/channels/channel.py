@@ -39,6 +39,8 @@ class Incoming(BaseModel, frozen=True):
     media: list[Media] = []
     button: str = ""
     edited: bool = False
+    sent_at: float | None = None
+    """A Unix time, by the platform's clock."""
 
 
 class Button(BaseModel, frozen=True):

@@ -148,11 +148,13 @@ def _read(envelope: dict[str, Any]) -> Incoming | None:
     message, sender = event["message"], event["sender"]
     if message["chat_type"] != "p2p" or sender["sender_type"] != "user":
         return None
-    if not is_recent(int(message["create_time"]) / 1000):
+    if not is_recent(sent_at := int(message["create_time"]) / 1000):
         return None
     text, media = _content(message["message_id"], message["message_type"], json.loads(message["content"]))
     # Not the event's id, which can differ when Feishu pushes a message twice.
-    return Incoming(id=message["message_id"], sender=sender["sender_id"]["open_id"], text=text, media=media)
+    return Incoming(
+        id=message["message_id"], sender=sender["sender_id"]["open_id"], text=text, media=media, sent_at=sent_at
+    )
 
 
 def _content(message_id: str, kind: str, content: dict[str, Any]) -> tuple[str, list[Media]]:

@@ -148,6 +148,7 @@ def _read(event: dict[str, Any]) -> Incoming | None:
         name=event.get("sender", {}).get("nickname", ""),
         text=text,
         media=[_media(kind, data) for kind, data in segments if kind in _KINDS],
+        sent_at=event["time"],
     )
 
 

@@ -121,7 +121,8 @@ def _read(update: dict[str, Any]) -> Incoming | None:
     if edited:  # A live location, too, arrives as edit after edit.
         return Incoming(id=f"edit/{update['update_id']}", edited=True, **sender) if "text" in edited else None
     text = message.get("text") or message.get("caption", "")
-    return Incoming(id=f"{message['date']}/{message['message_id']}", text=text, media=_media(message), **sender)
+    key = f"{message['date']}/{message['message_id']}"
+    return Incoming(id=key, text=text, media=_media(message), sent_at=message["date"], **sender)
 
 
 def _media(message: dict[str, Any]) -> list[Media]:

@@ -168,4 +168,5 @@ def _read(fields: dict[str, str]) -> Incoming | None:
     media = []
     if kind in ("image", "voice"):
         media = [Media(kind="image" if kind == "image" else "audio", reference=fields["MediaId"])]
-    return Incoming(id=fields["MsgId"], sender=sender, text=fields.get("Content", ""), media=media)
+    text, sent_at = fields.get("Content", ""), int(fields["CreateTime"])
+    return Incoming(id=fields["MsgId"], sender=sender, text=text, media=media, sent_at=sent_at)

@@ -1,7 +1,9 @@
 """What to reply to one stored message. Running it again for the same message has no second effect."""
 
+import time
 from base64 import b64encode
 from dataclasses import dataclass, field
+from datetime import datetime, timedelta
 from typing import Any
 
 from langchain_core.messages import HumanMessage
@@ -10,7 +12,7 @@ from sqlalchemy import RowMapping
 from ...adapters.channels.channel import MAX_MEGABYTES, Button, Channel, Incoming, Media, Refused, TooLarge
 from ...domain.access.logins import is_disabled
 from ...domain.channels.bindings import Binding
-from ...domain.channels.messages import Queues
+from ...domain.channels.messages import KEPT, Queues
 from ...domain.channels.origins import OPTION
 from ...domain.conversations import turns
 from ...domain.refusals import Refusal
@@ -19,11 +21,15 @@ from ...language.lexicon import LANGUAGES
 from ...language.reader import read_verdict
 from ...language.wording import Voice
 from ...nodes.attachments import MAX_FILES
+from ...nodes.intake import ANSWERS, SENT_AT
 from ...nodes.state import Answer
 from ...tools.call import Context
 from ..keeper import Daykeeper
 from . import buttons
 from .reception import UNBIND, WELCOME
+
+_CLOCK_SLACK = 60
+"""Seconds. A shorter wait may be no more than the difference between two machines' clocks."""
 
 
 @dataclass(frozen=True)
@@ -66,9 +72,8 @@ class Answering:
         except Refused as error:
             return self.given_up("channel.no_file", detail=str(error))
         content: Any = [{"type": "text", "text": words}, *files] if files else words
-        said = {
-            "messages": [HumanMessage(content, id=self._id, additional_kwargs={"answers": answers} if answers else {})]
-        }
+        extras = {ANSWERS: answers, SENT_AT: self._sent_at()}
+        said = {"messages": [HumanMessage(content, id=self._id, additional_kwargs=extras)]}
         self.keeper.graph.invoke(said, {"configurable": {"thread_id": self.binding.thread_id}}, context=self._context)
         return self._stored_reply()
 
@@ -82,11 +87,16 @@ class Answering:
 
     @property
     def _context(self) -> Context:
-        return Context(user_id=self.binding.user_id, remote=True, options={OPTION: str(self.binding.id)})
+        return Context.of_existing(self.binding.user_id, remote=True, options={OPTION: str(self.binding.id)})
 
     @property
     def _id(self) -> str:
         return f"{self.binding.id.hex}/{self.message.id}"
+
+    def _sent_at(self) -> datetime | None:
+        """For a message that has waited, here or at its platform."""
+        waited = time.time() - self.message.sent_at if self.message.sent_at else 0
+        return self.keeper.clock() - timedelta(seconds=waited) if _CLOCK_SLACK < waited < KEPT.total_seconds() else None
 
     def _turn(self, unit: Unit) -> RowMapping | None:
         return turns.of_message(unit.connection, self.binding.thread_id, self._id)

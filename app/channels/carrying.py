@@ -7,6 +7,7 @@ from datetime import timedelta
 
 from ...adapters.channels.channel import Channel, Incoming
 from ...domain.channels.messages import Queues
+from ...tools.call import Context
 from .reception import Stored
 from .running import ChatApps
 
@@ -44,7 +45,7 @@ class _Carrier:
     def collect(self) -> str | None:
         """As much of what the chat is owed as fits, oldest first. None while the message is unanswered."""
         binding = self.stored.binding
-        with self.apps.keeper.unit(binding.user_id, lock=True) as unit:
+        with self.apps.keeper.unit(Context.of_existing(binding.user_id), lock=True) as unit:
             queues = Queues(unit.connection, binding.id)
             if not (message := queues.message(self.stored.message.id)):
                 return unit.voice.say("channel.unbound")
@@ -63,7 +64,7 @@ class _Carrier:
         return text
 
     def give_up(self) -> str:
-        with self.apps.keeper.unit(self.stored.binding.user_id) as unit:
+        with self.apps.keeper.unit(Context.of_existing(self.stored.binding.user_id)) as unit:
             queues = Queues(unit.connection, self.stored.binding.id)
             queues.change_message(self.stored.message.id, awaited_until=None)
             queues.release_replies()

@@ -18,7 +18,7 @@ def remind(
 ) -> tuple[str | None, bool]:
     """Why it failed, if it did, and whether that is final."""
     assert letter.notification
-    context = Context(user_id=chat.user_id)
+    context = Context.of_existing(chat.user_id)
     with services.unit(context) as unit:
         voice, disabled = unit.voice, is_disabled(unit.connection, chat.user_id)
     if disabled or not (channel := channels.get(chat.channel)):

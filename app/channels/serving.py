@@ -11,11 +11,13 @@ from uuid import UUID
 from sqlalchemy import Row
 
 from ...adapters.channels.channel import Button, CannotPush, Channel, ChannelError, Incoming, Refused
+from ...domain.accounts import Erased
 from ...domain.channels.bindings import Binding, Bindings, change_binding, find_binding
 from ...domain.channels.messages import Queues
 from ...domain.text import made_storable
 from ...storage.errors import LockTimeout, StorageError
 from ...storage.outages import in_the_end
+from ...tools.call import Context
 from ..keeper import Daykeeper
 from .answering import Answering, Reply
 
@@ -29,7 +31,7 @@ MOST_ATTEMPTS = 10
 
 def serve_chat(keeper: Daykeeper, binding_id: UUID, stopping: Event) -> None:
     lost = Event()
-    with suppress(LockTimeout), keeper.database.locks.hold(f"chat/{binding_id}", timeout=0.2, lost=lost):
+    with suppress(LockTimeout, Erased), keeper.database.locks.hold(f"chat/{binding_id}", timeout=0.2, lost=lost):
         while not (stopping.is_set() or lost.is_set()):
             with keeper.database.transaction() as connection:
                 if not (binding := find_binding(connection, binding_id)):
@@ -109,7 +111,7 @@ class Chat:
 
     def _unbind(self, reply: Reply) -> None:
         """The queues go with the binding, so the farewell is tried only once. A waiting webhook words its own."""
-        with self.keeper.unit(self.binding.user_id) as unit:
+        with self.keeper.unit(Context.of_existing(self.binding.user_id)) as unit:
             Bindings(unit).unbind(self.binding.id)
         if not self.channel.replies_in_response:
             with suppress(ChannelError):
