@@ -52,7 +52,7 @@ class Probed(BaseModel, frozen=True):
 
 def probe_models(keeper: Daykeeper, user_id: str, settings: Settings, voice: Voice) -> Iterator[Probed]:
     """One try of each model that these settings name, on this user's account."""
-    caller = Caller(Context(user_id=user_id), keeper.clock(), f"test-{uuid4().hex}")
+    caller = Caller(Context.of_existing(user_id), keeper.clock(), f"test-{uuid4().hex}")
     once = settings.model_copy(update={"model_retries": 0, "model_timeout": min(settings.model_timeout, PATIENCE)})
     for setting in ("model", "router_model", "vision_model"):
         if not (name := getattr(settings, setting)):

@@ -14,7 +14,7 @@ from ...tools.declaration import Tool
 from ...tools.failures import failure
 from ...tools.outcome import Order, Outcome, as_json
 from ...tools.trial import summary
-from ..keeper import Daykeeper
+from ..keeper import Daykeeper, User
 from .offered import CONFIRM, KEY, REJECT, VERDICTS, listed, offered
 
 _NEXT = {
@@ -26,7 +26,7 @@ _NEXT = {
 @dataclass(frozen=True)
 class Counter:
     keeper: Daykeeper
-    user: str
+    user: User
 
     def tools(self) -> list[types.Tool]:
         with self.keeper.unit(self.user) as unit:

@@ -15,7 +15,7 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.types import Receive, Scope, Send
 
 from ...storage.errors import StorageError
-from ..keeper import Daykeeper
+from ..keeper import Daykeeper, User
 from .counter import Counter
 
 logger = logging.getLogger(__name__)
@@ -38,7 +38,7 @@ def serve_stdio(keeper: Daykeeper, user: str) -> None:
     anyio.run(serve)
 
 
-async def answer_http(keeper: Daykeeper, user: str, scope: Scope, receive: Receive, send: Send) -> None:
+async def answer_http(keeper: Daykeeper, user: User, scope: Scope, receive: Receive, send: Send) -> None:
     """One request, with a server of its own."""
     sessions = StreamableHTTPSessionManager(_server(Counter(keeper, user)), json_response=True, stateless=True)
     async with sessions.run():

@@ -2,7 +2,8 @@
 
 import json
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import chain
 from typing import Any, TypeVar
 
 from starlette.datastructures import Headers
@@ -13,6 +14,8 @@ from .errors import Problem
 
 MAX_MEGABYTES = 1
 MAX_DEPTH = 32
+MAX_VALUES = 50_000
+"""Each is looked at on the event loop, here and again by its route's model."""
 
 Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
 
@@ -61,14 +64,19 @@ class CheckedBody:
 
 def _check_json(body: bytearray) -> None:
     try:
-        _check_value(json.loads(body), MAX_DEPTH)
+        level, count = [json.loads(body)], 0
     except RecursionError:
         raise Problem(422, "http.too_deep", limit=MAX_DEPTH) from None
     except ValueError:
         raise Problem(400, "http.not_json") from None
+    for depth in range(MAX_DEPTH + 1):
+        if (count := count + len(level)) > MAX_VALUES:
+            raise Problem(413, "http.too_many_values", limit=f"{MAX_VALUES:,}")
+        level = list(chain.from_iterable(_inside(each, depth) for each in level))
 
 
-def _check_value(value: object, depth: int) -> None:
+def _inside(value: object, depth: int) -> Iterable[object]:
+    """What a value holds, once it has been found fit itself."""
     match value:
         case str() if not is_storable(value):
             raise Problem(422, "input.unstorable")
@@ -76,8 +84,10 @@ def _check_value(value: object, depth: int) -> None:
             raise Problem(422, "http.out_of_range")
         case float() if not math.isfinite(value):
             raise Problem(422, "http.out_of_range")
-        case dict() | list():
-            if not depth:
-                raise RecursionError
-            for each in [*value, *value.values()] if isinstance(value, dict) else value:
-                _check_value(each, depth - 1)
+        case dict() | list() if depth == MAX_DEPTH:
+            raise Problem(422, "http.too_deep", limit=MAX_DEPTH)
+        case dict():
+            return [*value, *value.values()]
+        case list():
+            return value
+    return ()

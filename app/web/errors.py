@@ -12,6 +12,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse
 
+from ...domain.accounts import Erased
 from ...domain.conversations.conversations import NotYourThread
 from ...domain.refusals import Refusal
 from ...domain.text import made_storable
@@ -96,6 +97,8 @@ def _problem(raised: Exception) -> Problem:
             return Problem(404 if raised.key.endswith(".no_such_id") else 422, raised.key, **raised.values)
         case NotYourThread():
             return Problem(404, "http.not_found")
+        case Erased():
+            return Problem(401, "http.signed_out")
         case LockTimeout():
             return Problem(409, "http.busy").retry_after(1)
         case StorageError():

@@ -8,7 +8,7 @@ from uuid import UUID
 from starlette.requests import HTTPConnection
 from starlette.responses import Response
 
-from ...domain.access.logins import is_disabled
+from ...domain.access.logins import arriving
 from ...domain.accounts import Role, User
 from ...language.lexicon import LANGUAGES
 from ...language.wording import Voice
@@ -18,6 +18,7 @@ from .site import Site
 
 COOKIE = "daykeeper_session"
 _COOKIE_LIFETIME = timedelta(days=400)  # The most that browsers allow. The session's own row says when it ends.
+_NEED_A_SESSION = ["destination_insert"]  # Its route does, and a token must not get round that in a chat.
 
 
 @dataclass(frozen=True)
@@ -34,8 +35,9 @@ class Identity:
 
     @property
     def context(self) -> Context:
-        """For `keeper.unit` and `keeper.call`, so that what they word is in the page's language."""
-        return Context(user_id=self.user.id, language=self.user.language)
+        """For all that is done for this request. What it words is in the page's language."""
+        withheld = [] if self.session else _NEED_A_SESSION
+        return Context.of_existing(self.id, language=self.user.language, remote=True, disabled_tools=withheld)
 
     @property
     def role(self) -> Role:
@@ -56,8 +58,13 @@ def identify(site: Site, request: HTTPConnection) -> Identity | None:
             user_id = session and session.user_id
         if not user_id:
             return None
-        user = site.accounts.user(stored.connection, user_id, stored.now).reading(_language_of(request))
-        return Identity(user, user.voice(stored.now), session and session.id, is_disabled(stored.connection, user_id))
+        found = arriving(stored.connection, user_id)
+        if not found and user_id in site.keeper.settings.tokens:  # A fixed token's user is made on its first use.
+            found = site.keeper.accounts.user(stored.connection, user_id, stored.now), False
+    if not found:
+        return None
+    user, disabled = found[0].reading(_language_of(request)), found[1]
+    return Identity(user, user.voice(stored.now), session and session.id, disabled)
 
 
 def identity_of(request: HTTPConnection) -> Identity | None:
@@ -69,7 +76,7 @@ def voice_of(request: HTTPConnection) -> Voice:
     """The user's, or for a stranger the first language of their browser's that we speak."""
     if identity := identity_of(request):
         return identity.voice
-    default = request.app.state.site.accounts.defaults.language
+    default = request.app.state.site.keeper.accounts.defaults.language
     return Voice(_language_of(request) or default, datetime.now(UTC))
 
 

@@ -9,9 +9,7 @@ from urllib.parse import urlsplit
 from starlette.requests import HTTPConnection
 
 from ...domain.access.credentials import Credentials
-from ...domain.accounts import Accounts
 from ..keeper import Daykeeper
-from ..system import defaults_from
 from ..tokens import FixedTokens
 from .metrics import Metrics
 from .runs import Runs
@@ -23,7 +21,6 @@ class Site:
     def __init__(self, keeper: Daykeeper, hosts: Iterable[str] = ()) -> None:
         settings = keeper.settings
         self.keeper = keeper
-        self.accounts = Accounts(defaults_from(settings))
         self.fixed_tokens = FixedTokens(settings.tokens)
         self.public_url = settings.public_url
         self.metrics = Metrics()

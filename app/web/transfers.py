@@ -1,9 +1,10 @@
-"""A file that is a request's whole body, or a response's."""
+"""Bodies that are not JSON: a file on its way in or out, and a stream of events."""
 
 from pathlib import PureWindowsPath
 from typing import Annotated, Any
 
 from fastapi import Depends, Query, Request, Response
+from fastapi.responses import StreamingResponse
 
 from ..files import File
 
@@ -29,3 +30,7 @@ class Download(Response):
     def __init__(self, content: bytes, name: str, status_code: int = 200) -> None:
         """`name` goes into a header as it is, so it must not be a user's text."""
         super().__init__(content, status_code, {"Content-Disposition": f'attachment; filename="{name}"'})
+
+
+class EventStream(StreamingResponse):
+    media_type = "text/event-stream"

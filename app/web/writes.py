@@ -1,7 +1,7 @@
 """The one door for writes over HTTP. It takes a request to the executor, and words what comes back as a response."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from typing import Annotated, Any, Generic, TypeVar
 
@@ -64,6 +64,8 @@ class Door:
         self, tool: str, arguments: Mapping[str, Any] = {}, *, expects: Mapping[str, int] = {}, keyed: bool = True
     ) -> Outcome:
         """Returns only what was done; anything else is raised. A key names one call, so a route makes only one."""
+        if self.revision is not None and not expects:
+            raise Problem(400, "http.no_revision")
         keys = {"key": self.key, "digest": self.digest} if keyed else {}
         order = Order.model_validate({"tool": tool, "arguments": arguments, "expects": expects} | keys)
         return done(self.keeper.submit(self.context, order))
@@ -80,7 +82,7 @@ class Door:
             if row is None and not self._was_done(unit):
                 raise no_such_row(unit, kind, id)
         if row is None:
-            return self.write(tool)
+            return replace(self, revision=None).write(tool)
         given = arguments(row) if callable(arguments) else {"ids": [id], **(arguments or {})}
         expects = {} if self.revision is None else {f"{kind.table.name}/{id}": self.revision}
         return self.write(tool, given, expects=expects)

@@ -16,6 +16,7 @@ from sqlalchemy import (
     Table,
     Text,
     Uuid,
+    bindparam,
     delete,
     insert,
     select,
@@ -50,6 +51,11 @@ credentials = Table(
     Column("used_at", DateTime(timezone=True)),
     Column("expires_at", DateTime(timezone=True)),
 )
+
+_IS_LIVE = credentials.c.expires_at.is_(None) | (credentials.c.expires_at > bindparam("now"))
+_PRESENTED = (credentials.c.digest == bindparam("digest"), credentials.c.kind == bindparam("kind"), _IS_LIVE)
+_FIND = select(credentials).where(*_PRESENTED)
+_USE_UP = delete(credentials).where(*_PRESENTED).returning(credentials)
 
 
 class Credential(BaseModel, frozen=True):
@@ -92,20 +98,21 @@ class Credentials:
 
     def use(self, kind: Kind, secret: str) -> Credential | None:
         """The credential with this secret, if it is still good. A link is used up."""
-        this = (credentials.c.digest == digest(secret), credentials.c.kind == kind, self._is_live)
-        query = delete(credentials).returning(credentials) if kind == "link" else select(credentials)
-        if not (row := self.connection.execute(query.where(*this)).mappings().first()):
+        presented = {"digest": digest(secret), "kind": kind, "now": self.now}
+        if not (row := self.connection.execute(_USE_UP if kind == "link" else _FIND, presented).mappings().first()):
             return None
         found = Credential(**row)
         if not found.used_at or self.now - found.used_at > _NOTED_EVERY:
             expiry = self.now + SESSION_LIFETIME if kind == "session" else found.expires_at
-            self.connection.execute(update(credentials).where(*this).values(used_at=self.now, expires_at=expiry))
+            noting = update(credentials).values(used_at=self.now, expires_at=expiry)
+            self.connection.execute(noting.filter_by(id=found.id))
         return found
 
     def of(self, user_id: str, kind: Kind) -> list[Credential]:
         """Those that are still good, newest first."""
-        query = select(credentials).where(credentials.c.user_id == user_id, credentials.c.kind == kind, self._is_live)
-        rows = self.connection.execute(query.order_by(credentials.c.created_at.desc(), credentials.c.id))
+        query = select(credentials).where(credentials.c.user_id == user_id, credentials.c.kind == kind, _IS_LIVE)
+        newest_first = query.order_by(credentials.c.created_at.desc(), credentials.c.id)
+        rows = self.connection.execute(newest_first, {"now": self.now})
         return [Credential(**row) for row in rows.mappings()]
 
     def revoke(self, user_id: str, kind: Kind, id: UUID) -> bool:
@@ -117,10 +124,6 @@ class Credentials:
 
     def forget_expired(self) -> None:
         self._delete(credentials.c.expires_at <= self.now)
-
-    @property
-    def _is_live(self) -> ColumnElement[bool]:
-        return credentials.c.expires_at.is_(None) | (credentials.c.expires_at > self.now)
 
     def _delete(self, *where: ColumnElement[bool]) -> int:
         return self.connection.execute(delete(credentials).where(*where)).rowcount

@@ -3,11 +3,11 @@
 from datetime import datetime
 
 from pydantic import BaseModel
-from sqlalchemy import Boolean, Column, Connection, ForeignKey, Table, Text, func, select, update
+from sqlalchemy import Boolean, Column, Connection, ForeignKey, Table, Text, bindparam, func, select, update
 from sqlalchemy.dialects.postgresql import insert
 
 from ...storage.schema import metadata
-from ..accounts import OWNER, Role, profiles, users
+from ..accounts import OWNER, READ_USER, Role, User, profiles, users
 from ..refusals import Refusal
 
 logins = Table(
@@ -26,6 +26,8 @@ _MEMBERS = select(
     logins.c.password_hash.is_not(None).label("has_password"),
     func.coalesce(logins.c.disabled, False).label("disabled"),
 ).select_from(users.join(profiles).outerjoin(logins))
+_DISABLED = select(logins.c.disabled).where(logins.c.user_id == bindparam("user"))
+_ARRIVING = READ_USER.add_columns(_DISABLED.scalar_subquery().label("disabled"))
 
 
 class Member(BaseModel, frozen=True):
@@ -51,7 +53,13 @@ def member(connection: Connection, user_id: str) -> Member:
 
 
 def is_disabled(connection: Connection, user_id: str) -> bool:
-    return bool(connection.scalar(select(logins.c.disabled).where(logins.c.user_id == user_id)))
+    return bool(connection.scalar(_DISABLED, {"user": user_id}))
+
+
+def arriving(connection: Connection, user_id: str) -> tuple[User, bool] | None:
+    """The user, and whether they are disabled. It is one statement, since every request asks."""
+    row = connection.execute(_ARRIVING, {"user": user_id}).first()
+    return (User.of(user_id, row), bool(row.disabled)) if row else None
 
 
 def set_disabled(connection: Connection, user_id: str, disabled: bool) -> None:

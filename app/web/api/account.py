@@ -116,9 +116,10 @@ def revoke_token(id: UUID, visitor: Visitor, site: ThisSite) -> None:
 
 @router.get("/export")
 def export_everything(visitor: Visitor, keeper: Keeper) -> JSONResponse:
-    """All of the user's data, as `daykeeper export` writes it."""
+    """All of the user's data, as `daykeeper export` writes it. A token gets no destinations: their URLs are secrets."""
     name = f"daykeeper-{visitor.voice.now:%Y-%m-%d}.json"
-    return JSONResponse(keeper.export(visitor.id), headers={"Content-Disposition": f'attachment; filename="{name}"'})
+    archive = keeper.export(visitor.context) | ({} if visitor.session else {"destinations": []})
+    return JSONResponse(archive, headers={"Content-Disposition": f'attachment; filename="{name}"'})
 
 
 @router.post("/delete", status_code=204)
@@ -130,7 +131,7 @@ def delete_everything(body: Deletion, visitor: InPerson, site: ThisSite, request
     if visitor.id != OWNER:  # The owner starts again empty, and is still an administrator.
         with site.keeper.database.transaction() as connection:
             check_not_last_admin(connection, visitor.id)
-    site.keeper.delete_user(visitor.id)
+    site.keeper.delete_user(visitor.context)
     set_cookie(request, response, None)
 
 

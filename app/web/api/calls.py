@@ -6,6 +6,7 @@ from fastapi import APIRouter, Path
 from pydantic import BaseModel, Field
 
 from ....domain.text import Storable
+from ....tools.call import Context
 from ....tools.declaration import HOST, Risk, Tool, Toolset
 from ....tools.schema import described
 from ....tools.views import Table
@@ -59,7 +60,7 @@ def list_tools(keeper: Keeper, visitor: Visitor) -> Tools:
                 risk=tool.risk,
                 parameters=described(tool)["function"]["parameters"],
             )
-            for tool in _offered(keeper, visitor.id)
+            for tool in _offered(keeper, visitor.context)
         ]
     )
 
@@ -67,7 +68,7 @@ def list_tools(keeper: Keeper, visitor: Visitor) -> Tools:
 @router.post("/tools/{name}")
 def call_tool(name: Name, writer: Writer, visitor: Visitor, arguments: dict[str, Any] | None = None) -> Result:
     """Call a tool, with the body as its arguments."""
-    if all(tool.name != name for tool in _offered(writer.keeper, visitor.id)):
+    if all(tool.name != name for tool in _offered(writer.keeper, visitor.context)):
         raise Problem(404, "call.unknown", tool=name)
     outcome = writer.write(name, arguments or {})
     return Result(receipt=outcome.text, change_id=outcome.change_id, data=outcome.data, table=outcome.table)
@@ -93,7 +94,7 @@ def undo(change: Undo, writer: Writer) -> Receipt:
     return Receipt.of(writer.write("undo_change", change.model_dump()))
 
 
-def _offered(keeper: Daykeeper, user_id: str) -> list[Tool]:
+def _offered(keeper: Daykeeper, context: Context) -> list[Tool]:
     """A direct tool trusts its caller with paths and secrets, so it is reached only by a route of its own."""
-    in_chat = (tool for tool in keeper.available(user_id) if tool.toolset != Toolset.DIRECT)
+    in_chat = (tool for tool in keeper.available(context) if tool.toolset != Toolset.DIRECT)
     return [tool for tool in in_chat if _MAY_REACH_THE_HOST.isdisjoint(tool.tags)]

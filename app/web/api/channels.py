@@ -57,27 +57,27 @@ class BindingChange(BaseModel):
 
 @router.get("")
 def list_channels(visitor: Visitor, keeper: Keeper) -> ChannelList:
-    with keeper.unit(visitor.id) as unit:
+    with keeper.unit(visitor.context) as unit:
         return ChannelList(channels=list(keeper.channels), bindings=[_shown(each) for each in Bindings(unit).listed()])
 
 
 @router.post("/codes", status_code=201)
 def make_binding_code(visitor: InPerson, keeper: Keeper) -> BindingCode:
     """A code that binds one chat. It replaces the last one."""
-    with keeper.unit(visitor.id) as unit:
+    with keeper.unit(visitor.context) as unit:
         return BindingCode(message=f"/bind {codes.new_code(unit)}", seconds=codes.LIFETIME.seconds)
 
 
 @router.patch("/bindings/{id}")
 def change_bound_chat(id: UUID, body: BindingChange, visitor: Visitor, keeper: Keeper) -> BoundChat:
-    with keeper.unit(visitor.id) as unit:
+    with keeper.unit(visitor.context) as unit:
         change_binding(unit.connection, Bindings(unit).own(id).id, all_reminders=body.all_reminders)
         return _shown(Bindings(unit).own(id))
 
 
 @router.delete("/bindings/{id}", status_code=204)
 def unbind_chat(id: UUID, visitor: Visitor, keeper: Keeper) -> None:
-    with keeper.unit(visitor.id) as unit:
+    with keeper.unit(visitor.context) as unit:
         Bindings(unit).unbind(id)
 
 

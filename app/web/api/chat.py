@@ -7,7 +7,6 @@ from typing import Annotated, Any
 from uuid import uuid4
 
 from fastapi import APIRouter, Header, Query, Request
-from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, ConfigDict, Field
 from starlette.concurrency import run_in_threadpool
 
@@ -29,6 +28,7 @@ from ..paging import Page, Paging
 from ..runs import MAX_RUNS, Message, Run, State, TooManyRuns
 from ..site import Site
 from ..transcript import ShownTurn, shown_turns
+from ..transfers import EventStream
 
 router = APIRouter(prefix="/chat", tags=["Chat"])
 
@@ -91,14 +91,10 @@ class Options(BaseModel):
     voice: bool = Field(description="Whether a recording would be transcribed.")
 
 
-class Events(StreamingResponse):
-    media_type = "text/event-stream"
-
-
 @router.get("/options")
 def show_options(keeper: Keeper, visitor: Visitor) -> Options:
     """What a message may hold."""
-    with keeper.unit(visitor.id) as unit:
+    with keeper.unit(visitor.context) as unit:
         bases = {each.base.lower(): each.base for each in Bases(unit).sources()}
     return Options(voice=bool(keeper.settings.transcription_model), knowledge_bases=sorted(bases.values()))
 
@@ -114,11 +110,11 @@ async def send_message(sent: Sent, site: ThisSite, visitor: Visitor, idempotency
     return Reply.of(message, await _run(site, message, watched=False).state())
 
 
-@router.post("/stream", response_class=Events)
+@router.post("/stream", response_class=EventStream)
 @accepts(megabytes=MAX_MEGABYTES)
 async def stream_message(
     sent: Sent, site: ThisSite, visitor: Visitor, request: Request, idempotency_key: Key = None
-) -> Events:
+) -> EventStream:
     """The same, as server-sent events.
 
     `progress` has the running `tool`'s title, and all the `text` so far with its `markdown`. It comes at least every 10
@@ -126,13 +122,13 @@ async def stream_message(
     """
     thread = await run_in_threadpool(_admitted, site.keeper, visitor, sent, idempotency_key)
     message = _message(visitor, sent, thread, idempotency_key)
-    return Events(_events(request, site.keeper, visitor, message, _run(site, message, watched=True)))
+    return EventStream(_events(request, site.keeper, visitor, message, _run(site, message, watched=True)))
 
 
 @router.post("/stop")
 async def stop_message(stop: Stop, site: ThisSite, visitor: Visitor) -> ShownTurn:
     """End a turn, whichever process runs it. Its reply says what it had done, and it can do no more."""
-    message = Message(Context(user_id=visitor.id), stop.thread, stop.id, stop.text)
+    message = Message(_context(visitor), stop.thread, stop.id, stop.text)
     await run_in_threadpool(site.keeper.stop, message.context, message.thread, message.id, message.text)
     site.runs.cancel(message)
     return await run_in_threadpool(_shown, site.keeper, visitor, message)
@@ -151,7 +147,7 @@ def list_turns(thread: Annotated[Id, Query()], keeper: Keeper, visitor: Visitor,
 
 def _admitted(keeper: Daykeeper, visitor: Identity, sent: Sent, key: str | None) -> str:
     """The message's thread. An old button is turned away here, before its message could end a newer proposal."""
-    with keeper.unit(visitor.id, lock=sent.thread is None) as unit:
+    with keeper.unit(visitor.context, lock=sent.thread is None) as unit:
         thread = Conversations(unit).current(sent.thread).thread_id
         is_outdated = sent.answers is not None and not is_last_reply(unit, thread, sent.answers)
         if is_outdated and not turn_for(unit, thread, sent.id or key or ""):
@@ -160,13 +156,18 @@ def _admitted(keeper: Daykeeper, visitor: Identity, sent: Sent, key: str | None)
 
 
 def _message(visitor: Identity, sent: Sent, thread: str, key: str | None) -> Message:
-    context = Context(user_id=visitor.id, remote=True, knowledge_bases=sent.knowledge_bases)
     files = [
         {"type": "file", "base64": each.base64, "mime_type": each.media_type or "application/octet-stream"}
         | {"filename": each.name}
         for each in sent.files
     ]
+    context = _context(visitor, knowledge_bases=sent.knowledge_bases)
     return Message(context, thread, sent.id or key or uuid4().hex, sent.text, files, sent.answers)
+
+
+def _context(visitor: Identity, **fields: Any) -> Context:
+    """A reply is in its message's language, whichever the page is in."""
+    return visitor.context.model_copy(update={"language": None, **fields})
 
 
 def _run(site: Site, message: Message, *, watched: bool) -> Run:
@@ -181,14 +182,19 @@ async def _events(
 ) -> AsyncIterator[str]:
     try:
         async for _ in run.moves(HEARTBEAT_SECONDS):
-            tool = run.tool and visitor.voice.title(run.tool["tool"], run.tool["title"])
-            yield _event("progress", {"tool": tool, "text": run.text, "markdown": parse(run.text)})
+            yield await run_in_threadpool(_progress, visitor, run.tool, run.text)
             await asyncio.wait([run.ending], timeout=FRAME_SECONDS)
         await run.state()
         yield _event("turn", (await run_in_threadpool(_shown, keeper, visitor, message)).model_dump(mode="json"))
     except Exception as raised:  # noqa: BLE001 - the boundary, since the response's status has been sent
-        response = answer(request, raised)
+        response = await run_in_threadpool(answer, request, raised)
         yield _event("error", {"status": response.status_code, **json.loads(bytes(response.body))})
+
+
+def _progress(visitor: Identity, tool: dict[str, str] | None, text: str) -> str:
+    """Each frame parses all the text so far, which is too slow for the event loop."""
+    title = tool and visitor.voice.title(tool["tool"], tool["title"])
+    return _event("progress", {"tool": title, "text": text, "markdown": parse(text)})
 
 
 def _event(name: str, data: dict[str, Any]) -> str:

@@ -41,7 +41,7 @@ def list_conversations(
 ) -> Page[ConversationRow]:
     """The most recently used first."""
     words = q.strip()
-    with keeper.unit(visitor.id) as unit:
+    with keeper.unit(visitor.context) as unit:
         found = overviews(unit, words, thread, before=paging.after(tuple[int, int]), limit=paging.limit + 1)
     places = {each.conversation.id: (each.turn_id, each.conversation.id) for each in found}
     return paging.page([_row(each, words) for each in found], key=lambda row: places[row.id])

@@ -45,7 +45,7 @@ class QuietHours(Body):
 
 @router.get("/destinations")
 def list_destinations(visitor: Visitor, keeper: Keeper, paging: Paging) -> Page[Destination]:
-    with keeper.unit(visitor.id) as unit:
+    with keeper.unit(visitor.context) as unit:
         return paging.cut([_shown(unit, each) for each in destinations.Destinations(unit).listed()])
 
 
@@ -68,7 +68,7 @@ def send_test(id: RowId, writer: Writer) -> Receipt:
 
 @router.get("/quiet-hours")
 def show_quiet_hours(visitor: Visitor, keeper: Keeper) -> QuietHours:
-    with keeper.unit(visitor.id) as unit:
+    with keeper.unit(visitor.context) as unit:
         hours = destinations.Destinations(unit).quiet_hours()
     return QuietHours(on=True, start=hours.start, end=hours.end) if hours else QuietHours(on=False)
 

@@ -7,11 +7,11 @@ from contextlib import suppress
 from dataclasses import asdict
 
 from fastapi import APIRouter
-from fastapi.responses import StreamingResponse
 
 from ....storage.announcements import ANYTHING, Announcement, Listener
 from ..dependencies import Keeper, Visitor
 from ..errors import Problem
+from ..transfers import EventStream
 
 router = APIRouter(tags=["events"])
 
@@ -19,10 +19,6 @@ MAX_STREAMS = 50
 """For one user, in one process."""
 MAX_PENDING = 100
 HEARTBEAT_SECONDS = 20
-
-
-class EventStream(StreamingResponse):
-    media_type = "text/event-stream"
 
 
 @router.get("/events", response_class=EventStream)
@@ -34,8 +30,7 @@ async def follow_changes(visitor: Visitor, keeper: Keeper) -> EventStream:
     """
     if keeper.database.listener.followers_of(visitor.id) >= MAX_STREAMS:
         raise Problem(429, "live.too_many", limit=MAX_STREAMS).retry_after(30)
-    unbuffered = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
-    return EventStream(_events(keeper.database.listener, visitor.id), headers=unbuffered)
+    return EventStream(_events(keeper.database.listener, visitor.id))
 
 
 class _Pending:

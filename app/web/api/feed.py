@@ -9,6 +9,7 @@ from ....domain.access.logins import is_disabled
 from ....domain.access.secrets import new_secret
 from ....domain.calendars.feeds import digest_of, feed_owner, feed_since
 from ....domain.calendars.writing import write_calendar
+from ....tools.call import Context
 from ..dependencies import InPerson, Keeper, ThisSite, Visitor
 from ..errors import Problem
 from ..transfers import Download
@@ -58,5 +59,5 @@ def serve_feed(secret: str, keeper: Keeper) -> Response:
         owner = feed_owner(connection, secret)
         if owner is None or is_disabled(connection, owner):
             raise Problem(404, "http.not_found")
-    with keeper.unit(owner) as unit:
+    with keeper.unit(Context.of_existing(owner)) as unit:
         return Response(write_calendar(unit), media_type="text/calendar", headers={"Cache-Control": "no-store"})

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Depends
 from pydantic import BaseModel, Field
 
+from ....domain.archive import Archive
 from ....domain.imports.layouts import remembered
 from ....domain.imports.matches import open_matches
 from ....domain.ledger.entries import Kind
@@ -20,6 +21,7 @@ from ....tools.views import Table
 from ...files import MAX_MEGABYTES, format_of
 from ..bodies import accepts
 from ..dependencies import Keeper, Visitor
+from ..errors import Problem
 from ..paging import Page, Paging
 from ..rows import Body, Phrase, Row
 from ..transfers import FILE_BODY, Upload
@@ -110,6 +112,8 @@ def preview_import(file: Upload, options: Chosen, keeper: Keeper, visitor: Visit
 def import_file(file: Upload, options: Chosen, writer: Writer, visitor: Visitor) -> Imported:
     """A statement, an .ics file, a receipt, facts or a Daykeeper export, whole or not at all."""
     tool, content = writer.keeper.open_file(visitor.context, file.name, file.content)
+    if isinstance(content, Archive) and content.destinations and not visitor.session:
+        raise Problem(403, "http.sessions_only")
     outcome = writer.write(tool.name, options.arguments(tool, content))
     return Imported(receipt=outcome.text, change_id=outcome.change_id, counts=outcome.data)
 

@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Request, Response
 from starlette.types import Message, Receive, Scope, Send
 
+from ....tools.call import Context
 from ...keeper import Daykeeper
 from ..dependencies import Keeper, Visitor
 from ..errors import Problem
@@ -13,7 +14,7 @@ open_router = APIRouter(include_in_schema=False)
 class _Exchange(Response):
     """Hands the request, whose body has been read and checked, to the SDK."""
 
-    def __init__(self, keeper: Daykeeper, user: str, request_body: bytes) -> None:
+    def __init__(self, keeper: Daykeeper, user: Context, request_body: bytes) -> None:
         super().__init__()
         self._keeper, self._user = keeper, user
         self._unread: list[Message] = [{"type": "http.request", "body": request_body}]
@@ -31,4 +32,4 @@ class _Exchange(Response):
 async def exchange(request: Request, visitor: Visitor, keeper: Keeper) -> Response:
     if visitor.session:
         raise Problem(401, "mcp.needs_token")
-    return _Exchange(keeper, visitor.id, await request.body())
+    return _Exchange(keeper, Context.of_existing(visitor.id), await request.body())

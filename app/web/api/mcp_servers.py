@@ -51,7 +51,7 @@ class McpServerChange(Body):
 
 @router.get("")
 def list_mcp_servers(keeper: Keeper, visitor: Visitor) -> McpServerList:
-    with keeper.unit(visitor.id) as unit:
+    with keeper.unit(visitor.context) as unit:
         servers = Servers(unit, keeper.settings.mcp_config).listed()
     return McpServerList(items=[McpServer(**each.facts()) for each in servers])
 
@@ -75,7 +75,7 @@ def remove_mcp_server(name: Phrase, writer: Writer) -> Receipt:
 @router.get("/{name}/tools")
 def list_mcp_tools(name: Phrase, keeper: Keeper, visitor: Visitor) -> McpToolList:
     """Connects to the server. Its user also sees the tools that their own allow-list leaves out."""
-    with keeper.unit(visitor.id) as unit:
+    with keeper.unit(visitor.context) as unit:
         found = Servers(unit, keeper.settings.mcp_config).usable([name])
     if not found:
         raise Refusal("mcp.no_such_server", name=name)

@@ -67,14 +67,14 @@ def change_profile(body: ProfileChange, visitor: Visitor, writer: Writer) -> Wri
     words = body.model_dump(mode="json", exclude_none=True)
     changes = {"default_hour": words.pop("default_hour", None), "words": words}
     outcome = writer.change(accounts.Profile, visitor.user.profile.id, "profile_update", lambda _: changes)
-    with writer.keeper.unit(visitor.id) as unit:
+    with writer.keeper.unit(visitor.context) as unit:
         return Written(receipt=outcome.text, change_id=outcome.change_id, item=_shown(unit.user.profile))
 
 
 @router.get("/briefings")
 def list_briefings(visitor: Visitor, keeper: Keeper) -> list[Briefing]:
     """Each kind, whether or not it is on."""
-    with keeper.unit(visitor.id) as unit:
+    with keeper.unit(visitor.context) as unit:
         times = {each.kind: describe_repeat(each.repeat, unit.voice.language) for each in subscribed(unit)}
     return [Briefing(kind=kind, on=kind in times, when=times.get(kind)) for kind in get_args(Kind)]
 
@@ -89,7 +89,7 @@ def switch_briefing(kind: Kind, body: BriefingChange, writer: Writer) -> Receipt
 @router.get("/learning")
 def show_learning(visitor: Visitor, keeper: Keeper) -> Switch:
     """Whether memories are picked up from chat unasked."""
-    with keeper.unit(visitor.id) as unit:
+    with keeper.unit(visitor.context) as unit:
         return Switch(on=may_learn(unit))
 
 

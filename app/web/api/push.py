@@ -40,7 +40,7 @@ class PushState(BaseModel):
 @router.get("")
 def show_push(visitor: InPerson, keeper: Keeper) -> PushState:
     assert visitor.session
-    with keeper.unit(visitor.id) as unit:
+    with keeper.unit(visitor.context) as unit:
         endpoint = next((each.endpoint for _, each in _of_session(unit, visitor.session)), None)
         return PushState(public_key=server_key(unit.connection).public, session=visitor.session, endpoint=endpoint)
 
@@ -63,7 +63,7 @@ def turn_push_on(
 
 @router.post("/test")
 def send_test_push(visitor: InPerson, writer: Writer) -> Receipt:
-    with writer.keeper.unit(visitor.id) as unit:
+    with writer.keeper.unit(visitor.context) as unit:
         if not (ids := [destination.id for destination, _ in _of_session(unit, visitor.session)]):
             raise Problem(409, "push.off")
     return Receipt.of(writer.write("destination_test", {"ids": ids}))
@@ -72,7 +72,7 @@ def send_test_push(visitor: InPerson, writer: Writer) -> Receipt:
 @router.delete("", status_code=204)
 def turn_push_off(visitor: InPerson, keeper: Keeper) -> None:
     """There is no undo, since the browser ends its subscription too."""
-    with keeper.unit(visitor.id, lock=True) as unit:
+    with keeper.unit(visitor.context, lock=True) as unit:
         for destination, _ in _of_session(unit, visitor.session):
             drop(unit, destination.uid)
 

@@ -13,6 +13,7 @@ from ....domain.access.invitations import Invitations, usual_username
 from ....domain.access.logins import is_disabled, member, password_hash
 from ....domain.accounts import Accounts, Defaults, Role
 from ....language.places import currency_of, read_zone, region_of
+from ....tools.call import Context
 from ..browsers import browser_name
 from ..dependencies import InPerson, ThisSite, Visitor
 from ..errors import Problem
@@ -114,7 +115,7 @@ def check_invitation(body: BySecret, site: ThisSite) -> Invited:
 @open_router.post("/invitation/accept")
 def accept_invitation(body: Joining, site: ThisSite, request: Request, response: Response) -> Session:
     check_invitation(body, site)  # First, so that a stranger cannot make the server hash.
-    hashed, usual = passwords.hashed(body.password), site.accounts.defaults
+    hashed, usual = passwords.hashed(body.password), site.keeper.accounts.defaults
     zone = read_zone(body.timezone) or usual.timezone
     currency = usual.currency if zone == usual.timezone else currency_of(region_of(zone)) or usual.currency
     accounts = Accounts(Defaults(voice_of(request).language, zone, currency))
@@ -151,7 +152,7 @@ def _begin(site: Site, request: Request, response: Response, user_id: str) -> Se
 
 
 def _session(site: Site, user_id: str) -> Session:
-    with site.keeper.unit(user_id) as unit:
+    with site.keeper.unit(Context.of_existing(user_id)) as unit:
         user, has_password = unit.user, bool(password_hash(unit.connection, user_id))
         has_model = site.keeper.models.is_set(unit)
     account = {"id": user.id, "role": user.role, "language": user.language, "has_password": has_password}

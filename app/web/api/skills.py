@@ -62,7 +62,7 @@ class ChosenExample(Body):
 
 @router.get("")
 def list_skills(keeper: Keeper, visitor: Visitor) -> SkillList:
-    with keeper.unit(visitor.id) as unit:
+    with keeper.unit(visitor.context) as unit:
         own = Skills(unit).headings()
     others = (
         read_document(read_path(path).text) for name, path in examples().items() if name not in {s.name for s in own}
@@ -94,7 +94,7 @@ def publish_example(example: ChosenExample, writer: Writer) -> Written[SkillRow]
 
 @router.get("/{id}")
 def show_skill(id: RowId, keeper: Keeper, visitor: Visitor) -> SkillRow:
-    with keeper.unit(visitor.id) as unit:
+    with keeper.unit(visitor.context) as unit:
         return SkillRow.of(unit, get_row(unit, Skill, id))
 
 

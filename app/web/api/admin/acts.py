@@ -14,21 +14,22 @@ from .....domain.unit import Unit
 from .....tools.trial import summary
 from ....keeper import Daykeeper
 from ...dependencies import Admin, Keeper
+from ...identity import Identity
 
 
 @dataclass(frozen=True)
 class Acts:
     keeper: Daykeeper
-    admin_id: str
+    admin: Identity
 
     @contextmanager
     def doing(self, act: str, /, **facts: Any) -> Iterator[Unit]:
         """The log shows it as a call of `admin.<act>`. `facts` must hold no secret."""
         started = time.perf_counter()
-        with self.keeper.unit(self.admin_id) as unit:
+        with self.keeper.unit(self.admin.context) as unit:
             yield unit
             row = AuditRow(
-                user_id=self.admin_id,
+                user_id=self.admin.id,
                 trace_id=f"admin-{uuid4().hex}",
                 tool=f"admin.{act}",
                 version=None,
@@ -44,7 +45,7 @@ class Acts:
 
 
 async def _acts(keeper: Keeper, admin: Admin) -> Acts:
-    return Acts(keeper, admin.id)
+    return Acts(keeper, admin)
 
 
 Acting = Annotated[Acts, Depends(_acts)]

@@ -54,7 +54,7 @@ def list_invitations(keeper: Keeper, paging: Paging) -> Page[Invitation]:
 @router.post("/invitations", status_code=201)
 def invite(body: NewInvitation, _: InPerson, acts: Acting, site: ThisSite, request: Request) -> MadeInvitation:
     with acts.doing("invite", **dict(body)) as unit:
-        made, secret = Invitations(unit.connection, unit.moment).make(acts.admin_id, body.role, body.note.strip())
+        made, secret = Invitations(unit.connection, unit.moment).make(acts.admin.id, body.role, body.note.strip())
     return MadeInvitation(**dict(made), **dict(WayIn.at(site.url(request, invitation_path(secret)))))
 
 

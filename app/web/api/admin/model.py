@@ -11,7 +11,7 @@ from .....adapters.providers import PROVIDERS, choose_provider
 from .....domain.models.choice import ModelChoice, save_choice, saved_choice
 from .....settings import Settings
 from ....probe import Probed, probe_models
-from ...dependencies import Admin, Keeper
+from ...dependencies import Admin, InPerson, Keeper
 from ...errors import Problem
 from ...rows import Body
 from .acts import Acting
@@ -54,7 +54,7 @@ def show_model(keeper: Keeper) -> ModelState:
 
 
 @router.put("")
-def change_model(body: ModelForm, acts: Acting) -> ModelState:
+def change_model(body: ModelForm, _: InPerson, acts: Acting) -> ModelState:
     """Every process uses these from its next model call on, in place of all the environment's."""
     with acts.doing("change_model", **body.model_dump(exclude={"api_key"}), new_key=bool(body.api_key)) as unit:
         save_choice(unit.connection, _choice(body, unit.connection))
@@ -122,8 +122,5 @@ def _without_secrets(address: str) -> str:
         url = urlsplit(address)
     except ValueError:
         return ""
-    return (
-        url._replace(netloc=url.netloc.rpartition("@")[2], query="").geturl()
-        if url.query or "@" in url.netloc
-        else address
-    )
+    bare = url._replace(netloc=url.netloc.rpartition("@")[2], query="")
+    return address if bare == url else bare.geturl()

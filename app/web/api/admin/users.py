@@ -6,11 +6,11 @@ from fastapi import APIRouter, Path
 from pydantic import Field
 
 from .....domain.access.logins import check_governed, member, members, set_disabled, set_role
-from .....domain.accounts import Role
+from .....domain.accounts import OWNER, Role
 from .....domain.models.quotas import default_quota, follow_default, set_default_quota, set_quota
 from .....domain.oversight.standing import Standing, check_not_last_admin, standing_of
 from .....domain.text import MAX_ID, made_storable
-from ...dependencies import Keeper
+from ...dependencies import InPerson, Keeper
 from ...errors import Problem
 from ...paging import Page, Paging
 from ...rows import Body
@@ -41,14 +41,16 @@ def list_users(keeper: Keeper, paging: Paging) -> Page[Standing]:
 
 @router.patch("/users/{user_id:path}")
 def change_user(user_id: UserId, body: UserChange, acts: Acting) -> Standing:
-    """What is left out stays as it is."""
+    """What is left out stays as it is. A token may not make an administrator, who would outlast it."""
+    if body.role == "admin" and not acts.admin.session:
+        raise Problem(403, "http.sessions_only")
     with acts.doing("change_user", user=user_id, **body.model_dump(exclude_none=True)) as unit:
         connection = unit.connection
         member(connection, user_id)
         if body.role == "member" or body.disabled:
             check_governed(connection, user_id)
             check_not_last_admin(connection, user_id)
-        if body.disabled and user_id == acts.admin_id:
+        if body.disabled and user_id == acts.admin.id:
             raise Problem(422, "admin.yourself")
         if body.role is not None:
             set_role(connection, user_id, body.role)
@@ -62,10 +64,12 @@ def change_user(user_id: UserId, body: UserChange, acts: Acting) -> Standing:
 
 
 @router.delete("/users/{user_id:path}", status_code=204)
-def delete_user(user_id: UserId, acts: Acting) -> None:
+def delete_user(user_id: UserId, _: InPerson, acts: Acting) -> None:
     """Erase the user and all that is theirs. It cannot be undone."""
-    if user_id == acts.admin_id:
+    if user_id == acts.admin.id:
         raise Problem(422, "admin.yourself")
+    if user_id != OWNER and user_id in acts.keeper.settings.tokens:
+        raise Problem(422, "admin.fixed_token")
     # Shut out first, since erasing takes several transactions.
     with acts.doing("delete_user", user=user_id) as unit:
         check_not_last_admin(unit.connection, user_id)
