@@ -137,3 +137,16 @@ def test_a_mistyped_address_leads_a_browser_home_and_gives_a_program_the_error(v
     assert page.request.get("/legder", headers={"Accept": "text/html"}).status == 404
     for path, accept in (("/legder", "*/*"), ("/api/v1/legder", "text/html")):
         assert page.request.get(path, headers={"Accept": accept}).json()["error"]["code"] == "http.not_found"
+
+
+@one_size
+def test_a_page_first_opened_offline_loads_when_the_connection_is_back(visit, browsers, ann):
+    browsers.allow("net::ERR_")
+    ann.say("remember that I am allergic to peanuts")
+    page = visit(ann, "/today")
+    expect(page.get_by_text("A free day")).to_be_visible()
+    page.context.set_offline(True)
+    page.get_by_role("link", name="Memory").click()
+    expect(page.get_by_role("button", name="Try again")).to_be_visible()
+    page.context.set_offline(False)
+    expect(page.get_by_text("allergic to peanuts")).to_be_visible()
