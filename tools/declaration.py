@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
-from typing import Any, get_type_hints
+from typing import Any, TypedDict, Unpack, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, create_model
 
@@ -62,6 +62,32 @@ class Need:
     is_met: Callable[[Settings], object]
 
 
+class Options(TypedDict, total=False):
+    """What a declaration may add. `Tool` has the defaults."""
+
+    tags: tuple[str, ...]
+    version: int
+    role: Role
+    help: str
+    """A longer text that a model gets only when it asks, or gets the arguments wrong."""
+    rare: bool
+    """It is only named to a model, until that asks for more tools."""
+    fetches: bool
+    """A write that waits on the network, so it does not take the user's lock. It may only add rows."""
+    needs: Need | None
+    """It is not offered until this is set up."""
+    waits: bool
+    """On the network or a model. It gets an `Errand` for its `Call`, and holds no connection and no lock."""
+    then: Callable[..., Any] | None
+    """How a tool that waits writes: a function of a `Call` and of its result as JSON values, run as any write is."""
+    room: int
+    """How many characters of each text in its result a model sees."""
+    untrusted: bool
+    """Its result is text that a stranger may have written: see `nodes/outside_text.py`."""
+    background: bool
+    """It waits as a task, and its caller gets a token at once."""
+
+
 @dataclass(frozen=True)
 class Tool:
     function: Callable[..., Any]
@@ -70,12 +96,12 @@ class Tool:
     risk: Risk
     title: str
     description: str
-    tags: tuple[str, ...]
     timeout: float
-    version: int
-    role: Role
-    help: str
-    rare: bool
+    tags: tuple[str, ...] = ()
+    version: int = 1
+    role: Role = "member"
+    help: str = ""
+    rare: bool = False
     fetches: bool = False
     needs: Need | None = None
     waits: bool = False
@@ -121,61 +147,23 @@ def tool(
     *,
     risk: Risk,
     title: str,
-    tags: tuple[str, ...] = (),
     timeout: float | None = None,
-    version: int = 1,
-    role: Role = "member",
-    help: str = "",
-    rare: bool = False,
-    fetches: bool = False,
-    needs: Need | None = None,
-    waits: bool = False,
-    then: Callable[..., Any] | None = None,
-    room: int = USUAL_ROOM,
-    untrusted: bool = False,
-    background: bool = False,
     name: str = "",
+    **options: Unpack[Options],
 ) -> Callable[[Callable[..., Any]], Tool]:
     """Declare a tool. Its first parameter is the `Call`; its docstring is the description that a model reads.
 
-    `help` is a longer text that a model gets only when it asks, or gets the arguments wrong.
-    A `rare` tool is only named to a model, until it asks for more tools.
-    A write that `fetches` waits on the network, so it does not take the user's lock. It may only add rows.
-    A tool is not offered until what it `needs` is set up.
-    One that `waits`, on the network or a model, gets an `Errand` for its `Call` and holds no connection and no lock.
-    To write, it names a `then`: a function of a `Call` and of its result as JSON values, run as any write is.
-    `room` is how many characters of each text in its result a model sees.
-    An `untrusted` result is text that a stranger may have written: see `nodes/outside_text.py`.
-    A `background` tool waits too, but as a task: its caller gets a token at once, and its `timeout` is 15 minutes.
+    `timeout` is 10 seconds, or 15 minutes in the background.
     `name` is for tools that a provider makes; it defaults to the function's.
     """
-    waits = waits or background
-    if bool(then) != (waits and risk == Risk.WRITE):
+    background = options.get("background", False)
+    options["waits"] = options.get("waits", False) or background
+    if bool(options.get("then")) != (options["waits"] and risk == Risk.WRITE):
         raise ValueError("A write that waits needs a `then`, and no other tool takes one.")
+    seconds = timeout or (900 if background else 10)
 
     def declare(function: Callable[..., Any]) -> Tool:
         description = " ".join((function.__doc__ or title).split())
-        called = name or function.__name__
-        return Tool(
-            function=function,
-            name=called,
-            toolset=toolset,
-            risk=risk,
-            title=title,
-            description=description,
-            tags=tags,
-            timeout=timeout or (900 if background else 10),
-            version=version,
-            role=role,
-            help=help,
-            rare=rare,
-            fetches=fetches,
-            needs=needs,
-            waits=waits,
-            then=then,
-            room=room,
-            untrusted=untrusted,
-            background=background,
-        )
+        return Tool(function, name or function.__name__, toolset, risk, title, description, seconds, **options)
 
     return declare

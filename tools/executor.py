@@ -6,7 +6,7 @@ admitted in one transaction and recorded in another, and runs between the two.
 """
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
@@ -16,38 +16,28 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 
 from ..domain.accounts import Accounts
-from ..domain.calls.audit import AuditRow, write_audit
 from ..domain.calls.outcomes import keep_outcome, kept_outcome, replace_outcome
-from ..domain.calls.proposals import LIFETIME, Proposal, close_proposal, find_proposal, keep_proposal
+from ..domain.calls.proposals import LIFETIME, close_proposal, find_proposal, keep_proposal
 from ..domain.calls.switches import Switch, read_switches
-from ..domain.conversations.secrets import HIDDEN, hide_url
 from ..domain.models.choice import model_settings
 from ..domain.refusals import Refusal
 from ..domain.tasks.tasks import Tasks
-from ..domain.text import is_storable
 from ..domain.unit import Unit
 from ..storage.database import Database
 from ..storage.errors import DatabaseUnavailable, StorageError
 from .call import Caller, Outside
 from .deadline import finished
-from .declaration import HandOver, Risk, Tool, Toolset, TryAgain
+from .declaration import HandOver, Risk, Tool, TryAgain
 from .errand import Errand
 from .failures import failure
 from .outcome import Order, Outcome, as_json
-from .parameters import Source
+from .recording import record
 from .registry import Registry
-from .trial import MustWait, Trial, summary
+from .trial import MustWait, Trial
+from .verdicts import RolledBack, Verdict, as_previewed, hold, propose
 
 BACKOFF = (0.1, 0.4)
 """Seconds before each retry of a read."""
-
-Verdict = Callable[[Trial], None]
-
-
-class _RolledBack(Exception):
-    def __init__(self, outcome: Outcome, proposal: Proposal | None = None) -> None:
-        self.outcome = outcome
-        self.proposal = proposal
 
 
 @dataclass(frozen=True)
@@ -62,16 +52,11 @@ class Executor:
 
         `behind` a held call an addition is held too, or "delete the last one, then add this" would delete this.
         """
-
-        def hold(trial: Trial) -> None:
-            if trial.existing_rows or trial.reasons_to_ask or (behind and trial.previews):
-                raise _RolledBack(Outcome(order=trial.outcomes[0].order, status="held", data=trial.outcomes[0].data))
-
-        return self._execute(caller, [order], hold)[0].truncated()
+        return self._execute(caller, [order], partial(hold, behind=behind))[0].truncated()
 
     def settle(self, caller: Caller, orders: Sequence[Order]) -> list[Outcome]:
         """Apply all of these calls, or none: then the one outcome is a proposal, a question or a failure."""
-        return self._execute(caller, orders, _propose)
+        return self._execute(caller, orders, propose)
 
     def confirm(self, caller: Caller, proposal_id: str) -> list[Outcome]:
         """Apply a proposal as it was previewed, unless one of its rows has changed since."""
@@ -80,16 +65,10 @@ class Executor:
             if proposal is None or proposal.status == "rejected" or caller.now - proposal.made_at > LIFETIME:
                 return [failure(Order(tool="confirm"), None, Refusal("proposal.gone"), unit.voice)]
 
-        def unchanged(trial: Trial) -> None:
-            if not trial.replayed and trial.revisions != proposal.revisions:
-                raise Refusal("proposal.stale")
-            if not close_proposal(trial.unit.connection, trial.unit.user.id, proposal.id, "applied"):
-                raise Refusal("proposal.gone")
-
         orders = [Order.model_validate(o | {"key": f"{proposal.id}/yes/{n}"}) for n, o in enumerate(proposal.orders)]
         # "Today" and "in ten minutes" must mean what they meant in the preview.
         caller = replace(caller, now=proposal.made_at)
-        outcomes = self._execute(caller, orders, unchanged)
+        outcomes = self._execute(caller, orders, partial(as_previewed, proposal))
         return [self._take_effect(caller, each.order) if each.status == "held" else each for each in outcomes]
 
     def carry_out(self, caller: Caller, order: Order, verdict: Verdict) -> Outcome:
@@ -134,8 +113,9 @@ class Executor:
             replace_outcome(unit.connection, unit.user.id, order.key, outcome.model_dump(mode="json"))
         return outcome
 
-    def _wait_once(self, caller: Caller, call: MustWait, order: Order) -> Any:
+    def _wait_once(self, caller: Caller, call: MustWait) -> Any:
         """What a keyed write has waited for is kept by itself, so that a retry does not pay for it again."""
+        order = call.order
         if not (call.tool.then and order.key):
             return self._wait(caller, call)
         key = f"{order.key}/brought/{sha256(as_json([order.tool, order.arguments]).encode()).hexdigest()[:16]}"
@@ -164,7 +144,7 @@ class Executor:
                 try:
                     return transact()
                 except MustWait as call:
-                    waited[call.position] = self._wait_once(caller, call, order)
+                    waited[call.position] = self._wait_once(caller, call)
 
         def transact() -> list[Outcome]:
             nonlocal order
@@ -175,7 +155,7 @@ class Executor:
                 verdict(trial)
                 for outcome in trial.outcomes:
                     replayed = any(each.key == outcome.order.key for each in trial.replayed)
-                    _record(unit, caller, tools.get(outcome.order.tool), outcome, started, replayed=replayed)
+                    record(unit, caller, tools.get(outcome.order.tool), outcome, started, replayed=replayed)
                 return trial.outcomes
 
         try:
@@ -186,36 +166,21 @@ class Executor:
             instead = order.model_copy(update={"tool": other.tool, "arguments": other.arguments})
             return self._execute(caller, [instead if each is order else each for each in orders], verdict)
         except Exception as error:  # noqa: BLE001 - the boundary: `failure` logs what nobody expected
-            with self.unit(caller) as unit:
-                if isinstance(error, _RolledBack):
-                    outcome = error.outcome
-                    if error.proposal:
-                        keep_proposal(unit.connection, unit.user.id, error.proposal)
-                else:
-                    outcome = failure(order, tools.get(order.tool), error, unit.voice)
-                _record(unit, caller, tools.get(outcome.order.tool), outcome, started)
-            return [outcome]
+            return [self._not_done(caller, tools, order, error, started)]
 
-
-def _propose(trial: Trial) -> None:
-    tools = (trial.tools.get(each.order.tool) for each in trial.outcomes)
-    is_import = all(tool and tool.toolset == Toolset.DIRECT for tool in tools)  # Handing over the file was the yes.
-    if (trial.existing_rows <= 1 or is_import) and not trial.reasons_to_ask:
-        return
-    voice, caller = trial.unit.voice, trial.caller
-    reasons = dict.fromkeys(trial.reasons_to_ask) or [voice.say("proposal.several", count=trial.existing_rows)]
-    preview = "\n".join([*reasons, *trial.previews])
-    proposal = Proposal(
-        id=caller.trace_id,
-        turn_id=caller.turn_id,
-        orders=[outcome.order.model_dump(mode="json") for outcome in trial.outcomes],
-        revisions=trial.revisions,
-        made_at=caller.now,
-    )
-    text = f"{preview}\n{voice.say('proposal.ask')}"
-    raise _RolledBack(
-        Outcome(order=trial.outcomes[-1].order, status="proposed", text=text, proposal_id=proposal.id), proposal
-    )
+    def _not_done(
+        self, caller: Caller, tools: Mapping[str, Tool], order: Order, error: Exception, started: float
+    ) -> Outcome:
+        """Record, in a transaction of its own, why the calls' own was rolled back."""
+        with self.unit(caller) as unit:
+            if isinstance(error, RolledBack):
+                outcome = error.outcome
+                if error.proposal:
+                    keep_proposal(unit.connection, unit.user.id, error.proposal)
+            else:
+                outcome = failure(order, tools.get(order.tool), error, unit.voice)
+            record(unit, caller, tools.get(outcome.order.tool), outcome, started)
+        return outcome
 
 
 def _retrying(read: Callable[[], list[Outcome]]) -> list[Outcome]:
@@ -225,34 +190,3 @@ def _retrying(read: Callable[[], list[Outcome]]) -> list[Outcome]:
         except (TryAgain, DatabaseUnavailable):
             time.sleep(pause)
     return read()
-
-
-def _record(
-    unit: Unit, caller: Caller, tool: Tool | None, outcome: Outcome, started: float, *, replayed: bool = False
-) -> None:
-    """Keep the outcome under its key, and write the audit row."""
-    order = outcome.order
-    # Within a turn a failed write is kept too: the model may have mended it, and a retry must not then do both.
-    failed_write = outcome.status == "failed" and caller.turn_id and tool and tool.risk != Risk.READ
-    if order.key and not replayed and (outcome.wrote or failed_write):
-        # A digest stands for the arguments, which may be a whole file.
-        kept = outcome.model_dump(mode="json", exclude={"order": {"arguments"}} if order.digest else None)
-        keep_outcome(unit.connection, unit.user.id, order.key, caller.turn_id, kept, unit.moment)
-    secrets = [name for name in order.arguments if tool and tool.sources.get(name) == Source.SECRET]
-    for url in (str(order.arguments[name]) for name in secrets):
-        if caller.turn_id and "://" in url and is_storable(url):
-            hide_url(unit.connection, unit.user.id, caller.turn_id, url)
-    row = AuditRow(
-        user_id=unit.user.id,
-        trace_id=caller.trace_id,
-        tool=summary(order.tool),
-        version=tool and tool.version,
-        writes=outcome.wrote or bool(tool and tool.risk != Risk.READ),
-        arguments=summary(order.arguments | dict.fromkeys(secrets, HIDDEN)),
-        status="replayed" if replayed else outcome.status,
-        size=len(as_json(outcome.data)),
-        latency_ms=1000 * (time.perf_counter() - started),
-        error=outcome.text if outcome.status == "failed" else None,
-        made_at=unit.moment,
-    )
-    write_audit(unit.connection, row)

@@ -1,27 +1,24 @@
 """Calls made inside one transaction, which the executor then commits or rolls back."""
 
-import reprlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 
 from ..domain.accounts import User
 from ..domain.calls.admission import admission
-from ..domain.calls.switches import Switch
 from ..domain.channels.origins import newly_scheduled, note_origin
 from ..domain.journal import Change
-from ..domain.models.choice import model_settings
 from ..domain.records import Record
 from ..domain.refusals import Refusal
-from ..domain.text import is_storable, made_storable
+from ..domain.text import made_storable
 from ..domain.unit import Unit
 from ..language.wording import replies
 from .background import start_task
 from .call import Call, Caller, Outside
+from .checks import admitted, check_revision, validated
 from .deadline import within
 from .declaration import Risk, Tool
 from .outcome import MAX_CHANGED, Order, Outcome
@@ -29,15 +26,13 @@ from .receipts import changed_rows, preview, receipt
 from .schedule.reminders import question_after
 from .views import View, rows_of
 
-_SHORT = reprlib.Repr()
-_SHORT.maxstring, _SHORT.maxdict, _SHORT.maxlevel = 80, 12, 2
-
 
 @dataclass
 class MustWait(Exception):
     """A call was admitted whose tool waits. The executor runs it outside the transaction, and then starts again."""
 
     position: int
+    order: Order
     tool: Tool
     arguments: dict[str, Any]
     user: User
@@ -73,23 +68,16 @@ class Trial:
                 self._note(self.tools[order.tool], order, self.waited[position], [])
                 return
             order = order.model_copy(update={"brought": [to_jsonable_python(self.waited[position])]})
-        tool = self._admitted(order, known.switch)
+        tool = admitted(self.unit, self.outside, self.tools.get(order.tool), order, known.switch)
         if tool.help and order.arguments.get("help"):
             self.outcomes.append(Outcome(order=order, status="done", data=tool.help))
             return
-        arguments = _validated(tool, order)
+        arguments = validated(tool, order)
         if known.too_late and _has_effect(tool, self.caller):
             raise Refusal("call.stopped")
         for row, revision in order.expects.items():
-            self._expect(row, revision)
-        if (tool.risk == Risk.CONFIRM or order.doubt == "address") and not self.confirmed:
-            self._announce(tool, order)
-        elif tool.background and not self.caller.task:
-            self._note(tool, order, start_task(self.unit, self.caller, tool, order), [])
-        elif tool.waits and not order.brought:
-            raise MustWait(position, tool, arguments, user)
-        else:
-            self._run(tool, order, arguments)
+            check_revision(self.unit, row, revision)
+        self._start(tool, order, arguments)
 
     @property
     def revisions(self) -> dict[str, int]:
@@ -103,28 +91,16 @@ class Trial:
         asked = (each for each in self.unit.journal.changes if not (each.undone or each.side_effect))
         return len({_name(each.record) for each in asked if each.before})
 
-    def _admitted(self, order: Order, switch: Switch) -> Tool:
-        tool, user = self.tools.get(order.tool), self.unit.user
-        if tool is None:
-            raise Refusal("call.unknown", tool=summary(order.tool))
-        if order.toolset and not tool.is_in(order.toolset):
-            raise Refusal("call.other_toolset", tool=tool.name, toolset=order.toolset)
-        if not tool.allows(user.role):
-            raise Refusal("call.not_permitted", tool=tool.name)
-        if tool.needs and not tool.is_set_up(model_settings(self.unit.connection, self.outside.settings)):
-            raise Refusal("call.not_set_up", tool=tool.name, what=tool.needs.what)
-        if not switch.is_on_for(user.id):
-            raise Refusal(
-                "call.retired" if switch.successor else "call.off", tool=tool.name, successor=switch.successor
-            )
-        return tool
-
-    def _expect(self, row: str, revision: int) -> None:
-        table, _, number = row.partition("/")
-        kind = Record.kinds[table]
-        # A row that is gone is left for the tool to name.
-        if any(each.revision != revision for each in self.unit.newest(kind, kind.table.c.id == int(number), limit=1)):
-            raise Refusal("call.stale")
+    def _start(self, tool: Tool, order: Order, arguments: dict[str, Any]) -> None:
+        """An admitted call runs now, unless it needs a yes, a worker or a wait first."""
+        if (tool.risk == Risk.CONFIRM or order.doubt == "address") and not self.confirmed:
+            self._announce(tool, order)
+        elif tool.background and not self.caller.task:
+            self._note(tool, order, start_task(self.unit, self.caller, tool, order), [])
+        elif tool.waits and not order.brought:
+            raise MustWait(len(self.outcomes), order, tool, arguments, self.unit.user)
+        else:
+            self._run(tool, order, arguments)
 
     def _announce(self, tool: Tool, order: Order) -> None:
         """The preview of a call that cannot be tried out is the call itself, in full."""
@@ -180,31 +156,9 @@ class Trial:
         )
 
 
-def summary(value: Any) -> str:
-    """A value cut short enough for a log or an error message."""
-    return made_storable(value[:80] if isinstance(value, str) else _SHORT.repr(value))
-
-
 def _has_effect(tool: Tool, caller: Caller) -> bool:
     """Starting a task is one, even if the task only reads."""
     return tool.risk != Risk.READ or (tool.background and not caller.task)
-
-
-def _validated(tool: Tool, order: Order) -> dict[str, Any]:
-    if not all(map(is_storable, _texts(order.arguments))):
-        raise Refusal("input.unstorable")
-    try:
-        return tool.validated(
-            {name: value for name, value in order.arguments.items() if name != "help" or not tool.help}
-        )
-    except ValidationError as error:
-        faults = (f"{'.'.join(map(summary, each['loc']))}: {each['msg']}" for each in error.errors()[:3])
-        raise Refusal("call.bad_arguments", tool=tool.name, faults="; ".join(faults)) from None
-
-
-def _texts(arguments: Mapping[str, Any]) -> Iterator[str]:
-    for value in arguments.values():
-        yield from (each for each in (value if isinstance(value, list | tuple) else [value]) if isinstance(each, str))
 
 
 def _left_standing(changes: list[Change]) -> list[Record]:

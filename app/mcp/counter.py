@@ -10,10 +10,10 @@ from mcp import types
 from ...domain.calls.proposals import find_proposal
 from ...domain.refusals import Refusal
 from ...domain.text import MAX_ID, is_storable
+from ...tools.checks import summary
 from ...tools.declaration import Tool
 from ...tools.failures import failure
 from ...tools.outcome import Order, Outcome, as_json
-from ...tools.trial import summary
 from ..keeper import Daykeeper, User
 from .offered import CONFIRM, KEY, REJECT, VERDICTS, listed, offered
 

@@ -11,7 +11,7 @@ from fastapi import Depends
 
 from .....domain.calls.audit import AuditRow, write_audit
 from .....domain.unit import Unit
-from .....tools.trial import summary
+from .....tools.checks import summary
 from ....keeper import Daykeeper
 from ...dependencies import Admin, Keeper
 from ...identity import Identity
