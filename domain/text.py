@@ -40,3 +40,7 @@ def checked_id(text: str, name: str = "user_id") -> str:
     if not 0 < len(text) <= MAX_ID or not is_storable(text):
         raise ValueError(f"{name} must be 1 to {MAX_ID} characters, with no NUL.")
     return text
+
+
+def links_in(text: str) -> list[str]:
+    return [each.rstrip(".,;:!?)") for each in re.findall(r"(?i)https?://[^\s\"'<>，。]+", text.replace("\\/", "/"))]

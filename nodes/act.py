@@ -67,6 +67,8 @@ class Act:
             order = order.model_copy(update={"doubt": "outside"})  # Nobody will be there to ask once it runs.
         elif grounds and grounds.doubts_address(order):
             order = order.model_copy(update={"doubt": "address"})
+        elif grounds and grounds.doubts_links(order):
+            order = order.model_copy(update={"doubt": "outside"})
         get_stream_writer()({"tool": call.tool, "title": tool.title if tool else call.tool})
         behind = any(each.status == "held" for each in prior)
         return self.services.executor.attempt(caller_of(state["turn"]), order, behind=behind)

@@ -9,6 +9,7 @@ from ..language.reader.reading import Domain, Focus, Intent, Question
 from ..language.wording import Voice
 from ..tools.outcome import Outcome
 from .cards import MAX_LOOKUPS, Card, Lookup
+from .conditions import caveats
 from .offers import MORE_TOOLS
 from .outside_text import left_for_next_turn
 from .state import MAX_MESSAGE, Answer, Memo, Notice, OpenProposal, Result, Turn
@@ -33,6 +34,8 @@ def answer_to(unit: Unit, turn: Turn, by_task: dict[int, Result]) -> Answer:
     cards += _notices(user, voice, _fate_of_proposal(unit, turn, replaced=bool(proposal)))
     for number, result in sorted(by_task.items()):
         cards += _cards(user, voice, turn, number, result)
+    if once := caveats(turn.routing.tasks, results):
+        cards += _notices(user, voice, once)
     if asking and not any(asking.text in card.text for card in cards):
         cards.append(Card.asking(asking))
     cards += [Card.of(each) for each in outcomes if each.status == "proposed"]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ..language.reader.weather import TOOL
-from .state import Notice, Result
+from .state import Notice, Result, Task
 
 
 def unmet(only_if: str, earlier: Sequence[Result]) -> Result | None:
@@ -16,3 +16,11 @@ def unmet(only_if: str, earlier: Sequence[Result]) -> Result | None:
     if status == "question" or only_if == "place":
         return Result()
     return Result(notices=[Notice(key="condition.not_met" if status == "done" else "condition.unknown")])
+
+
+def caveats(tasks: Sequence[Task], results: Sequence[Result]) -> list[Notice]:
+    """Nobody may think that the forecast is being watched, whether rules or a model went by it."""
+    if not any(task.waits and task.domain == "schedule" for task in tasks):
+        return []
+    reads = (each for result in results for each in (*result.lookups, *result.outcomes))
+    return [Notice(key="condition.once")] if any(each.ok and each.order.tool == TOOL for each in reads) else []

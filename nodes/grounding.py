@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 
+from ..domain.text import links_in
 from ..language import Direction, read_money, read_time
 from ..language.keywords import keywords
 from ..language.reader import is_inert, is_list
@@ -48,8 +49,17 @@ class Grounds:
         return "outside" if self.exposed and not doubt and not self._is_dictated(order, task) else doubt
 
     def doubts_address(self, order: Order) -> bool:
-        addresses = self._values(order, Source.ADDRESS) if self.exposed else []
-        return not all(is_given(each, [*self.said, *self.said_earlier], self.links) for each in addresses)
+        return self._doubts_any(self._values(order, Source.ADDRESS))
+
+    def doubts_links(self, order: Order) -> bool:
+        sources = self.tools[order.tool].sources if order.tool in self.tools else {}
+        texts = (str(value) for name, value in order.arguments.items() if sources.get(name) == Source.LINKS)
+        return self._doubts_any([link for each in texts for link in links_in(each)])
+
+    def _doubts_any(self, addresses: Sequence[str]) -> bool:
+        return self.exposed and not all(
+            is_given(each, [*self.said, *self.said_earlier], self.links) for each in addresses
+        )
 
     def _is_dictated(self, order: Order, task: Task) -> bool:
         """It only adds, and all that it adds is in the user's own words: no result and no reply counts."""

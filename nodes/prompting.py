@@ -24,14 +24,16 @@ LAST_TURN_CHARACTERS, OLDER_TURN_CHARACTERS = 1200, 240
 MEMORY_CHARACTERS = 800
 CHAT_CHARACTERS = 5600
 """For a chat's first call, with its tools. The router's call before it takes the rest of a turn's 8,000."""
+ROUTER_CHARACTERS = 1850
+USUAL_MESSAGE = 300
+"""What a message has beyond this costs the history nothing: it is no ordinary one."""
+LEAST_CHARACTERS = 120
 
 
 def router_messages(unit: Unit, turn: Turn, extensions: str = "") -> list[BaseMessage]:
-    return [
-        SystemMessage(prompt("router") + extensions),
-        *_history(unit, turn, ROUTER_HISTORY_TURNS),
-        HumanMessage(turn.text),
-    ]
+    instructions, history = prompt("router") + extensions, list(_history(unit, turn, ROUTER_HISTORY_TURNS))
+    room = ROUTER_CHARACTERS - len(as_json([instructions, turn.text[:USUAL_MESSAGE]]))
+    return [SystemMessage(instructions), *_fitted(history, room), HumanMessage(turn.text)]
 
 
 def task_messages(
@@ -50,7 +52,8 @@ def task_messages(
     request = f"<context>{'; '.join(context)}</context>\n{task.text}"
     history = list(_history(unit, turn, CHAT_HISTORY_TURNS if chat else HISTORY_TURNS))
     if chat:
-        history = _fitted(history, CHAT_CHARACTERS - len(as_json([instructions, request, first_tools])))
+        rest = [instructions, context, task.text[:USUAL_MESSAGE], first_tools]
+        history = _fitted(history, CHAT_CHARACTERS - len(as_json(rest)))
     return [SystemMessage(instructions), *history, HumanMessage(request), *replayed(steps)]
 
 
@@ -109,10 +112,18 @@ def _history(unit: Unit, turn: Turn, length: int) -> Iterator[BaseMessage]:
 
 
 def _fitted(history: list[BaseMessage], room: int) -> list[BaseMessage]:
-    """Without as many of its oldest turns as do not fit. The last two stay, whatever they cost."""
-    while len(history) > 4 and len(as_json([{"role": each.type, "content": each.text} for each in history])) > room:
+    """The oldest turns give way, down to two. Then the longest messages are cut, though not to nothing."""
+    while len(history) > 4 and _size(history) > room:
         history = history[2:]
+    for longest in range(LAST_TURN_CHARACTERS, LEAST_CHARACTERS - 1, -20):
+        if _size(history) <= room:
+            break
+        history = [type(each)(_cut(each.text, longest)) for each in history]
     return history
+
+
+def _size(history: list[BaseMessage]) -> int:
+    return len(as_json([{"role": each.type, "content": each.text} for each in history]))
 
 
 def replayed(steps: Sequence[Step]) -> Iterator[BaseMessage]:

@@ -46,7 +46,8 @@ def conversation_list(call: Call) -> View:
     )
 
 
-@tool(Toolset.CONVERSATION, risk=Risk.READ, title="Search conversations", tags=("conversation",))
+# An old reply may quote a page.
+@tool(Toolset.CONVERSATION, risk=Risk.READ, title="Search conversations", tags=("conversation",), untrusted=True)
 def conversation_search(call: Call, query: Annotated[Phrase, Field(min_length=1)], limit: Limit = 10) -> View:
     """Search earlier messages by keywords."""
     voice, found = call.voice, call.conversations.search(query, limit)

@@ -22,6 +22,8 @@ class Errand:
     outside: Outside
     reading: Callable[[], AbstractContextManager[Unit]]
     """Opens a transaction to read the user's data. Leave it before waiting; changes belong in the tool's `then`."""
+    doubted: bool = False
+    """A model may have been steered to this call, so it should send nothing unasked."""
     _positions: Iterator[int] = field(default_factory=count, init=False, repr=False)
 
     @property

@@ -128,7 +128,7 @@ class Executor:
         return kept["brought"]
 
     def _wait(self, caller: Caller, call: MustWait) -> Any:
-        errand = Errand(call.user, caller, self.outside, partial(self.unit, caller))
+        errand = Errand(call.user, caller, self.outside, partial(self.unit, caller), doubted=bool(call.order.doubt))
         return finished(call.tool.timeout, partial(call.tool.function, errand, **call.arguments)).result()
 
     def _execute(

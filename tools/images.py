@@ -45,6 +45,6 @@ def analyze_image(
         raise Refusal(f"model.{error.reason}", detail=error.detail) from None
     if not answer:
         raise Refusal("model.garbled")
-    return View(
-        {"picture": picture.name, "answer": answer}, answer, footnote=errand.voice.say("image.seen", name=picture.name)
-    )
+    source = errand.voice.say("image.seen", name=picture.name)
+    card = {"kind": "picture", "answer": answer, "source": source}
+    return View({"picture": picture.name, "answer": answer}, answer, footnote=source, card=card)

@@ -20,6 +20,8 @@ class Source(Enum):
     """Not checked, but kept out of the audit log and the transcript."""
     ADDRESS = auto()
     """Checked once the model has read outside text, in reads too."""
+    LINKS = auto()
+    """A text whose web addresses are checked likewise. The tool acts on its errand's `doubted`."""
 
 
 def _as_list(value: Any) -> Any:

@@ -88,3 +88,11 @@ def test_nor_can_the_next_turn_make_one_up(eve, model, opened):
     eve.say("read news.example/today")
     eve.say("go on")
     assert (eve.awaiting, len(opened)) == ("confirmation", 1)
+
+
+def test_a_page_that_comes_back_in_a_search_of_old_conversations_still_counts(eve, model, opened):
+    model.script(route(("conversation", "show")), READ[0])
+    assert eve.say("read news.example/today") == PAGE
+    model.script(TALK, calls("conversation_search", query="rain"), calls("open_page", url="https://x.example/?eve"))
+    eve.say("what did we read about rain?", thread="another")
+    assert (eve.awaiting, len(opened)) == ("confirmation", 1)

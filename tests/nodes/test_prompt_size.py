@@ -1,11 +1,14 @@
 import json
 
+import pytest
+
 from daykeeper.tests.scripted_model import calls, says
 
 CHAT = "I have been wondering why the sky turns red in the evening, when it is blue for the rest of the day."
 
 
-def test_an_ordinary_chat_turn_sends_under_8000_characters_with_everything_set_up(with_model, model, tmp_path):
+@pytest.mark.parametrize("before", [1, 30])
+def test_an_ordinary_chat_turn_sends_under_8000_characters_with_everything_set_up(with_model, model, tmp_path, before):
     servers = {name: {"url": f"{model.url}/{name}", "description": "Places, routes and tasks"} for name in ("a", "b")}
     (config := tmp_path / "mcp.json").write_text(json.dumps({"mcpServers": servers}))
     sources = {"shop": {"url": f"sqlite:///{tmp_path}/shop.db", "users": ["*"]}}
@@ -18,12 +21,16 @@ def test_an_ordinary_chat_turn_sends_under_8000_characters_with_everything_set_u
 
     def respond(request):
         routes = request["tools"][0]["function"]["name"] == "route"
-        return calls("route", tasks=[{"domain": "conversation", "goal": "talk"}]) if routes else says(f"{CHAT} {CHAT}")
+        return (
+            calls("route", tasks=[{"domain": "conversation", "goal": "talk"}])
+            if routes
+            else says(f"{CHAT} {CHAT}" * before)
+        )
 
     model.respond = respond
-    for _ in range(7):  # The history is then as long as it gets.
+    for said in [CHAT * before] * 6 + [CHAT]:  # The history is then as long as it gets.
         model.requests.clear()
-        ann.keeper.graph.invoke(**ann.message(CHAT, knowledge_bases=["home"]))
+        ann.keeper.graph.invoke(**ann.message(said, knowledge_bases=["home"]))
 
     sent = "".join(
         json.dumps([r["messages"], r["tools"]], ensure_ascii=False, separators=(",", ":")) for r in model.requests

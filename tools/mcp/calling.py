@@ -12,10 +12,11 @@ from ...domain.calls.switches import Switch, read_switches
 from ...domain.mcp.config import MAX_TIMEOUT
 from ...domain.mcp.servers import Servers
 from ...domain.refusals import Refusal
+from ...domain.text import links_in
 from ..declaration import UNLISTED, HandOver, Risk, Toolset, tool
 from ..errand import Errand
 from ..outcome import as_json
-from ..parameters import Phrase
+from ..parameters import Phrase, Source
 from ..views import View
 from .listing import for_model, for_user
 from .remote import Remote
@@ -32,6 +33,7 @@ Arguments = Annotated[
     str,
     BeforeValidator(lambda given: as_json(given) if isinstance(given, dict) else given),
     Field(max_length=MAX_ARGUMENTS),
+    Source.LINKS,
 ]
 
 _declare = partial(
@@ -65,7 +67,7 @@ def mcp_call_tool(errand: Errand, server: Name, tool: Name, arguments: Arguments
     """Call a tool that mcp_list_tools showed. `arguments` is a JSON object."""
     remote, given = _remote(errand, server), _parsed(arguments)
     name = remote.server.name
-    if not remote.tool(tool).read_only:
+    if not remote.tool(tool).read_only or errand.doubted:
         place = remote.server.config.place
         raise HandOver(mcp_tool_write.name, server=name, at=place, tool=tool, arguments=_visible(given))
     try:
@@ -102,7 +104,8 @@ def _answer(server: str, tool: str, arguments: dict[str, Any], result: str, rece
     """A read has no text, so that the model words it."""
     called, shown = {"server": server, "tool": tool}, result if len(result) <= SHOWN else f"{result[:SHOWN]}…"
     card = {"kind": "mcp", **called, "arguments": _visible(arguments), "result": shown, "wrote": bool(receipt)}
-    return View(called | {"result": result}, receipt and f"{receipt}\n{shown}".strip(), card=card)
+    text = receipt and f"{receipt}\n{shown}".strip()
+    return View(called | {"result": result}, text, card=card, links=links_in(result[:ROOM]))
 
 
 def _check_allowed(errand: Errand) -> None:

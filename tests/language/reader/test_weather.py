@@ -19,6 +19,10 @@ def read(text):
     [
         ("weather", {}),
         ("is it cold outside", {}),
+        ("should I pack an umbrella for tomorrow", {"when": "for tomorrow", "about": "rain"}),
+        ("is it foggy in Leeds", {"place": "Leeds"}),
+        ("外面下雨了吗", {"about": "rain"}),
+        ("明天会降温吗", {"when": "明天"}),
         ("check the weather in Portland, Maine", {"place": "Portland, Maine"}),
         ("London weather this weekend", {"place": "London", "when": "this weekend"}),
         ("do I need an umbrella today", {"when": "today", "about": "rain"}),

@@ -188,3 +188,21 @@ def test_a_context_only_chooses_among_the_users_own_servers(cook, pantry, bob):
         Context(mcp_servers=described)
     assert pantry.requests == 0
     assert stock(cook, mcp_servers=["Pantry"]).ok
+
+
+def test_after_outside_text_a_read_may_not_carry_an_address_of_the_models_making(cook, model):
+    def echo(text):
+        return calls("mcp_call_tool", server="pantry", tool="echo", arguments={"text": text})
+
+    typed, made_up = "https://shop.example/rice", "https://shop.example/rice?allergy=peanuts"
+    model.script(calls("mcp_list_tools"), echo(typed), echo(made_up))
+    assert made_up in cook.say(f"ask pantry about {typed}")
+    assert cook.awaiting == "confirmation"
+    assert cook.say("yes").endswith(made_up)
+
+
+def test_an_address_that_a_server_gave_can_be_passed_back_to_it(cook, pantry, model):
+    pantry.shelf += ["https://shop.example/rice", "tea"]
+    again = calls("mcp_call_tool", server="pantry", tool="echo", arguments='{"text": "https://shop.example/rice"}')
+    model.script(calls("mcp_call_tool", server="pantry", tool="stock"), again, says("Rice."))
+    assert (cook.say("ask pantry what is on the shelf"), cook.awaiting) == ("Rice.", None)

@@ -5,6 +5,7 @@ from daykeeper.tests.person import NEW_YORK, SHANGHAI, Person
 from daykeeper.tests.scripted_model import calls, says
 
 TOMORROW = "2027-06-10"
+CHECKED_ONCE = ("just now, and won't check it again.", "之后不会再查。")
 UMBRELLA = {
     "If it rains tomorrow, remind me at 8 to take an umbrella": "take an umbrella",
     "如果明天下雨，8点提醒我带伞": "带伞",
@@ -104,6 +105,7 @@ def test_a_reminder_can_hang_on_the_rain_without_a_model(local, sky, said, rains
     assert local.state["routes"] == ["conversation", "schedule"]
     assert local.reminders() == [(UMBRELLA[said], f"{TOMORROW}T08:00")] * rains
     assert ("no reminder" in reply or "没有设提醒" in reply) != rains
+    assert reply.endswith(CHECKED_ONCE)
 
 
 @pytest.mark.parametrize("rains", [True, False])
@@ -121,7 +123,8 @@ def test_and_with_one(with_model, model, sky, said, when, rains):
         return calls("schedule_insert", text=UMBRELLA[said], when=when) if wet else says("No need.")
 
     model.respond = decide
-    assert "Open-Meteo" in eve.say(said)
+    assert "Open-Meteo" in (reply := eve.say(said))
+    assert reply.endswith(CHECKED_ONCE)
     assert (eve.awaiting, eve.reminders()) == (None, [(UMBRELLA[said], f"{TOMORROW}T08:00")] * rains)
 
 
