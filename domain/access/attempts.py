@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Any
 
-from sqlalchemy import Column, Connection, DateTime, Integer, LargeBinary, Table, case, delete, update
+from sqlalchemy import Column, Connection, DateTime, Integer, LargeBinary, Row, Table, case, delete, update
 from sqlalchemy.dialects.postgresql import insert
 
 from ...storage.schema import metadata
@@ -34,15 +35,8 @@ class Attempt:
 
         One that a narrow limit stops does not count towards the wider ones, so one address cannot shut a user out.
         """
-        is_over = attempts.c.ends_at <= now
-        again = {
-            "tries": case((is_over, 1), else_=attempts.c.tries + 1),
-            "ends_at": case((is_over, now + WINDOW), else_=attempts.c.ends_at),
-        }
         for key, limit in self._limits.items():
-            first = insert(attempts).values(key=key, tries=1, ends_at=now + WINDOW)
-            counted = first.on_conflict_do_update(index_elements=[attempts.c.key], set_=again).returning(attempts)
-            row = connection.execute(counted).one()
+            row = count_in_window(connection, attempts.c.key, key, now, WINDOW)
             if row.tries > limit:
                 return row.ends_at - now
         return None
@@ -62,6 +56,20 @@ class Attempt:
             digest(f"address {self.address}"): FROM_AN_ADDRESS,
             digest(f"name {name}"): FOR_A_NAME,
         }
+
+
+def count_in_window(
+    connection: Connection, column: Column[Any], key: object, now: datetime, window: timedelta
+) -> Row[Any]:
+    """Add one to a row's `tries`, which begin again once its `ends_at` has passed, and return the row."""
+    table = column.table
+    is_over = table.c.ends_at <= now
+    again = {
+        "tries": case((is_over, 1), else_=table.c.tries + 1),
+        "ends_at": case((is_over, now + window), else_=table.c.ends_at),
+    }
+    first = insert(table).values({column.name: key, "tries": 1, "ends_at": now + window})
+    return connection.execute(first.on_conflict_do_update(index_elements=[column], set_=again).returning(table)).one()
 
 
 def forget_attempts(connection: Connection, now: datetime) -> None:

@@ -5,10 +5,11 @@ import secrets
 import unicodedata
 from datetime import datetime, timedelta
 
-from sqlalchemy import Column, Connection, DateTime, Integer, LargeBinary, Table, case
+from sqlalchemy import Column, Connection, DateTime, Integer, LargeBinary, Table
 from sqlalchemy.dialects.postgresql import insert
 
 from ...storage.schema import metadata
+from ..access.attempts import count_in_window
 from ..access.secrets import digest
 from ..records import owner
 from ..refusals import Refusal
@@ -68,14 +69,7 @@ def redeem(connection: Connection, code: str, now: datetime) -> str | None:
 def count_try(connection: Connection, channel: str, identity: str, now: datetime, *, guess: bool) -> int:
     """How many guesses, or else other messages, this stranger has sent in the present window."""
     bucket = int.from_bytes(digest(f"{channel} {identity}")) % _BUCKETS * 2 + guess
-    is_over = strangers.c.ends_at <= now
-    again = {
-        "tries": case((is_over, 1), else_=strangers.c.tries + 1),
-        "ends_at": case((is_over, now + WINDOW), else_=strangers.c.ends_at),
-    }
-    first = insert(strangers).values(bucket=bucket, tries=1, ends_at=now + WINDOW)
-    counted = first.on_conflict_do_update(index_elements=["bucket"], set_=again)
-    return connection.execute(counted.returning(strangers.c.tries)).scalar_one()
+    return count_in_window(connection, strangers.c.bucket, bucket, now, WINDOW).tries
 
 
 def forget_codes(connection: Connection, now: datetime) -> None:

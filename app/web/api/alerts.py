@@ -16,7 +16,7 @@ from ..paging import Page, Paging
 from ..rows import Body, RowId
 from ..writes import Door, Receipt, Writer
 
-router = APIRouter(prefix="/alerts", tags=["alerts"])
+router = APIRouter(prefix="/alerts", tags=["Live updates"])
 
 
 class AlertRow(BaseModel):

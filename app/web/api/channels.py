@@ -28,7 +28,7 @@ async def _running(app: FastAPI) -> AsyncIterator[None]:
         await asyncio.to_thread(apps.__exit__)
 
 
-router = APIRouter(prefix="/channels", tags=["channels"])
+router = APIRouter(prefix="/channels", tags=["Chat apps"])
 open_router = APIRouter(lifespan=_running, include_in_schema=False)
 
 

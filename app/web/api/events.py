@@ -13,7 +13,7 @@ from ..dependencies import Keeper, Visitor
 from ..errors import Problem
 from ..transfers import EventStream
 
-router = APIRouter(tags=["events"])
+router = APIRouter(tags=["Live updates"])
 
 MAX_STREAMS = 50
 """For one user, in one process."""

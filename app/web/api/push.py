@@ -16,7 +16,7 @@ from ..dependencies import InPerson, Keeper, ThisSite
 from ..errors import Problem
 from ..writes import Receipt, Writer
 
-router = APIRouter(prefix="/push", tags=["push"])
+router = APIRouter(prefix="/push", tags=["Live updates"])
 
 
 class PushKeys(BaseModel):
