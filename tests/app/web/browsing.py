@@ -51,7 +51,7 @@ class Browsers:
         finally:
             for context in self.contexts:
                 context.close()
-        assert problems == []
+        assert not problems, "\n".join(problems)
 
     def _hear(self, message):
         if message.type == "error":
