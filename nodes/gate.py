@@ -21,6 +21,7 @@ from ..settings import Settings
 from ..storage.database import Database
 from ..storage.errors import StorageError
 from ..tools.call import Caller
+from ..tools.failures import model_errors_as_refusals
 from .metering import MeteredCall
 
 ROUTE, VISION = "route", "vision"
@@ -84,10 +85,8 @@ class ModelGate:
         return await call.aask(on_text)
 
     def write(self, caller: Caller, purpose: str, instructions: str, text: str) -> str:
-        try:
+        with model_errors_as_refusals():
             answer = self.ask(caller, purpose, [SystemMessage(instructions), HumanMessage(text)])
-        except ModelError as error:
-            raise Refusal(f"model.{error.reason}", detail=error.detail) from None
         if answer.response_metadata.get("finish_reason") in CUT_SHORT:  # Half a text would pass for a whole one.
             raise Refusal("model.garbled")
         return answer.text.strip()

@@ -10,12 +10,12 @@ from typing import Any
 
 from langchain_core.messages import BaseMessage, HumanMessage, SystemMessage
 
-from ..adapters.chat import ModelError
 from ..domain.refusals import Refusal
 from ..tools.background import subject_of
 from ..tools.declaration import HOST, UNLISTED, Risk, Tool
 from ..tools.errand import Errand
 from ..tools.executor import Executor
+from ..tools.failures import model_errors_as_refusals
 from ..tools.outcome import Order, Outcome
 from ..tools.parameters import Source
 from ..tools.schema import described
@@ -88,10 +88,8 @@ def _may_use(tool: Tool) -> bool:
 
 
 def _think(errand: Errand, messages: Sequence[BaseMessage], tools: Sequence[Tool]) -> Any:
-    try:
+    with model_errors_as_refusals():
         return step_from(errand.outside.models.ask(errand.caller, "delegate", messages, list(map(described, tools))))
-    except ModelError as error:
-        raise Refusal(f"model.{error.reason}", detail=error.detail) from None
 
 
 def _has_given_addresses(tool: Tool, order: Order, brief: str, earlier: Sequence[Outcome]) -> bool:

@@ -1,7 +1,10 @@
 """A call that did not go through, worded for the user and with advice for a model."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 
+from ..adapters.model_error import ModelError
 from ..domain.refusals import Refusal, Unclear
 from ..language.reader.reading import Intent, Question
 from ..language.wording import Voice
@@ -24,6 +27,14 @@ _ADVICE = {
     "call.bad_arguments": "Nothing was changed. Call it again with those arguments corrected.",
     "time.unreadable": "Nothing was changed. Pass the user's own words for the time, or an ISO date or date-time.",
 }
+
+
+@contextmanager
+def model_errors_as_refusals() -> Iterator[None]:
+    try:
+        yield
+    except ModelError as error:
+        raise Refusal(f"model.{error.reason}", detail=error.detail) from None
 
 
 def failure(order: Order, tool: Tool | None, error: Exception, voice: Voice) -> Outcome:

@@ -4,13 +4,13 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ..adapters.chat import ModelError
 from ..adapters.pictures import upright
 from ..adapters.vision import with_picture
 from ..domain.imports.attachments import attached
 from ..domain.refusals import Refusal
 from .declaration import Need, Risk, Toolset, tool
 from .errand import Errand
+from .failures import model_errors_as_refusals
 from .parameters import Phrase
 from .views import View
 
@@ -39,10 +39,8 @@ def analyze_image(
         except Refusal:
             raise Refusal("image.none") from None
     message = with_picture(f"{_BRIEF}\n\n{question}", upright(picture.content))
-    try:
+    with model_errors_as_refusals():
         answer = errand.outside.models.ask(errand.caller, "vision", [message]).text.strip()
-    except ModelError as error:
-        raise Refusal(f"model.{error.reason}", detail=error.detail) from None
     if not answer:
         raise Refusal("model.garbled")
     source = errand.voice.say("image.seen", name=picture.name)

@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 from langchain_core.messages import BaseMessage, HumanMessage, SystemMessage
 from pydantic import BaseModel, ValidationError
 
-from ...adapters.chat import ModelError
 from ...domain.refusals import Refusal
 from ...domain.text import made_storable
 from ..errand import Errand
+from ..failures import model_errors_as_refusals
 from ..outcome import as_json
 from ..schema import function_schema
 
@@ -32,10 +32,8 @@ def report_from(errand: Errand, purpose: str, material: dict[str, Any], shape: t
     messages: list[BaseMessage] = [SystemMessage(_prompt(purpose)), HumanMessage(as_json(material))]
     tools = [function_schema("report", "Hand in the result.", shape)]
     for _ in range(2):
-        try:
+        with model_errors_as_refusals():
             answer = errand.outside.models.ask(errand.caller, purpose, messages, tools)
-        except ModelError as error:
-            raise Refusal(f"model.{error.reason}", detail=error.detail) from None
         try:
             if answer.tool_calls:
                 return shape.model_validate(answer.tool_calls[0]["args"])

@@ -27,6 +27,11 @@ def test_requests_are_split_and_keep_their_order(read, text, parts):
     assert outline(read(text)) == parts
 
 
+@pytest.mark.parametrize("condition", ["should it rain tomorrow,", "in case the bus is late", "as long as it is dry,"])
+def test_a_reminder_behind_a_condition_is_not_set_outright(read, condition):
+    assert not any(part.intents for part in read(f"{condition} remind me at 8am to call a taxi").parts)
+
+
 def test_a_part_that_is_not_understood_takes_its_neighbours_intents_with_it(read):
     reading = read("headphones 299, what do you think?")
     assert not reading.sure
