@@ -1,7 +1,7 @@
 """What is on in a period: every occurrence of every reminder and imported event."""
 
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from typing import Any, Literal
 from zoneinfo import ZoneInfo
 
@@ -17,12 +17,15 @@ LONGEST = timedelta(days=366 * 50)
 MOST_ITEMS = 100_000
 
 _ANY_ZONE = timedelta(days=2)
+_MINUTE = timedelta(minutes=1)
 _MAY_BE_ON = (
     select(reminders)
     .where(
         reminders.c.user_id == bindparam("user"),
         reminders.c.start < bindparam("latest"),
-        reminders.c.repeat.is_not(None) | reminders.c.calendar.is_not(None) | (reminders.c.start >= bindparam("start")),
+        reminders.c.repeat.is_not(None)
+        | reminders.c.calendar.is_not(None)
+        | reminders.c.start.between(bindparam("once_from"), bindparam("once_to")),
         reminders.c.last.is_(None) | (reminders.c.last >= bindparam("earliest")),
         ~reminders.c.paused,
     )
@@ -67,8 +70,16 @@ def agenda(unit: Unit, first: date, end: date, *, under_way: bool = False) -> li
     """From the first day up to, but without, `end`, in order. `under_way` adds what began earlier and lasts into it."""
     if not timedelta(0) < end - first <= LONGEST:
         raise Refusal("agenda.bad_period", years=LONGEST.days // 366)
+    return _items(unit, first, end, under_way=under_way)
+
+
+def _items(
+    unit: Unit, first: date, end: date, *, under_way: bool = False, minute: datetime | None = None
+) -> list[Item]:
+    """With a `minute`, plain one-off reminders at other times are not read: they have no length."""
     start, stop = (datetime.combine(day, time(), unit.user.zone) for day in (first, end))
-    period = {"user": unit.user.id, "start": start, "earliest": start - _ANY_ZONE, "latest": stop + _ANY_ZONE}
+    period: dict[str, Any] = {"user": unit.user.id, "earliest": start - _ANY_ZONE, "latest": stop + _ANY_ZONE}
+    period["once_from"], period["once_to"] = (minute, minute + _MINUTE) if minute else (start, stop + _ANY_ZONE)
     items = []
     for reminder in [Reminder(**row) for row in unit.connection.execute(_MAY_BE_ON, period).mappings()]:
         slack = _ANY_ZONE if reminder.calendar else timedelta(0)
@@ -91,10 +102,10 @@ def clashes(unit: Unit, reminder: Reminder) -> list[Item]:
     minute = event.start.replace(second=0, microsecond=0)
     return [
         item
-        for item in agenda(unit, day - timedelta(days=1), day + timedelta(days=1))
+        for item in _items(unit, day - timedelta(days=1), day + timedelta(days=1), minute=minute.astimezone(UTC))
         if item.reminder.id != reminder.id
         and not (item.event.all_day or item.state or item.reminder.is_frequent)
-        and minute - max(item.event.length - TICK, timedelta(0)) <= item.event.start < minute + timedelta(minutes=1)
+        and minute - max(item.event.length - TICK, timedelta(0)) <= item.event.start < minute + _MINUTE
     ]
 
 
