@@ -133,7 +133,8 @@ class Wire:
 
     def request(self, messages: Sequence[BaseMessage], tools: Sequence[dict]) -> dict[str, Any]:
         """What `pieces` sends, apart from whether to stream."""
-        payload = self._chat._get_request_payload(list(messages), **({"tools": list(tools)} if tools else {}))
+        offered: dict[str, Any] = {"tools": list(tools)} if tools else {}
+        payload = self._chat._get_request_payload(list(messages), **offered)
         return storable({name: value for name, value in payload.items() if name != "stream"})
 
     async def close(self) -> None:

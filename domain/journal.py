@@ -32,6 +32,7 @@ from sqlalchemy import (
     update,
 )
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB, Insert, insert
+from sqlalchemy.sql.dml import ReturningInsert
 
 from ..storage.schema import metadata
 from .records import Record, owner, revisions
@@ -203,7 +204,7 @@ def forget_old_changes(connection: Connection, now: datetime) -> None:
 
 
 @cache
-def _counting(table: Table) -> Insert:
+def _counting(table: Table) -> ReturningInsert[Any]:
     counting = insert(counters).values(user_id=bindparam("user"), table_name=table.name, last_id=bindparam("count", 1))
     more = {"last_id": counters.c.last_id + counting.excluded.last_id}
     return counting.on_conflict_do_update(constraint=counters.primary_key, set_=more).returning(counters.c.last_id)
@@ -219,7 +220,7 @@ def _adding_one(table: Table, names: tuple[str, ...]) -> Select[Any]:
 
 
 @cache
-def _adding(table: Table) -> Insert:
+def _adding(table: Table) -> ReturningInsert[Any]:
     return insert(table).values(revision=revisions.next_value()).returning(table)
 
 

@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cache, cached_property
 from typing import Any, Literal, TypeVar
 
-from sqlalchemy import JSON, ColumnElement, Connection, Select, bindparam, func, select
+from sqlalchemy import JSON, ColumnElement, Connection, Executable, Select, bindparam, func, select
 
 from ..language import Direction, When, read_time
 from ..language.reader.reading import Choice
@@ -104,6 +104,6 @@ def _every(kind: type[Record]) -> Select[Any]:
 
 
 @cache
-def _every_of(*kinds: type[Record]) -> Select[Any]:
+def _every_of(*kinds: type[Record]) -> Executable:
     as_json = (_every(kind).with_only_columns(func.to_json(kind.table.table_valued())) for kind in kinds)
     return select(*(func.to_json(func.array(rows.scalar_subquery()), type_=JSON) for rows in as_json))

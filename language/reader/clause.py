@@ -81,7 +81,7 @@ class Clause:
     def opening(self, name: str) -> Self:
         """The longest start of this clause that fits the rule."""
         paths = self._from_start(name)
-        end = paths and max(filter(self._is_edge, paths), default=0)
+        end = max(filter(self._is_edge, paths), default=0)
         return self._hit(paths[end], end) if end else self._nothing()
 
     def ending(self, name: str) -> Self:
