@@ -1,6 +1,6 @@
 """How search time grows with a user's memories: `uv run python benchmarks/memory_search.py [POSTGRES_BIN]`.
 
-The Postgres must have pgvector; by default it is the fallback wheel's. Memories are random words with a natural
+The Postgres must have pgvector; by default it is this machine's. Memories are random words with a natural
 spread, and vectors are random, so the time to embed a question is left out. Exits 1 if time grows faster than size.
 """
 
@@ -20,7 +20,7 @@ from sqlalchemy import Connection, text
 from daykeeper import Daykeeper
 from daykeeper.domain.memory.recall import Recall
 from daykeeper.domain.search.meaning import Meaning
-from daykeeper.storage.binaries import bundled_folders
+from daykeeper.storage.binaries import find_binaries
 
 SIZES = (1_000, 10_000, 100_000)
 DIMENSIONS = 384
@@ -78,7 +78,7 @@ def milliseconds(keeper: Daykeeper, user: str, meaning: Meaning | None) -> tuple
 
 
 def main() -> int:
-    binaries = Path(sys.argv[1]) if sys.argv[1:] else bundled_folders()[0]
+    binaries = Path(sys.argv[1]) if sys.argv[1:] else find_binaries(None).folder
     with_pgvector = Meaning(RandomEmbedder(), 0.3)
     rankers = {"keywords": None, "with pgvector": with_pgvector, "in process": InProcess(RandomEmbedder(), 0.3)}
     medians: dict[str, list[float]] = {name: [] for name in rankers}

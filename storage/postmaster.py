@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from .binaries import Binaries, find_binaries, program_environment
+from .binaries import Binaries, bundled_folders, find_binaries, program_environment
 from .errors import DatabaseUnavailable, StorageError
 from .unprivileged import Account, account_for
 
@@ -124,6 +124,9 @@ class Postmaster:
             "log_checkpoints": "off",
             "log_min_error_statement": "panic",  # Statements hold what the user wrote.
         }
+        if binaries.folder in bundled_folders():
+            # The wheel's pgvector is built for AVX-512, and on any other processor takes the server down.
+            options["daykeeper.pgvector"] = "off"
         server = [*account.prefix, binaries.folder / "postgres", "-D", self._data]
         server += [f"--{name}={value}" for name, value in options.items()]
         warden = [sys.executable, "-I", "-S", Path(__file__).with_name("warden.py")]

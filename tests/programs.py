@@ -7,12 +7,14 @@ import pytest
 
 
 def program(*names):
-    """The path of the first of these on PATH. Without any, a test is skipped, or in CI fails."""
+    """The path of the first of these on PATH."""
     folders = os.pathsep.join([os.environ.get("PATH", ""), "/usr/sbin"])
     for name in names:
         if path := shutil.which(name, path=folders):
             return path
-    lacking = f"Install {names[0]} to run this test."
-    if os.environ.get("CI"):
-        pytest.fail(lacking)
-    pytest.skip(lacking)
+    return lacking(f"Install {names[0]} to run this test.")
+
+
+def lacking(advice):
+    """Skips the test, or under .ci/run fails it."""
+    return (pytest.fail if os.environ.get("TEST_SKIP_NOTHING") else pytest.skip)(advice)

@@ -42,6 +42,7 @@ logger = logging.getLogger(__name__)
 
 EMBED_JOB = "embed"
 _BATCH = 20
+_SWITCHED_OFF = "SELECT current_setting('daykeeper.pgvector', true) = 'off'"
 
 embeddings = Table(
     "embeddings",
@@ -126,6 +127,8 @@ class Meaning:
 
     def pgvector(self, connection: Connection) -> str:
         """The schema that holds a working pgvector, or "". It is installed if the server has it and allows that."""
+        if self._pgvector is None and connection.scalar(text(_SWITCHED_OFF)):
+            self._pgvector = ""
         if self._pgvector is None:
             installed = text("SELECT extnamespace::regnamespace::text FROM pg_extension WHERE extname = 'vector'")
             try:

@@ -6,19 +6,17 @@ import subprocess
 from contextlib import contextmanager, suppress
 
 import httpx
-import pytest
 from langgraph_sdk import get_sync_client
 
 from daykeeper.tests.app.dev_server import eventually, offline_environment
-from daykeeper.tests.programs import program
+from daykeeper.tests.programs import lacking, program
 
 
 def aegra_python():
     """Aegra needs Python 3.12 and is no dependency of ours, so it has an environment of its own."""
     if python := os.environ.get("TEST_AEGRA_PYTHON"):
         return python
-    lacking = "Set TEST_AEGRA_PYTHON to a Python that has aegra-api and this checkout, as .ci/run does."
-    return (pytest.fail if os.environ.get("CI") else pytest.skip)(lacking)
+    return lacking("Set TEST_AEGRA_PYTHON to a Python that has aegra-api and this checkout, as .ci/run does.")
 
 
 @contextmanager

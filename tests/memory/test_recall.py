@@ -14,6 +14,7 @@ from sqlalchemy import text
 
 from daykeeper.storage.binaries import bundled_folders
 from daykeeper.tests.person import Person
+from daykeeper.tests.programs import lacking
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 NOTES = ["My laptop is a ThinkPad", "We adopted a beagle in spring", "The violin needs new strings"]
@@ -39,10 +40,16 @@ def models(person):
     return scalar(person, "SELECT array_agg(model) FROM embeddings WHERE user_id = :user")
 
 
-@pytest.fixture(params=["in process", "pgvector"])
+def with_pgvector():
+    if not (folder := os.environ.get("TEST_PGVECTOR_BIN")):
+        lacking("Name the bin folder of a Postgres with pgvector in TEST_PGVECTOR_BIN to run this test.")
+    return Path(folder)
+
+
+@pytest.fixture(params=["in process", "pgvector", "the fallback wheel"])
 def either_ranker(request, new_keeper, new_database_url, tmp_path):
-    if request.param == "pgvector":
-        binaries = Path(os.environ.get("TEST_PGVECTOR_BIN") or bundled_folders()[0])
+    if request.param != "in process":
+        binaries = with_pgvector() if request.param == "pgvector" else bundled_folders()[0]
         place = {"database_url": None, "home": tmp_path / "home", "postgres_bin": binaries}
     else:
         place = {"database_url": new_database_url()}
