@@ -47,11 +47,12 @@ def offered(request):
         [
             ("conversation", "change", "name this Plans", "conversation_rename", {"title": "Plans"}, "#1  Plans"),
             ("conversation", "show", "which is this?", "conversation_current", {}, "#1  Plans"),
-            ("conversation", "show", "find Plans", "conversation_search", {"query": "plans"}, "name this Plans"),
             ("conversation", "change", "start over", "conversation_new", {}, "#2"),
             ("conversation", "show", "my chats?", "conversation_list", {}, "#2  (untitled)"),
             ("conversation", "change", "go to 2", "conversation_switch", {"conversation": 2}, "Switched"),
             ("conversation", "change", "drop chat 2", "conversation_delete", {"conversation": 2}, "deleted #2"),
+            # Last, since old turns may quote outside text, after which a model's write needs a yes.
+            ("conversation", "show", "find Plans", "conversation_search", {"query": "plans"}, "name this Plans"),
         ],
     ],
     ids=["ledger", "schedule", "memory", "conversation"],

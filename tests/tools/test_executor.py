@@ -89,21 +89,21 @@ def test_only_an_admin_may_call_an_admins_tool(using):
 
 def test_a_tool_can_be_switched_off_rolled_out_and_retired(using):
     @tool(Toolset.LEDGER, risk=Risk.READ, title="Forecast")
-    def forecast(call: Call) -> str:
+    def outlook(call: Call) -> str:
         return "sunny"
 
-    keeper = using(forecast).keeper
+    keeper = using(outlook).keeper
 
     def holders(percent):
-        keeper.switch("forecast", percent=percent)
-        return {n for n in range(30) if keeper.call(f"rollout-{n}", "forecast").ok}
+        keeper.switch("outlook", percent=percent)
+        return {n for n in range(30) if keeper.call(f"rollout-{n}", "outlook").ok}
 
     nobody, some, more, everybody = map(holders, (0, 30, 70, 100))
     assert nobody == set()
     assert nobody < some < more < everybody == set(range(30))
 
-    keeper.switch("forecast", successor="ledger_summary")
-    assert keeper.call("rollout-0", "forecast").error == "forecast has been retired in favour of ledger_summary."
+    keeper.switch("outlook", successor="ledger_summary")
+    assert keeper.call("rollout-0", "outlook").error == "outlook has been retired in favour of ledger_summary."
 
 
 def test_a_write_that_times_out_commits_nothing_even_when_it_goes_on(using):

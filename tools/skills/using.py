@@ -31,10 +31,10 @@ def skill_load(call: Call, name: Name) -> View:
 
 
 @tool(Toolset.CONVERSATION, risk=Risk.READ, title="Read a skill's file", tags=TAGS, room=PAGE)
-def skill_read(call: Call, name: Name, path: Name, start: Annotated[int, Field(ge=0)] = 0) -> dict[str, Any]:
-    """Read one of a skill's files."""
-    text = _file(_usable(call, name), path)
-    return {"path": path, "text": text[start : start + PAGE]} | (
+def skill_read(call: Call, name: Name, resource: Name, start: Annotated[int, Field(ge=0)] = 0) -> dict[str, Any]:
+    """Read one of a skill's files. `resource` is its name as the skill lists it."""
+    text = _file(_usable(call, name), resource)
+    return {"path": resource, "text": text[start : start + PAGE]} | (
         {"next_start": start + PAGE} if len(text) > start + PAGE else {}
     )
 
@@ -43,14 +43,14 @@ def skill_read(call: Call, name: Name, path: Name, start: Annotated[int, Field(g
 def skill_draw(
     call: Call,
     name: Name,
-    path: Name,
+    resource: Name,
     count: Annotated[int, Field(ge=1, le=20)] = 1,
     sides: Annotated[tuple[Phrase, ...], Field(max_length=20)] = (),
 ) -> View:
     """Draw different lines of a skill's file at random. Each also gets one of `sides`, at random."""
-    lines = [line.strip()[:200] for line in _file(_usable(call, name), path).splitlines() if line.strip()]
+    lines = [line.strip()[:200] for line in _file(_usable(call, name), resource).splitlines() if line.strip()]
     if count > len(lines):
-        raise Refusal("skill.too_few_lines", path=path, count=len(lines))
+        raise Refusal("skill.too_few_lines", path=resource, count=len(lines))
     chance = SystemRandom()
     drawn = [f"{line} ({chance.choice(sides)})" if sides else line for line in chance.sample(lines, count)]
     numbered = (f"{number}. {line}" for number, line in enumerate(drawn, 1))

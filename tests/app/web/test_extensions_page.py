@@ -66,7 +66,7 @@ def test_calls_and_draws_have_their_cards(visit, with_model, model):
             calls("mcp_call_tool", server="pantry", tool="stock"),
             says("There is milk."),
             calls("skill_load", name="tarot"),
-            calls("skill_draw", name="tarot", path="assets/deck.txt", count=3, sides=["upright", "reversed"]),
+            calls("skill_draw", name="tarot", resource="assets/deck.txt", count=3, sides=["upright", "reversed"]),
             says("A week for patience."),
             to("conversation"),
             calls("skill_save", name="haiku", description="Writes a haiku.", instructions="Five, seven, five."),

@@ -26,7 +26,7 @@ def test_a_skill_comes_in_stages(fay, model):
     fay.say("publish skill translator")
     model.script(
         calls("skill_load", name="translator"),
-        calls("skill_read", name="translator", path="./references/conventions.md"),
+        calls("skill_read", name="translator", resource="./references/conventions.md"),
         says("明早八点提醒我付房租"),
     )
     assert fay.say("translate: remind me tomorrow at 8 to pay the rent") == "明早八点提醒我付房租"
@@ -42,7 +42,7 @@ def test_a_skill_comes_in_stages(fay, model):
 
 def test_tarot_draws_at_random_and_the_user_sees_the_draw(fay, model):
     fay.say("发布技能 tarot")
-    draw = {"name": "tarot", "path": "assets/deck.txt", "count": 3, "sides": ["正位", "逆位"]}
+    draw = {"name": "tarot", "resource": "assets/deck.txt", "count": 3, "sides": ["正位", "逆位"]}
     model.script(calls("skill_load", name="tarot"), calls("skill_draw", **draw), says("牌面不错。"))
     reply = fay.say("用塔罗帮我抽三张牌")
     assert ["skill_draw" in offered(each) for each in model.requests] == [False, True, True]
@@ -91,7 +91,7 @@ def test_a_skill_cannot_widen_what_its_user_may_call(with_model, model):
 def test_a_skill_reads_only_its_own_files(ann, path):
     for name in ("translator", "tarot"):
         ann.do("skill_publish", name=name)
-    assert ann.call("skill_read", name="translator", path=path).code == "skill.no_such_file"
+    assert ann.call("skill_read", name="translator", resource=path).code == "skill.no_such_file"
 
 
 def test_a_skill_is_drafted_published_and_disabled_in_chat(fay, bob, model):
@@ -127,7 +127,7 @@ def test_skills_travel_in_an_export(ann, bob, tmp_path):
     for _ in range(2):
         assert bob.keeper.import_file(bob.id, file).ok
     assert [each["name"] for each in bob.do("skill_list")] == ["tarot"]
-    assert bob.call("skill_draw", name="tarot", path="assets/deck.txt").ok
+    assert bob.call("skill_draw", name="tarot", resource="assets/deck.txt").ok
 
 
 @pytest.mark.parametrize(
