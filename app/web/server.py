@@ -10,6 +10,8 @@ from .site import Site
 
 GRACE_SECONDS = 10
 """How long a request that is under way may take to finish once the server is told to stop."""
+KEEP_ALIVE_SECONDS = 130
+"""Longer than proxies and clients keep an idle connection, or a request could be sent on one just as it is closed."""
 
 
 class Server(uvicorn.Server):
@@ -23,6 +25,7 @@ class Server(uvicorn.Server):
             access_log=False,  # Paths and queries hold feeds' secrets and what users search for.
             server_header=False,
             forwarded_allow_ips=[str(network) for network in self.site.keeper.settings.trusted_proxies],
+            timeout_keep_alive=KEEP_ALIVE_SECONDS,
             timeout_graceful_shutdown=GRACE_SECONDS,
         )
         super().__init__(config)

@@ -1,6 +1,7 @@
 """Chat over HTTP."""
 
 import json
+import shutil
 import threading
 from base64 import b64encode
 from concurrent.futures import ThreadPoolExecutor
@@ -166,6 +167,7 @@ def test_a_choice_is_made_by_its_message(chat, ann):
 
 def test_an_export_is_a_download_and_no_file_on_the_server(chat, server, keeper):
     chat.say("lunch 28")
+    shutil.rmtree(keeper.settings.home / "exports", ignore_errors=True)  # Other tests share the home.
     [card] = chat.say("export my ledger")["cards"]
     assert "28.00" in chat.client.get(server.url + card["data"]["href"]).text
     assert not (keeper.settings.home / "exports").exists()

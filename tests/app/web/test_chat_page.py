@@ -93,7 +93,7 @@ def test_a_days_use(visit, bob):
 def test_a_confirmation(visit, bob):
     for text in ("coffee 4", "coffee 5", "taxi 20", "taxi 30"):
         bob.say(text, thread="earlier")
-    page = visit(bob, "/chat/new")
+    page = visit(bob, f"/chat/{bob.id}-new")
     coffees = say(page, "delete all coffee entries")
     expect(coffees).to_contain_text(re.compile(r"\$4\.00.*\$5\.00"))
     look(page, "chat-proposal")
@@ -282,7 +282,7 @@ def test_conversations_are_found_renamed_and_deleted(visit, bob, screen):
 def test_without_a_model_it_offers_examples_and_charts_every_day(visit, bob):
     for text in ("rent 900 on June 1", "taxi 30 on June 4", "lunch 12"):
         bob.say(text, thread="earlier")
-    page = visit(bob, "/chat/new")
+    page = visit(bob, f"/chat/{bob.id}-new")
     expect(say(page, "write me a poem")).to_contain_text("takes a language model")
     say(page, "help").get_by_role("link", name="lent Sam 40").click()
     expect(box(page)).to_have_value("lent Sam 40")
