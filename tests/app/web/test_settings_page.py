@@ -19,8 +19,8 @@ def press(within, name):
 
 
 def test_a_first_visit_by_link_then_a_password_for_the_next(browsers, server, ann):
-    # It signs out so soon after a load that the page may still be asking for its pop-ups and its stream.
-    browsers.allow(*(f"(Unauthorized) {server.url}/api/v1/{path}" for path in ("sign-in/", "alerts", "events")))
+    # It signs out so soon after a load that any of the page's requests may still be under way, and is then refused.
+    browsers.allow(f"(Unauthorized) {server.url}/api/v1/")
     link = server.link(ann)
     page = browsers.open(link)
     expect(page.get_by_role("navigation", name="Main")).to_be_visible()
