@@ -70,15 +70,15 @@ def _answer(host: Visit, client: socket.socket, *_: object) -> None:
         saying = Saying(**request["saying"])
         visit = Visit(host.keeper, checked_user(saying.user), host.log).searching(saying.bases)
         visit.screen, visit.errors = (_FarScreen(send, *each) for each in request["terminals"].items())
-        saying.thread = thread_of(visit, saying)
-        send(saying.thread)
+        thread = thread_of(visit, saying)
+        send(thread)
         if lines.readline():
-            send(_exit_code(visit, saying, client))
+            send(_exit_code(visit, saying, thread, client))
 
 
-def _exit_code(visit: Visit, saying: Saying, client: socket.socket) -> int:
+def _exit_code(visit: Visit, saying: Saying, thread: str, client: socket.socket) -> int:
     try:
-        return say(visit, saying, until=client)
+        return say(visit, saying, thread, until=client)
     except (Complaint, StorageError) as error:
         visit.errors.problem(str(error))
     except Exception:  # The boundary of a command that is run here.

@@ -84,11 +84,12 @@ def say(
     bases = [*(bases or ()), *(context.find_root().params["bases"] or ())]
     saying = Saying(text_of(words), uuid4().hex if message_id is None else message_id, thread, user, bases, as_json)
     with boundary(context.obj, shortcut=partial(relayed, context.obj, saying)) as launch:
-        from .say import say
+        from .say import say, thread_of
 
         visit = launch.visit(user).searching(bases)
+        thread = thread_of(visit, saying)
         visit.keeper.deliver_due()
-        sys.exit(say(visit, saying))
+        sys.exit(say(visit, saying, thread))
 
 
 @app.command()

@@ -23,9 +23,8 @@ def thread_of(visit: Visit, saying: Saying) -> str:
         raise Complaint(str(error)) from None
 
 
-def say(visit: Visit, saying: Saying, until: socket | None = None) -> int:
+def say(visit: Visit, saying: Saying, thread: str, until: socket | None = None) -> int:
     """Returns the exit code. The turn is stopped by Ctrl-C, or when `until` is closed."""
-    thread = thread_of(visit, saying)
     aside = visit.errors if saying.as_json else visit.screen
     aside.ring(visit.reminders())  # First, since the message may be "done".
     turn = Turn(visit, Message(thread, saying.text, saying.id), quiet=saying.as_json)
