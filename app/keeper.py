@@ -1,113 +1,39 @@
-"""`Daykeeper`: the one place where everything is put together."""
+"""`Daykeeper`: what a program can ask of the assistant, beside talking to its graph."""
 
-from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
-from datetime import UTC, datetime
-from functools import cached_property, partial
 from hashlib import sha256
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 from uuid import uuid4
 
-from ..adapters.channels import configured_channels
-from ..adapters.chat import ChatModel
-from ..adapters.embedders import choose_embedder
-from ..adapters.rates import Frankfurter
-from ..adapters.senders import Senders
-from ..adapters.transcriber import Transcriber
-from ..domain.accounts import Accounts
 from ..domain.archive import export
 from ..domain.calls.audit import AuditRow, read_audit
 from ..domain.calls.switches import Switch, set_switch
 from ..domain.refusals import Refusal
 from ..domain.schedule.inbox import take_unshown
-from ..domain.search.meaning import Meaning
 from ..domain.text import checked_id
 from ..domain.unit import Unit
-from ..graph import build_graph
-from ..graph.guarded import GuardedGraph
-from ..nodes.gate import ROUTE, ModelGate
 from ..nodes.reply import stop_turn
-from ..nodes.services import Services
-from ..nodes.state import STORED_TYPES
-from ..nodes.subagent import SubAgent
-from ..nodes.threads import Threads
-from ..settings import Settings
-from ..storage.checkpoints import Checkpointer
-from ..storage.database import Database
-from ..tools.call import Caller, Context, Outside
+from ..tools.call import Caller, Context
 from ..tools.declaration import Tool
-from ..tools.executor import Executor
 from ..tools.failures import failure
 from ..tools.outcome import Order, Outcome
-from ..tools.registry import Registry, ToolSource
 from ..tools.repeats import repeated_proposal
-from .desk import Desk
+from .assembly import Assembly
 from .documents import Library, Progress
 from .erasure import delete_user
 from .files import File
-from .system import defaults_from
-from .workers import Workers
-from .workshop import Workshop
 
 User = str | Context
 """A user's id, or a whole context where a call needs more."""
 
 
-class Daykeeper:
+class Daykeeper(Assembly):
     """The assistant. Keywords are settings; `tools` adds tools, modules of tools or providers to the built-in ones.
 
     It connects on entering a `with` block or on first use, and starts no scheduler until `start_workers`.
     """
-
-    def __init__(
-        self, *, clock: Callable[[], datetime] | None = None, tools: Iterable[ToolSource] = (), **settings: Any
-    ) -> None:
-        if unknown := settings.keys() - Settings.model_fields.keys():
-            raise TypeError(f"Daykeeper has no setting named {min(unknown)}.")
-        self.settings = Settings(**settings)
-        self.clock = clock or partial(datetime.now, UTC)
-        self.database = Database(self.settings)
-        self.registry = Registry(tools)
-        self.accounts = Accounts(defaults_from(self.settings))
-        self.models = ModelGate(self.database, self.accounts, self.settings, self.clock)
-        self._desk = Desk(self.models, self.registry)
-        self.outside = self._outside()
-        self._executor = Executor(self.database, self.accounts, self.registry, self.outside)
-        transcriber = Transcriber(self.settings) if self.settings.transcription_model else None
-        self._services = Services(self._executor, self.clock, self.models, self.settings.local_reader, transcriber)
-        self.threads = Threads(self._services, Checkpointer(self.database, STORED_TYPES), self.database.locks)
-        self.channels = configured_channels(self.settings)
-        self._workers = Workers(Workshop(self.database, self.threads.checkpointer, self._services, self.channels))
-
-    def __enter__(self) -> Self:
-        self.database.open()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-    def close(self) -> None:
-        self._workers.stop()
-        self.models.close()
-        for channel in self.channels.values():
-            channel.close()
-        self.outside.mcp.close()
-        self.database.close()
-
-    @property
-    def model(self) -> ChatModel | None:
-        """The client of the model that is set now. `models` is the way to ask it on a user's account."""
-        return self.models.current()
-
-    @property
-    def router_model(self) -> ChatModel | None:
-        return self.models.current(ROUTE)
-
-    @cached_property
-    def graph(self) -> GuardedGraph:
-        return build_graph(self._services, self.threads)
 
     def stop(self, user: User, thread_id: str, message_id: str, text: str = "") -> dict[str, Any]:
         """End a turn whose run was cancelled. The state returned says what it had done, and it can do no more."""
@@ -196,12 +122,7 @@ class Daykeeper:
 
         Without `send` it only fills the inboxes, and so never waits for a destination.
         """
-        fired = self._workers.fire_reminders()
-        self._workers.post_recurring()
-        self._workers.make_briefings()
-        if send:
-            self._workers.send_owed()
-        return fired
+        return self._workers.deliver_due(send=send)
 
     def has_other_worker(self) -> bool:
         """Whether reminders would go on firing without this instance."""
@@ -209,23 +130,11 @@ class Daykeeper:
 
     def run_jobs(self) -> int:
         """One pass over the jobs that are due, background tasks included. Returns how many it ran."""
-        return self._workers.run_jobs() + self._workers.run_tasks()
+        return self._workers.run_jobs()
 
     def start_workers(self) -> None:
         """Fire reminders and run jobs in the background until `close`."""
         self._workers.start()
-
-    def _outside(self) -> Outside:
-        settings, embedder = self.settings, choose_embedder(self.settings)
-        return Outside(
-            settings,
-            Senders(settings.private_destinations),
-            Frankfurter(settings.rates_url),
-            self._desk,
-            self.models,
-            meaning=embedder and Meaning(embedder, settings.embedding_threshold),
-            agent=SubAgent(lambda: self._executor),
-        )
 
     def _caller(self, user: User, trace_id: str | None = None) -> Caller:
         return Caller(_context(user), self.clock(), trace_id or f"call-{uuid4().hex}")

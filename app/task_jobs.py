@@ -2,20 +2,17 @@
 
 from dataclasses import replace
 from datetime import timedelta
-from functools import partial
 
-from ..domain.accounts import Erased
 from ..domain.refusals import Refusal
 from ..domain.tasks.task import JOB
 from ..domain.tasks.tasks import Tasks
-from ..nodes.services import Services
-from ..storage.database import Database
-from ..storage.errors import DatabaseUnavailable
-from ..storage.jobs import Job, JobRunner, Status
+from ..storage.job_runner import JobRunner
+from ..storage.jobs import Job, Status
 from ..tools.call import Caller, Context
 from ..tools.declaration import Risk
 from ..tools.outcome import Order, as_json
 from ..tools.trial import Trial
+from .workshop import Workshop, context_of
 
 AT_ONCE = 16
 """Tasks in one process. They hold no connection while they wait."""
@@ -23,25 +20,14 @@ LEASE = timedelta(seconds=15)
 MOST_ATTEMPTS = 10
 
 
-def runner(database: Database, services: Services) -> JobRunner:
+def runner(shop: Workshop) -> JobRunner:
     """One of their own, so that no task keeps another kind of job waiting. A task counts its attempts itself."""
-    handlers = {JOB: partial(_attempt, services)}
-    return JobRunner(database, services.clock, handlers, workers=AT_ONCE, lease=LEASE, max_attempts=1000, backoff=LEASE)
+    return shop.runner({JOB: _run}, workers=AT_ONCE, lease=LEASE, max_attempts=1000, backoff=LEASE)
 
 
-def _attempt(services: Services, job: Job) -> None:
-    try:
-        _run(services, job)
-    except Erased:
-        return
-    except DatabaseUnavailable:
-        if not job.stopped.is_set():  # Otherwise the process is closing, and has handed the job back.
-            raise
-
-
-def _run(services: Services, job: Job) -> None:
-    assert job.user_id
-    with services.unit(Context.of_existing(job.user_id)) as unit:
+def _run(shop: Workshop, job: Job) -> None:
+    services = shop.services
+    with services.unit(context_of(job)) as unit:
         Tasks(unit).check_kept(job)
         if not Tasks(unit).hold(job):
             return

@@ -14,10 +14,7 @@ from ..domain.accounts import Erased
 from ..domain.briefings.composing import brief, users_due
 from ..domain.delivery import outbox, presence
 from ..domain.delivery.firing import BATCH, fire_due
-from ..domain.knowledge.bases import REFRESH_JOB
-from ..domain.learning.backlog import LEARN_JOB
 from ..domain.ledger import recurring
-from ..domain.search.meaning import EMBED_JOB
 from ..storage import jobs
 from ..storage.errors import DatabaseUnavailable
 from ..tools.call import Context
@@ -49,13 +46,6 @@ def _post_recurring(shop: Workshop, job: jobs.Job) -> None:
 DAILY: dict[str, Handler] = {"back_up": _back_up, "tidy": tidy, "tidy_indexes": memory_jobs.tidy_indexes}
 """The kinds that get a job by themselves, once each UTC day."""
 
-HANDLERS: dict[str, Handler] = DAILY | {
-    recurring.JOB: _post_recurring,
-    LEARN_JOB: memory_jobs.learn,
-    REFRESH_JOB: memory_jobs.refresh_documents,
-    EMBED_JOB: memory_jobs.embed,
-}
-
 
 class Workers:
     def __init__(self, shop: Workshop) -> None:
@@ -63,12 +53,13 @@ class Workers:
         self._id = uuid4()
         self._scheduler: BackgroundScheduler | None = None
         self._stopping = threading.Event()
-        self._runner = shop.runner(HANDLERS)
+        self._daily = shop.runner(DAILY)
+        self._memory = memory_jobs.runner(shop)
         self._poster = shop.runner({recurring.JOB: _post_recurring})
         # A runner of its own, so that no other kind of job can keep a reminder waiting.
         sending = {outbox.JOB: partial(send_owed, stopping=self._stopping)}
         self._sender = shop.runner(sending, workers=SENDERS, lease=SEND_LEASE, backoff=SEND_LEASE, max_attempts=100)
-        self._tasks = task_jobs.runner(shop.database, shop.services)
+        self._tasks = task_jobs.runner(shop)
 
     def start(self) -> None:
         if self._scheduler:
@@ -76,15 +67,17 @@ class Workers:
         # A pass that outlasts its interval is expected, and APScheduler would warn of each.
         logging.getLogger("apscheduler.scheduler").setLevel(logging.ERROR)
         self._scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"coalesce": True, "misfire_grace_time": None})
-        passes = {
-            self.fire_reminders: DELIVERY_SECONDS,
-            self.send_owed: DELIVERY_SECONDS,
-            self.run_tasks: DELIVERY_SECONDS,
-            self.make_briefings: JOB_SECONDS,
-            self.run_jobs: JOB_SECONDS,
-            self._check_in: presence.BEAT.total_seconds(),
-        }
-        for work, seconds in passes.items():
+        passes = [
+            (self._fire_reminders, DELIVERY_SECONDS),
+            (self._sender.run_due, DELIVERY_SECONDS),
+            (self._run_tasks, DELIVERY_SECONDS),
+            (self._make_briefings, JOB_SECONDS),
+            (self._post_recurring, JOB_SECONDS),
+            (self._run_daily, JOB_SECONDS),
+            (self._run_memory, JOB_SECONDS),
+            (self._check_in, presence.BEAT.total_seconds()),
+        ]
+        for work, seconds in passes:
             self._scheduler.add_job(_patiently, "interval", [work], seconds=seconds, next_run_time=datetime.now(UTC))
         self._scheduler.start()
 
@@ -102,7 +95,18 @@ class Workers:
         with self._database.transaction() as connection:
             return presence.another_is_running(connection, self._id)
 
-    def fire_reminders(self) -> int:
+    def deliver_due(self, *, send: bool) -> int:
+        fired = self._fire_reminders()
+        self._post_recurring()
+        self._make_briefings()
+        if send:
+            self._sender.run_due()
+        return fired
+
+    def run_jobs(self) -> int:
+        return self._post_recurring() + self._run_daily() + self._run_memory() + self._run_tasks()
+
+    def _fire_reminders(self) -> int:
         fired = 0
         while True:
             with self._database.transaction() as connection:
@@ -111,34 +115,34 @@ class Workers:
             if count < BATCH or self._stopping.is_set():
                 return fired
 
-    def make_briefings(self) -> None:
+    def _make_briefings(self) -> None:
         with self._database.transaction() as connection:
             users = users_due(connection, self._clock())
         for user in users:
             with suppress(Erased), self._services.unit(Context.of_existing(user)) as unit:
                 brief(unit)
 
-    def send_owed(self) -> int:
-        return self._sender.run_due()
-
-    def run_tasks(self) -> int:
-        return self._tasks.run_due(until=self._stopping)
-
-    def post_recurring(self) -> None:
-        """Post the recurring entries that are due, and run no other kind of job."""
+    def _post_recurring(self) -> int:
+        made = 0
         while True:
             with self._database.transaction() as connection:
                 due = recurring.enqueue_due(connection, self._clock())
-            if not (due and self._poster.run_due()):
-                return
+            if not (due and (attempts := self._poster.run_due())):
+                return made
+            made += attempts
 
-    def run_jobs(self) -> int:
+    def _run_daily(self) -> int:
         now = self._clock().astimezone(UTC)
         with self._database.transaction() as connection:
             for kind in DAILY:
                 jobs.enqueue(connection, kind, {}, run_at=now, key=f"{now:%Y-%m-%d}")
-            recurring.enqueue_due(connection, now)
-        return self._runner.run_due()
+        return self._daily.run_due()
+
+    def _run_memory(self) -> int:
+        return self._memory.run_due(until=self._stopping)
+
+    def _run_tasks(self) -> int:
+        return self._tasks.run_due(until=self._stopping)
 
     def _check_in(self) -> None:
         with self._database.transaction() as connection:

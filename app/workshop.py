@@ -10,7 +10,8 @@ from ..domain.accounts import Erased
 from ..nodes.services import Services
 from ..storage.checkpoints import Checkpointer
 from ..storage.database import Database
-from ..storage.jobs import Job, JobRunner
+from ..storage.job_runner import JobRunner
+from ..storage.jobs import Job
 from ..tools.call import Context
 
 Handler = Callable[["Workshop", Job], None]

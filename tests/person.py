@@ -1,12 +1,14 @@
 """A user as the tests see one: someone who says things, and whose data can be looked at."""
 
 import json
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from uuid import uuid4
 from zoneinfo import ZoneInfo
 
 from daykeeper import Daykeeper
+from daykeeper.domain.access.logins import set_disabled
 
 SHANGHAI, NEW_YORK = "Asia/Shanghai", "America/New_York"
 
@@ -71,6 +73,14 @@ class Person:
         outcome = self.call(tool, **arguments)
         assert outcome.ok, outcome.error
         return outcome.data
+
+    @contextmanager
+    def disabled(self):
+        with self.keeper.database.transaction() as connection:
+            set_disabled(connection, self.id, True)
+        yield
+        with self.keeper.database.transaction() as connection:
+            set_disabled(connection, self.id, False)
 
     def add_servers(self, **servers):
         return self.do("mcp_server_save", config=json.dumps({"mcpServers": servers}))

@@ -10,7 +10,6 @@ from sqlalchemy import ColumnElement, Connection, Text, cast, delete, exists, fu
 from ...storage import jobs
 from ..journal import changes
 from ..refusals import Refusal
-from ..search.meaning import next_slot
 from ..search.terms import digest_of, plain_terms
 from ..unit import Unit
 from .passages import Passage
@@ -78,7 +77,7 @@ class Bases:
         self.refresh_later()
 
     def refresh_later(self) -> None:
-        run_at, key = next_slot(self.unit.moment, REFRESH_SECONDS)
+        run_at, key = jobs.next_slot(self.unit.moment, REFRESH_SECONDS)
         jobs.enqueue(self.unit.connection, REFRESH_JOB, {}, run_at=run_at, user_id=self.unit.user.id, key=key)
 
     def has_documents(self) -> bool:

@@ -13,7 +13,6 @@ from ..calls.proposals import proposals
 from ..conversations.conversations import conversations
 from ..conversations.turns import turns
 from ..memory.mentions import mentions
-from ..search.meaning import next_slot
 from ..unit import Unit
 from .consent import may_learn
 
@@ -40,7 +39,7 @@ class Backlog:
         unit = self.unit
         waiting = insert(mentions).values(turn_id=turn_id, user_id=unit.user.id, processed=False)
         if may_learn(unit) and unit.connection.scalar(waiting.on_conflict_do_nothing().returning(mentions.c.turn_id)):
-            end, key = next_slot(unit.moment, GATHERING_SECONDS)
+            end, key = jobs.next_slot(unit.moment, GATHERING_SECONDS)
             jobs.enqueue(unit.connection, LEARN_JOB, {}, run_at=end + _TO_FINISH, user_id=unit.user.id, key=key)
 
     def put_off(self) -> None:

@@ -7,7 +7,6 @@ import logging
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from typing import TYPE_CHECKING, Any, Protocol
 from uuid import UUID
 
@@ -156,14 +155,8 @@ class Meaning:
 
 
 def embed_later(unit: Unit) -> None:
-    run_at, key = next_slot(unit.moment, 60)
+    run_at, key = jobs.next_slot(unit.moment, 60)
     jobs.enqueue(unit.connection, EMBED_JOB, {}, run_at=run_at, user_id=unit.user.id, key=key)
-
-
-def next_slot(now: datetime, seconds: int) -> tuple[datetime, str]:
-    """A time and a key that all who ask within one stretch share, so that they get one job between them."""
-    slot = (int(now.timestamp()) // seconds + 1) * seconds
-    return datetime.fromtimestamp(slot, now.tzinfo), str(slot)
 
 
 def drop_unused_vectors(connection: Connection, tables: Sequence[Table]) -> None:

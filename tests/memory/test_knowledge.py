@@ -80,6 +80,18 @@ def test_changed_new_and_deleted_files_are_followed_in_the_background(ann, clock
     assert search(ann, "glass")
 
 
+def test_a_disabled_users_files_are_not_followed_until_they_are_enabled(ann, clock, folder):
+    ann.keeper.add_documents(ann.id, "home", folder)
+    (folder / "bins.txt").write_text("Glass goes out on Mondays.")
+    with ann.disabled():
+        clock.advance(minutes=5)
+        ann.keeper.run_jobs()
+    assert search(ann, "glass") == []
+    clock.advance(hours=1)
+    ann.keeper.run_jobs()
+    assert search(ann, "glass") == [("bins.txt", "line 1")]
+
+
 def test_removal_can_be_undone_until_it_is_for_good(ann, clock, folder):
     ann.keeper.add_documents(ann.id, "home", folder)
     ann.do("knowledge_remove", name="Home")

@@ -1,6 +1,7 @@
 """Learning in the background, and what of memory a model is shown."""
 
 import json
+import threading
 
 import pytest
 
@@ -153,3 +154,28 @@ def test_a_forgotten_memory_leaves_the_prompt_and_its_history_at_once(eve, model
     assert "zq77" not in chat(eve, model, "which locker is mine?")
     eve.do("undo")
     assert "zq77" in chat(eve, model, "which locker is mine?")
+
+
+def test_a_disabled_users_messages_reach_no_model_until_they_are_enabled(eve, model, clock):
+    chat(eve, model, "I keep bees, you know")
+    with eve.disabled():
+        for _ in range(2):
+            assert learn(eve, model, clock, lesson(1, "I keep bees")) is None
+            clock.advance(hours=1)
+    learn(eve, model, clock, lesson(1, "I keep bees"))
+    assert eve.memories() == ["I keep bees"]
+
+
+def test_closing_hands_a_batch_back_and_does_not_wait_for_its_model(eve, model, clock, with_model):
+    chat(eve, model, "I keep bees, you know")
+    asked, closed, timed_out = threading.Event(), threading.Event(), threading.Event()
+    model.respond = lambda _: (asked.set(), closed.wait(30) or timed_out.set(), says("Too late."))[-1]
+    clock.advance(minutes=10)
+    eve.keeper.start_workers()
+    assert asked.wait(60)
+    eve.keeper.close()
+    closed.set()
+    assert not timed_out.is_set()
+    again = eve.on(with_model(database_url=eve.keeper.settings.database_url).keeper)
+    learn(again, model, clock, lesson(1, "I keep bees"))
+    assert again.memories() == ["I keep bees"]

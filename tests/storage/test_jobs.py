@@ -4,7 +4,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from daykeeper.storage.jobs import JobRunner, cancel, enqueue, jobs, prune, report
+from daykeeper.storage.job_runner import JobRunner
+from daykeeper.storage.jobs import cancel, enqueue, jobs, prune, report
 
 NOON = datetime(2027, 3, 10, 12, tzinfo=UTC)
 SHORT = timedelta(milliseconds=60)
@@ -163,7 +164,7 @@ def test_a_job_whose_lease_ran_out_is_taken_over_and_its_old_holder_is_fenced(qu
 def test_a_job_that_kills_its_process_is_given_up_at_the_limit(queue, database_url, new_child):
     job_id = queue.add()
     child = new_child(DAYKEEPER_DATABASE_URL=database_url)
-    child.run("(jobs := __import__('daykeeper.storage.jobs', fromlist=['jobs']))")
+    child.run("(jobs := __import__('daykeeper.storage.job_runner', fromlist=['job_runner']))")
     noon = f"lambda: jobs.datetime.fromisoformat('{NOON}')"
     child.run(f"jobs.JobRunner(database, {noon}, {{'send': lambda job: os.kill(os.getpid(), 9)}}).run_due()")
     queue.now += timedelta(minutes=2)

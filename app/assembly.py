@@ -1,0 +1,96 @@
+"""The one place where everything is put together, opened and closed."""
+
+from collections.abc import Callable, Iterable
+from datetime import UTC, datetime
+from functools import cached_property, partial
+from typing import Any, Self
+
+from ..adapters.channels import configured_channels
+from ..adapters.chat import ChatModel
+from ..adapters.embedders import choose_embedder
+from ..adapters.rates import Frankfurter
+from ..adapters.senders import Senders
+from ..adapters.transcriber import Transcriber
+from ..domain.accounts import Accounts
+from ..domain.search.meaning import Meaning
+from ..graph import build_graph
+from ..graph.guarded import GuardedGraph
+from ..nodes.gate import ROUTE, ModelGate
+from ..nodes.services import Services
+from ..nodes.state import STORED_TYPES
+from ..nodes.subagent import SubAgent
+from ..nodes.threads import Threads
+from ..settings import Settings
+from ..storage.checkpoints import Checkpointer
+from ..storage.database import Database
+from ..tools.call import Outside
+from ..tools.executor import Executor
+from ..tools.registry import Registry, ToolSource
+from .desk import Desk
+from .system import defaults_from
+from .workers import Workers
+from .workshop import Workshop
+
+
+class Assembly:
+    """The parts of a `Daykeeper`."""
+
+    def __init__(
+        self, *, clock: Callable[[], datetime] | None = None, tools: Iterable[ToolSource] = (), **settings: Any
+    ) -> None:
+        if unknown := settings.keys() - Settings.model_fields.keys():
+            raise TypeError(f"Daykeeper has no setting named {min(unknown)}.")
+        self.settings = Settings(**settings)
+        self.clock = clock or partial(datetime.now, UTC)
+        self.database = Database(self.settings)
+        self.registry = Registry(tools)
+        self.accounts = Accounts(defaults_from(self.settings))
+        self.models = ModelGate(self.database, self.accounts, self.settings, self.clock)
+        self._desk = Desk(self.models, self.registry)
+        self.outside = self._outside()
+        self._executor = Executor(self.database, self.accounts, self.registry, self.outside)
+        transcriber = Transcriber(self.settings) if self.settings.transcription_model else None
+        self._services = Services(self._executor, self.clock, self.models, self.settings.local_reader, transcriber)
+        self.threads = Threads(self._services, Checkpointer(self.database, STORED_TYPES), self.database.locks)
+        self.channels = configured_channels(self.settings)
+        self._workers = Workers(Workshop(self.database, self.threads.checkpointer, self._services, self.channels))
+
+    def __enter__(self) -> Self:
+        self.database.open()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._workers.stop()
+        self.models.close()
+        for channel in self.channels.values():
+            channel.close()
+        self.outside.mcp.close()
+        self.database.close()
+
+    @property
+    def model(self) -> ChatModel | None:
+        """The client of the model that is set now. `models` is the way to ask it on a user's account."""
+        return self.models.current()
+
+    @property
+    def router_model(self) -> ChatModel | None:
+        return self.models.current(ROUTE)
+
+    @cached_property
+    def graph(self) -> GuardedGraph:
+        return build_graph(self._services, self.threads)
+
+    def _outside(self) -> Outside:
+        settings, embedder = self.settings, choose_embedder(self.settings)
+        return Outside(
+            settings,
+            Senders(settings.private_destinations),
+            Frankfurter(settings.rates_url),
+            self._desk,
+            self.models,
+            meaning=embedder and Meaning(embedder, settings.embedding_threshold),
+            agent=SubAgent(lambda: self._executor),
+        )
