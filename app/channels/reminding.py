@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 from ...adapters.channels.channel import CannotPush, Channel, ChannelError
-from ...domain.access.logins import is_disabled
 from ...domain.channels.bindings import Binding
 from ...domain.channels.messages import Queues
 from ...domain.delivery import outbox
@@ -19,10 +18,10 @@ def remind(
     """Why it failed, if it did, and whether that is final."""
     assert letter.notification
     context = Context.of_existing(chat.user_id)
+    if not (channel := channels.get(chat.channel)):
+        return "no_channel", False
     with services.unit(context) as unit:
-        voice, disabled = unit.voice, is_disabled(unit.connection, chat.user_id)
-    if disabled or not (channel := channels.get(chat.channel)):
-        return ("disabled", True) if disabled else ("no_channel", False)
+        voice = unit.voice
     text, offered = letter.text, buttons.for_notification(voice, letter.notification)
     if offered and not channel.has_buttons:
         text, offered = f"{text}\n{voice.say('channel.answer_in_words')}", []

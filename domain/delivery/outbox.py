@@ -32,6 +32,7 @@ from sqlalchemy import (
 
 from ...storage import jobs
 from ...storage.schema import metadata
+from ..access.logins import is_disabled
 from ..channels.bindings import Binding, Bindings, find_binding
 from ..channels.origins import chats_for
 from ..records import owner
@@ -134,6 +135,13 @@ def wake(connection: Connection, user_id: str, place: UUID, at: datetime, *, onc
     jobs.enqueue(connection, JOB, str(place), run_at=at, user_id=user_id, key=key)
 
 
+def wake_all(unit: Unit) -> None:
+    """Every destination and chat that the user has something waiting for."""
+    places = select(deliveries.c.destination_uid).where(_WAITING, deliveries.c.user_id == unit.user.id).distinct()
+    for place in unit.connection.scalars(places).all():
+        wake(unit.connection, unit.user.id, place, unit.moment)
+
+
 def next_letter(unit: Unit, place: UUID) -> Letter | None:
     """What to send to a destination now. If there is only something for later, a job is left for then."""
     connection, now, mine = unit.connection, unit.moment, _waiting_for(unit, place)
@@ -141,6 +149,9 @@ def next_letter(unit: Unit, place: UUID) -> Letter | None:
     chat = None if destination else find_binding(connection, place)
     if not (destination or chat):
         connection.execute(update(deliveries).where(mine).values(status="dropped", at=now))
+        return None
+    if is_disabled(connection, unit.user.id):  # For good, so that enabling them sets off no flood of stale ones.
+        connection.execute(update(deliveries).where(mine).values(status="failed", error="disabled", at=now))
         return None
     hours = Destinations(unit).quiet_hours()
     quiet_until = hours and hours.over_at(unit.now)

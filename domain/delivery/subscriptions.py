@@ -8,7 +8,6 @@ from uuid import UUID
 from sqlalchemy import delete
 
 from ..access.credentials import Credentials
-from ..access.logins import is_disabled
 from ..journal import changes
 from ..refusals import Refusal
 from ..unit import Unit
@@ -40,8 +39,7 @@ class Subscription:
 
     def is_signed_in(self, unit: Unit) -> bool:
         sessions = Credentials(unit.connection, unit.moment).of(unit.user.id, "session")
-        is_live = any(str(each.id) == self.session for each in sessions)
-        return is_live and not is_disabled(unit.connection, unit.user.id)
+        return any(str(each.id) == self.session for each in sessions)
 
 
 def subscriptions(unit: Unit) -> list[tuple[Destination, Subscription]]:

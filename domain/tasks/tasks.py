@@ -11,6 +11,7 @@ from ...language.reader.reading import Choice
 from ...storage import jobs
 from ...storage.announcements import announce
 from ...storage.jobs import Job, Status
+from ..access.logins import is_disabled
 from ..accounts import Erased
 from ..delivery.firing import notify
 from ..journal import reserve_ids
@@ -74,9 +75,7 @@ class Tasks:
         return self.numbered(None)
 
     def cancel(self, task: BackgroundTask) -> BackgroundTask:
-        """The job's row is taken before the task's, as `hold` takes them."""
-        jobs.cancel(self.unit.connection, task.job_id, at=self.unit.moment, user_id=self.unit.user.id)
-        if not self._set(task.id, status=Status.CANCELLED, finished_at=self.unit.moment):
+        if not self._cancel(task.id, task.job_id):
             raise Refusal("task.over", line=self.numbered(task.id).line(self.unit.voice))
         return self.numbered(task.id)
 
@@ -87,7 +86,13 @@ class Tasks:
             raise Erased
 
     def hold(self, job: Job) -> bool:
-        """Whether the task is still this attempt's. If so, nothing can cancel it or take it over until the commit."""
+        """Whether the task is still this attempt's. If so, nothing can cancel it or take it over until the commit.
+
+        A disabled user's is cancelled instead: it was not asked for to be done whenever they might be back.
+        """
+        if is_disabled(self.unit.connection, self.unit.user.id):
+            self._cancel(job.payload, job.id)
+            return False
         return jobs.report(self.unit.connection, job, None) and self._set(job.payload, status=Status.RUNNING)
 
     def finish(self, job: Job, status: Status, text: str, result: Any = None) -> bool:
@@ -117,6 +122,11 @@ class Tasks:
         values = {"label": made_storable(label[:200]), "done": done, "result": result}
         keeping = insert(steps).values(user_id=self.unit.user.id, task_id=job.payload, position=position, **values)
         self.unit.connection.execute(keeping.on_conflict_do_update(constraint=steps.primary_key, set_=values))
+
+    def _cancel(self, number: int, job_id: int) -> bool:
+        """The job's row is taken before the task's, as `hold` takes them."""
+        jobs.cancel(self.unit.connection, job_id, at=self.unit.moment, user_id=self.unit.user.id)
+        return self._set(number, status=Status.CANCELLED, finished_at=self.unit.moment)
 
     def _set(self, number: int, **values: Any) -> bool:
         this = update(tasks).where(tasks.c.user_id == self.unit.user.id, tasks.c.id == number, _UNFINISHED)

@@ -187,3 +187,15 @@ def test_a_model_cannot_add_a_destination_without_a_yes_and_later_prompts_lack_i
     before = len(model.requests)
     eve.say("hello")
     assert "s3cret" not in json.dumps([model.requests[before:], eve.export()])
+
+
+def test_nothing_is_sent_for_a_disabled_user_nor_made_up_for_once_they_are_enabled(ann, clock, receiver):
+    receiver.status = 500
+    fire(ann, clock, "being retried")
+    receiver.status = 200
+    with ann.disabled():
+        fire(ann, clock, "meanwhile")
+    fire(ann, clock, "afterwards")
+    assert [text.split(" · ")[0] for text in receiver.messages] == ["⏰ being retried", "⏰ afterwards"]
+    assert log(ann) == [("sent", 1, None), ("failed", 0, "disabled"), ("failed", 1, "disabled")]
+    assert [text for text, _, _ in ann.notifications()] == ["being retried", "meanwhile", "afterwards"]

@@ -65,8 +65,7 @@ def quiet_hours_update(call: Call, start: Phrase = "", end: Phrase = "", off: bo
     """Hold sends to destinations between two clock times each day."""
     mine = Destinations(call.unit)
     hours = mine.end_quiet_hours() if off else mine.set_quiet_hours(start or "22:00", end or "07:00")
-    for each in mine.listed():  # What the old hours held may now be free to go.
-        outbox.wake(call.unit.connection, call.unit.user.id, each.uid, call.unit.moment)
+    outbox.wake_all(call.unit)  # What the old hours held may now be free to go.
     return View(hours, "" if off else call.voice.say("quiet_hours.set", hours=hours.label))
 
 

@@ -126,6 +126,16 @@ def test_a_briefing_returns_too_and_quiet_hours_hold_it(keeper, chat):
     assert not chat.read().buttons
 
 
+def test_ending_quiet_hours_frees_what_they_held_for_a_chat(keeper, chat):
+    chat.say("remind me in 1 hour to stretch")
+    chat.person.do("quiet_hours_update", start="00:00", end="23:59")
+    fire(keeper, hours=1)
+    assert len(chat.shown) == 2
+    chat.person.do("quiet_hours_update", off=True)
+    fire(keeper, seconds=1)
+    assert len(chat.shown) == 3
+
+
 def test_a_yes_does_not_confirm_a_proposal_that_has_not_arrived(telegram, keeper, chat):
     chat.say("coffee 18, coffee 20")
     telegram.down = True

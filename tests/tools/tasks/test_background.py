@@ -178,3 +178,17 @@ def test_closing_hands_a_task_to_the_next_worker_unless_it_may_run_only_once(new
     ann.keeper.run_jobs()
     [notice] = notices(ann)
     assert ending in notice and survey.done.count("north") == 1
+
+
+def test_a_disabled_users_tasks_are_cancelled_whether_running_or_waiting(ann, survey):
+    ann.do("survey_save", street="Elm Street")
+    running = in_thread(ann.keeper.run_jobs)
+    survey.halfway()
+    with ann.disabled():
+        ann.do("survey_save", street="Oak Street")
+        survey.go.set()
+        running.join()
+        ann.keeper.run_jobs()
+    ann.keeper.run_jobs()
+    assert [each["status"] for each in ann.do("task_list")] == ["cancelled"] * 2
+    assert (survey.done, ann.memories(), notices(ann)) == (["north", "south"], [], [])
