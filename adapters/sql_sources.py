@@ -3,14 +3,15 @@
 import logging
 import sqlite3
 import time
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, exc, inspect, make_url
+import psycopg
+from sqlalchemy import URL, Connection, CursorResult, Engine, NullPool, create_engine, exc, inspect, make_url
 from sqlalchemy.types import NullType
 
 from ..settings import SqlSource
@@ -19,6 +20,8 @@ logger = logging.getLogger(__name__)
 
 SECONDS = 10
 MAX_ROWS = 100
+MAX_VALUE = 200
+"""Characters, or bytes."""
 _MAX_SQLITE_VALUE = 10 * 2**20
 _SYSTEM_SCHEMAS = ("information_schema", "daykeeper")
 
@@ -74,11 +77,29 @@ class Reader:
             for each in inspector.get_columns(name, schema or None)
         ]
 
-    def rows(self, checked_sql: str) -> tuple[list[str], list[Any]]:
-        """The headings, and one row more than MAX_ROWS at most."""
-        result = self.connection.exec_driver_sql(checked_sql, execution_options={"no_parameters": True})
-        with closing(result):
-            return list(result.keys()), list(result.fetchmany(MAX_ROWS + 1))
+    def rows(self, limited_to: Callable[[int], str]) -> tuple[list[str], list[Any]]:
+        """The headings and rows of a checked query, which `limited_to` writes for a number of rows.
+
+        A driver takes in whole whatever it is sent, so the database does the cutting. It leaves one row and one
+        character more than the limits, to show that there was more.
+        """
+        with self._run(limited_to(0)) as empty:
+            headings, types = list(empty.keys()), [column[1] for column in empty.cursor.description]
+        names = [f"c{number}" for number in range(len(types))]
+        values, most = ", ".join(map(self._cut, names, types)), MAX_ROWS + 1
+        whole = f"WITH _whole_rows ({', '.join(names)}) AS ({limited_to(most)})"
+        with self._run(f"{whole} SELECT {values} FROM _whole_rows LIMIT {most}") as result:
+            return headings, list(result)
+
+    def _run(self, sql: str) -> CursorResult[Any]:
+        return self.connection.exec_driver_sql(sql, execution_options={"no_parameters": True})
+
+    def _cut(self, column: str, type_code: Any) -> str:
+        """Postgres alone does not turn a value into text unasked."""
+        if self.dialect == "postgres" and type_code == psycopg.NUMBER:
+            return column
+        cast = "::text" if self.dialect == "postgres" and type_code != psycopg.BINARY else ""
+        return f"SUBSTR({column}{cast}, 1, {MAX_VALUE + 1})"
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from ..adapters.pages import one_line
-from ..adapters.sql_sources import MAX_ROWS, QueryFailed, Reader, Unreachable, reading
+from ..adapters.sql_sources import MAX_ROWS, MAX_VALUE, QueryFailed, Reader, Unreachable, reading
 from ..domain.refusals import Refusal
 from ..settings import SqlSource
 from .declaration import Need, Risk, Toolset, tool
@@ -66,9 +66,10 @@ def sql_query(errand: Errand, sql: Annotated[str, Field(min_length=1)], source: 
     with _opened(errand, source) as (name, reader):
         guard = Guard(reader.dialect, reader.relations)
         try:
-            headings, rows = reader.rows(guard.sql(guard.capped(guard.checked(sql), MAX_ROWS + 1)))
+            query = guard.checked(sql)
         except Forbidden as error:
             raise Refusal("database.forbidden", reason=error) from None
+        headings, rows = reader.rows(lambda most: guard.sql(guard.capped(query, most)))
     say, cells = errand.voice.say, _cells(rows[:MAX_ROWS])
     more, hidden = len(rows) > MAX_ROWS, len(cells) - MAX_SHOWN
     footer = (
@@ -82,9 +83,14 @@ def sql_query(errand: Errand, sql: Annotated[str, Field(min_length=1)], source: 
 
 
 def _cells(rows: Iterable[Iterable[Any]]) -> list[list[str]]:
-    return [
-        [f"({len(value)} B)" if isinstance(value, bytes) else one_line(cell(value)) for value in row] for row in rows
-    ]
+    return [list(map(_shown, row)) for row in rows]
+
+
+def _shown(value: Any) -> str:
+    is_cut = isinstance(value, str | bytes) and len(value) > MAX_VALUE
+    if isinstance(value, bytes):
+        return f"(>{MAX_VALUE} B)" if is_cut else f"({len(value)} B)"
+    return f"{one_line(value[:MAX_VALUE])}…" if is_cut else one_line(cell(value))
 
 
 def _tabled(title: str, headings: list[str], rows: list[list[str]], footer: str = "") -> tuple[str, Table]:

@@ -101,6 +101,20 @@ def test_rows_are_capped(ann):
         assert (found["count"], found["more"]) == (count, more)
 
 
+def test_the_database_cuts_a_long_value_before_it_sends_it(new_keeper, url):
+    text_type, bytes_type = ("longtext", "longblob") if url.startswith("mysql") else ("text", "bytea")
+    with create_engine(url, poolclass=NullPool).begin() as connection:
+        connection.execute(text(f"CREATE TABLE files (id integer, words {text_type}, content {bytes_type})"))
+        rows = [{"id": 1, "w": "长" * 10**6, "c": bytes(10**6)}, {"id": 2, "w": "short", "c": b"abc"}]
+        connection.execute(text("INSERT INTO files VALUES (:id, :w, :c)"), [*rows, {"id": 3, "w": None, "c": None}])
+    with sql_sources.reading("shop", SqlSource(url=url)) as reader:
+        _, [sent] = reader.rows(lambda most: f"SELECT words, content FROM files WHERE id = 1 LIMIT {most}")
+    assert [len(each) for each in sent] == [sql_sources.MAX_VALUE + 1] * 2
+    ann = Person.new(new_keeper(sql_sources={"shop": {"url": url, "users": ["*"]}}))
+    found = ann.do("sql_query", sql="WITH f AS (SELECT * FROM files) SELECT * FROM f ORDER BY id DESC")["rows"]
+    assert found.splitlines()[1:] == ["3 |  | ", "2 | short | (3 B)", f"1 | {'长' * 200}… | (>200 B)"]
+
+
 def test_the_guard_refuses_writes_and_tables_that_were_not_named(ann):
     for sql in ["DELETE FROM orders", "SELECT 1; DROP TABLE orders", "SELECT * FROM salaries", "SELECT sleep(1)"]:
         assert ann.call("sql_query", sql=sql).code == "database.forbidden"
@@ -113,7 +127,7 @@ def test_the_connection_refuses_a_write_by_itself(url):
         pytest.raises(sql_sources.QueryFailed, match=r"(?i)read.?only"),
         sql_sources.reading("shop", SqlSource(url=url)) as reader,
     ):
-        reader.rows("DELETE FROM orders")
+        reader.rows(lambda _: "DELETE FROM orders")
 
 
 def test_the_database_stops_a_slow_query(ann, monkeypatch):
