@@ -73,7 +73,11 @@ def sql_query(errand: Errand, sql: Annotated[str, Field(min_length=1)], source: 
     say, cells = errand.voice.say, _cells(rows[:MAX_ROWS])
     more, hidden = len(rows) > MAX_ROWS, len(cells) - MAX_SHOWN
     footer = (
-        say("sql.more" if more else "list.more", count=hidden) if hidden > 0 else "" if rows else say("sql.nothing")
+        say("sql.more" if more else "list.more", count=hidden)
+        if hidden > 0
+        else ""
+        if rows
+        else say("database.nothing")
     )
     text, table = _tabled(name, headings, cells[:MAX_SHOWN], footer)
     # As one text, of which a model sees far more than it does of a list.
