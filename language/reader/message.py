@@ -19,7 +19,7 @@ from .inert import is_clearly_inert, is_mention
 from .marking import read_clause
 from .memories import read_fact, read_long_memory, read_memory, read_memory_list, read_memory_question
 from .news import read_news
-from .notes import read_note_request, read_task_request
+from .notes import read_dictation, read_note_request, read_task_request
 from .parts import Rule, writes
 from .profile import read_profile
 from .progress import read_no_time, read_progress, read_todo
@@ -113,6 +113,8 @@ def _read(clause: Clause, situation: Situation) -> Reading:
     text = clause.source.strip()
     if destination := read_destination_url(text, situation):
         return Reading((destination,))
+    if dictated := read_dictation(clause):
+        return dictated
     if not clause or is_mention(clause):
         # In "taxi 20, translate hello" only a model can tell whether the first words are a request of their own.
         alone = len(clause) > LONGEST or all(each.role is not Role.MONEY for each in split(clause)[:-1])

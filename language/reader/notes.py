@@ -1,46 +1,72 @@
 """Messages about notes and background tasks.
 
-People call their memories "notes" too, so these rules take that word only from a user who has the note in question.
+People call their memories "notes" too, so a search or a title is left to memory unless a note has its words.
 """
+
+import re
 
 from .clause import Clause
 from .parts import intent, is_write, part
-from .reading import Part, Situation
+from .reading import Part, Reading, Situation
+from .reminders import find_trigger
+
+_BEFORE_THE_TEXT = re.compile(r"[\"”」》]?[ \t]*[:：\r\n][ \t]*")
+
+
+def read_dictation(message: Clause) -> Reading | None:
+    """An order that ends in a colon or a new line, and then a note's text, in which nothing is a request."""
+    order = message.opening("notes.dictation")
+    colon = order and _BEFORE_THE_TEXT.match(message.source, order.tokens[-1].end)
+    if not colon or not (text := message.source[colon.end() :]).strip():
+        return None
+    whole = message.source.strip()
+    if message.after(order).has("schedule.firm_trigger", "ledger.firm_record"):  # It may be a second order.
+        return Reading((Part("conversation", whole, open_ended=True),), sure=False)
+    call = intent("note_append" if order.slot("note") else "note_save", text=text, **order.slots)
+    return Reading((Part("conversation", whole, (call,)),))
 
 
 def read_note_request(clause: Clause, situation: Situation) -> Part | None:
     if not clause.has("notes.noun"):
         return None
-    core, is_draft = clause.trim("edits.lead_in", "cues.closing"), clause.has("notes.drafts")
+    core = clause.trim("edits.lead_in", "cues.closing")
 
     def has(words: str) -> bool:
         return situation.holds("conversation", words)
 
-    for words in (clause, core):
-        if words.match("notes.list"):
-            return part("conversation", clause, intent("note_list")) if is_draft or has("") else None
+    if clause.match("notes.list") or core.match("notes.list"):
+        return part("conversation", clause, intent("note_list"))
     if query := core.match("notes.search").slot("query"):
-        return part("conversation", clause, intent("note_search", query=query)) if is_draft or has(query.text) else None
+        if clause.has("notes.drafts") or has(query.text) or not situation.holds("memory", query.text):
+            return part("conversation", clause, intent("note_search", query=query))
+        return part("memory", clause, intent("memory_search", query=query))
     if core.match("notes.deleting"):
+        if situation.focus.last_domain == "memory" and core.has("notes.pointing"):
+            return None
         # Left to the later rules, "delete my notes" would delete memories.
-        return part("conversation", clause) if situation.focus.last_domain != "memory" and has("") else None
+        return part("conversation", clause, *([] if has("") else [intent("note_list")]))
     tool, hit = core.classify("notes.tools")
-    if not tool:
-        return None
-    name = hit.slot("note").text
     # A number must not fall through to the memory that happens to have it.
-    if not (has(name) or (name.isdecimal() and (is_draft or has("")))):
-        return None
-    call = intent(tool, **hit.slots)
-    return part("conversation", clause, *([] if clause.asks and is_write(call) else [call]))
+    if tool and ((name := hit.slot("note").text).isdecimal() or has(name)):
+        return _calling(clause, tool, hit)
+    if clause.opening("notes.working") and not find_trigger(clause):
+        return Part("conversation", clause.text, open_ended=True)
+    return None
 
 
 def read_task_request(clause: Clause, situation: Situation) -> Part | None:
+    if not clause.has("notes.background"):
+        return None
     for words in (clause, clause.trim("edits.lead_in", "cues.closing")):
         if words.match("notes.tasks"):
             return part("conversation", clause, intent("task_list"))
         tool, hit = words.classify("notes.task_tools")
         if tool:
-            call = intent(tool, **hit.slots)
-            return part("conversation", clause, *([] if clause.asks and is_write(call) else [call]))
+            return _calling(clause, tool, hit)
     return None
+
+
+def _calling(clause: Clause, tool: str, hit: Clause) -> Part:
+    """A write that is only asked about is left to a model."""
+    call = intent(tool, **hit.slots)
+    return part("conversation", clause, *([] if clause.asks and is_write(call) else [call]))

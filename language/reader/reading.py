@@ -81,7 +81,7 @@ class Part:
     answers: bool = False
     """It answers the open question."""
     open_ended: bool = False
-    """It calls for a skill or an MCP server, so it may want a change as well as an answer."""
+    """It calls for a skill, an MCP server or work on a note, so it may want a change as well as an answer."""
     only_if: str = ""
     """What must be true in the result of the forecast before it, for this part to be acted on."""
 

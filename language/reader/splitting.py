@@ -98,7 +98,7 @@ def _role(piece: Clause) -> Role | None:
         return Role.REMIND
     if own.opening("memory.opener") and not own.marked(*AMOUNTS):
         return Role.REMEMBER
-    if own.has("cues.question", "cues.errand"):
+    if own.has("cues.question", "cues.errand", "notes.working"):
         return Role.ASK
     priced = own.marked(*AMOUNTS) and (own.marked("thing") or own.has("ledger.paid", "ledger.income"))
     if priced or own.has("ledger.firm_record"):

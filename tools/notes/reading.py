@@ -20,7 +20,9 @@ _MOST_LINES = 300
 def note_list(call: Call) -> View:
     """The user's notes and drafts."""
     say, notes = call.voice.say, Notes(call.unit).listed()
-    view = listing(call.voice, notes, title=say("note.list"), empty=say("note.none"))
+    # People call their memories notes too.
+    empty = "note.only_memories" if not notes and call.memories.recent(1) else "note.none"
+    view = listing(call.voice, notes, title=say("note.list"), empty=say(empty))
     return replace(view, card=_list_card(view.data))
 
 
@@ -76,7 +78,8 @@ def note_compare(call: Call, note: Which = "", before: Number | None = None, aft
     old = notes.version(found, before or max(new.number - 1, 1))
     lines = compare(old.text, new.text)
     numbers = {"before": old.number, "after": new.number}
-    heading = call.voice.say("note.compared" if lines else "note.same", title=found.title, **numbers)
+    key = "note.compared" if lines else "note.same" if found.version > 1 else "note.one_version"
+    heading = call.voice.say(key, title=found.title, **numbers)
     words = f"{heading}\n{shown(found, as_text(lines), call.voice)}".rstrip()
     return View(
         found.model_dump() | numbers | {"lines": lines},

@@ -115,6 +115,7 @@ def test_an_export_with_a_broken_note_imports_nothing(ann, tmp_path, fault):
     ("message", "tool", "shown"),
     [
         ("show my notes", "note_list", "Packing list"),
+        ("what's in my notes?", "note_list", "Packing list"),
         ("我的笔记", "note_list", "装修计划"),
         ("read note 1", "note_read", "passport"),
         ("open my packing list note", "note_read", "passport"),
@@ -132,6 +133,7 @@ def test_an_export_with_a_broken_note_imports_nothing(ann, tmp_path, fault):
         ("把笔记2定稿", "note_finalise", "定稿"),
         ("note that my bike lock is blue", "memory_save", "bike lock"),
         ("search my notes for peanuts", "memory_search", "peanuts"),
+        ("在笔记里找热水器", "note_search", "没有笔记"),
     ],
 )
 def test_notes_are_handled_without_a_model(ann, message, tool, shown):
@@ -163,9 +165,69 @@ def test_loose_words_after_a_note_delete_nothing_else(ann, message):
     assert (ann.amounts(), len(ann.memories()), len(texts(ann))) == (["28.00"], 1, 1)
 
 
-def test_to_a_user_without_notes_the_word_still_means_memories(ann):
+def test_a_user_with_no_notes_is_told_so_and_where_their_memories_are(ann):
+    assert (ann.say("list my notes"), ann.say("我的笔记")) == ("You have no notes yet.", "你还没有笔记。")
     ann.say("note that my bike lock is blue")
-    assert "bike lock" in ann.say("show my notes")
+    for message, pointer in [("delete my notes", "my memories"), ("我有笔记吗", "我的记忆")]:
+        assert f"“{pointer}”" in ann.say(message)
+        assert "bike lock" in ann.say(pointer)
+    assert ann.say("delete note 1") == "You have no note #1."
+
+
+@pytest.mark.parametrize(
+    ("message", "title", "text"),
+    [
+        ("Save a note called Trip: passport, charger.", "Trip", "passport, charger."),
+        ("save this as a note: lunch 28, taxi 30", "lunch 28, taxi 30", "lunch 28, taxi 30"),
+        ("new note\n# Plan\n\n    undo!", "Plan", "# Plan\n\n    undo!"),
+        ("存一篇叫行李清单的笔记：护照、充电器", "行李清单", "护照、充电器"),
+        ("add to my packing note: 2 pairs of boots", "Packing", "socks\n2 pairs of boots"),
+        ("在笔记1里加上：靴子", "Packing", "socks\n靴子"),
+    ],
+)
+def test_what_follows_the_colon_is_kept_word_for_word(ann, message, title, text):
+    ann.do("note_save", title="Packing", text="socks")
+    ann.say(message)
+    assert (texts(ann)[title][-1], ann.amounts(), ann.memories()) == (text, [], [])
+
+
+@pytest.mark.parametrize(
+    "message",
+    ["add boots to note 1", "把靴子加到笔记1", "save that as a note", "save a note: milk, and remind me at 8 to go"],
+)
+def test_work_on_a_note_that_needs_a_model_is_no_expense_and_no_memory(ann, message):
+    ann.do("note_save", title="Packing", text="socks")
+    ann.say(message)
+    assert (ann.state["needs_model"], ann.state["routes"]) == (True, ["conversation"])
+    assert (texts(ann), ann.amounts(), ann.memories()) == ({"Packing": ["socks"]}, [], [])
+
+
+def test_a_model_is_let_do_the_work_that_the_reader_leaves_to_it(with_model, model):
+    ann = with_model()
+    ann.do("note_save", title="Packing", text="socks")
+    model.script(calls("note_append", note="1", text="boots"))
+    ann.say("add boots to note 1")
+    assert texts(ann)["Packing"][-1] == "socks\nboots"
+
+
+def test_a_note_may_be_named_in_another_request(ann):
+    ann.do("note_save", title="Packing", text="socks")
+    for message in ("remind me at 8pm to fix note 1", "note 28 for lunch", "买笔记本 15"):
+        ann.say(message)
+    assert (ann.reminders(), sorted(ann.amounts())) == ([("fix note 1", "2027-06-09T20:00")], ["15.00", "28.00"])
+
+
+@pytest.mark.parametrize(
+    ("reading", "restoring"),
+    [("show version 1 of note 1", "go back to version 1 of note 1"), ("看看笔记1的第1版", "把笔记1恢复到第1版")],
+)
+def test_an_earlier_version_is_read_and_restored_without_a_model(ann, reading, restoring):
+    ann.do("note_save", title="Packing", text="socks")
+    assert ann.call("note_compare").text == "Packing has only one version."
+    ann.do("note_update", note=1, text="boots")
+    assert ann.say(reading).endswith("socks")
+    ann.say(restoring)
+    assert ann.say("compare versions 2 and 3 of note 1").endswith("- boots\n+ socks")
 
 
 def test_several_notes_of_one_name_get_a_question(ann):
