@@ -16,7 +16,7 @@ from ..ledger.entries import category_name
 from ..ledger.finding import Filter
 from ..ledger.summary import summarise
 from ..ledger.words import Period
-from ..schedule.agenda import agenda
+from ..schedule.agenda import agenda, folded
 from ..schedule.events import TICK
 from ..schedule.progress import overdue, todos
 from ..schedule.reminders import Reminder
@@ -71,10 +71,7 @@ def _text_or_apology(unit: Unit, kind: Kind, day: date) -> str:
 def _morning(unit: Unit, day: date) -> Iterator[str]:
     voice = unit.voice
     yield voice.say("briefing.morning", day=voice.day(day, weekday=True))
-    # What repeats within a day is named once.
-    items = [item for item in agenda(unit, day, day + DAY) if item.state != "done"]
-    firsts = {item.reminder.id: item for item in reversed(items)}
-    items = [item for item in items if not item.reminder.is_frequent or firsts[item.reminder.id] is item]
+    items = [group[0] for group in folded(agenda(unit, day, day + DAY)) if group[0].state != "done"]
     yield from (f"{item.clock(voice)}  {item.name(voice)}" for item in items[:MOST_LINES])
     if len(items) > MOST_LINES or not items:
         yield voice.say("list.more", count=len(items) - MOST_LINES) if items else voice.say("briefing.free")

@@ -30,7 +30,7 @@ class Imported(BaseModel, frozen=True):
     calendar: str
     first: datetime
     last: datetime | None
-    """No occurrence begins outside these two, in any time zone."""
+    """No occurrence begins or ends outside these two, in any time zone."""
     cancelled: bool
     partial: bool
     """It holds only exceptions, as an update to one meeting of a series does."""
@@ -132,10 +132,15 @@ def _checked_days(item: Block, component: Any, today: date) -> list[date | None]
         rule.check_size(today)
         if rule.ever_fits():
             line.value = str(rule)
-            days.append(rule.last())
+            last = rule.last()
+            days.append(last + _length(start, ends) if last and last < LAST_MOMENT.date() else None)
         else:
             item.lines.remove(line)
     return days
+
+
+def _length(start: date, ends: list[date]) -> timedelta:
+    return max([timedelta(0), *(instant(end, _UTC) - instant(start, _UTC) for end in ends)])
 
 
 def _task(key: str, calendar: Block) -> Task:

@@ -33,16 +33,13 @@ class Series:
         """The occurrences that begin from `start` up to `end`, in order."""
         return sorted((event for event, _ in self.occurrences(start, end)), key=lambda event: event.start)
 
-    def around(self, moment: datetime) -> list[Event]:
-        """The occurrences that are under way at about this moment, however long ago they began."""
-        found = self._query.between((moment - _SLACK).astimezone(UTC), (moment + _SLACK).astimezone(UTC))
-        return [self._event(component) for component in found if not is_cancelled(component)]
+    def around(self, start: datetime, end: datetime) -> list[Event]:
+        """The occurrences that are under way in this stretch or just beside it, however long ago they began."""
+        return [event for event, _ in self._around(start, end)]
 
     def occurrences(self, start: datetime, end: datetime) -> Iterator[tuple[Event, Any]]:
         """Each with its component."""
-        for component in self._query.between((start - _SLACK).astimezone(UTC), (end + _SLACK).astimezone(UTC)):
-            if not is_cancelled(component) and start <= (event := self._event(component)).start < end:
-                yield event, component
+        return ((event, component) for event, component in self._around(start, end) if start <= event.start < end)
 
     def firings(self, after: datetime, first: datetime, last: datetime | None) -> Iterator[tuple[datetime, Event]]:
         """Every alarm later than `after`, in order. No occurrence begins before `first` or after `last`."""
@@ -52,6 +49,10 @@ class Series:
             due = {at: event for event in events for at in event.alarms if low < at <= low + step}
             yield from sorted(due.items())
             low, step = low + step, min(step * 4, timedelta(days=1500))
+
+    def _around(self, start: datetime, end: datetime) -> Iterator[tuple[Event, Any]]:
+        found = self._query.between((start - _SLACK).astimezone(UTC), (end + _SLACK).astimezone(UTC))
+        return ((self._event(component), component) for component in found if not is_cancelled(component))
 
     def _event(self, component: Any) -> Event:
         begins = component["DTSTART"].dt

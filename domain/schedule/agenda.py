@@ -1,5 +1,6 @@
 """What is on in a period: every occurrence of every reminder and imported event."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Any, Literal
@@ -39,6 +40,8 @@ class Item:
     event: Event
     start: datetime
     """In the user's zone. An all-day event keeps its date in any zone."""
+    day: date
+    """The first day of the period that it is on."""
     state: Literal["overdue", "done"] | None
 
     @property
@@ -53,41 +56,57 @@ class Item:
             return self.start.date() + timedelta(days=max(round(event.length / timedelta(days=1)) - 1, 0))
         return (event.start + max(event.length - TICK, timedelta(0))).astimezone(self.start.tzinfo).date()
 
+    @property
+    def began_earlier(self) -> bool:
+        return self.start.date() < self.day
+
+    @property
+    def end(self) -> datetime:
+        return (self.event.start + self.event.length).astimezone(self.start.tzinfo)
+
     def data(self) -> dict[str, Any]:
         start = self.start.date() if self.event.all_day else self.start
         state = {"state": self.state} if self.state else {}
-        return {"id": self.reminder.id, "text": self.text, "start": start.isoformat()} | state
+        lasting = {"last_day": self.last_day.isoformat()} if self.last_day > self.start.date() else {}
+        return {"id": self.reminder.id, "text": self.text, "start": start.isoformat()} | lasting | state
 
     def clock(self, voice: Voice) -> str:
-        return voice.say("agenda.all_day") if self.event.all_day else f"{self.start:%H:%M}"
+        if self.event.all_day:
+            return voice.say("agenda.all_day")
+        return voice.say("agenda.continues") if self.began_earlier else f"{self.start:%H:%M}"
 
     def name(self, voice: Voice) -> str:
         text = self.text or voice.say("reminder.untitled")
+        if self.last_day > self.start.date():
+            end = voice.day(self.last_day, weekday=True) if self.event.all_day else voice.moment(self.end)
+            text = voice.say("agenda.until", text=text, end=end)
         return voice.say(f"agenda.{self.state}", text=text) if self.state else text
 
 
-def agenda(unit: Unit, first: date, end: date, *, under_way: bool = False) -> list[Item]:
-    """From the first day up to, but without, `end`, in order. `under_way` adds what began earlier and lasts into it."""
+def agenda(unit: Unit, first: date, end: date) -> list[Item]:
+    """From the first day up to, but without, `end`, in order. What lasts several days is there once."""
     if not timedelta(0) < end - first <= LONGEST:
         raise Refusal("agenda.bad_period", years=LONGEST.days // 366)
-    return _items(unit, first, end, under_way=under_way)
+    return _items(unit, first, end)
 
 
-def _items(
-    unit: Unit, first: date, end: date, *, under_way: bool = False, minute: datetime | None = None
-) -> list[Item]:
+def folded(items: Sequence[Item]) -> list[list[Item]]:
+    """What repeats within a day as one group a day, and everything else alone."""
+    groups: dict[object, list[Item]] = {}
+    for place, item in enumerate(items):
+        groups.setdefault((item.reminder.id, item.day) if item.reminder.is_frequent else place, []).append(item)
+    return list(groups.values())
+
+
+def _items(unit: Unit, first: date, end: date, *, minute: datetime | None = None) -> list[Item]:
     """With a `minute`, plain one-off reminders at other times are not read: they have no length."""
     start, stop = (datetime.combine(day, time(), unit.user.zone) for day in (first, end))
     period: dict[str, Any] = {"user": unit.user.id, "earliest": start - _ANY_ZONE, "latest": stop + _ANY_ZONE}
     period["once_from"], period["once_to"] = (minute, minute + _MINUTE) if minute else (start, stop + _ANY_ZONE)
     items = []
     for reminder in [Reminder(**row) for row in unit.connection.execute(_MAY_BE_ON, period).mappings()]:
-        slack = _ANY_ZONE if reminder.calendar else timedelta(0)
-        found = (_item(unit, reminder, event) for event in reminder.events(start - slack, stop + slack))
-        items += [item for item in found if first <= item.start.date() < end]
-        if under_way:
-            found = (_item(unit, reminder, event) for event in reminder.events_around(start))
-            items += [item for item in found if item.start.date() < first <= item.last_day]
+        found = (_item(unit, reminder, event, first) for event in reminder.events_around(start, stop))
+        items += [item for item in found if item.start.date() < end and first <= item.last_day]
         if len(items) > MOST_ITEMS:
             raise Refusal("agenda.too_full")
     return sorted(items, key=lambda item: (item.start.timestamp(), not item.event.all_day))
@@ -102,18 +121,19 @@ def clashes(unit: Unit, reminder: Reminder) -> list[Item]:
     minute = event.start.replace(second=0, microsecond=0)
     return [
         item
-        for item in _items(unit, day - timedelta(days=1), day + timedelta(days=1), minute=minute.astimezone(UTC))
+        for item in _items(unit, day, day + timedelta(days=1), minute=minute.astimezone(UTC))
         if item.reminder.id != reminder.id
         and not (item.event.all_day or item.state or item.reminder.is_frequent)
         and minute - max(item.event.length - TICK, timedelta(0)) <= item.event.start < minute + _MINUTE
     ]
 
 
-def _item(unit: Unit, reminder: Reminder, event: Event) -> Item:
+def _item(unit: Unit, reminder: Reminder, event: Event, first: date) -> Item:
     zone, fired_at = unit.user.zone, reminder.fired_at
     start = event.start.astimezone(zone)
     if event.all_day:
         start = datetime.combine(event.start.astimezone(ZoneInfo(reminder.zone)), time(), zone)
     owed = fired_at and not reminder.calendar and (not reminder.repeats or fired_at == event.alarms[0])
     overdue = owed and event.start <= unit.moment
-    return Item(reminder, event, start, "done" if reminder.done_at else "overdue" if overdue else None)
+    state = "done" if reminder.done_at else "overdue" if overdue else None
+    return Item(reminder, event, start, max(start.date(), first), state)

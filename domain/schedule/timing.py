@@ -33,7 +33,7 @@ class Timing(BaseModel, frozen=True):
     calendar: str | None = Field(default=None, exclude=True)
     """An imported event, as iCalendar text."""
     last: datetime | None = Field(default=None, exclude=True)
-    """A moment that all of an imported event's occurrences come before."""
+    """A moment that all of an imported event's occurrences have ended by."""
     hour: time = Field(default=time(9), exclude=True)
     """When something that has a day but no time fires."""
     skipped: tuple[Stretch, ...] = Field(default=(), exclude=True)
@@ -55,9 +55,11 @@ class Timing(BaseModel, frozen=True):
             return [each for each in self._series().between(start, end) if not self._skip_over(each)]
         return list(islice(takewhile(lambda each: each.start < end, self.events_after(start - TICK)), MOST_EVENTS))
 
-    def events_around(self, moment: datetime) -> list[Event]:
-        """Those under way at about this moment. Only an imported event has a length."""
-        return [each for each in self._series().around(moment) if not self._skip_over(each)] if self.calendar else []
+    def events_around(self, start: datetime, end: datetime) -> list[Event]:
+        """Of an imported event, which alone has a length, also those that began earlier and some just beside."""
+        if not self.calendar:
+            return self.events(start, end)
+        return [each for each in self._series().around(start, end) if not self._skip_over(each)]
 
     def events_after(self, after: datetime) -> Iterator[Event]:
         """Not for an imported event."""

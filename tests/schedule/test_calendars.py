@@ -3,6 +3,8 @@ import json
 import pytest
 
 from daykeeper.tests.person import Person
+from daykeeper.tests.routes import to
+from daykeeper.tests.scripted_model import calls, says
 
 WEEKLY = """UID:standup
 SUMMARY:Stand-up\\, 站会
@@ -170,3 +172,36 @@ def test_an_exported_calendar_gives_another_user_the_same_agenda(bob, load, tmp_
         assert sorted(agenda(copy, "2028-10-30")) == sorted(agenda(bob, "2028-10-30"))
         assert sorted(copy.reminders()) == sorted(bob.reminders())
         assert [each["text"] for each in copy.do("todo_list")] == ["milk"]
+
+
+FAIR = "UID:fair\nSUMMARY:Fair\nDTSTART;VALUE=DATE:20270610\nDTEND;VALUE=DATE:20270613"
+CRUISE = "UID:cruise\nSUMMARY:Cruise\nDTSTART:20270601T100000Z\nDTEND:20270611T020000Z\nRRULE:FREQ=YEARLY;COUNT=1"
+
+
+def test_an_event_of_several_days_is_on_each_but_is_one_occurrence(ann, load, clock):
+    load(ann, calendar(FAIR, CRUISE))
+    assert ann.say("what's on Friday?").splitlines()[1:] == [
+        "#2  Fri, Jun 11 continues  Cruise (until Fri, Jun 11 at 10:00)",
+        "#1  Fri, Jun 11 all day  Fair (until Sat, Jun 12)",
+    ]
+    assert ann.say("what's on this week?").count("Fair") == 1
+    assert ann.say("what's on Sunday?").startswith("Nothing")
+    assert ann.do("schedule_agenda", start="2027-06-09", end="2027-06-11") == [
+        {"id": 1, "text": "Fair", "start": "2027-06-10", "last_day": "2027-06-12"}
+    ]
+    assert ann.do("schedule_agenda", start="2027-06-11", end="2027-06-20") == []
+    clock.set("2027-06-12T08:00")
+    assert ann.do("briefing_show", kind="morning").splitlines()[1:] == ["all day  Fair (until Sat, Jun 12)"]
+
+
+def test_a_reminder_clashes_with_an_event_that_began_days_before(ann, load):
+    load(ann, calendar(CRUISE))
+    assert "clashes with #1 Cruise" in ann.say("remind me Friday 9am to call Tom")
+    assert "clashes" not in ann.say("remind me Friday 10am to call Sue")
+
+
+def test_a_model_is_told_of_an_event_that_began_earlier(eve, load, model):
+    load(eve, calendar(FAIR))
+    model.script(to("schedule", "talk"), calls("schedule_agenda", start="Friday"), says("The fair is on."))
+    eve.say("could I get away on Friday?")
+    assert "Fair" in model.requests[-1]["messages"][-1]["content"]

@@ -1,11 +1,9 @@
 """What is on, and what kind of day it is."""
 
-from collections.abc import Iterator
-from datetime import date
 from typing import Literal
 
 from ...domain.refusals import Refusal
-from ...domain.schedule.agenda import Item, agenda
+from ...domain.schedule.agenda import agenda, folded
 from ...domain.schedule.almanac import CHINA, Day, look_up
 from ...domain.schedule.events import TICK
 from ...language import Direction
@@ -31,12 +29,12 @@ def schedule_agenda(call: Call, start: Phrase = "", end: Phrase = "") -> View:
     period = voice.period(days.start, days.end)
     if not items:
         return View([], voice.say("agenda.empty", period=period))
-    shown = list(_folded(items))
+    shown = [(group[0], len(group)) for group in folded(items)]
     more = [voice.say("list.more", count=len(shown) - MOST_ROWS)] if len(shown) > MOST_ROWS else []
     rows = [
         {
             "id": str(item.reminder.id),
-            "when": f"{voice.day(item.start.date(), weekday=True)} {item.clock(voice)}",
+            "when": f"{voice.day(item.day, weekday=True)} {item.clock(voice)}",
             "text": item.name(voice) + (f" ×{times}" if times > 1 else ""),
         }
         for item, times in shown[:MOST_ROWS]
@@ -46,7 +44,10 @@ def schedule_agenda(call: Call, start: Phrase = "", end: Phrase = "") -> View:
     title = voice.say("agenda.title", period=period)
     text = "\n".join([title, *("#{id}  {when}  {text}".format(**row) for row in rows)])
     named = rows_of([item.reminder for item, _ in shown])
-    return View([item.data() for item in items], text, table_of(voice, title, rows), named).with_notes(more + notes)
+    # A program that reads period after period must get each occurrence once. A model must know what takes up a day.
+    for_model = call.caller.turn_id is not None or call.caller.task is not None
+    data = [item.data() for item in items if for_model or not item.began_earlier]
+    return View(data, text, table_of(voice, title, rows), named).with_notes(more + notes)
 
 
 @tool(Toolset.SCHEDULE, risk=Risk.READ, title="Look up holidays", tags=("time",), rare=True)
@@ -98,16 +99,6 @@ def _days(call: Call, start: str, end: str) -> Days:
         when = call.unit.time(start, Direction.FORWARD)
         first, after = when.start.date(), max(when.start, when.end - TICK).date() + DAY
     return Days(first, call.unit.time(end, Direction.FORWARD).start.date() if end else after)
-
-
-def _folded(items: list[Item]) -> Iterator[tuple[Item, int]]:
-    """What repeats within a day is shown once a day, with its number of times."""
-    groups: dict[tuple[int, date] | int, list[Item]] = {}
-    for place, item in enumerate(items):
-        groups.setdefault((item.reminder.id, item.start.date()) if item.reminder.is_frequent else place, []).append(
-            item
-        )
-    return ((group[0], len(group)) for group in groups.values())
 
 
 def _first_break(days: list[Day], country: str, voice: Voice) -> list[Day]:

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
 from ....domain.refusals import Refusal
-from ....domain.schedule.agenda import Item, agenda
+from ....domain.schedule.agenda import Item, agenda, folded
 from ....domain.schedule.almanac import look_up
 from ....domain.unit import Unit
 from ....language.times.days import DAY, YEARS, Days
@@ -57,11 +57,8 @@ def read_agenda(
         end = end or start + DAY
         if not timedelta(0) < end - start <= LONGEST:
             raise Refusal("agenda.bad_span", days=LONGEST.days)
-        groups: dict[object, list[Item]] = {}
-        for place, item in enumerate(agenda(unit, start, end, under_way=True)):
-            key = (item.reminder.id, item.start.date()) if item.reminder.is_frequent else place
-            groups.setdefault(key, []).append(item)
-        return Agenda(items=[_shown(unit, each) for each in groups.values()], holidays=_holidays(unit, start, end))
+        items = [_shown(unit, group) for group in folded(agenda(unit, start, end))]
+        return Agenda(items=items, holidays=_holidays(unit, start, end))
 
 
 def _shown(unit: Unit, group: list[Item]) -> AgendaItem:
@@ -71,7 +68,7 @@ def _shown(unit: Unit, group: list[Item]) -> AgendaItem:
         reminder_id=item.reminder.id,
         text=item.text or unit.voice.say("reminder.untitled"),
         start=item.start.date() if event.all_day else item.start,
-        end=(event.start + event.length).astimezone(unit.user.zone) if event.length and not event.all_day else None,
+        end=item.end if event.length and not event.all_day else None,
         last_day=item.last_day,
         state=item.state,
         repeats=item.reminder.repeats,
