@@ -131,6 +131,10 @@ class Ledger:
         return self.unit.choose(Entry, selection, *where)
 
     def _change(self, changes: Sequence[tuple[Entry, dict[str, Any]]]) -> list[Entry]:
+        if len(changes) > 1:  # A preview should show what would change, and not all that was looked at.
+            changes = [(entry, values) for entry, values in changes if _differs(entry, values)]
+        if not changes:
+            raise Refusal("entry.already_so")
         pairs = [(entry, self.unit.journal.change(entry, **values)) for entry, values in changes]
         learn(self.unit, [pair for pair in pairs if pair[0].merchant in ("", pair[1].merchant)])
         return [changed for _, changed in pairs]
@@ -203,3 +207,7 @@ class Ledger:
         found = self.unit.find(Entry, *could_be, *([named] if words else []), order=order, limit=2)
         # With no words to go by, only a purchase of that very amount, or the only one large enough, is safe.
         return found[0] if found and (words or len(found) == 1 or found[0].amount == refund["amount"]) else None
+
+
+def _differs(entry: Entry, values: dict[str, Any]) -> bool:
+    return Entry.model_validate(dict(entry) | values) != entry

@@ -111,11 +111,19 @@ def change_recurring(
     values = {name: value for name, value in given.items() if value} | (timing_from(unit, when) if when else {})
     return [
         unit.journal.change(rule, **values, **(amount_from(amount, "", rule.currency)._asdict() if amount else {}))
-        for rule in choose_recurring(unit, selection)
+        for rule in _choose(unit, selection)
     ]
 
 
-def choose_recurring(unit: Unit, selection: Selection) -> list[Recurring]:
+def stop_recurring(unit: Unit, selection: Selection) -> list[Recurring]:
+    found = _choose(unit, selection)
+    unit.journal.remove(found)
+    return found
+
+
+def _choose(unit: Unit, selection: Selection) -> list[Recurring]:
+    """A change is from now on, so days that no worker has posted yet are posted first, as the rule stood."""
+    post_due(unit)
     note, match = recurring.c.note, selection.match
     return unit.choose(Recurring, selection, *([has_words(note, match) | is_within(note, match)] if match else []))
 

@@ -50,7 +50,7 @@ class Schedule:
         for reminder in self._finder.select(selection, *self._finder.open):
             named = self._finder.occurrences(reminder, selection.period)
             if len(named) == 1 and (shift or (when and not isinstance(self._read(when), Repeat))):
-                changed.append(self._move_one(reminder, named[0], text, when, shift))
+                changed.append(self._move_one(reminder, named[0], text, when, shift, before, nag))
                 continue
             values = self._retimed(reminder, when, shift, abs(duration(before)) if before else reminder.notice)
             if nag:
@@ -87,14 +87,17 @@ class Schedule:
     def has(self, match: str) -> bool:
         return bool(self.unit.newest(Reminder, *self._finder.filters("", match, *self._finder.open), limit=1))
 
-    def _move_one(self, reminder: Reminder, event: Event, text: str, when: str, shift: str) -> Reminder:
+    def _move_one(
+        self, reminder: Reminder, event: Event, text: str, when: str, shift: str, before: str, nag: str
+    ) -> Reminder:
         """One occurrence of a series becomes a reminder of its own."""
         skip(self.unit, reminder, (event.start, event.start + TICK))
         start = event.alarms[-1] if event.all_day else event.start
         timing = Timing(zone=reminder.zone, start=start, notice=_notice_of(event))
-        row = {"text": text or event.text or reminder.text, "nag": reminder.nag}
+        row = {"text": text or event.text or reminder.text, "nag": self._nag(nag) if nag else reminder.nag}
         own = Reminder.model_validate(dict(reminder) | dict(timing) | {"next_at": start - timing.notice})
-        return self.unit.journal.add(Reminder, [row | self._retimed(own, when, shift, timing.notice)])[0]
+        notice = abs(duration(before)) if before else timing.notice
+        return self.unit.journal.add(Reminder, [row | self._retimed(own, when, shift, notice)])[0]
 
     def _retimed(self, reminder: Reminder, when: str, shift: str, notice: timedelta) -> dict[str, Any]:
         if not (when or shift or notice != reminder.notice):

@@ -191,3 +191,9 @@ def test_every_state_survives_an_export(ann, clock, tmp_path, receiver):
     copy.do("destination_delete")
     for key in ("reminders", "notifications", "destinations", "quiet_hours", "briefings"):
         assert restored[key] == saved[key]
+
+
+def test_one_occurrence_that_is_moved_takes_the_notice_and_the_nag_asked_for(ann):
+    ann.do("schedule_insert", text="standup", when="every day 9am")
+    moved = ann.call("schedule_update", match="standup", period="tomorrow", when="11am", before="15 min", nag="5 min")
+    assert moved.text.endswith("at 10:45 (15 minutes ahead, then every 5 minutes until done)")

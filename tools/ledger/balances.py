@@ -60,7 +60,9 @@ def ledger_loan_insert(
             return [add_loan(call.unit, row(amount, currency=currency), person, action)]
         found = to_settle(call.unit, person, None if action == "settled" else action)
         if amount:
-            return [add_loan(call.unit, row(amount, currency=currency), person, found[0].settled_by)]
+            paid = row(amount, currency=currency)
+            debt = next((each for each in found if each.currency == paid["currency"]), found[0])
+            return [add_loan(call.unit, paid, person, debt.settled_by)]
         return [add_loan(call.unit, row(str(abs(d.amount)), currency=d.currency), person, d.settled_by) for d in found]
 
     return with_remarks(call, write)

@@ -1,7 +1,7 @@
 """Entries that post themselves."""
 
 from ...domain.ledger import Kind
-from ...domain.ledger.recurring import Recurring, add_recurring, change_recurring, choose_recurring
+from ...domain.ledger.recurring import Recurring, add_recurring, change_recurring, stop_recurring
 from ...domain.unit import Scope, Selection
 from ..call import Call
 from ..declaration import Risk, Toolset, tool
@@ -47,14 +47,12 @@ def ledger_recurring_update(
 @tool(Toolset.LEDGER, risk=Risk.WRITE, title="Stop a recurring entry", tags=MONEY, rare=True)
 def ledger_recurring_delete(call: Call, match: Phrase = "", ids: Ids = (), scope: Scope = "one") -> list[Recurring]:
     """Stop a recurring entry. What it has posted stays."""
-    found = choose_recurring(call.unit, Selection(ids, match, scope=scope))
-    call.unit.journal.remove(found)
-    return found
+    return stop_recurring(call.unit, Selection(ids, match, scope=scope))
 
 
 @tool(Toolset.LEDGER, risk=Risk.READ, title="List recurring entries", tags=MONEY, rare=True)
 def ledger_recurring_list(call: Call) -> View:
     """The entries that post themselves."""
-    voice, found = call.voice, call.unit.newest(Recurring, limit=None)[::-1]
+    voice, found = call.voice, call.unit.every(Recurring)
     lines = [voice.say("recurring.list"), *(each.line(voice) for each in found)]
     return View(found, "\n".join(lines) if found else voice.say("recurring.none"))

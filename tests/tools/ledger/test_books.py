@@ -187,3 +187,13 @@ def test_an_export_imports_whole_and_once(ann, tmp_path):
     for _ in range(2):
         assert ann.keeper.import_file(other.id, file).ok
         assert books(other) == books(ann)
+
+
+def test_part_of_a_debt_is_settled_in_the_direction_of_its_own_currency(ann):
+    ann.do("ledger_loan_insert", person="Al", action="lent", amount="100 USD")
+    ann.do("ledger_loan_insert", person="Al", action="borrowed", amount="50")
+    ann.do("ledger_loan_insert", person="Al", action="settled", amount="20 USD")
+    assert [(each["amount"], each["currency"]) for each in ann.do("ledger_loan_list")] == [
+        ("-50.00", "CNY"),
+        ("80.00", "USD"),
+    ]

@@ -122,3 +122,12 @@ def test_a_guessed_category_follows_the_note_but_a_chosen_one_stays(ann):
 def test_another_users_entries_are_out_of_reach(filled, bob):
     assert bob.do("ledger_list") == []
     assert bob.call("ledger_delete", ids=1).code == "entry.no_such_id"
+
+
+def test_a_change_to_many_passes_over_those_that_are_so_already(ann):
+    for amount in ("10", "20 USD", "30", "40 EUR"):
+        ann.do("ledger_insert", amount=amount, note="tea", tags=["trip"])
+    proposal = ann.call("ledger_update", scope="all", currency="CNY")
+    assert [f"#{number} " in proposal.text for number in (1, 2, 3, 4)] == [False, True, False, True]
+    assert ann.keeper.confirm(ann.id, proposal.proposal_id).ok
+    assert ann.call("ledger_update", scope="all", currency="CNY").code == "entry.already_so"

@@ -62,3 +62,13 @@ def test_a_deleted_entry_stays_deleted(tenant, clock):
 @pytest.mark.parametrize("when", ["every 5 minutes", "tomorrow", "purple"])
 def test_what_is_no_repetition_of_days_is_refused(ann, when):
     assert ann.call("ledger_recurring_insert", amount=5, when=when).code == "recurring.unreadable"
+
+
+@pytest.mark.parametrize(
+    ("tool", "change"), [("update", {"when": "monthly on the 15th"}), ("update", {"amount": 3200}), ("delete", {})]
+)
+def test_a_change_leaves_a_day_that_no_worker_has_posted_as_it_was(tenant, clock, tool, change):
+    clock.set("2027-07-02T08:00")
+    tenant.do(f"ledger_recurring_{tool}", **change)
+    tenant.keeper.deliver_due()
+    assert (days(tenant), tenant.amounts()) == (["2027-06-30"], ["3000.00"])
