@@ -61,7 +61,8 @@ def _header(voice: Voice) -> list[str]:
 def _row(entry: Entry, voice: Voice) -> list[Any]:
     worded = {
         "kind": voice.say(f"kinds.{entry.kind}"),
-        "category": category_name(entry.category, voice),
+        # Only this says which way a loan went.
+        "category": entry.heading(voice) if entry.loan else category_name(entry.category, voice),
         "tags": " ".join(entry.tags),
     }
     return [worded[name] if name in worded else getattr(entry, name) for name in _WIDTHS]

@@ -47,3 +47,10 @@ def test_bean_check_accepts_beancount(ann, bring, exported):
 )
 def test_exporting_by_chat(ann, exported, words, name):
     assert ann.say(words).endswith(name)
+
+
+def test_a_spreadsheet_says_which_way_a_loan_went(ann):
+    for action in ("lent", "borrowed"):
+        ann.do("ledger_loan_insert", person="Tom", action=action, amount="20")
+    text = Path(ann.do("ledger_export", format="csv")["path"]).read_text("utf-8-sig")
+    assert [row["Category"] for row in csv.DictReader(io.StringIO(text))] == ["Lent to Tom", "Borrowed from Tom"]
