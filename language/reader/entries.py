@@ -13,7 +13,7 @@ from .books.names import find_tags, with_things
 from .clause import Clause
 from .evidence import is_money, is_unpriced_entry
 from .inert import AMOUNTS, did_not_happen, is_question, is_unreal
-from .labels import category_of, kind_of, merchant_of, note_of
+from .labels import bought_at, category_of, kind_of, merchant_of, note_of
 from .parts import intent, part, set_reply
 from .reading import Intent, Part, Situation
 from .tokens import Pause
@@ -138,6 +138,7 @@ def _entry(piece: Clause, amount: Clause, day: Clause, situation: Situation) -> 
     periods = [time for time in words.marked("time") if _is_paid_for(piece, time, situation.now)]
     note = note_of(words.unmarked("time") + words.join(periods)) or words.find("ledger.salary")
     merchant = merchant_of(words.unmarked("time"))
+    note = bought_at(merchant, note) or note
     return intent(
         "ledger_insert",
         amount=total and total.text,

@@ -52,6 +52,14 @@ def merchant_of(words: Clause) -> Clause:
     )
 
 
+def bought_at(merchant: Clause, note: Clause) -> Clause:
+    """Of a note such as "Tesco on groceries", the goods."""
+    if not merchant or note.before(merchant):
+        return note[:0]
+    goods = note.after(merchant).match("books.goods").slot("goods")
+    return goods if goods.marked("thing", "hint") else note[:0]
+
+
 def category_of(words: Clause, note: Clause, kind: Kind) -> str | None:
     """Only what the tool would not guess from the note."""
     if kind == "income":

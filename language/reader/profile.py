@@ -20,13 +20,31 @@ def read_profile(clause: Clause, situation: Situation) -> Part | None:
         return None
     if core.has("memory.emoji") and not is_question(core) and (emoji := _emoji(clause.source)):
         return part("memory", clause, intent("update_user_profile", assistant_emoji=emoji))
-    for field in choices("memory.profile"):
-        words = core.match(f"memory.profile.{field}").slot("value")
-        if words and not core.has("cues.question") and (value := _value(field, words, core)):
-            return part("memory", clause, intent("update_user_profile", **{field: value}), *_move(core, situation))
+    if (values := _settings(core)) and not core.has("cues.question"):
+        return part("memory", clause, intent("update_user_profile", **values), *_move(core, situation))
     if (field := core.which("memory.asks")) and not core.has("edits.verb"):
         return part("memory", clause, intent("query_user_profile", field="" if field == "all" else field))
     return None
+
+
+def _settings(words: Clause) -> dict[str, str]:
+    named = {field: words.match(f"memory.profile.{field}").slot("value") for field in choices("memory.profile")}
+    for field, said in named.items():
+        if said and (value := _value(field, said, words)):
+            return {field: value}
+    return _several(words) if any(named.values()) else {}
+
+
+def _several(core: Clause) -> dict[str, str]:
+    """They may share a verb: "set my time zone to Rome and my currency to EUR". Each must be understood."""
+    pieces = [run for phrase in core.without("cues.joiner").phrases() for run in phrase.runs()]
+    values: dict[str, str] = {}
+    for piece in pieces if len(pieces) > 1 else ():
+        found = _settings(piece) or (values and _settings(core[:1] + piece))
+        if not found or found.keys() & values.keys():
+            return {}
+        values |= found
+    return values
 
 
 def _move(core: Clause, situation: Situation) -> list[Intent]:

@@ -16,6 +16,7 @@ import pytest
         ("100日元=4.8元", "rate_save", {"currency": "100日元", "worth": "4.8元"}),
         ("what's the euro rate?", "rate_list", {"currency": "EUR"}),
         ("在全家买水3块", "insert", {"amount": "3块", "note": "全家买水", "merchant": "全家"}),
+        ("spent 14 at Aldi on some fruit", "insert", {"amount": "14", "note": "fruit", "merchant": "Aldi"}),
         ("did i spend more than last week", "compare", {"period": "this week", "against": "last week"}),
         ("这个月花了多少，折合美元", "summary", {"period": "这个月", "currency": "USD"}),
     ],

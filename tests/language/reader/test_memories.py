@@ -51,8 +51,20 @@ def test_chat_is_not_remembered(calls, text):
         ("请用英文回复", "update_user_profile", {"language": "en"}),
         ("i moved to Chicago, update my time zone", "update_user_profile", {"timezone": "Chicago"}),
         ("把默认货币改成港币", "update_user_profile", {"currency": "HKD"}),
+        (
+            "set my time zone to Rome and my currency to EUR",
+            "update_user_profile",
+            {"timezone": "Rome", "currency": "EUR"},
+        ),
         ("what's my name", "query_user_profile", {"field": "name"}),
     ],
 )
 def test_recall_and_the_profile_are_read(calls, text, tool, arguments):
     assert calls(text) == [(tool, arguments)]
+
+
+@pytest.mark.parametrize(
+    "text", ["set my time zone to Rome and my alarm to 7", "use euros and dollars", "call me Ann and Bob"]
+)
+def test_several_settings_are_taken_all_or_not_at_all(calls, text):
+    assert calls(text) == []
