@@ -6,7 +6,7 @@ from uuid import NAMESPACE_URL, UUID, uuid5
 
 from pydantic import BaseModel
 
-from ..schedule.reminders import Reminder, reminders
+from ..schedule.reminders import Reminder
 from ..schedule.timing import Timing
 from ..unit import Unit
 from .reading import CalendarFile, Imported, Task, merged
@@ -23,7 +23,7 @@ class Tally(BaseModel):
 
 
 def import_calendar(unit: Unit, file: CalendarFile) -> Tally:
-    known = {each.uid: each for each in unit.find(Reminder, order=[reminders.c.id], limit=None)}
+    known = {each.uid: each for each in unit.every(Reminder)}
     tally, new = Tally(), []
     for uid, item in {_uid(each.key): each for each in (*file.events, *file.tasks)}.items():
         old = known.get(uid)

@@ -97,7 +97,7 @@ class Destinations:
         return self.unit.journal.add(Destination, [{"name": name, "service": service, "url": url}])[0]
 
     def listed(self) -> list[Destination]:
-        return self.unit.find(Destination, order=[destinations.c.id], limit=None)
+        return self.unit.every(Destination)
 
     def select(self, selection: Selection) -> list[Destination]:
         words = destinations.c.name + " " + destinations.c.service

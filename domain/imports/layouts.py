@@ -34,7 +34,7 @@ class Layout(Record, frozen=True):
 
 
 def remembered(unit: Unit) -> dict[str, Options]:
-    return {each.layout: Options.model_validate(each.options) for each in unit.newest(Layout, limit=None)[::-1]}
+    return {each.layout: Options.model_validate(each.options) for each in unit.every(Layout)}
 
 
 def remember(unit: Unit, read: Mapping[str, Options]) -> bool:

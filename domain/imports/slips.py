@@ -3,9 +3,9 @@
 from datetime import date, timedelta
 from decimal import Decimal
 
-from ...language import Direction, read_money
 from ..accounts import checked_currency
-from ..ledger.entries import EARLIEST_DAY, MAX_NOTE, checked_amount
+from ..ledger.entries import MAX_NOTE, checked_amount
+from ..ledger.words import amount_from, day_from
 from ..pictures import Slip
 from ..refusals import Refusal, Unclear
 from ..statements import Transaction
@@ -24,13 +24,13 @@ def transaction_of(
     if slip.kind in ("none", "failed") and not amount:
         raise Refusal(f"picture.{slip.kind}", name=picture.name)
     code = checked_currency(currency) if currency else currency_named(slip.currency, own) or own
-    total, code = _given(amount, code) if amount else (_total(unit, picture, slip, code), code)
-    day, remarks = (_given_day(unit, when), []) if when else _day(unit, picture, slip)
+    total, code = amount_from(amount, "", code) if amount else (_total(unit, picture, slip, code), code)
+    day, remarks = (day_from(unit, when), []) if when else _day(unit, picture, slip)
     transaction = Transaction(
         line=0,
         source=picture.id,
         kind=slip.kind if slip.kind in ("income", "refund") else "expense",
-        amount=checked_amount(total, code),
+        amount=total,
         currency=code,
         date=day,
         note=(note or slip.merchant)[:MAX_NOTE],
@@ -41,12 +41,6 @@ def transaction_of(
     return transaction, remarks
 
 
-def _given(words: str, currency: str) -> tuple[Decimal, str]:
-    if (money := read_money(words)) is None:
-        raise Refusal("entry.not_an_amount", words=words)
-    return money.amount, money.currency_for(currency)
-
-
 def _total(unit: Unit, picture: Attachment, slip: Slip, currency: str) -> Decimal:
     try:
         return checked_amount(slip.total or Decimal(0), currency)
@@ -54,16 +48,6 @@ def _total(unit: Unit, picture: Attachment, slip: Slip, currency: str) -> Decima
         guesses = unit.voice.listing([str(each) for each in slip.guesses])
         key = "picture.which_total" if guesses else "picture.no_total"
         raise Unclear(key, slot="amount", name=picture.name, guesses=guesses) from None
-
-
-def _given_day(unit: Unit, words: str) -> date:
-    when = unit.time(words, Direction.BACKWARD)
-    day = when.start.date()
-    if day > unit.now.date():
-        raise Refusal("entry.in_the_future", day=unit.voice.day(day))
-    if day < EARLIEST_DAY or when.end - when.start > timedelta(hours=25):
-        raise Refusal("time.unreadable", words=words)
-    return day
 
 
 def _day(unit: Unit, picture: Attachment, slip: Slip) -> tuple[date, list[str]]:

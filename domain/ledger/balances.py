@@ -59,7 +59,7 @@ class Balance(BaseModel):
 
 
 def account_named(unit: Unit, words: str) -> str:
-    return known_spelling(words, (each.name for each in _accounts(unit)))
+    return known_spelling(words, (each.name for each in unit.every(Account)))
 
 
 def set_balance(unit: Unit, name: str, words: str, currency: str, *, owed: bool) -> Account:
@@ -82,7 +82,7 @@ def close_account(unit: Unit, name: str) -> Account:
 def balances(unit: Unit, words: str = "") -> list[Balance]:
     """Of each account whose name holds the words, one for each currency that has passed through it."""
     found, wanted = [], "".join(key_of(words))
-    for account in _accounts(unit):
+    for account in unit.every(Account):
         if wanted in "".join(key_of(account.name)):
             found += balances_of(unit, account)
     return found
@@ -91,7 +91,7 @@ def balances(unit: Unit, words: str = "") -> list[Balance]:
 def balances_after(unit: Unit, changed: list[Entry]) -> list[Balance]:
     """Of the accounts that these entries passed through, in their currencies."""
     used = {(name.lower(), each.currency) for each in changed for name in (each.account, each.to_account) if name}
-    accounts = [each for each in _accounts(unit) if each.name.lower() in dict(used)] if used else []
+    accounts = [each for each in unit.every(Account) if each.name.lower() in dict(used)] if used else []
     return [
         each
         for account in accounts
@@ -107,12 +107,8 @@ def checked_balance(amount: Decimal, currency: str) -> Decimal:
     return checked_amount(amount.copy_abs(), currency).copy_sign(amount)
 
 
-def _accounts(unit: Unit) -> list[Account]:
-    return unit.newest(Account, limit=None)[::-1]
-
-
 def _account(unit: Unit, words: str) -> Account | None:
-    accounts = {each.name: each for each in _accounts(unit)}
+    accounts = {each.name: each for each in unit.every(Account)}
     return accounts.get(known_spelling(words, accounts))
 
 

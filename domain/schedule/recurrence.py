@@ -7,10 +7,8 @@ from zoneinfo import ZoneInfo
 
 from ...language.times.days import DAY, MONTHS_IN, YEARS, nth, unit_around
 from ...language.times.lunar import month_holding, months_numbered, months_of
-from ...language.times.official import calendar_published, is_workday
+from ...language.times.official import is_workday
 from ...language.times.repeat import SECONDS_IN, Repeat
-
-__all__ = ["calendar_published", "fire_times"]
 
 _FIRST_DAY, _LAST_DAY = date(YEARS[1], 1, 1), date(YEARS[-1], 12, 31)
 # A rule with no day in this many of its steps has none at all. The longest real wait, for a fifth Monday in

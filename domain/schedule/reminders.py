@@ -12,10 +12,10 @@ from sqlalchemy import Boolean, Column, ColumnElement, DateTime, Index, Interval
 from sqlalchemy.dialects.postgresql import JSONB
 
 from ...language.times.describe import describe_repeat
+from ...language.times.official import calendar_published
 from ...language.wording import Voice
 from ..records import Record, record_table
 from .events import TICK, Event
-from .recurrence import calendar_published
 from .timing import Timing
 
 Status = Literal["active", "paused", "todo", "fired", "done"]

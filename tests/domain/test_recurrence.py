@@ -8,8 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lunar_python import Solar
 
-from daykeeper.domain.schedule.recurrence import calendar_published, fire_times
+from daykeeper.domain.schedule.recurrence import fire_times
 from daykeeper.language import Repeat, read_repeat
+from daykeeper.language.times.official import calendar_published
 
 NEW_YORK, SHANGHAI = ZoneInfo("America/New_York"), ZoneInfo("Asia/Shanghai")
 ZONES = ["UTC", "America/New_York", "Europe/London", "Australia/Lord_Howe", "America/Santiago", "Asia/Kathmandu"]
