@@ -17,6 +17,7 @@ from .channel_arguments import channels
 from .extension_arguments import mcp, skill
 from .knowledge_arguments import Enabled, kb
 from .note_arguments import notes
+from .options import User
 from .schedule_arguments import commands as schedule_commands
 from .web_arguments import commands as web_commands
 
@@ -36,7 +37,6 @@ app.add_typer(skill, name="skill")
 app.add_typer(notes, name="notes")
 
 Json = Annotated[bool, Option("--json", help="Print JSON, for programs.")]
-User = Annotated[str | None, Option("--user", metavar="ID", help="Whose data to use. Default: the local owner.")]
 
 
 def main() -> None:
@@ -132,7 +132,7 @@ def export(
     with boundary(context.obj) as launch:
         from .archive import export_to
 
-        export_to(launch.visit(user), None if file == "-" else Path(file), format, period)
+        export_to(launch.visit(user, existing=True), None if file == "-" else Path(file), format, period)
 
 
 @app.command("import")

@@ -6,7 +6,7 @@ import typer
 from typer import Argument, Context
 
 from .boundary import boundary
-from .schedule_arguments import User, user_of
+from .options import User, user_of
 
 channels = typer.Typer(rich_markup_mode=None)
 
@@ -18,7 +18,7 @@ def listed(context: Context, user: User = None) -> None:
         with boundary(context.obj) as launch:
             from .channels import show_chats
 
-            show_chats(launch.visit(user))
+            show_chats(launch.visit(user, existing=True))
 
 
 @channels.command()
@@ -38,4 +38,4 @@ def unbind(
     with boundary(context.obj) as launch:
         from .channels import unbind_chat
 
-        unbind_chat(launch.visit(user_of(context, user)), which)
+        unbind_chat(launch.visit(user_of(context, user), existing=True), which)

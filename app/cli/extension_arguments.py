@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from typer import Argument, Context, Option, Typer
 
 from .boundary import boundary
-from .knowledge_arguments import User
+from .options import User, user_of
 
 mcp = Typer(rich_markup_mode=None)
 skill = Typer(help="Keep skills in the SKILL.md format.", no_args_is_help=True, rich_markup_mode=None)
@@ -33,7 +33,7 @@ def add_servers(
     with boundary(context.obj) as launch:
         from .extensions import add_servers
 
-        add_servers(launch.visit(_user(context, user)), file)
+        add_servers(launch.visit(user_of(context, user)), file)
 
 
 @mcp.command("list")
@@ -121,13 +121,8 @@ def remove_skill(context: Context, name: Name, user: User = None) -> None:
     _call(context, user, "skill_delete", name=name)
 
 
-def _user(context: Context, user: str | None) -> str | None:
-    """`mcp --user ann list` must not act for the owner."""
-    return user if user is not None else context.parent and context.parent.params.get("user")
-
-
 def _call(context: Context, user: str | None, tool: str, /, **arguments: Any) -> None:
     with boundary(context.obj) as launch:
         from .knowledge import call
 
-        call(launch.visit(_user(context, user)), tool, **arguments)
+        call(launch.visit(user_of(context, user)), tool, **arguments)

@@ -6,12 +6,12 @@ from typing import Annotated
 from typer import Argument, Context, Option, Typer
 
 from .boundary import boundary
+from .options import User
 
 kb = Typer(help="Keep knowledge bases of your documents.", no_args_is_help=True, rich_markup_mode=None)
 
 Enabled = Annotated[list[str] | None, Option("--kb", metavar="NAME", help="Search this knowledge base. Repeatable.")]
 Name = Annotated[str, Argument(metavar="NAME", help="The knowledge base.")]
-User = Annotated[str | None, Option("--user", metavar="ID", help="Whose data to use. Default: the local owner.")]
 
 
 @kb.command()

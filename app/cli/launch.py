@@ -8,7 +8,9 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from ...domain.access.logins import member
 from ...domain.accounts import OWNER
+from ...domain.refusals import Refusal
 from ...domain.text import checked_id
 from ...language.wording import Voice
 from ...settings import Settings
@@ -41,9 +43,16 @@ class Launch:
         self.resources.callback(keeper.close)
         return keeper
 
-    def visit(self, user: str | None = None) -> Visit:
-        user = checked_user(user)
-        visit = Visit(self.keeper(), user, self.log)
+    def visit(self, user: str | None = None, *, existing: bool = False) -> Visit:
+        """With `existing`, a slip in the name is refused, where it would make a user and show their empty data."""
+        user, keeper = checked_user(user), self.keeper()
+        if existing and user != OWNER:
+            try:
+                with keeper.database.transaction() as connection:
+                    member(connection, user)
+            except Refusal as refusal:
+                raise Complaint(refusal.worded(self.voice)) from None
+        visit = Visit(keeper, user, self.log)
         self.voice = visit.voice
         self.loaded()
         return visit

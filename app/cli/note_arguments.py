@@ -6,12 +6,12 @@ from typing import Annotated
 from typer import Argument, Context, Option, Typer
 
 from .boundary import boundary
+from .options import User
 
 notes = Typer(help="List, show and save your notes.", no_args_is_help=True, rich_markup_mode=None)
 
 Name = Annotated[str, Argument(metavar="NOTE", help="Its number or title.")]
 Version = Annotated[int | None, Option(min=1, max=2**31 - 1, metavar="N", help="Default: the latest.")]
-User = Annotated[str | None, Option("--user", metavar="ID", help="Whose data to use. Default: the local owner.")]
 
 
 @notes.command("list")
@@ -20,7 +20,7 @@ def list_(context: Context, user: User = None) -> None:
     with boundary(context.obj) as launch:
         from .knowledge import call
 
-        call(launch.visit(user), "note_list")
+        call(launch.visit(user, existing=True), "note_list")
 
 
 @notes.command()
@@ -29,7 +29,7 @@ def search(context: Context, words: Annotated[list[str], Argument(metavar="WORDS
     with boundary(context.obj) as launch:
         from .knowledge import call
 
-        call(launch.visit(user), "note_search", query=" ".join(words))
+        call(launch.visit(user, existing=True), "note_search", query=" ".join(words))
 
 
 @notes.command()
@@ -38,7 +38,7 @@ def show(context: Context, name: Name, version: Version = None, user: User = Non
     with boundary(context.obj) as launch:
         from .notes import show_note
 
-        show_note(launch.visit(user), name, version)
+        show_note(launch.visit(user, existing=True), name, version)
 
 
 @notes.command()
@@ -53,4 +53,4 @@ def save(
     with boundary(context.obj) as launch:
         from .notes import save_note
 
-        save_note(launch.visit(user), name, file, version)
+        save_note(launch.visit(user, existing=True), name, file, version)

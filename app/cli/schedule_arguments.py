@@ -7,12 +7,11 @@ import typer
 from typer import Argument, Context, Option
 
 from .boundary import boundary
+from .options import User, user_of
 
 commands = typer.Typer(rich_markup_mode=None)
 destinations = typer.Typer(rich_markup_mode=None)
 commands.add_typer(destinations, name="destinations")
-
-User = Annotated[str | None, Option("--user", metavar="ID", help="Whose data to use. Default: the local owner.")]
 
 
 @commands.command()
@@ -34,7 +33,7 @@ def calendar(
     with boundary(context.obj) as launch:
         from .destinations import export_calendar
 
-        export_calendar(launch.visit(user), None if file == "-" else Path(file))
+        export_calendar(launch.visit(user, existing=True), None if file == "-" else Path(file))
 
 
 @destinations.callback(invoke_without_command=True)
@@ -97,11 +96,6 @@ def quiet(
 
 def _pointing_at(name: str) -> dict[str, Any]:
     return {"ids": [int(name)]} if name.isdecimal() else {"match": name}
-
-
-def user_of(context: Context, user: str | None) -> str | None:
-    """`--user` may stand before the subcommand or after it."""
-    return user or (context.parent.params.get("user") if context.parent else None)
 
 
 def _run(context: Context, user: str | None, tool: str, **arguments: Any) -> None:

@@ -6,12 +6,12 @@ import typer
 from typer import Argument, Context, Option
 
 from .boundary import boundary
+from .options import User
 
 PORT = 8330
 
 commands = typer.Typer(rich_markup_mode=None)
 
-User = Annotated[str | None, Option("--user", metavar="ID", help="For whom. Default: the local owner.")]
 Url = Annotated[
     str | None,
     Option("--url", metavar="URL", help=f"The app's address. Default: DAYKEEPER_PUBLIC_URL, or port {PORT} here."),

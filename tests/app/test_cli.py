@@ -318,3 +318,15 @@ def test_doctor_says_which_outside_tools_are_set_up_and_tries_them(run, tmp_path
         ran = run("doctor", DAYKEEPER_SEARXNG_URL=search.url, DAYKEEPER_SQL_SOURCES=json.dumps(sources))
     for words in ("search.formats", "sandbox works", "empty has 0 tables, for administrators, sam", "2 problems"):
         assert words in ran.out
+
+
+@pytest.mark.parametrize("command", ["export", "calendar", "notes list", "channels", "channels unbind 1"])
+def test_a_slip_in_a_users_name_makes_no_user_to_show(run, command):
+    for _ in range(2):
+        assert run(*command.split(), "--user", "smA") == Ran(1, "", "There is no user named “smA”.\n")
+
+
+@pytest.mark.parametrize("command", ["destinations", "channels bind", "mcp list"])
+def test_an_empty_user_is_not_the_owner(run, command):
+    ran = run(*command.split(), "--user", "")
+    assert (ran.code, "--user" in ran.err) == (1, True)
