@@ -30,7 +30,12 @@ def restore_from(launch: Launch, path: Path, *, replace: bool) -> None:
         with path.expanduser().open("rb") as file:
             backup = Backup(file)
             earlier = _saved_first(launch, keeper, replace=replace)
-            left_out = restore(keeper.database, backup)
+            try:
+                left_out = restore(keeper.database, backup)
+            except (BadBackup, InUse):
+                if earlier:  # Nothing was replaced, and nothing would ever prune the copy.
+                    earlier.unlink()
+                raise
     except OSError as error:
         raise Complaint(voice.say("backup.unreadable", path=error.filename or path, reason=error.strerror)) from None
     except BadBackup as error:

@@ -116,6 +116,9 @@ def test_the_commands_move_a_home_to_a_server_and_keep_what_they_replace(tmp_pat
 
     refused = run(server, "restore", file)
     assert (refused.returncode, "--replace" in refused.stderr) == (1, True)
+    with Daykeeper(database_url=server["DAYKEEPER_DATABASE_URL"]) as other:
+        other.export("owner")
+        assert "Another Daykeeper" in run(server, "restore", file, "--replace").stderr
     assert "before-restore" in run(server, "restore", file, "--replace").stdout
     assert [each["note"] for each in json.loads(run(server, "export").stdout)["ledger"]] == ["lunch"]
     [earlier] = (tmp_path / "backups").iterdir()
