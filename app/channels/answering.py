@@ -25,9 +25,11 @@ from ...nodes.intake import ANSWERS, SENT_AT
 from ...nodes.state import Answer
 from ...tools.call import Context
 from ..keeper import Daykeeper
+from ..whereabouts import ask_whereabouts
 from . import buttons
 from .reception import UNBIND, WELCOME
 
+_COMMANDS = ("/help", "/undo", "/new", "/history")
 _CLOCK_SLACK = 60
 """Seconds. A shorter wait may be no more than the difference between two machines' clocks."""
 
@@ -108,8 +110,11 @@ class Answering:
             return Reply(say("user.disabled"))
         if message.edited or not (command or message.media or message.button):
             return Reply(say("channel.edited" if message.edited else "channel.unreadable"))
-        if command in (WELCOME, "/bind"):
-            return Reply(say("channel.welcome" if command == WELCOME else "channel.bound_already", user=unit.user.id))
+        if command == WELCOME:
+            where = ask_whereabouts(unit.user.profile, self.keeper.settings, unit.voice)
+            return Reply(f"{say('channel.welcome', user=unit.user.id)}\n\n{where}".rstrip())
+        if command == "/bind":
+            return Reply(say("channel.bound_already", user=unit.user.id))
         if command == UNBIND:
             return Reply(say("channel.unbound"), unbinds=True)
         asks_for_more = command in (Voice(each, unit.now).say("channel.more_word") for each in LANGUAGES)
@@ -134,7 +139,9 @@ class Answering:
             verdict, unsent = read_verdict(text), Queues(unit.connection, self.binding.id).unsent()
             if verdict and verdict.verdict == "yes" and any(each.proposes for each in unsent):
                 raise Refusal("channel.unseen_proposal")
-        return text.removeprefix("/") if text[1:].isalpha() else text, None  # "/undo" and "/help" are those words.
+        if (command := text.strip().casefold()) in _COMMANDS:  # In the user's language, so that the reply keeps to it.
+            return unit.voice.say(f"channel.commands.{command[1:]}"), None
+        return text.removeprefix("/") if text[1:].isalpha() else text, None  # "/done" is that word.
 
     def _block(self, media: Media) -> dict[str, Any]:
         if media.size > MAX_MEGABYTES * 2**20:

@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from ...domain.schedule.schedule import Schedule
 from ...language.reader import Situation, read_message
 from ...storage.errors import DatabaseUnavailable, StorageError
+from ..whereabouts import ask_whereabouts
 from .boundary import FAILED, INTERRUPTED, Complaint
 from .importing import as_blocks, dropped_files
 from .keyboard import Pipe, Prompt
@@ -70,6 +71,8 @@ class Chat:
             self._screen.write(visit.say("welcome"), "quiet")
             if not visit.keeper.model:
                 self._screen.write(visit.say("no_model"), "quiet")
+            if where := ask_whereabouts(profile, visit.keeper.settings, visit.voice):
+                self._screen.write(where, "asking")
             self._enter(self._thread, resuming=True)
             self._screen.gap()
         self._screen.ring(visit.reminders())

@@ -16,6 +16,7 @@ from ...nodes.gate import VISION
 from ...storage.errors import StorageError
 from ..keeper import Daykeeper
 from ..probe import QUESTION, TOOLS, fault_in
+from ..whereabouts import ask_whereabouts
 from .boundary import FAILED
 from .extensions import checked_servers
 from .launch import Launch
@@ -98,9 +99,10 @@ class Doctor:
                 self.voice, profile = unit.voice, unit.user.profile
         except StorageError as error:
             return [Finding("database", "problem", str(error))]
+        described = self.say("profile", **dict(profile) | {"language": self.voice.language})
         return [
             Finding("database", "done", self.say("private" if server.private else "named", **vars(server))),
-            Finding("profile", "done", self.say("profile", **dict(profile) | {"language": self.voice.language})),
+            Finding("profile", "done", described, ask_whereabouts(profile, self.keeper.settings, self.voice)),
         ]
 
     def _channel(self, channel: Channel) -> Finding:

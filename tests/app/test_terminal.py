@@ -150,6 +150,7 @@ def titles(owner):
 def test_it_opens_on_the_last_turns_and_what_was_missed(opened):
     assert "› bagel 2.75\n  Recorded #1" in opened.greeting
     assert "water the fern · late" in opened.greeting
+    assert "Your times are in UTC" in opened.greeting
 
 
 def test_a_receipt_and_a_table(chat):

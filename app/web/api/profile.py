@@ -3,13 +3,14 @@
 from datetime import time
 from typing import Annotated, get_args
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
 from ....domain import accounts
 from ....domain.briefings.briefings import Kind, subscribed
 from ....domain.learning.consent import may_learn
 from ....language.times.describe import describe_repeat
+from ...whereabouts import defaults_in
 from ..dependencies import Keeper, Visitor
 from ..rows import Body
 from ..writes import Receipt, Writer, Written
@@ -43,6 +44,17 @@ class ProfileChange(Body):
     default_hour: time | None = None
 
 
+class ChangedProfile(Written[Profile]):
+    reminders_left_behind: bool = Field(
+        description="Whether some follow the old zone's clock. They keep their moments; `schedule_rezone` moves them."
+    )
+
+
+class Suggestion(BaseModel):
+    timezone: str
+    currency: str
+
+
 class Switch(Body):
     on: bool
 
@@ -63,12 +75,21 @@ def show_profile(visitor: Visitor) -> Profile:
 
 
 @router.patch("/profile")
-def change_profile(body: ProfileChange, visitor: Visitor, writer: Writer) -> Written[Profile]:
+def change_profile(body: ProfileChange, visitor: Visitor, writer: Writer) -> ChangedProfile:
     words = body.model_dump(mode="json", exclude_none=True)
     changes = {"default_hour": words.pop("default_hour", None), "words": words}
     outcome = writer.change(accounts.Profile, visitor.user.profile.id, "profile_update", lambda _: changes)
     with writer.keeper.unit(visitor.context) as unit:
-        return Written(receipt=outcome.text, change_id=outcome.change_id, item=_shown(unit.user.profile))
+        item, asks = _shown(unit.user.profile), outcome.question is not None
+    return ChangedProfile(receipt=outcome.text, change_id=outcome.change_id, item=item, reminders_left_behind=asks)
+
+
+@router.get("/profile/suggestion")
+def suggest_profile(timezone: Annotated[str, Query(max_length=60)], visitor: Visitor) -> Suggestion:
+    """The zone and currency to offer on a device in this time zone. Nothing is changed."""
+    profile = visitor.user.profile
+    local = defaults_in(timezone, accounts.Defaults(profile.language, profile.timezone, profile.currency))
+    return Suggestion(timezone=local.timezone, currency=local.currency)
 
 
 @router.get("/briefings")

@@ -1,6 +1,7 @@
 """Signing in, by password, link or invitation, and out again."""
 
 import math
+from dataclasses import replace
 from datetime import datetime, time
 from typing import Annotated
 
@@ -11,9 +12,9 @@ from ....domain.access import passwords
 from ....domain.access.attempts import Attempt
 from ....domain.access.invitations import Invitations, usual_username
 from ....domain.access.logins import is_disabled, member, password_hash
-from ....domain.accounts import Accounts, Defaults, Role
-from ....language.places import currency_of, read_zone, region_of
+from ....domain.accounts import Accounts, Role
 from ....tools.call import Context
+from ...whereabouts import defaults_in
 from ..browsers import browser_name
 from ..dependencies import InPerson, ThisSite, Visitor
 from ..errors import Problem
@@ -115,10 +116,8 @@ def check_invitation(body: BySecret, site: ThisSite) -> Invited:
 @open_router.post("/invitation/accept")
 def accept_invitation(body: Joining, site: ThisSite, request: Request, response: Response) -> Session:
     check_invitation(body, site)  # First, so that a stranger cannot make the server hash.
-    hashed, usual = passwords.hashed(body.password), site.keeper.accounts.defaults
-    zone = read_zone(body.timezone) or usual.timezone
-    currency = usual.currency if zone == usual.timezone else currency_of(region_of(zone)) or usual.currency
-    accounts = Accounts(Defaults(voice_of(request).language, zone, currency))
+    hashed, local = passwords.hashed(body.password), defaults_in(body.timezone, site.keeper.accounts.defaults)
+    accounts = Accounts(replace(local, language=voice_of(request).language))
     with site.keeper.database.transaction() as connection:
         invitations = Invitations(connection, site.keeper.clock())
         user_id = invitations.accept(body.secret, body.username, hashed, accounts, site.keeper.settings.tokens)

@@ -195,3 +195,24 @@ def test_old_messages_are_pruned_but_a_reminder_still_finds_its_way_back(telegra
     assert len([each for each in rows(keeper, origins) if each.user_id == chat.person.id]) == 1
     fire(keeper, days=23)
     assert "renew" in chat.read().text
+
+
+@pytest.mark.parametrize(
+    ("entry", "replies"),
+    [
+        ("午饭28", ["像给朋友", "已撤销", "对话", "#2"]),
+        ("I spent 28 on lunch", ["Write to me", "Undone", "conversation", "#2"]),
+    ],
+)
+def test_commands_are_answered_in_the_language_last_written_in(chat, entry, replies):
+    chat.say(entry)
+    for command, reply in zip(["/help", "/Undo", "/new", "/history"], replies, strict=True):
+        assert reply in chat.say(command)
+
+
+def test_a_new_chat_asks_a_user_left_on_utc_where_they_live(telegram, keeper, monkeypatch):
+    monkeypatch.setattr(keeper, "settings", keeper.settings.model_copy(update={"timezone": None}))
+    person, chat = Person.new(keeper, timezone="UTC", currency="USD"), Chatter(telegram)
+    assert "times are in UTC and your amounts in USD" in chat.say(f"/bind {code_for(person)}")
+    chat.say("时区改成北京，货币改成人民币")
+    assert "UTC" not in chat.say("/start")

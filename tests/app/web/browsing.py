@@ -27,7 +27,7 @@ class Browsers:
 
     def open(self, url, *, cookies=(), language="en", theme="light", screen=None, **options):
         usual = {"locale": LOCALES[language], "color_scheme": theme, "reduced_motion": "reduce"}
-        usual |= {"service_workers": "block", **SCREENS[screen or self.screen]}
+        usual |= {"service_workers": "block", "timezone_id": "UTC", **SCREENS[screen or self.screen]}
         context = self.chromium.new_context(base_url=url, **usual | options)
         context.set_default_timeout(PATIENCE)
         context.add_cookies(list(cookies))

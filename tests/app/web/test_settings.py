@@ -26,6 +26,21 @@ def test_the_profile_is_edited_emptied_and_undone(api, ann):
     assert api.get("/profile").json()["name"] == "Ann"
 
 
+def test_a_new_zone_says_whether_reminders_are_left_behind(api, ann):
+    assert not api.patch("/profile", json={"timezone": "Asia/Tokyo"}).json()["reminders_left_behind"]
+    ann.say("remind me tomorrow at 8am to stretch")
+    assert not api.patch("/profile", json={"name": "Ann"}).json()["reminders_left_behind"]
+    assert api.patch("/profile", json={"timezone": "Asia/Shanghai"}).json()["reminders_left_behind"]
+    assert ann.reminders() == [("stretch", "2027-06-10T07:00")]
+
+
+@pytest.mark.parametrize(
+    ("device", "suggested"), [("Europe/London", ["Europe/London", "GBP"]), ("Mars/Olympus", ["Asia/Shanghai", "CNY"])]
+)
+def test_a_devices_zone_suggests_its_currency(api, device, suggested):
+    assert list(api.get("/profile/suggestion", params={"timezone": device}).json().values()) == suggested
+
+
 @pytest.mark.parametrize("change", [{"timezone": "Mars/Olympus"}, {"currency": " "}, {"assistant_name": " "}, {}])
 def test_a_profile_that_makes_no_sense_is_refused(api, change):
     before = api.get("/profile").json()

@@ -9,18 +9,13 @@ from playwright.sync_api import expect
 
 from daykeeper.app.web.links import invitation_path
 from daykeeper.domain.access.invitations import Invitations
-from daykeeper.tests.app.web.browsing import look
+from daykeeper.tests.app.web.browsing import look, press
 
 PASSWORD = "tea lantern river"
 
 
-def press(within, name):
-    within.get_by_role("button", name=name, exact=True).click()
-
-
-def test_a_first_visit_by_link_then_a_password_for_the_next(browsers, server, ann):
-    # It signs out so soon after a load that any of the page's requests may still be under way, and is then refused.
-    browsers.allow(f"(Unauthorized) {server.url}/api/v1/")
+def test_a_first_visit_by_link_then_a_password_for_the_next(browsers, server, ann, screen):
+    browsers.allow(*(f"(Unauthorized) {server.url}/api/v1/sign-in/{way}" for way in ("link", "password")))
     link = server.link(ann)
     page = browsers.open(link)
     expect(page.get_by_role("navigation", name="Main")).to_be_visible()
@@ -31,7 +26,12 @@ def test_a_first_visit_by_link_then_a_password_for_the_next(browsers, server, an
     look(page, "password")
     press(page, "Save")
     expect(page.get_by_label("Current password")).to_be_visible()
-    page.goto("/settings")
+    # A request that is under way at sign-out is refused. So the stream, which sets off reloads, is left unanswered.
+    page.goto("about:blank")
+    page.route("**/api/v1/events", lambda route: None, times=1)
+    with page.expect_response("**/api/v1/alerts*"):
+        page.goto("/settings")
+    expect(page.get_by_label("Your name")).to_have_count(1 if screen == "desktop" else 0)
     press(page, "Sign out")
     expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
 
@@ -103,6 +103,17 @@ def test_the_profile_and_the_switches_are_saved(visit, ann):
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
     look(page, "profile")
     assert ann.export()["profile"]["timezone"] == "Asia/Shanghai"
+
+
+@pytest.mark.parametrize("screen", ["desktop"])
+def test_a_new_zone_asks_about_reminders(visit, ann):
+    ann.say("remind me tomorrow at 8am to stretch")
+    page = visit(ann, "/settings/profile")
+    page.get_by_label("Time zone").select_option("Asia/Tokyo")
+    press(page, "Save")
+    press(page, "Keep the moments")
+    expect(page.get_by_text("Saved", exact=True)).to_be_visible()
+    assert ann.reminders() == [("stretch", "2027-06-10T09:00")]
 
 
 @pytest.mark.parametrize("screen", ["desktop"])

@@ -48,17 +48,20 @@ def test_each_message_that_an_empty_page_teaches_works_with_no_model(ann, langua
 
 
 @pytest.mark.parametrize("screen", ["phone"])
-def test_a_user_left_on_utc_is_led_to_the_zone_of_their_device_or_keeps_utc(visit, keeper):
-    mover, stayer = Person.new(keeper), Person.new(keeper)
-    page = visit(mover, "/today", timezone_id="Asia/Shanghai")
-    expect(page.locator(".notice")).to_contain_text("in Asia/Shanghai, but your reminders follow UTC")
-    look(page, "today-zone")
-    page.get_by_role("link", name="Set zone and currency").click()
-    page.get_by_label("Currency").select_option("CNY")
-    press(page, "Save")
-    expect(page.get_by_text("Saved", exact=True)).to_be_visible()
-    profile = keeper.export(mover.id)["profile"]
-    assert (profile["timezone"], profile["currency"]) == ("Asia/Shanghai", "CNY")
+def test_a_user_left_on_utc_is_offered_the_zone_and_currency_of_their_device_or_keeps_utc(visit, keeper):
+    mover, stayer = (Person.new(keeper, timezone="UTC", currency="USD") for _ in range(2))
+    mover.say("明天下午3点提醒我看牙医")
+    page = visit(mover, "/chat", timezone_id="Asia/Shanghai", language="zh")
+    expect(page.locator(".notice")).to_contain_text("提醒按 UTC 计时，金额按 USD 记")
+    look(page, "chat-zone")
+    press(page, "改用 Asia/Shanghai 和 CNY")
+    expect(page.get_by_role("dialog")).to_contain_text("已有的提醒")
+    look(page, "chat-zone-reminders")
+    assert mover.reminders() == [("看牙医", "2027-06-10T23:00")]
+    press(page, "钟点不变")
+    expect(page.get_by_text("已修改提醒")).to_be_visible()
+    assert mover.reminders() == [("看牙医", "2027-06-10T15:00")]
+    assert "¥28.00" in mover.say("午饭28")
 
     page = visit(stayer, "/today", timezone_id="Asia/Shanghai")
     press(page, "Keep UTC")

@@ -1,5 +1,6 @@
 // /chat/<thread>. Without a thread it opens the conversation that was used last.
 
+import { ZoneNotice } from "../../forms/zone.js";
 import { Button, h, loaded, navigate, openSheet, queryString, t, useEffect, useLoad, useTitle, useWide } from "../../kit.js";
 import { addressOf, Conversations, nameOf, newThread, showActions } from "./conversations.js";
 import { tabStore } from "./tab.js";
@@ -24,7 +25,7 @@ export default function Chat({ parts, query }) {
         h(Conversations, { thread }),
       ),
     thread
-      ? h(".chat-main", { key: thread }, h(Bar, { thread, wide }, start), h(Thread, { thread, say: query.say }))
+      ? h(".chat-main", { key: thread }, h(Bar, { thread, wide }, start), h(ZoneNotice), h(Thread, { thread, say: query.say }))
       : h(Latest, { query }),
   );
 }

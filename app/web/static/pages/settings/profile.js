@@ -1,11 +1,12 @@
-import { api, Field, Form, format, h, loaded, locale, refreshUser, Section, Segmented, t, theme, toast, useLoad, useStore } from "../../kit.js";
+import { afterProfileChange } from "../../forms/zone.js";
+import { api, Field, Form, h, loaded, locale, Section, Segmented, t, theme, toast, useLoad, useStore } from "../../kit.js";
 
 const THEMES = { system: "desktop", light: "sun", dark: "moon" };
 
-export default function Profile({ query }) {
+export default function Profile() {
   const profile = useLoad("/profile");
   const themes = Object.entries(THEMES).map(([value, icon]) => ({ value, icon, label: t(`settings.profile.themes.${value}`) }));
-  const form = (saved) => h(".panel", h(ProfileForm, { saved, zone: query.zone === "device" ? format.deviceZone() : saved.timezone }));
+  const form = (saved) => h(".panel", h(ProfileForm, { saved }));
   const appearance = t("settings.profile.appearance");
   return [
     h(Section, { title: t("settings.profile.you") }, loaded(profile, form)),
@@ -17,15 +18,13 @@ export default function Profile({ query }) {
   ];
 }
 
-/** `zone` is the one that the form starts with. */
-function ProfileForm({ saved, zone }) {
+function ProfileForm({ saved }) {
   const shown = { ...saved, name: saved.name ?? "", language: saved.language ?? "", default_hour: saved.default_hour.slice(0, 5) };
   const field = (name, more) => h(Field, { name, label: t(`settings.profile.${name}`), value: shown[name], ...more });
 
   async function save(values) {
     const changes = Object.entries(values).filter(([name, value]) => value !== shown[name]);
-    if (changes.length) await api.patch("/profile", Object.fromEntries(changes), { revision: saved.revision });
-    await refreshUser(); // The language may be another now.
+    if (changes.length) await afterProfileChange(await api.patch("/profile", Object.fromEntries(changes), { revision: saved.revision }));
     toast(t("common.saved"));
   }
 
@@ -37,7 +36,7 @@ function ProfileForm({ saved, zone }) {
     field("name", { maxlength: 60, autocomplete: "nickname" }),
     h(".pair", field("assistant_name", { maxlength: 60, required: true }), field("assistant_emoji", { maxlength: 16 })),
     h(".pair", field("language", { options: languages }), field("currency", { options: choices("currency", saved.currency, (code) => `${code} · ${names.of(code)}`) })),
-    field("timezone", { value: zone, options: choices("timeZone", zone, (each) => each.replaceAll("_", " ")) }),
+    field("timezone", { options: choices("timeZone", saved.timezone, (each) => each.replaceAll("_", " ")) }),
     field("default_hour", { type: "time", required: true, hint: t("settings.profile.default_hour_hint") }),
   );
 }

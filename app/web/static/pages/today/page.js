@@ -1,10 +1,10 @@
 import { addEntry } from "../../forms/entry.js";
 import { addReminder } from "../../forms/reminder.js";
+import { ZoneNotice } from "../../forms/zone.js";
 import { Button, format, h, Page, t, useEffect, user, useState, useStore } from "../../kit.js";
 import { Agenda } from "./agenda.js";
 import { Latest, Spending } from "./money.js";
 import { Todos } from "./todos.js";
-import { ZoneNotice } from "./zone.js";
 
 export default function Today() {
   const { name } = useStore(user) ?? {};
