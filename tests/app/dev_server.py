@@ -34,12 +34,12 @@ def copy_project(folder):
         shutil.copy(ROOT / name, folder / name)
 
 
-def eventually(look, seconds=120):
+def eventually(look, seconds=120, every=0.1):
     """The first true value that `look` returns. The limit only ends a test that would hang."""
     deadline = time.monotonic() + seconds
     while not (seen := look()):
         assert time.monotonic() < deadline, "It never happened."
-        time.sleep(0.1)
+        time.sleep(every)
     return seen
 
 

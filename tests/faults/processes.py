@@ -1,6 +1,5 @@
 """Real `daykeeper serve` and `daykeeper worker` processes, and a client that retries as the API asks."""
 
-import os
 import re
 import shutil
 import signal
@@ -15,6 +14,7 @@ import httpx
 
 from daykeeper.domain.access.credentials import Credentials
 from daykeeper.tests.app.dev_server import eventually
+from daykeeper.tests.commands import variables
 from daykeeper.tests.person import Person
 
 USUAL = {"language": "en", "timezone": "UTC", "currency": "USD"}
@@ -28,12 +28,9 @@ class Process:
         self._folder = Path(tempfile.mkdtemp(prefix="daykeeper-process-"))
         given = USUAL | LOCAL | {"home": self._folder} | settings
         self._output, self._log = self._folder / "output", Path(given["home"], "daykeeper.log")
-        names = {
-            f"{'OPENAI' if name == 'base_url' else 'DAYKEEPER'}_{name.upper()}": str(given[name]) for name in given
-        }
         arguments = [sys.executable, "-m", "daykeeper", command, *["--port", "0"] * (command == "serve")]
         with self._output.open("w") as output:
-            self._process = subprocess.Popen(arguments, env=os.environ | names, stdout=output, stderr=output)
+            self._process = subprocess.Popen(arguments, env=variables(given), stdout=output, stderr=output)
         self._http = httpx.Client(trust_env=False, timeout=120)
 
     def __enter__(self):

@@ -5,6 +5,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from daykeeper.tests.commands import launch, own_database_url  # noqa: F401 - fixtures
+
 
 class Receiver(ThreadingHTTPServer):
     """A webhook on loopback. It holds each request until `answering` is set."""

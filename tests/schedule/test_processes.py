@@ -1,10 +1,7 @@
 """Real `daykeeper worker` processes on the real clock."""
 
-import os
 import random
 import signal
-import subprocess
-import sys
 import time
 from datetime import UTC, datetime, timedelta
 
@@ -16,46 +13,17 @@ from daykeeper.domain.schedule.inbox import occurrences
 from daykeeper.domain.schedule.reminders import Reminder, reminders
 from daykeeper.domain.schedule.timing import Timing
 from daykeeper.storage.jobs import jobs
+from daykeeper.tests.app.dev_server import eventually
 from daykeeper.tests.person import Person
 
-COMMAND = [sys.executable, "-c", "from daykeeper.app.cli import main; main()"]
-
 
 @pytest.fixture
-def url(new_database_url):
-    return new_database_url()
-
-
-@pytest.fixture
-def keeper(url):
-    with Daykeeper(database_url=url, timezone="UTC", language="en") as keeper:
+def keeper(own_database_url):
+    with Daykeeper(database_url=own_database_url, timezone="UTC", language="en") as keeper:
         yield keeper
 
 
-@pytest.fixture
-def start(url):
-    started = []
-
-    def run(*arguments):
-        environment = os.environ | {"DAYKEEPER_DATABASE_URL": url}
-        started.append(subprocess.Popen([*COMMAND, *arguments], env=environment, stdout=subprocess.PIPE, text=True))
-        return started[-1]
-
-    yield run
-    for process in started:
-        process.kill()
-        process.wait()
-        process.stdout.close()
-
-
-def until(condition):
-    deadline = time.monotonic() + 180
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-
-
-def test_killing_workers_loses_and_doubles_nothing(keeper, start):
+def test_killing_workers_loses_and_doubles_nothing(keeper, launch):
     """Reminders are released a batch at a time, and each worker is killed while it is firing them."""
     chance, users, each = random.Random(5), [f"user-{n}" for n in range(4)], 1000
     due = datetime.now(UTC).replace(microsecond=0)
@@ -68,29 +36,29 @@ def test_killing_workers_loses_and_doubles_nothing(keeper, start):
         with keeper.database.transaction() as connection:
             return connection.scalar(select(func.count()).select_from(occurrences))
 
-    workers = [start("worker") for _ in range(3)]
+    workers = [launch("worker") for _ in range(3)]
     for worker in workers:
         worker.stdout.readline()
     for round, victim in enumerate(workers):
         before = fired()
         with keeper.database.transaction() as connection:
             connection.execute(update(reminders).where(reminders.c.id % 3 == round).values(next_at=due))
-        until(lambda before=before: fired() > before)
+        eventually(lambda before=before: fired() > before, every=0.01)
         time.sleep(chance.uniform(0, 0.03))
         victim.kill()
     for worker in workers:
         worker.wait()
-    until(lambda: keeper.deliver_due() is not None and fired() >= len(users) * each)
+    eventually(lambda: keeper.deliver_due() is not None and fired() >= len(users) * each)
     for user in users:
         assert sorted(int(note["text"]) for note in keeper.export(user)["notifications"]) == list(range(each))
 
 
-def test_a_send_cut_off_by_a_kill_is_repeated_but_the_inbox_has_it_once(keeper, start, receiver):
+def test_a_send_cut_off_by_a_kill_is_repeated_but_the_inbox_has_it_once(keeper, launch, receiver):
     owner = Person(keeper, "owner")
     owner.do("destination_insert", url=receiver.url)
     receiver.answering.clear()
-    worker = start("worker")
-    until(keeper.has_other_worker)
+    worker = launch("worker")
+    eventually(keeper.has_other_worker)
     owner.do("schedule_insert", text="tea", when="in 1 second")
     assert receiver.asked.wait(60)
     worker.kill()
@@ -99,22 +67,22 @@ def test_a_send_cut_off_by_a_kill_is_repeated_but_the_inbox_has_it_once(keeper, 
     assert [each["status"] for each in owner.do("delivery_list")] == ["waiting"]
     with keeper.database.transaction() as connection:  # As when the dead worker's lease runs out.
         connection.execute(update(jobs).values(run_at=jobs.c.run_at - timedelta(minutes=2)))
-    until(lambda: keeper.deliver_due() is not None and owner.do("delivery_list")[0]["status"] == "sent")
+    eventually(lambda: keeper.deliver_due() is not None and owner.do("delivery_list")[0]["status"] == "sent")
     assert (len(receiver.messages), len(owner.notifications())) == (2, 1)
 
 
-def test_a_worker_that_is_told_to_stop_says_that_it_has_gone(keeper, start):
-    worker = start("worker")
-    until(keeper.has_other_worker)
+def test_a_worker_that_is_told_to_stop_says_that_it_has_gone(keeper, launch):
+    worker = launch("worker")
+    eventually(keeper.has_other_worker)
     worker.send_signal(signal.SIGTERM)
     assert (worker.wait(60), keeper.has_other_worker()) == (0, False)
 
 
-def test_the_commands_add_and_test_a_destination_and_write_a_calendar(keeper, start, receiver, tmp_path):
+def test_the_commands_add_and_test_a_destination_and_write_a_calendar(keeper, launch, receiver, tmp_path):
     Person(keeper, "owner").do("schedule_insert", text="tea", when="every day 4pm")
-    writing = start("calendar", str(tmp_path / "mine.ics"))
-    assert "phone" in start("destinations", "add", receiver.url, "--name", "phone").communicate()[0]
+    writing = launch("calendar", str(tmp_path / "mine.ics"))
+    assert "phone" in launch("destinations", "add", receiver.url, "--name", "phone").communicate()[0]
     receiver.status = 401
-    testing = start("destinations", "test", "phone")
+    testing = launch("destinations", "test", "phone")
     assert ("Test → phone · failed (HTTP 401)" in testing.communicate()[0], testing.returncode) == (True, 1)
     assert (writing.wait(60), "RRULE:FREQ=DAILY" in (tmp_path / "mine.ics").read_text()) == (0, True)

@@ -1,12 +1,7 @@
 """Real `daykeeper` processes."""
 
-import os
 import re
-import subprocess
-import sys
 import threading
-
-import pytest
 
 from daykeeper.domain.channels.messages import messages, replies
 from daykeeper.tests.app.channels.chatting import Chatter, rows
@@ -17,38 +12,15 @@ from daykeeper.tests.app.channels.platforms.wechat import WeChat
 from daykeeper.tests.app.dev_server import eventually
 from daykeeper.tests.scripted_model import says
 
-COMMAND = [sys.executable, "-c", "from daykeeper.app.cli import main; main()"]
 
-
-@pytest.fixture
-def url(new_database_url):
-    return new_database_url()
-
-
-@pytest.fixture
-def start(url):
-    started = []
-
-    def run(*arguments, **settings):
-        given = {"database_url": url, "language": "en", **settings}
-        names = {f"{'OPENAI' if name == 'base_url' else 'DAYKEEPER'}_{name.upper()}": given[name] for name in given}
-        environment = os.environ | {name: value for name, value in names.items() if value}
-        started.append(subprocess.Popen([*COMMAND, *arguments], env=environment, stdout=subprocess.PIPE, text=True))
-        return started[-1]
-
-    yield run
-    for process in started:
-        process.kill()
-        process.wait()
-        process.stdout.close()
-
-
-def test_one_worker_holds_the_connection_and_another_finishes_what_a_killed_one_began(start, url, new_keeper, model):
-    keeper, released = new_keeper(database_url=url), threading.Event()
+def test_one_worker_holds_the_connection_and_another_finishes_what_a_killed_one_began(
+    launch, own_database_url, new_keeper, model
+):
+    keeper, released = new_keeper(database_url=own_database_url), threading.Event()
     model.respond = lambda _: released.wait(120) and says("Knock knock.")
     with Feishu(webhook=False) as feishu, Telegram(webhook=False) as telegram:
         settings = feishu.settings | telegram.settings | {"base_url": model.url, "model": "scripted"}
-        first = start("worker", **settings)
+        first = launch("worker", **settings)
         ann, bob = Chatter.bound(feishu, keeper), Chatter.bound(telegram, keeper)
         eventually(lambda: not rows(keeper, replies))
 
@@ -59,7 +31,7 @@ def test_one_worker_holds_the_connection_and_another_finishes_what_a_killed_one_
         bob.write("lunch 28")
         eventually(lambda: rows(keeper, replies))
 
-        second = start("worker", **settings)
+        second = launch("worker", **settings)
         second.stdout.readline()
         asked = len(model.requests)
         assert (len(feishu.sockets.open), feishu.pings) == (1, 1)
@@ -80,28 +52,28 @@ def test_one_worker_holds_the_connection_and_another_finishes_what_a_killed_one_
         assert second.wait(60) == 0
 
 
-def test_a_chat_is_bound_listed_and_unbound_by_command(start):
+def test_a_chat_is_bound_listed_and_unbound_by_command(launch):
     def output(*arguments):
-        return start("channels", *arguments, **telegram.settings).communicate()[0]
+        return launch("channels", *arguments, **telegram.settings).communicate()[0]
 
     with Telegram(webhook=False) as telegram:
-        start("serve", "--port", "0", **telegram.settings).stdout.readline()
+        launch("serve", "--port", "0", **telegram.settings).stdout.readline()
         assert "owner" in Chatter(telegram).say(re.search(r"/bind \S+", output("bind"))[0])
         assert "1. Telegram · @ann" in output()
         assert "Unbound" in output("unbind", "telegram")
         assert "No chat is bound" in output()
 
 
-def test_doctor_tries_each_channel(start):
+def test_doctor_tries_each_channel(launch):
     with Telegram(False) as telegram, Feishu(True) as feishu, OneBot(False) as qq, WeChat(True) as wechat:
         settings = telegram.settings | feishu.settings | qq.settings | wechat.settings
-        healthy = start("doctor", **settings)
+        healthy = launch("doctor", **settings)
         report = healthy.communicate()[0]
         assert healthy.returncode == 0
         assert all(each in report for each in ("@day_bot", "/hooks/feishu", "Day (10001)", "/hooks/wechat"))
 
         telegram.down, qq.online = True, False
-        ill = start("doctor", **settings | {"feishu_app_secret": "wrong", "wechat_app_secret": "wrong"})
+        ill = launch("doctor", **settings | {"feishu_app_secret": "wrong", "wechat_app_secret": "wrong"})
         report = ill.communicate()[0]
         assert ill.returncode
         assert all(each in report for each in ("4 problems", "app secret invalid", "offline", "invalid appsecret"))
