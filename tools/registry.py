@@ -44,7 +44,7 @@ class Registry:
         self._providers: list[Provider] = []
         built_in = (
             ledger,
-            *schedule.MODULES,
+            schedule,
             memory,
             knowledge,
             conversation,

@@ -1,5 +1,5 @@
-"""The schedule's toolset, a module for each part of it."""
+"""The schedule's toolset."""
 
 from . import agenda, briefings, calendars, delivery, progress, reminders, subscriptions
 
-MODULES = (reminders, progress, agenda, delivery, briefings, calendars, subscriptions)
+__all__ = ["agenda", "briefings", "calendars", "delivery", "progress", "reminders", "subscriptions"]
