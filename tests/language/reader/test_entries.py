@@ -60,6 +60,8 @@ def test_a_list_is_one_entry_for_each_amount(calls, text, entries):
     "text",
     [
         "the new tablet costs 999",
+        "add a note to entry 1: team lunch",
+        "note on entry 5: taxi home",
         "Dave spent 200 on shoes",
         "my sister paid 300 for her haircut",
         "i might get a bike for around 400",
