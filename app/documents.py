@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
-from uuid import uuid4
 
 from ..adapters.documents import SUFFIXES, Unreadable, read_document
 from ..domain.knowledge.bases import Bases
@@ -16,7 +15,7 @@ from ..domain.refusals import Refusal
 from ..domain.search.meaning import embed_later
 from ..domain.text import is_storable, made_storable
 from ..nodes.services import Services
-from ..tools.call import Caller, Context
+from ..tools.call import Context
 from ..tools.failures import failure
 from ..tools.knowledge import described
 from ..tools.outcome import Order, Outcome
@@ -46,7 +45,7 @@ class Library:
                     refusal.values["reason"] = unit.voice.say(f"knowledge.problems.{problem}")
                 return failure(order, None, refusal, unit.voice)
         order = Order(tool=order.tool, arguments={"name": name, "paths": list(map(str, read))})
-        [outcome] = services.executor.settle(Caller(self.context, services.clock(), f"call-{uuid4().hex}"), [order])
+        [outcome] = services.executor.settle(services.caller(self.context, "call"), [order])
         if not outcome.ok:
             return outcome
         with services.unit(self.context, lock=True) as unit:

@@ -3,7 +3,7 @@
 import re
 
 from .clause import Clause
-from .inert import is_question, is_unreal
+from .inert import core_of, is_order, is_unreal, only_asks
 from .marking import read_clause
 from .parts import intent, part
 from .reading import Intent, Part, Situation
@@ -19,14 +19,14 @@ def read_destination_url(text: str, situation: Situation) -> Part | None:
     if url is None:
         return None
     rest = read_clause(f"{text[: url.start()]} {text[url.end() :]}", situation.now, situation.region)
-    if not _core(rest).match("delivery.add_url"):
+    if not core_of(rest).match("delivery.add_url"):
         return None
     return Part("schedule", text, (intent("destination_insert", url=url[0].rstrip(".,")),))
 
 
 def read_delivery(clause: Clause, situation: Situation) -> Part | None:
-    core = _core(clause)
-    call = _question(core) or (None if is_unreal(clause) or _asks(clause) else _order(core))
+    core = core_of(clause)
+    call = _question(core) or (_order(core) if is_order(clause) else None)
     return part("schedule", clause, call) if call else None
 
 
@@ -43,8 +43,8 @@ def read_briefing(clause: Clause, situation: Situation) -> Part | None:
     by_repeat = repeat and _BY_UNIT.get("day" if len(repeat.weekdays) > 1 else repeat.unit)
     kind = name.which("delivery.briefings") or by_repeat
     when = " ".join(time.text for time in times)
-    if _asks(clause) or (rest.has("cues.show") and not repeat and not rest.has("delivery.turning_on")):
-        listing = _asks(clause) and not (kind or times)
+    if only_asks(clause) or (rest.has("cues.show") and not repeat and not rest.has("delivery.turning_on")):
+        listing = only_asks(clause) and not (kind or times)
         call = intent("briefing_show", kind=None if listing else kind or "morning")
     elif rest.has("delivery.turning_off"):
         call = None if times and not repeat else intent("briefing_delete", kind=kind)
@@ -53,14 +53,6 @@ def read_briefing(clause: Clause, situation: Situation) -> Part | None:
     else:
         call = intent("briefing_show", kind=kind or "morning")
     return part("schedule", clause, *filter(None, [call]))
-
-
-def _core(clause: Clause) -> Clause:
-    return clause.trim("cues.ordering", "cues.closing")
-
-
-def _asks(clause: Clause) -> bool:
-    return is_question(clause) and not clause.opening("cues.ordering").has("cues.request")
 
 
 def _question(words: Clause) -> Intent | None:

@@ -10,6 +10,20 @@ def is_question(clause: Clause) -> bool:
     return clause.asks or clause.has("cues.question")
 
 
+def only_asks(clause: Clause) -> bool:
+    """Whether it is a question, and not a polite order such as "could you pause it?"."""
+    return is_question(clause) and not clause.opening("cues.ordering").has("cues.request")
+
+
+def is_order(clause: Clause) -> bool:
+    return not (is_unreal(clause) or only_asks(clause))
+
+
+def core_of(clause: Clause) -> Clause:
+    """An order without its please and thank you."""
+    return clause.trim("cues.ordering", "cues.closing")
+
+
 def is_mention(clause: Clause) -> bool:
     """Whether it talks about words, to translate or correct them, or is nothing but a quotation."""
     own = clause.unquoted

@@ -5,7 +5,7 @@ from datetime import timedelta
 from typing import Any
 
 from .clause import Clause
-from .inert import is_question, is_unreal
+from .inert import core_of, is_order
 from .nagging import find_nagging, without_nagging
 from .parts import intent, part
 from .reading import Intent, Part, Question, Situation
@@ -17,13 +17,13 @@ _LATELY = timedelta(hours=12)
 
 
 def read_todo(clause: Clause, situation: Situation) -> Part | None:
-    core = _core(clause)
+    core = core_of(clause)
     for rule, tool in (("show", "todo_list"), ("overdue", "schedule_overdue")):
         if core.match(f"progress.{rule}") or clause.match(f"progress.{rule}"):
             return part("schedule", clause, intent(tool))
     if day := core.match("progress.show_day").slot("day"):
         return part("schedule", clause, intent("schedule_agenda", start=day))
-    if not _is_order(clause):
+    if not is_order(clause):
         return None
     if core.match("progress.clear"):
         return part("schedule", clause, intent("todo_delete", scope="all"))
@@ -39,9 +39,9 @@ def read_todo(clause: Clause, situation: Situation) -> Part | None:
 
 
 def read_progress(clause: Clause, situation: Situation) -> Part | None:
-    if not _is_order(clause):
+    if not is_order(clause):
         return None
-    core = _core(clause)
+    core = core_of(clause)
     for read in (_done, _snooze, _skip, _pause, _nag):
         if call := read(core or clause, situation) or (len(core) < len(clause) and read(clause, situation)):
             return part("schedule", clause, call)
@@ -54,19 +54,11 @@ def read_no_time(clause: Clause, question: Question) -> Part | None:
     if not (asked and asked.tool == "schedule_insert" and question.slot == "when" and asked.arguments.get("text")):
         return None
     if not all(
-        phrase.match("progress.no_time") or _core(phrase).match("progress.no_time") for phrase in clause.phrases()
+        phrase.match("progress.no_time") or core_of(phrase).match("progress.no_time") for phrase in clause.phrases()
     ):
         return None
     todo = part("schedule", clause, intent("todo_insert", text=asked.arguments["text"]))
     return replace(todo, answers=True) if clause else None
-
-
-def _core(clause: Clause) -> Clause:
-    return clause.trim("cues.ordering", "cues.closing")
-
-
-def _is_order(clause: Clause) -> bool:
-    return not is_unreal(clause) and (not is_question(clause) or clause.opening("cues.ordering").has("cues.request"))
 
 
 def _todos(text: Clause, situation: Situation) -> list[Intent]:

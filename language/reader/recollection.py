@@ -1,14 +1,14 @@
 """Messages about memory itself: what used to be true, why something is believed, and what is learned unasked."""
 
 from .clause import Clause
-from .inert import is_question, is_unreal
+from .inert import core_of, is_question, is_unreal
 from .parts import intent, part
 from .reading import Intent, Part, Situation
 from .targets import touched
 
 
 def read_recollection(clause: Clause, situation: Situation) -> Part | None:
-    core = clause.trim("cues.ordering", "cues.closing")
+    core = core_of(clause)
     if not core or len(core.unquoted) < len(core) / 2:
         return None
     call = _asked(core, situation) or (None if is_unreal(core) else _ordered(core, situation))
