@@ -25,6 +25,7 @@ SELECT FROM pg_stat_activity
 WHERE datname = current_database() AND application_name = current_setting('application_name')
   AND backend_type = 'client backend' AND pid <> pg_backend_pid()
 """
+_SET_SEQUENCE = "SELECT setval(to_regclass(format('%%I.%%I', %s::text, %s::text)), %s)"
 # The schema itself stays, since its owner may have no right to make another. So does what an extension put in it.
 _DROPS = """
 SELECT format('DROP %%s IF EXISTS %%s CASCADE', type, identity)
@@ -97,12 +98,13 @@ def restore(database: Database, backup: Backup) -> list[str]:
         with _blaming_the_file():
             for table in tables:
                 _load(connection, backup, table)
-        for name, value in manifest.sequences.items():
-            connection.execute(
-                "SELECT setval(to_regclass(format('%%I.%%I', %s::text, %s::text)), %s)", [SCHEMA, name, value]
-            )
+            for name, value in manifest.sequences.items():
+                connection.execute(_SET_SEQUENCE, [SCHEMA, name, value])
         migrate(transaction)
-    return sorted(manifest.tables.keys() - tables.keys())
+        left_out = manifest.tables.keys() - tables.keys()
+        if left_out & tables_in(connection).keys():  # Ours after all, so the manifest names the wrong revision.
+            raise BadBackup("damaged")
+    return sorted(left_out)
 
 
 def _load(connection: psycopg.Connection, backup: Backup, table: str) -> None:
