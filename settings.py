@@ -5,8 +5,18 @@ from ipaddress import ip_network
 from pathlib import Path
 
 from platformdirs import user_data_path
-from pydantic import AliasChoices, BaseModel, Field, HttpUrl, IPvAnyNetwork, SecretStr, ValidationInfo, field_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import (
+    AliasChoices,
+    BaseModel,
+    Field,
+    HttpUrl,
+    IPvAnyNetwork,
+    SecretStr,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+)
+from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 OPEN_METEO = "https://api.open-meteo.com"
 
@@ -147,3 +157,13 @@ class Settings(BaseSettings):
     @property
     def has_model(self) -> bool:
         return any((self.model, self.api_key, self.base_url))
+
+
+def faults_in(error: ValidationError | SettingsError) -> str:
+    """What is wrong, by each variable's name and without its value, which may be a secret."""
+    if isinstance(error, ValidationError):
+        faults = [(str(each["loc"][0]), each["msg"]) for each in error.errors()]
+    else:  # It names its setting only in its text.
+        faults = [(name, "it must be JSON") for name in re.findall(r'field "(\w+)"', str(error))]
+    named = ((name if name.isupper() else f"DAYKEEPER_{name.upper()}", fault) for name, fault in faults)
+    return " ".join(f"{variable} is wrong: {fault}." for variable, fault in named) or str(error)

@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
+from pydantic_settings import SettingsError
 
 from ...domain.access.logins import member
 from ...domain.accounts import OWNER
 from ...domain.refusals import Refusal
 from ...domain.text import checked_id
 from ...language.wording import Voice
-from ...settings import Settings
+from ...settings import Settings, faults_in
 from ..keeper import Daykeeper
 from ..system import defaults_from
 from .boundary import Complaint
@@ -29,9 +30,8 @@ class Launch:
         try:
             self.settings = Settings(**self._given)
             self.defaults = defaults_from(self.settings)
-        except ValidationError as error:
-            faults = (f"{_variable(str(each['loc'][0]))} is wrong: {each['msg']}." for each in error.errors())
-            raise Complaint(" ".join(faults)) from None
+        except (ValidationError, SettingsError) as error:
+            raise Complaint(faults_in(error)) from None
         except ValueError as error:
             raise Complaint(str(error)) from None
         self.voice = Voice(self.defaults.language, datetime.now(UTC))
@@ -70,7 +70,3 @@ def checked_option(value: str, option: str) -> str:
         return checked_id(value, option)
     except ValueError as error:
         raise Complaint(str(error)) from None
-
-
-def _variable(setting: str) -> str:
-    return setting if setting.isupper() else f"DAYKEEPER_{setting.upper()}"

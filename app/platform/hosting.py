@@ -8,7 +8,7 @@ from typing import Self
 from pydantic import ValidationError
 from pydantic_settings import SettingsError
 
-from ...settings import Settings
+from ...settings import Settings, faults_in
 from ..keeper import Daykeeper
 from ..tokens import Misconfigured
 
@@ -53,11 +53,7 @@ class Hosting:
 
 
 def _settings() -> Settings:
-    """Pydantic's own errors would put the value, which may be a token, in the server's log."""
     try:
         return Settings()
-    except SettingsError:
-        raise Misconfigured('DAYKEEPER_TOKENS must be a JSON object, such as {"owner": "<token>"}.') from None
-    except ValidationError as error:
-        faults = (f"DAYKEEPER_{str(each['loc'][0]).upper()}: {each['msg']}." for each in error.errors())
-        raise Misconfigured(" ".join(faults)) from None
+    except (ValidationError, SettingsError) as error:
+        raise Misconfigured(faults_in(error)) from None

@@ -119,9 +119,10 @@ def test_unfit_tokens_are_refused_without_being_shown(platform, tokens, complain
     assert "hunter2" not in str(raised.value)
 
 
+@pytest.mark.parametrize("variable", ["DAYKEEPER_TOKENS", "DAYKEEPER_SQL_SOURCES"])
 @pytest.mark.parametrize("value", [TOKEN, f'["{TOKEN}"]'])
-def test_tokens_that_are_no_json_object_are_refused_without_being_shown(platform, monkeypatch, value):
-    monkeypatch.setenv("DAYKEEPER_TOKENS", value)
-    with pytest.raises(RuntimeError, match="DAYKEEPER_TOKENS") as raised:
+def test_a_setting_that_is_no_json_object_is_named_without_being_shown(platform, monkeypatch, variable, value):
+    monkeypatch.setenv(variable, value)
+    with pytest.raises(RuntimeError, match=f"{variable} is wrong") as raised:
         platform.Hosting.of(DEV).keeper()
     assert TOKEN not in str(raised.value)
