@@ -21,25 +21,22 @@ _DESCRIPTIONS = {
     "undo_change": "Revert the change that a result's change_id names, unless its rows have changed since.",
 }
 
+
+def _verdict(name: str, title: str, description: str, *, destructive: bool) -> types.Tool:
+    hints = types.ToolAnnotations(
+        read_only_hint=False, destructive_hint=destructive, idempotent_hint=True, open_world_hint=False
+    )
+    return types.Tool(name=name, title=title, description=description, input_schema=_PROPOSAL, annotations=hints)
+
+
 VERDICTS = [
-    types.Tool(
-        name=CONFIRM,
-        title="Apply a proposal",
-        description="Apply a proposal. Show the user its text first, and call this only after they have said yes.",
-        input_schema=_PROPOSAL,
-        annotations=types.ToolAnnotations(
-            read_only_hint=False, destructive_hint=True, idempotent_hint=True, open_world_hint=False
-        ),
+    _verdict(
+        CONFIRM,
+        "Apply a proposal",
+        "Apply a proposal. Show the user its text first, and call this only after they have said yes.",
+        destructive=True,
     ),
-    types.Tool(
-        name=REJECT,
-        title="Drop a proposal",
-        description="Drop a proposal that the user does not want.",
-        input_schema=_PROPOSAL,
-        annotations=types.ToolAnnotations(
-            read_only_hint=False, destructive_hint=False, idempotent_hint=True, open_world_hint=False
-        ),
-    ),
+    _verdict(REJECT, "Drop a proposal", "Drop a proposal that the user does not want.", destructive=False),
 ]
 
 
