@@ -44,5 +44,5 @@ def analyze_image(
     if not answer:
         raise Refusal("model.garbled")
     source = errand.voice.say("image.seen", name=picture.name)
-    card = {"kind": "picture", "answer": answer, "source": source}
+    card = {"kind": "picture", "markdown": answer, "source": source}
     return View({"picture": picture.name, "answer": answer}, answer, footnote=source, card=card)

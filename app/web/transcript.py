@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 from sqlalchemy import RowMapping
@@ -76,6 +76,11 @@ def _cards(turn: RowMapping) -> list[Card]:
     return [Card(**each) for each in kept]
 
 
+def _parsed(data: dict[str, Any] | None) -> dict[str, Any] | None:
+    """The page has no parser, so a tool's own card gets its `markdown` as a tree."""
+    return data | {"markdown": parse(data["markdown"])} if data and isinstance(data.get("markdown"), str) else data
+
+
 @dataclass(frozen=True)
 class _Showing:
     unit: Unit
@@ -93,7 +98,7 @@ class _Showing:
             at=turn.received_at,
             reply=turn.reply,
             cards=[self._card(each, is_awaited) for each in cards],
-            lookups=[ShownLookup(**each, title=self._title(each["tool"])) for each in answer.get("lookups", [])],
+            lookups=[self._lookup(Lookup(**each)) for each in answer.get("lookups", [])],
             is_awaited=is_awaited,
             next_thread=answer.get("next_thread"),
         )
@@ -105,6 +110,11 @@ class _Showing:
         searches = (search_tool(base) for base in {each.base for each in Bases(self.unit).sources()})
         return next((each.title for each in searches if each.name == tool), tool)
 
+    def _lookup(self, lookup: Lookup) -> ShownLookup:
+        return ShownLookup.model_validate(
+            dict(lookup) | {"title": self._title(lookup.tool), "data": _parsed(lookup.data)}
+        )
+
     def _card(self, card: Card, is_awaited: bool) -> ShownCard:
         lines = card.text.split("\n")
         rows = [self._row(card.change_id, row, lines) for row in card.rows] if card.change_id else []
@@ -115,6 +125,7 @@ class _Showing:
             "title": self._title(card.tool) if card.tool else "",
             "rest": "\n".join(lines).removesuffix(choices),
             "markdown": None if card.tool or card.status or card.code else parse(card.text),
+            "data": _parsed(card.data),
             "rows": rows,
             "undo": self._undo(card.change_id, rows) if card.change_id else None,
             "proposal": self._proposal(card.proposal_id, is_awaited) if card.proposal_id else None,

@@ -62,6 +62,7 @@ def note_versions(call: Call, note: Which = "") -> View:
         )
         for each in editions[:MAX_SHOWN]
     ]
+    lines += [voice.say("list.more", count=rest)] if (rest := len(editions) - MAX_SHOWN) > 0 else []
     return View(
         found.model_dump() | {"versions": editions},
         "\n".join([found.line(voice), *lines]),
@@ -84,7 +85,7 @@ def note_compare(call: Call, note: Which = "", before: Number | None = None, aft
     return View(
         found.model_dump() | numbers | {"lines": lines},
         words,
-        card=card_of(found, heading=heading, lines=lines[:_MOST_LINES]),
+        card=card_of(found, **numbers, lines=lines[:_MOST_LINES], more_lines=max(len(lines) - _MOST_LINES, 0)),
     )
 
 

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from daykeeper.tests.app.web.browsing import look
+from daykeeper.tests.app.web.test_chat_page import say as ask
 from daykeeper.tests.routes import to
 from daykeeper.tests.scripted_model import calls, says
 
@@ -140,3 +141,20 @@ def test_the_chat_has_cards_for_a_draft_a_review_a_fix_and_a_task(visit, eve, mo
     say("what have I got?", to("conversation", "show"), calls("note_list"))
     expect(page.locator(".card").last.get_by_role("link")).to_have_attribute("href", "/notes/1")
     look(page, f"chat-task-{language}")
+
+
+@pytest.mark.parametrize("screen", ["phone"])
+def test_the_cards_for_versions_and_changes_say_what_they_leave_out(visit, ann):
+    ann.do("note_save", title="Packing", text="socks")
+    page = visit(ann, "/chat")
+    expect(ask(page, "what changed in note 1")).to_contain_text("It has only one version.")
+    for count in (*range(2, 32), 305):
+        ann.do("note_update", note=1, text="\n".join(f"item {number}" for number in range(count)))
+    expect(ask(page, "versions of note 1").get_by_role("link").last).to_have_text("And 2 earlier versions")
+    compared = ask(page, "compare versions 1 and 32 of note 1")
+    expect(compared.locator("p.muted")).to_have_text(["From version 1 to 32", "And 6 more lines"])
+    expect(ask(page, "show version 1 of note 1").get_by_role("link")).to_have_attribute("href", "/notes/1?version=1")
+    with page.expect_download() as download:
+        ask(page, "download note 1").get_by_role("link", name="Download").click()
+    assert (download.value.suggested_filename, download.value.path().read_text()[:6]) == ("Packing.md", "item 0")
+    look(page, "chat-versions")

@@ -1,9 +1,11 @@
 """The cards of the tools that reach outside, in a browser."""
 
+import io
 import sqlite3
 from contextlib import closing
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from daykeeper.tests.app.web.browsing import look
@@ -52,3 +54,16 @@ def test_sources_scripts_and_rows_are_shown_as_text_beside_a_models_answer(visit
     reply.get_by_text("The query").click()
     expect(reply.get_by_text("SELECT * FROM teas").last).to_be_visible()
     look(page, "rows")
+
+
+def test_what_a_model_saw_in_a_picture_is_drawn_as_markdown(visit, with_model, model):
+    page, png = visit(with_model(vision_model="eyes", local_reader=False), "/chat"), io.BytesIO()
+    Image.new("RGB", (40, 40), "red").save(png, "PNG")
+    page.locator("input[type=file]").set_input_files(
+        {"name": "a.png", "mimeType": "image/png", "buffer": png.getvalue()}
+    )
+    model.script(says('{"kind": "none"}'), says("A **red** square:\n\n- small\n- <b>plain</b>"))
+    expect(say(page, "what is this?").locator(".card li")).to_have_text(["small", "<b>plain</b>"])
+    model.script(TALK, calls("analyze_image", question="Its colour?"), says("It is **red**."), says("Red."))
+    expect(say(page, "and its colour?").locator(".card strong")).to_have_text("red")
+    look(page, "picture")

@@ -1,7 +1,7 @@
 // What a model saw in a picture, and in which.
 
-import { h } from "../kit.js";
+import { h, Markdown } from "../kit.js";
 
-export default function PictureCard({ data: { answer, source } }) {
-  return h(".stack", h("p.plain", answer), h("p.muted.small", source));
+export default function PictureCard({ data: { markdown, source } }) {
+  return h(".stack", h(Markdown, { tree: markdown }), h("p.muted.small", source));
 }

@@ -14,9 +14,10 @@ export function NoteList({ query }) {
   );
 }
 
-export function NoteItem({ note }) {
+/** `isPinned` links to the version that is shown, and not to whichever is the latest. */
+export function NoteItem({ note, isPinned }) {
   return h(Item, {
-    href: `/notes/${note.id}`,
+    href: `/notes/${note.id}${isPinned ? `?version=${note.version}` : ""}`,
     title: h("span.note-title", note.title, h(Finality, { note })),
     detail: [
       note.excerpt && h("span.note-excerpt", note.excerpt),
