@@ -11,6 +11,7 @@ from typing import Any
 from langchain_core.messages import BaseMessage, HumanMessage, SystemMessage
 
 from ..domain.refusals import Refusal
+from ..language.claims import claims_change
 from ..tools.background import subject_of
 from ..tools.declaration import HOST, UNLISTED, Risk, Tool
 from ..tools.errand import Errand
@@ -29,7 +30,8 @@ MAX_STEPS = 12
 MAX_CALLS = 8
 """In one step."""
 
-_BARRED = {TASKS, HOST, UNLISTED, "question"}
+_BARRED = {TASKS, HOST, UNLISTED, "question", "conversation"}
+"""Tags. Earlier conversations hold receipts, and so what the other toolsets keep."""
 _LAST_STEP = "You have no steps left. Answer now with what you have found."
 
 
@@ -50,7 +52,7 @@ class SubAgent:
             think = partial(_think, errand, messages, list(tools.values()) if left else [])
             step = Step(**errand.step(errand.voice.say("task.thinking"), think))
             if step.text and not step.calls:
-                return step.text
+                return _with_claims_denied(step.text, errand)
             if not step.calls:
                 raise Refusal("model.garbled")
             earlier = [outcome for each in steps for outcome in each.outcomes]
@@ -90,6 +92,11 @@ def _may_use(tool: Tool) -> bool:
 def _think(errand: Errand, messages: Sequence[BaseMessage], tools: Sequence[Tool]) -> Any:
     with model_errors_as_refusals():
         return step_from(errand.outside.models.ask(errand.caller, "delegate", messages, list(map(described, tools))))
+
+
+def _with_claims_denied(answer: str, errand: Errand) -> str:
+    """The denial comes first, since a notice shows only an answer's start."""
+    return f"{errand.voice.say('model.nothing_changed')}\n{answer}" if claims_change(answer, tersely=False) else answer
 
 
 def _has_given_addresses(tool: Tool, order: Order, brief: str, earlier: Sequence[Outcome]) -> bool:

@@ -60,6 +60,19 @@ def test_it_can_neither_write_nor_delegate_nor_ask_nor_leave_its_toolset(eve, mo
     assert (eve.amounts(), len(eve.do("task_list"))) == (["28.00"], 1)
 
 
+def test_one_that_reads_the_web_cannot_read_receipts_in_earlier_conversations(eve, model):
+    model.script(says("Nothing."))
+    run(eve)
+    tools = offered(model.requests[0])
+    assert ("fetch_url" in tools, [each for each in tools if each.startswith("conversation")]) == (True, [])
+
+
+def test_its_claim_of_a_change_is_denied(eve, model):
+    model.script(says("I have recorded the lunch."), says("You recorded a lunch on Monday."))
+    assert run(eve)["text"] == "Nothing was changed.\nI have recorded the lunch."
+    assert run(eve)["text"] == "You recorded a lunch on Monday."
+
+
 def test_it_stops_at_its_own_budget(eve, model):
     model.respond = lambda request: calls("note_list")
     task = run(eve)
