@@ -18,7 +18,7 @@ from types import ModuleType
 from typing import Any
 
 from .lexicon import load_all
-from .patterns import Captures, Pattern, compile_pattern, constant, needed_keys
+from .patterns import Captures, Opening, Pattern, compile_pattern, constant, needed_keys, opening_of
 from .tokens import Tokens, token_at, tokenise
 
 
@@ -37,6 +37,7 @@ class _Rule:
     parameters: frozenset[str]
     weak: bool
     needs: tuple[frozenset[str], ...]
+    opening: Opening
 
 
 @dataclass(frozen=True)
@@ -60,8 +61,8 @@ class Grammar:
         self.terminals = terminals
         self._indexes: dict[str, _Index] = {}
         self._starts: dict[str, frozenset[str]] = {}
-        self._needed: dict[tuple[str, str], frozenset[str]] = {}
-        self._usable = lru_cache(4096)(self._find_usable)
+        self._needed: dict[str, frozenset[str]] = {}
+        self._usable = lru_cache(16384)(self._find_usable)
 
     @cached_property
     def _files(self) -> list[dict[str, Any]]:
@@ -92,15 +93,37 @@ class Grammar:
         return self._indexes[symbol]
 
     def usable(self, symbol: str, key: str, keys: frozenset[str], whole: bool) -> list[_Rule]:
-        """A symbol's rules that start at this key. Most need a word that a text does not have, and are left out."""
-        if (symbol, key) not in self._needed:
-            rules = self.index(symbol).rules.get(key, ())
-            self._needed[symbol, key] = frozenset().union(*{each for rule in rules for each in rule.needs})
-        return self._usable(symbol, key, keys & self._needed[symbol, key], whole)
+        """A symbol's rules that start at this key.
+
+        Most are left out: they need a word that the text does not have, or open with a symbol all of whose rules do.
+        """
+        return self._usable(symbol, key, keys & self._needed_by(symbol), whole)
+
+    def _needed_by(self, symbol: str) -> frozenset[str]:
+        """The keys that bear on which of its rules are usable."""
+        if symbol not in self._needed:
+            found = self.index(symbol).rules.values() if symbol not in self.terminals else ()
+            rules = {id(rule): rule for each in found for rule in each}.values()
+            inner = map(self._needed_by, {each for rule in rules for each in rule.opening.symbols})
+            self._needed[symbol] = frozenset().union(*inner, *{each for rule in rules for each in rule.needs})
+        return self._needed[symbol]
 
     def _find_usable(self, symbol: str, key: str, keys: frozenset[str], whole: bool) -> list[_Rule]:
-        rules = self.index(symbol).rules.get(key, ())
-        return [rule for rule in rules if (whole or not rule.weak) and not any(map(keys.isdisjoint, rule.needs))]
+        def may_match(inner: str) -> bool:
+            if key not in self.starts(inner):
+                return False
+            return (
+                inner in self.terminals
+                or key in self.index(inner).phrases
+                or bool(self.usable(inner, key, keys, whole))
+            )
+
+        return [
+            rule
+            for rule in self.index(symbol).rules.get(key, ())
+            if (whole or not rule.weak) and not any(map(keys.isdisjoint, rule.needs))
+            if key in rule.opening.keys or any(map(may_match, rule.opening.symbols))
+        ]
 
     def _add_words(self, index: _Index, words: list[str] | dict[str, list[str]]) -> None:
         for key, phrases in words.items() if isinstance(words, dict) else [(None, words)]:
@@ -114,7 +137,8 @@ class Grammar:
             parameters = frozenset(inspect.signature(action).parameters)
             for source in sources:
                 pattern = compile_pattern(source.removeprefix("?"))
-                rule = _Rule(pattern, action, parameters, source.startswith("?"), needed_keys(pattern, self))
+                needs, opening = needed_keys(pattern, self), opening_of(pattern)
+                rule = _Rule(pattern, action, parameters, source.startswith("?"), needs, opening)
                 for key in rule.pattern.starts(self):
                     index.rules.setdefault(key, []).append(rule)
 

@@ -15,7 +15,7 @@ word        these tokens, with or without spaces between them
 import re
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from .tokens import Tokens, token_at, tokenise
 
@@ -177,6 +177,24 @@ def needed_keys(pattern: Pattern, grammar: Starts) -> tuple[frozenset[str], ...]
     """Sets of keys such that a text with no token from one of them cannot match."""
     items = pattern.items[1:] if isinstance(pattern, _Sequence) else ()
     return tuple(keys for item in items if EMPTY not in (keys := item.starts(grammar)))
+
+
+class Opening(NamedTuple):
+    """What a match can begin with: one of the pattern's own tokens, or one of its symbols."""
+
+    keys: frozenset[str]
+    symbols: frozenset[str]
+
+
+class _Unexpanded:
+    def starts(self, symbol: str) -> frozenset[str]:
+        return frozenset({f"<{symbol}>"})
+
+
+def opening_of(pattern: Pattern) -> Opening:
+    first = pattern.starts(_Unexpanded())
+    symbols = {each for each in first if each.startswith("<")}
+    return Opening(first - symbols, frozenset(each.strip("<>") for each in symbols))
 
 
 def constant(text: str) -> int | str:

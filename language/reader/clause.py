@@ -1,13 +1,15 @@
 """Some of a message's tokens, with the few operations that every rule is built from."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
-from typing import Any, Self
+from typing import Any
 
-from .grammar import choices, rule
+from .grammar import choices, rule, ruled_out
 from .templates import Path, Paths, Tokens
 from .tokens import Pause, Token, is_unspaced
 
@@ -21,26 +23,33 @@ class Clause:
 
     source: str
     tokens: tuple[Token, ...]
-    slots: dict[str, Self] = field(default_factory=dict)
+    slots: dict[str, Clause] = field(default_factory=dict)
     value: Any = None
     """What the mark means, in a clause that `marked` returned."""
-    _matchable: Tokens | None = field(default=None, init=False, repr=False, compare=False)
+    ruled_out: frozenset[str] = field(default=frozenset(), repr=False, compare=False)
+    """Rules that need a word which the whole message lacks. That is nine in ten of those that it is tried with."""
+
+    @classmethod
+    def of(cls, source: str, tokens: tuple[Token, ...]) -> Clause:
+        """A whole message."""
+        return cls(source, tokens, ruled_out=ruled_out(Tokens(tokens)))
 
     def __len__(self) -> int:
         return len(self.tokens)
 
-    def __getitem__(self, cut: slice) -> Self:
+    def __getitem__(self, cut: slice) -> Clause:
         return self._of(self.tokens[cut])
 
-    def __add__(self, other: Self) -> Self:
-        tokens = {token.index: token for token in self.tokens + other.tokens}
-        return self._of(tokens[index] for index in sorted(tokens))
+    def __add__(self, other: Clause) -> Clause:
+        return self.join([self, other])
 
-    def __sub__(self, other: Self) -> Self:
+    def __sub__(self, other: Clause) -> Clause:
+        if not other.tokens:
+            return self._plain()
         gone = {token.index for token in other.tokens}
-        return self._of([token for token in self.tokens if token.index not in gone] if gone else self.tokens)
+        return self._of([token for token in self.tokens if token.index not in gone])
 
-    def __and__(self, other: Self) -> Self:
+    def __and__(self, other: Clause) -> Clause:
         return self - (self - other)
 
     @cached_property
@@ -67,30 +76,33 @@ class Clause:
         return any(token.asks for token in self.tokens)
 
     @property
-    def unquoted(self) -> Self:
+    def unquoted(self) -> Clause:
         return self._of(token for token in self.tokens if not token.quoted)
 
-    def slot(self, name: str) -> Self:
-        return self.slots.get(name) or self._nothing()
+    def slot(self, name: str) -> Clause:
+        return self.slots.get(name) or NOTHING
 
-    def match(self, name: str) -> Self:
+    def match(self, name: str) -> Clause:
         """This clause with its slots, if all of it fits the rule."""
-        path = self._from_start(name).get(len(self.tokens))
-        return self._hit(path, len(self)) if path else self._nothing()
+        path = name not in self.ruled_out and self._from_start(name).get(len(self.tokens))
+        return self._hit(path, len(self)) if path else NOTHING
 
-    def opening(self, name: str) -> Self:
+    def opening(self, name: str) -> Clause:
         """The longest start of this clause that fits the rule."""
-        paths = self._from_start(name)
-        end = max(filter(self._is_edge, paths), default=0)
-        return self._hit(paths[end], end) if end else self._nothing()
+        paths = name not in self.ruled_out and self._from_start(name)
+        return (
+            self._hit(paths[end], end) if paths and (end := max(filter(self._is_edge, paths), default=0)) else NOTHING
+        )
 
-    def ending(self, name: str) -> Self:
+    def ending(self, name: str) -> Clause:
         """The longest end of this clause that fits the rule."""
-        path = self._search(name).get(len(self.tokens))
-        return self._hit(path, len(self)) if path else self._nothing()
+        path = name not in self.ruled_out and self._search(name).get(len(self.tokens))
+        return self._hit(path, len(self)) if path else NOTHING
 
-    def find_all(self, name: str) -> list[Self]:
+    def find_all(self, name: str) -> list[Clause]:
         """Matches that do not overlap, left to right. None begins or ends inside a mark."""
+        if name in self.ruled_out:
+            return []
         hits, reached = [], 0
         for end, path in sorted(self._search(name).items(), key=lambda found: (found[1].start, -found[0])):
             if path.start >= reached:
@@ -98,104 +110,126 @@ class Clause:
                 reached = end
         return hits
 
-    def find(self, name: str) -> Self:
-        return next(iter(self.find_all(name)), self._nothing())
+    def find(self, name: str) -> Clause:
+        return next(iter(self.find_all(name)), NOTHING)
 
     def has(self, *names: str) -> bool:
-        return any(map(self._search, names))
+        return not self.ruled_out.issuperset(names) and any(map(self._search, names))
 
-    def without(self, *names: str) -> Self:
+    def without(self, *names: str) -> Clause:
+        if self.ruled_out.issuperset(names):
+            return self._plain()
         found = {at for name in names for end, path in self._search(name).items() for at in range(path.start, end)}
-        return self._of([token for at, token in enumerate(self.tokens) if at not in found] if found else self.tokens)
+        return self._of([token for at, token in enumerate(self.tokens) if at not in found])
 
-    def trim(self, opening: str, ending: str) -> Self:
+    def trim(self, opening: str, ending: str) -> Clause:
         rest = self - self.opening(opening)
         return rest - rest.ending(ending)
 
     def which(self, table: str) -> str | None:
         """The first rule of a table that is found here."""
-        return next((key for key in choices(table) if self.has(f"{table}.{key}")), None)
+        return next(
+            (key for key, name in choices(table).items() if name not in self.ruled_out and self.has(name)), None
+        )
 
-    def classify(self, table: str) -> tuple[str | None, Self]:
+    def classify(self, table: str) -> tuple[str | None, Clause]:
         """The first rule of a table that all of this clause fits, and the match."""
-        hits = ((key, self.match(f"{table}.{key}")) for key in choices(table))
-        return next(((key, hit) for key, hit in hits if hit), (None, self._nothing()))
+        for key, name in choices(table).items():
+            if name not in self.ruled_out and (hit := self.match(name)):
+                return key, hit
+        return None, NOTHING
 
-    def marked(self, *kinds: str) -> list[Self]:
+    def marked(self, *kinds: str) -> list[Clause]:
+        tokens = self.tokens
         return [
-            replace(self[at : at + length], value=mark.value)
-            for at, token in enumerate(self.tokens)
+            Clause(self.source, tokens[at : at + length], {}, mark.value, self.ruled_out)
+            for at, token in enumerate(tokens)
             for mark, length in token.marks
-            if mark.kind in kinds and at + length <= len(self) and self.tokens[at + length - 1].end == mark.end
+            if mark.kind in kinds and at + length <= len(tokens) and tokens[at + length - 1].end == mark.end
         ]
 
-    def unmarked(self, *kinds: str) -> Self:
+    def unmarked(self, *kinds: str) -> Clause:
         return self - self.join(self.marked(*kinds))
 
-    def only(self, *kinds: str) -> Self:
+    def only(self, *kinds: str) -> Clause:
         """This clause with its value, if it is exactly one mark of these kinds."""
-        return next((mark for mark in self.marked(*kinds) if len(mark) == len(self)), self._nothing())
+        return next((mark for mark in self.marked(*kinds) if len(mark) == len(self)), NOTHING)
 
-    def before(self, other: Self) -> Self:
+    def before(self, other: Clause) -> Clause:
         return self._of(token for token in self.tokens if other and token.index < other.tokens[0].index)
 
-    def after(self, other: Self) -> Self:
+    def after(self, other: Clause) -> Clause:
         return self._of(token for token in self.tokens if other and token.index > other.tokens[-1].index)
 
-    def phrase_of(self, other: Self) -> Self:
+    def phrase_of(self, other: Clause) -> Clause:
         """The phrases that hold those tokens."""
         wanted = {token.phrase for token in other.tokens}
         return self._of(token for token in self.tokens if token.phrase in wanted)
 
-    def phrases(self) -> list[Self]:
+    def phrases(self) -> list[Clause]:
         return [self._of(tokens) for _, tokens in groupby(self.tokens, lambda token: token.phrase)]
 
-    def runs(self) -> list[Self]:
+    def runs(self) -> list[Clause]:
         """The stretches between gaps."""
         runs = groupby(enumerate(self.tokens), lambda placed: placed[1].index - placed[0])
         return [self._of(token for _, token in run) for _, run in runs]
 
-    def join(self, clauses: Iterable[Self]) -> Self:
+    def join(self, clauses: Iterable[Clause]) -> Clause:
         """Clauses of this message as one."""
-        return self._nothing() + self._of(token for clause in clauses for token in clause.tokens)
+        first, *others = [each for each in clauses if each.tokens] or [NOTHING]
+        if not others:
+            return first._plain()
+        tokens = {token.index: token for each in (first, *others) for token in each.tokens}
+        out = first.ruled_out if all(each.ruled_out is first.ruled_out for each in others) else frozenset()
+        return Clause(first.source, tuple(tokens[index] for index in sorted(tokens)), ruled_out=out)
 
-    def _of(self, tokens: Iterable[Token]) -> Self:
-        clause = type(self)(self.source, tuple(tokens))
-        if clause.tokens is self.tokens:
-            clause._matchable = self._matchable
-        return clause
+    def _of(self, tokens: Iterable[Token]) -> Clause:
+        """Some of its own tokens, in their order."""
+        tokens = tuple(tokens)
+        if len(tokens) == len(self.tokens):
+            return self._plain()
+        return Clause(self.source, tokens, {}, None, self.ruled_out)
 
-    def _nothing(self) -> Self:
-        return type(self)(self.source, ())
+    def _plain(self) -> Clause:
+        """Without slots or a value."""
+        if self.slots or self.value is not None:
+            return Clause(self.source, self.tokens, {}, None, self.ruled_out)
+        return self
 
-    def _hit(self, path: Path, end: int) -> Self:
-        slots: dict[str, Any] = {name: self[first:last] for name, first, last in path.slots}
-        return type(self)(self.source, self.tokens[path.start : end], slots)
+    def _hit(self, path: Path, end: int) -> Clause:
+        slots = {name: self[first:last] for name, first, last in path.slots}
+        return Clause(self.source, self.tokens[path.start : end], slots, None, self.ruled_out)
 
     def _is_edge(self, at: int) -> bool:
         return at in (0, len(self.tokens)) or not self.tokens[at].inside
 
     def _from_start(self, name: str) -> Paths:
         """The ends of a rule's matches from the first token."""
-        node = rule(name)
-        if not self.tokens or (node.first is not None and node.first.isdisjoint(self.tokens[0].signs)):
+        if not self.tokens:
             return {}
-        tokens = self._matchable or self._make_matchable()
-        return node.advance(tokens, {0: Path(0)}) if tokens.meet(node.needs) else {}
+        node = rule(name)
+        if node.first is not None and node.first.isdisjoint(self.tokens[0].signs):
+            return {}
+        return node.advance(self._matchable, {0: Path(0)}) if self._matchable.meet(node.needs) else {}
 
     def _search(self, name: str) -> Paths:
         """The ends of a rule's matches from anywhere."""
-        node, tokens = rule(name), self._matchable or self._make_matchable()
-        if not tokens.meet(node.needs or ((node.first,) if node.first else ())):
+        if not self.tokens or name in self.ruled_out:
+            return {}
+        node, tokens = rule(name), self._matchable
+        if not tokens.meet(node.needs):
             return {}
         begins = (at for at, token in enumerate(tokens) if node.first is None or not node.first.isdisjoint(token.signs))
         starts = {at: Path(at) for at in begins if self._is_edge(at)}
         found = starts and node.advance(tokens, starts)
         return {end: path for end, path in found.items() if end > path.start and self._is_edge(end)}
 
-    def _make_matchable(self) -> Tokens:
-        self._matchable = Tokens(self.tokens)
-        return self._matchable
+    @cached_property
+    def _matchable(self) -> Tokens:
+        return Tokens(self.tokens)
+
+
+NOTHING = Clause("", ())
 
 
 def _balanced(source: str, start: int, end: int) -> str:

@@ -5,10 +5,38 @@ while a bare `<name>` keeps to the template's language, so that one language's w
 words.
 """
 
+import threading
 from functools import cache
 
 from ..lexicon import LANGUAGES, load
-from .templates import Node, either, parse
+from .templates import Needs, Node, Tokens, either, parse
+
+
+class _Catalogue:
+    """The rules that have been compiled, each under the signs of its narrowest need."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._needs: dict[str, Needs] = {}
+        self._names: frozenset[str] = frozenset()
+        self._by_sign: dict[str, list[str]] = {}
+
+    def add(self, name: str, node: Node) -> Node:
+        if needs := (*node.needs, *filter(None, [node.first])):
+            with self._lock:
+                self._needs[name] = needs
+                self._names |= {name}
+                for sign in min(needs, key=len):
+                    self._by_sign.setdefault(sign, []).append(name)
+        return node
+
+    def ruled_out(self, tokens: Tokens) -> frozenset[str]:
+        with self._lock:
+            likely = {name for sign in tokens.signs for name in self._by_sign.get(sign, ())}
+            return self._names.difference([name for name in likely if tokens.meet(self._needs[name])])
+
+
+_COMPILED = _Catalogue()
 
 
 @cache
@@ -17,14 +45,19 @@ def rule(name: str) -> Node:
     nodes = [_own_rule(language, name) for language in LANGUAGES if isinstance(_lookup(language, name), str)]
     if not nodes:
         raise KeyError(f"no language has a rule named {name}")
-    return either(nodes)
+    return _COMPILED.add(name, either(nodes))
+
+
+def ruled_out(tokens: Tokens) -> frozenset[str]:
+    """Rules that can match nowhere among these tokens. One that has not been used yet is not among them."""
+    return _COMPILED.ruled_out(tokens)
 
 
 @cache
-def choices(name: str) -> tuple[str, ...]:
-    """The keys of the table `file.table`, in the order they are written."""
+def choices(name: str) -> dict[str, str]:
+    """The rules of the table `file.table` by their keys, in the order they are written."""
     tables = (_lookup(language, name) for language in LANGUAGES)
-    return tuple(dict.fromkeys(key for table in tables if isinstance(table, dict) for key in table))
+    return {key: f"{name}.{key}" for table in tables if isinstance(table, dict) for key in table}
 
 
 @cache

@@ -23,7 +23,7 @@ def read_clause(text: str, now: datetime, region: str | None = None) -> Clause:
     compounds = Clause(text, tokenise(folded, [])).find_all("cues.compound")
     words = [Mark("word", word.tokens[0].start, word.tokens[-1].end) for word in compounds]
     spans = _spans(folded, things, now, region)
-    return Clause(text, tokenise(folded, _apart(things, spans) + _apart(words, spans + things) + spans))
+    return Clause.of(text, tokenise(folded, _apart(things, spans) + _apart(words, spans + things) + spans))
 
 
 def _spans(folded: str, things: list[Mark], now: datetime, region: str | None) -> list[Mark]:

@@ -41,10 +41,10 @@ class Tokens(tuple[Token, ...]):
     """Tokens to match against."""
 
     def __init__(self, _: Iterable[Token]) -> None:
-        self._lacks = set[str]().union(*[token.signs for token in self]).isdisjoint
+        self.signs = {sign for token in self for sign in token.signs}
 
     def meet(self, needs: Needs) -> bool:
-        return not any(map(self._lacks, needs))
+        return not any(map(self.signs.isdisjoint, needs))
 
 
 class Node:
@@ -146,8 +146,10 @@ class Either(Node):
 
     def advance(self, tokens: Tokens, paths: Paths, /) -> Paths:
         reached: Paths = {}
+        here = {sign for at in paths if at < len(tokens) for sign in tokens[at].signs}
         for node in self.nodes:
-            if tokens.meet(node.needs) and (found := node.advance(tokens, paths)):
+            may_begin = node.first is None or node.may_be_empty or not node.first.isdisjoint(here)
+            if may_begin and tokens.meet(node.needs) and (found := node.advance(tokens, paths)):
                 _keep(reached, found.items())
         return reached
 

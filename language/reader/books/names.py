@@ -64,7 +64,8 @@ def with_things(clause: Clause, names: Iterable[str]) -> Clause:
         for hit in find_names(clause, names)
         if not any(hit & thing for thing in clause.marked("thing"))
     }
-    return replace(clause, tokens=tuple(replace(t, marks=t.marks + marks.get(t.index, ())) for t in clause.tokens))
+    tokens = tuple(replace(t, marks=t.marks + marks.get(t.index, ())) for t in clause.tokens)
+    return Clause.of(clause.source, tokens) if marks else clause
 
 
 def _find(clause: Clause, meaning: Callable[[Clause], str | None], longest: int) -> list[Clause]:

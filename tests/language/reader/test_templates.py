@@ -1,11 +1,14 @@
 import re
+from datetime import UTC, datetime
 from pathlib import Path
+from random import Random
 
 import pytest
 
 from daykeeper.language import reader
 from daykeeper.language.lexicon import LANGUAGES, load
 from daykeeper.language.reader.grammar import choices, rule
+from daykeeper.language.reader.marking import read_clause
 from daykeeper.language.reader.templates import Path as Start
 from daykeeper.language.reader.templates import Tokens, parse
 from daykeeper.language.reader.tokens import tokenise
@@ -57,3 +60,19 @@ def test_every_rule_that_the_code_names_exists():
     source = "".join(path.read_text(encoding="utf-8") for path in Path(reader.__file__).parent.rglob("*.py"))
     for name in set(re.findall(rf'"((?:{"|".join(FILES)})\.[\w.]+)"', source)):
         assert choices(name) or rule(name)
+
+
+def test_a_rule_is_ruled_out_only_where_it_could_not_match():
+    names = [f"{file}.{key}" for file in FILES for key, value in load("en", file).items() if isinstance(value, str)]
+    nodes = {name: rule(name) for name in names}
+    words = sorted({sign for node in nodes.values() for signs in node.needs for sign in signs if "{" not in sign})
+    words += ["12", "$5", "tomorrow", "coffee"] * (len(words) // 20)
+    random, matched, excluded = Random(7), 0, 0
+    for _ in range(150):
+        clause = read_clause(" ".join(random.choices(words, k=random.randint(1, 5))), datetime(2027, 1, 1, tzinfo=UTC))
+        tokens, starts = Tokens(clause.tokens), {at: Start(at) for at in range(len(clause))}
+        for name, node in nodes.items():
+            found = any(end > path.start for end, path in node.advance(tokens, starts).items())
+            assert not (found and name in clause.ruled_out), (clause.source, name)
+            matched, excluded = matched + found, excluded + (name in clause.ruled_out)
+    assert 0 < matched < excluded
