@@ -72,7 +72,9 @@ class Registry:
                 tools |= {each.name: each for each in provider(context) if each.name not in tools}
             except Exception:  # Nor may one broken provider cost a run its other tools.
                 logger.exception("The tool provider %r failed", provider)
-        return {name: each for name, each in tools.items() if name not in context.disabled_tools}
+        for name in context.disabled_tools:
+            tools.pop(name, None)
+        return tools
 
     def _add(self, source: ToolSource) -> None:
         if isinstance(source, ModuleType):
