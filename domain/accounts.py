@@ -7,13 +7,14 @@ from zoneinfo import ZoneInfo
 
 from babel.numbers import is_currency
 from pydantic import Field
-from sqlalchemy import Boolean, Column, Connection, DateTime, Row, Table, Text, Time, bindparam, exists, select, update
+from sqlalchemy import Boolean, Column, Connection, DateTime, Table, Text, Time, bindparam, exists, select, update
 from sqlalchemy.dialects.postgresql import ARRAY, insert
 
 from ..language import read_currency
 from ..language.lexicon import LANGUAGES
 from ..language.places import read_zone, region_of
 from ..language.wording import Voice
+from ..storage import prebuilt
 from ..storage.errors import StorageError
 from ..storage.schema import metadata
 from .journal import counters
@@ -56,6 +57,7 @@ READ_USER = (
 )
 # The profile is locked too, after the user, so that it is read as the writer before left it.
 _LOCK = READ_USER.with_for_update(key_share=True, of=[users, profiles])
+_UPDATE = update(users).where(users.c.id == bindparam("user"))
 
 
 class Erased(StorageError):
@@ -118,9 +120,9 @@ class User:
     """See `domain/extensions.py`."""
 
     @classmethod
-    def of(cls, user_id: str, row: Row[Any]) -> "User":
+    def of(cls, user_id: str, row: prebuilt.Row) -> "User":
         """From a row of `READ_USER`."""
-        profile = Profile(**row._mapping)
+        profile = Profile(**row._asdict())
         language = profile.language if profile.language_chosen else row.last_language
         return cls(user_id, row.role, language, row.current_thread, profile, tuple(row.extension_names))
 
@@ -145,12 +147,12 @@ class Accounts:
     ) -> User:
         """The user, created on first use unless `existing`. Writers take `lock`, so that they run one after another."""
         # No row comes either if an undo put the profile back while the lock was awaited. The next read finds it.
-        while not (row := connection.execute(_LOCK if lock else READ_USER, {"user": user_id}).first()):
+        while not (found := prebuilt.run(connection, _LOCK if lock else READ_USER, {"user": user_id})):
             if not existing:
                 self._create(connection, user_id, now)
             elif not connection.scalar(select(exists().where(users.c.id == user_id))):
                 raise Erased
-        return User.of(user_id, row)
+        return User.of(user_id, found[0])
 
     def _create(self, connection: Connection, user_id: str, now: datetime) -> None:
         role = "admin" if user_id == OWNER else "member"
@@ -162,7 +164,7 @@ class Accounts:
 
 def note_activity(connection: Connection, user_id: str, **values: str) -> None:
     """Keep `current_thread` or `last_language` up to date. Neither is a change that undo should revert."""
-    connection.execute(update(users).where(users.c.id == user_id).values(**values))
+    prebuilt.run(connection, _UPDATE, {"user": user_id, **values})
 
 
 def is_anything_stored(connection: Connection) -> bool:

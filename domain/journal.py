@@ -34,6 +34,7 @@ from sqlalchemy import (
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB, Insert, insert
 from sqlalchemy.sql.dml import ReturningInsert
 
+from ..storage import prebuilt
 from ..storage.schema import metadata
 from .records import Record, owner, revisions
 from .refusals import Refusal
@@ -101,7 +102,9 @@ class Journal:
         row = {"created_at": self._now, **rows[0]}
         values = {f"new_{name}": value for name, value in row.items()}
         values |= {"user": self._user_id, "in_batch": self._batch, "now": self._now}
-        added = self._records(kind, _adding_one(kind.table, tuple(row)), [values])
+        added = [
+            kind(**row._asdict()) for row in prebuilt.run(self._connection, _adding_one(kind.table, tuple(row)), values)
+        ]
         self.changes.append(Change(None, added[0]))
         return added
 

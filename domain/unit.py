@@ -1,16 +1,17 @@
 """The unit of work: one user, one transaction, one moment."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cache, cached_property
 from typing import Any, Literal, TypeVar
 
-from sqlalchemy import JSON, ColumnElement, Connection, Executable, Select, bindparam, func, select
+from sqlalchemy import JSON, ClauseElement, ColumnElement, Connection, Select, bindparam, func, select
 
 from ..language import Direction, When, read_time
 from ..language.reader.reading import Choice
 from ..language.wording import Voice
+from ..storage import prebuilt
 from .accounts import Profile, User
 from .journal import Journal, R
 from .records import Record
@@ -39,6 +40,7 @@ class Unit:
     moment: datetime
     batch: str
     """Changes that share a batch are undone together."""
+    _pairs: dict[object, prebuilt.Row] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def journal(self) -> Journal:
@@ -69,13 +71,22 @@ class Unit:
         query = select(kind.table).where(kind.table.c.user_id == self.user.id, *where).order_by(*order).limit(limit)
         return [kind(**row) for row in self.connection.execute(query).mappings()]
 
+    def read(self, kind: type[R], query: Select[Any], **values: Any) -> list[R]:
+        """The rows of a prebuilt query, which takes the user's id as `user`."""
+        return [kind(**row._asdict()) for row in prebuilt.run(self.connection, query, {"user": self.user.id, **values})]
+
     def every(self, kind: type[R]) -> list[R]:
         """All of the user's rows of a kind, oldest first."""
-        return [kind(**row) for row in self.connection.execute(_every(kind), {"user": self.user.id}).mappings()]
+        return self.read(kind, _every(kind))
 
     def every_of(self, first: type[R], second: type[S]) -> tuple[list[R], list[S]]:
-        """`every` for two kinds in one statement. The rows travel as JSON, so neither kind may hold an amount."""
-        ones, others = self.connection.execute(_every_of(first, second), {"user": self.user.id}).one()
+        """`every` for two kinds in one statement, which is not repeated until this unit changes something.
+
+        The rows travel as JSON, so neither kind may hold an amount.
+        """
+        if (asked := (first, second, len(self.journal.changes))) not in self._pairs:
+            [self._pairs[asked]] = prebuilt.run(self.connection, _every_of(first, second), {"user": self.user.id})
+        ones, others = self._pairs[asked]
         return [first(**row) for row in ones], [second(**row) for row in others]
 
     def newest(self, kind: type[R], *where: ColumnElement[bool], limit: int | None) -> list[R]:
@@ -104,6 +115,6 @@ def _every(kind: type[Record]) -> Select[Any]:
 
 
 @cache
-def _every_of(*kinds: type[Record]) -> Executable:
+def _every_of(*kinds: type[Record]) -> ClauseElement:
     as_json = (_every(kind).with_only_columns(func.to_json(kind.table.table_valued())) for kind in kinds)
     return select(*(func.to_json(func.array(rows.scalar_subquery()), type_=JSON) for rows in as_json))

@@ -13,13 +13,12 @@ from langgraph.graph import END, START, StateGraph
 
 from ..language.reader.reading import Domain
 from ..nodes.asking import AskingNode
-from ..nodes.reply import Reply, after_reply
-from ..nodes.router import Router, hand_off
+from ..nodes.reply import Reply
+from ..nodes.router import Router
 from ..nodes.services import Services
 from ..nodes.state import Input, Output, State
 from ..nodes.threads import Threads
 from ..tools.call import Context
-from .branches import Branch
 from .guarded import GuardedGraph
 from .subgraph import build_subgraph
 
@@ -28,13 +27,10 @@ DOMAINS: tuple[Domain, ...] = get_args(Domain)
 
 def build_graph(services: Services, threads: Threads) -> GuardedGraph:
     builder = StateGraph(State, context_schema=Context, input_schema=Input, output_schema=Output)
-    builder.add_node("router", AskingNode(Router(services)))
+    builder.add_node("router", AskingNode(Router(services)), destinations=(*DOMAINS, "reply"))
     for domain in DOMAINS:
         builder.add_node(domain, build_subgraph(domain, services))
         builder.add_edge(domain, "reply")
-    builder.add_node("reply", Reply(services))
-
+    builder.add_node("reply", Reply(services), destinations=("router", END))
     builder.add_edge(START, "router")
-    builder.add_conditional_edges("router", Branch(hand_off), [*DOMAINS, "reply"])
-    builder.add_conditional_edges("reply", Branch(after_reply), ["router", END])
     return GuardedGraph.around(builder.compile(threads.checkpointer, name="daykeeper"), threads)

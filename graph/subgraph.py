@@ -10,19 +10,12 @@ from ..nodes.plan import Plan
 from ..nodes.services import Services
 from ..nodes.state import TaskInput, TaskOutput, TaskState
 from ..tools.call import Context
-from .branches import Branch
 
 
 def build_subgraph(domain: Domain, services: Services) -> CompiledStateGraph[TaskState, Context, TaskInput, TaskOutput]:
+    act = Act(services)
     builder = StateGraph(TaskState, context_schema=Context, input_schema=TaskInput, output_schema=TaskOutput)
-    builder.add_node("plan", AskingNode(Plan(services)))
-    builder.add_node("tools", WaitingNode(Act(services)) if domain == "conversation" else Act(services))
-
+    builder.add_node("plan", AskingNode(Plan(services)), destinations=("tools", END))
+    builder.add_node("tools", WaitingNode(act) if domain == "conversation" else act, destinations=("plan", END))
     builder.add_edge(START, "plan")
-    builder.add_conditional_edges("plan", Branch(_has_result), {True: END, False: "tools"})
-    builder.add_conditional_edges("tools", Branch(_has_result), {True: END, False: "plan"})
     return builder.compile(name=domain)
-
-
-def _has_result(state: TaskState) -> bool:
-    return bool(state.get("results"))

@@ -3,43 +3,43 @@
 from dataclasses import dataclass
 
 from langgraph.config import get_stream_writer
+from langgraph.types import Command
 
 from ..domain.conversations.conversations import Conversations
 from ..tools.declaration import Risk, Tool
 from ..tools.outcome import Order, Outcome
-from .asking import Update
 from .grounding import Grounds
 from .offers import MORE_TOOLS
 from .outside_text import has_read
 from .prompting import CHAT_HISTORY_TURNS
 from .results import REPEATED, concluded, is_write, needs_no_more
 from .services import Services, caller_of
-from .state import PlannedCall, Result, TaskState
+from .state import PlannedCall, Result, TaskState, done
 
 
 @dataclass(frozen=True)
 class Act:
     services: Services
 
-    def __call__(self, state: TaskState) -> Update:
+    def __call__(self, state: TaskState) -> Command:
         task, (*before, step) = state["task"], state["steps"]
         tools = self.services.executor.registry.assemble(caller_of(state["turn"]).context)
         grounds = None if task.intents else self._grounds(state, tools)
-        done: list[Outcome] = []
+        outcomes: list[Outcome] = []
         for position, call in enumerate(step.calls):
             key = f"turn-{state['turn'].id}/{task.number:03}/{len(before)}/{position:04}"
-            done.append(self._run(state, call, key, tools.get(call.tool), grounds, done))
+            outcomes.append(self._run(state, call, key, tools.get(call.tool), grounds, outcomes))
 
-        steps = [*before, step.model_copy(update={"outcomes": done})]
+        steps = [*before, step.model_copy(update={"outcomes": outcomes})]
         if grounds is None:
-            return {"steps": steps, "results": {task.number: Result(outcomes=done)}}
+            return done(state, Result(outcomes=outcomes))
         # Some models make one call at a time, so a task that names more than was written gets another step.
-        wrote = any(map(is_write, done)) and not any(each.status == "question" for each in done)
+        wrote = any(map(is_write, outcomes)) and not any(each.status == "question" for each in outcomes)
         written = [each.order for step in steps for each in step.outcomes if is_write(each)]
         more = wrote and grounds.leaves_more(task.text, written)
-        if needs_no_more(task, done) and not more:
-            return {"steps": steps, "results": {task.number: concluded(task, steps)}}
-        return {"steps": steps}
+        if needs_no_more(task, outcomes) and not more:
+            return done(state, concluded(task, steps))
+        return Command(update={"steps": steps}, goto="plan")
 
     def _run(
         self,
@@ -48,7 +48,7 @@ class Act:
         key: str,
         tool: Tool | None,
         grounds: Grounds | None,
-        done: list[Outcome],
+        outcomes: list[Outcome],
     ) -> Outcome:
         task, own = state["task"], [outcome for step in state["steps"] for outcome in step.outcomes]
         order = Order(tool=call.tool, arguments=call.arguments or {}, key=key, toolset=task.domain)
@@ -57,7 +57,7 @@ class Act:
         if call.arguments is None:
             return _refused(order, "call.bad_arguments", "The arguments were not valid JSON.", "Call it again.")
 
-        prior = [*(outcome for result in state["earlier"] for outcome in result.outcomes), *own, *done]
+        prior = [*(outcome for result in state["earlier"] for outcome in result.outcomes), *own, *outcomes]
         if grounds and tool and tool.risk != Risk.READ:
             doubt = grounds.doubt(order, task, [each.order for each in prior if is_write(each)])
             if doubt == "repeated" and any(is_write(each) and each.order.arguments == call.arguments for each in own):

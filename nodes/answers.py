@@ -1,12 +1,10 @@
 """Putting a turn's results together as one reply, and noting what the next turn may refer to."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from ..domain.accounts import User
 from ..domain.calls.proposals import find_proposal
 from ..domain.unit import Unit
 from ..language.reader.reading import Domain, Focus, Intent, Question
-from ..language.wording import Voice
 from ..tools.outcome import Outcome
 from .cards import MAX_LOOKUPS, Card, Lookup
 from .conditions import caveats
@@ -18,8 +16,8 @@ MAX_LATER_QUESTIONS = 5
 MAX_WRITTEN = 20
 
 
-def answer_to(unit: Unit, turn: Turn, by_task: dict[int, Result]) -> Answer:
-    user, voice = unit.user, unit.voice
+def answer_to(unit: Callable[[], Unit], turn: Turn, by_task: dict[int, Result]) -> Answer:
+    """`unit` is called only for what is still to be worded or looked up. A reply of receipts needs neither."""
     results = [result for _, result in sorted(by_task.items())]
     outcomes = [outcome for result in results for outcome in result.outcomes]
     routes = _routes(turn)
@@ -29,13 +27,12 @@ def answer_to(unit: Unit, turn: Turn, by_task: dict[int, Result]) -> Answer:
     # Streamed text comes first, because the user has seen it already.
     cards = [Card(text="".join(result.streamed for result in results))]
     if turn.heard:
-        cards.append(Card(text=voice.say("voice.heard", text=turn.heard[:MAX_MESSAGE]), code="voice.heard"))
-    cards += _notices(user, voice, turn.routing.notices)
-    cards += _notices(user, voice, _fate_of_proposal(unit, turn, replaced=bool(proposal)))
+        cards.append(Card(text=unit().voice.say("voice.heard", text=turn.heard[:MAX_MESSAGE]), code="voice.heard"))
+    cards += _notices(unit, turn.routing.notices)
+    cards += _notices(unit, _fate_of_proposal(unit, turn, replaced=bool(proposal)))
     for number, result in sorted(by_task.items()):
-        cards += _cards(user, voice, turn, number, result)
-    if once := caveats(turn.routing.tasks, results):
-        cards += _notices(user, voice, once)
+        cards += _cards(unit, turn, number, result)
+    cards += _notices(unit, caveats(turn.routing.tasks, results))
     if asking and not any(asking.text in card.text for card in cards):
         cards.append(Card.asking(asking))
     cards += [Card.of(each) for each in outcomes if each.status == "proposed"]
@@ -58,10 +55,10 @@ def answer_to(unit: Unit, turn: Turn, by_task: dict[int, Result]) -> Answer:
     )
 
 
-def _fate_of_proposal(unit: Unit, turn: Turn, *, replaced: bool) -> list[Notice]:
+def _fate_of_proposal(unit: Callable[[], Unit], turn: Turn, *, replaced: bool) -> list[Notice]:
     """From its row, because a yes that was cut off before its reply may have applied it."""
     offered, verdict = turn.memo.proposal, turn.routing.verdict
-    proposal = offered and verdict != "yes" and find_proposal(unit.connection, unit.user.id, offered.id)
+    proposal = offered and verdict != "yes" and find_proposal(unit().connection, unit().user.id, offered.id)
     if not proposal:
         return []
     if proposal.status == "applied":
@@ -73,28 +70,30 @@ def _intent(outcome: Outcome) -> Intent:
     return Intent(tool=outcome.order.tool, arguments=outcome.order.arguments)
 
 
-def _cards(user: User, voice: Voice, turn: Turn, number: int, result: Result) -> Iterator[Card]:
+def _cards(unit: Callable[[], Unit], turn: Turn, number: int, result: Result) -> Iterator[Card]:
     yield from (Card.of(each) for each in result.outcomes if each.status in ("done", "failed"))
     yield Card(text=result.text)
     if result.text or result.streamed:
         notes = dict.fromkeys(each.footnote for each in result.lookups if each not in result.outcomes)
         yield from (Card(text=note, code="footnote") for note in notes)
-    yield from _notices(user, voice, result.notices)
+    yield from _notices(unit, result.notices)
     if result.needs_model:
         tasks = turn.routing.tasks
         key = "model.needed_for" if len(tasks) > 1 else "model.needed"
-        yield Card(text=voice.say(key, text=tasks[number].text), code="model.needed")
+        yield Card(text=unit().voice.say(key, text=tasks[number].text), code="model.needed")
 
 
-def _notices(user: User, voice: Voice, notices: list[Notice]) -> list[Card]:
-    profile = user.profile
+def _notices(unit: Callable[[], Unit], notices: list[Notice]) -> list[Card]:
+    if not notices:
+        return []
+    profile, voice = unit().user.profile, unit().voice
     names = {
         "name": voice.say("set.name", name=profile.name) if profile.name else "",
         "assistant": f"{profile.assistant_name} {profile.assistant_emoji}".strip(),
     }
     sentences = [voice.say(notice.key, **names | notice.values) for notice in notices]
     text = voice.say("format.space").join(sentences)
-    return [Card(text=text, status="failed" if first.is_failure else None, code=first.key) for first in notices[:1]]
+    return [Card(text=text, status="failed" if notices[0].is_failure else None, code=notices[0].key)]
 
 
 def _routes(turn: Turn) -> list[Domain]:

@@ -13,13 +13,13 @@ from typing import Any, TypeVar
 
 from langchain_core.messages import AIMessage, BaseMessage
 from langchain_core.runnables import Runnable, RunnableConfig
+from langgraph.types import Command
 
 from ..adapters.chat import ModelError
 from .gate import Asker
 from .state import Notice
 
 T = TypeVar("T")
-Update = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -33,11 +33,11 @@ class Prompt:
 Asking = Generator[Prompt, AIMessage, T]
 
 
-class AskingNode(Runnable[Any, Update]):
-    def __init__(self, body: Callable[[Any], Asking[Update]]) -> None:
+class AskingNode(Runnable[Any, Command]):
+    def __init__(self, body: Callable[[Any], Asking[Command]]) -> None:
         self._body = body
 
-    def invoke(self, input: Any, config: RunnableConfig | None = None, **_: Any) -> Update:
+    def invoke(self, input: Any, config: RunnableConfig | None = None, **_: Any) -> Command:
         work, answer = self._body(input), None
         while isinstance(next_ := _advance(work, answer), Prompt):
             try:
@@ -46,7 +46,7 @@ class AskingNode(Runnable[Any, Update]):
                 answer = error
         return next_
 
-    async def ainvoke(self, input: Any, config: RunnableConfig | None = None, **_: Any) -> Update:
+    async def ainvoke(self, input: Any, config: RunnableConfig | None = None, **_: Any) -> Command:
         work, answer = self._body(input), None
         while isinstance(next_ := await asyncio.to_thread(_advance, work, answer), Prompt):
             try:
@@ -56,16 +56,16 @@ class AskingNode(Runnable[Any, Update]):
         return next_
 
 
-class WaitingNode(Runnable[Any, Update]):
+class WaitingNode(Runnable[Any, Command]):
     """A node that may block on the network. A few of those would fill the loop's threads, so each has its own."""
 
-    def __init__(self, body: Callable[[Any], Update]) -> None:
+    def __init__(self, body: Callable[[Any], Command]) -> None:
         self._body = body
 
-    def invoke(self, input: Any, config: RunnableConfig | None = None, **_: Any) -> Update:
+    def invoke(self, input: Any, config: RunnableConfig | None = None, **_: Any) -> Command:
         return self._body(input)
 
-    async def ainvoke(self, input: Any, config: RunnableConfig | None = None, **_: Any) -> Update:
+    async def ainvoke(self, input: Any, config: RunnableConfig | None = None, **_: Any) -> Command:
         return await in_own_thread(self._body, input)
 
 
@@ -81,7 +81,7 @@ def notice_of(error: ModelError) -> Notice:
     return Notice(key=f"model.{error.reason}", values={"detail": error.detail})
 
 
-def _advance(work: Asking[Update], answer: Any) -> Prompt | Update:
+def _advance(work: Asking[Command], answer: Any) -> Prompt | Command:
     try:
         return work.throw(answer) if isinstance(answer, ModelError) else work.send(answer)
     except StopIteration as finished:

@@ -1,16 +1,21 @@
 """Taking a message in: its turn, what the last turn left, and whether it can be read at all."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from hashlib import sha256
 
+from sqlalchemy import Connection
+
 from ..domain.accounts import note_activity
 from ..domain.conversations import turns
+from ..domain.conversations.arrivals import Arrival, arrival
 from ..domain.conversations.conversations import Conversations
 from ..domain.text import is_storable, made_storable
 from ..domain.unit import Unit
 from ..language.keywords import language_of
+from ..tools.call import Caller, Context
+from .services import Services
 from .state import MAX_MESSAGE, Memo, Notice, Routing, Turn
 
 ANSWERS = "answers"
@@ -20,63 +25,66 @@ SENT_AT = "sent_at"
 
 
 @dataclass(frozen=True)
+class Message:
+    thread_id: str
+    id: str
+    text: str
+    files: Sequence[str] = ()
+    """The names of its attachments, which the transcript shows after its text."""
+    extras: Mapping[str, object] = field(default_factory=dict)
+    """Its additional keywords."""
+
+
+@dataclass(frozen=True)
 class Intake:
-    turn: Turn
-    routing: Routing | None
-    """Where there is nothing left to decide: an earlier try decided it, or the message is refused."""
-    afresh: bool
-    """The conversation was deleted, so its earlier messages must not show."""
+    """A message that has been looked at. `begin` makes it a turn, so that it is stored together with its routing."""
+
+    thread_id: str
+    message_id: str
+    text: str
+    received_at: datetime
+    found: Arrival
+    memo: Memo
+    refusal: Routing | None
+
+    def begin(self, unit: Unit, routing: Routing | None = None) -> tuple[Turn, Routing | None]:
+        """Store the turn with this routing, if it is known. What another try of the message has stored comes first.
+
+        A restart of Postgres frees the thread's lock, so both may be running. On one plan they make each write once.
+        """
+        memo, text = self.memo, self.text
+        plan = routing and {"memo": memo.model_dump(mode="json"), "routing": routing.model_dump(mode="json")}
+        row = turns.begin(unit.connection, unit.user.id, self.thread_id, self.message_id, text, self.received_at, plan)
+        if row.routing and row.routing != plan:  # A retry answers what the first try did, whatever was asked since.
+            memo, routing = Memo(**row.routing["memo"]), Routing(**row.routing["routing"])
+        if row.answered:
+            routing = Routing()
+        elif self.found.untitled:
+            Conversations(unit).name_after(self.thread_id, row.text)
+        text = row.text if routing else text
+        return Turn(id=row.id, thread_id=self.thread_id, text=text, received_at=row.received_at, memo=memo), routing
 
 
-def take_in(
-    unit: Unit, thread_id: str, message_id: str, text: str, files: Sequence[str] = (), extras: Mapping[str, object] = {}
-) -> Intake:
-    """`files` are the names of the message's attachments, which the transcript shows after its text.
+def take_in(services: Services, context: Context, connection: Connection, message: Message) -> tuple[Unit, Intake]:
+    """The unit is on the given connection. A message that a button sent is refused after any later turn."""
+    caller = Caller(context, services.clock(), trace_id="")
+    while not (found := arrival(connection, context.user_id, message.thread_id)):
+        Conversations(services.executor.unit_on(connection, caller)).claim(message.thread_id)
+    unit = caller.unit(connection, found.user)
+    _follow_language(unit, message.text)
 
-    `extras` are its additional keywords. One that a button sent is refused after any later turn.
-    """
-    _follow_language(unit, text)
-    conversations = Conversations(unit)
-    conversation = conversations.claim(thread_id)
-    text = " ".join(filter(None, [text, *(f"📎 {name}" for name in files)]))
-    stored = made_storable(text[:MAX_MESSAGE])
-    answers, sent_at = extras.get(ANSWERS), extras.get(SENT_AT)
-    at = sent_at if isinstance(sent_at, datetime) else unit.moment
-    row = turns.begin(unit.connection, unit.user.id, thread_id, _key(message_id), stored, at)
-    if not conversation.title and row.reply is None:
-        conversations.name_after(conversation, stored)
-
-    follows = row.previous_answer and row.previous_id > conversation.deleted_through
-    memo = Memo(**row.previous_answer["memo"]) if follows else Memo()
-    if row.routing:  # A retry answers what the first try did, whatever has been asked since.
-        memo = Memo(**row.routing["memo"])
-    turn = Turn(id=row.id, thread_id=thread_id, text=row.text, received_at=row.received_at, memo=memo)
-    if row.reply is not None:
-        routing = Routing()
-    elif row.routing is not None:
-        routing = Routing(**row.routing["routing"])
-    elif answers is not None and answers != row.previous_id:
-        routing = Routing(notices=[Notice(key="chat.outdated_button")])
-    else:
-        routing = _refusal(text)
-    return Intake(turn, routing, afresh=conversation.hidden)
-
-
-def keep_routing(unit: Unit, turn: Turn, routing: Routing) -> None:
-    turns.keep_routing(unit.connection, turn.id, _as_kept(turn, routing))
-
-
-def agreed_routing(unit: Unit, turn: Turn, routing: Routing) -> tuple[Turn, Routing]:
-    """Keep a model's routing, or follow that of a retry which has overtaken this run.
-
-    A restart of Postgres frees the thread's lock, so both may be running. On one plan they make each write once.
-    """
-    kept = turns.keep_first_routing(unit.connection, turn.id, _as_kept(turn, routing))
-    return turn.model_copy(update={"memo": Memo(**kept["memo"])}), Routing(**kept["routing"])
-
-
-def _as_kept(turn: Turn, routing: Routing) -> dict[str, object]:
-    return {"memo": turn.memo.model_dump(mode="json"), "routing": routing.model_dump(mode="json")}
+    text = " ".join(filter(None, [message.text, *(f"📎 {name}" for name in message.files)]))
+    answers, sent_at = message.extras.get(ANSWERS), message.extras.get(SENT_AT)
+    outdated = answers is not None and answers != found.previous_id
+    return unit, Intake(
+        message.thread_id,
+        _key(message.id),
+        made_storable(text[:MAX_MESSAGE]),
+        sent_at if isinstance(sent_at, datetime) else unit.moment,
+        found,
+        Memo(**found.memo),
+        Routing(notices=[Notice(key="chat.outdated_button")]) if outdated else _refusal(text),
+    )
 
 
 def _follow_language(unit: Unit, text: str) -> None:

@@ -17,14 +17,16 @@ from ..tools.declaration import Risk, Tool
 from .documents import with_documents
 from .extensions import with_extensions
 from .services import Services
-from .state import Goal, Notice, Routing, Task, Turn
+from .state import Goal, Memo, Notice, Routing, Task
 
 
-def read_locally(unit: Unit, turn: Turn, services: Services, context: Context) -> tuple[Routing, bool]:
+def read_locally(unit: Unit, text: str, memo: Memo, services: Services, context: Context) -> tuple[Routing, bool]:
     """The routing, and whether it is more than a guess."""
-    reading, proposal = _reading(unit, turn, services.local_reader), turn.memo.proposal
+    if not text.strip():
+        return Routing(), True
+    reading, proposal = _reading(unit, text, memo, services.local_reader), memo.proposal
     reading = with_documents(reading, unit, services, context)
-    reading = with_extensions(reading, turn.text, unit, context, services.executor.outside.settings)
+    reading = with_extensions(reading, text, unit, context, services.executor.outside.settings)
     tasks = _tasks(reading.parts, services.executor.registry.assemble(context))
     if reading.verdict is None:
         return Routing(tasks=tasks, answers=any(part.answers for part in reading.parts)), reading.sure
@@ -33,18 +35,18 @@ def read_locally(unit: Unit, turn: Turn, services: Services, context: Context) -
     if reading.verdict == "yes":
         return Routing(verdict="yes"), True
     if reading.reason and not tasks and services.models.is_set(unit):
-        tasks = [Task(number=0, domain=proposal.domains[0], text=turn.text)]
+        tasks = [Task(number=0, domain=proposal.domains[0], text=text)]
     return Routing(tasks=tasks, verdict="no"), True
 
 
-def _reading(unit: Unit, turn: Turn, local_reader: bool) -> Reading:
-    proposal_open = turn.memo.proposal is not None
+def _reading(unit: Unit, text: str, memo: Memo, local_reader: bool) -> Reading:
+    proposal_open = memo.proposal is not None
     if not local_reader:
         # A yes is read here whatever the setting: no model, and so no text that a model has read, can confirm.
-        verdict = read_verdict(turn.text) if proposal_open else None
+        verdict = read_verdict(text) if proposal_open else None
         if verdict:
             return Reading(verdict=verdict.verdict, reason=verdict.reason)
-        return Reading(parts=(Part("conversation", turn.text),), sure=False)
+        return Reading(parts=(Part("conversation", text),), sure=False)
 
     def holds(domain: Domain, words: str) -> bool:
         keepers = {"ledger": Ledger, "schedule": Schedule, "memory": Memories, "conversation": Notes}
@@ -52,11 +54,11 @@ def _reading(unit: Unit, turn: Turn, local_reader: bool) -> Reading:
 
     names = cache(partial(names_of, unit))
     return read_message(
-        turn.text,
+        text,
         Situation(
             unit.now,
             unit.voice.region,
-            turn.memo.focus,
+            memo.focus,
             proposal_open,
             holds,
             last_fired=lambda: last_fired(unit),

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 from langchain_core.messages import AIMessage
+from langgraph.types import Command
 
 from ..adapters.chat import ModelError
 from ..domain.conversations import turns
 from ..domain.learning.backlog import Backlog
-from .asking import Asking, Prompt, Update, notice_of
+from .asking import Asking, Prompt, notice_of
 from .conditions import unmet
 from .documents import with_sources
 from .extensions import Extensions, with_draws
@@ -17,7 +18,7 @@ from .prompting import task_messages
 from .results import STUCK, concluded, cut_short, is_evasion
 from .services import Services, caller_of
 from .speech import Speech
-from .state import Notice, PlannedCall, Result, Step, TaskState
+from .state import Notice, PlannedCall, Result, Step, TaskState, done
 
 MAX_STEPS = 6
 MAX_CALLS = 20
@@ -28,34 +29,34 @@ _NO_TOKENS = ("model.over_quota", "model.no_quota")
 class Plan:
     services: Services
 
-    def __call__(self, state: TaskState) -> Asking[Update]:
+    def __call__(self, state: TaskState) -> Asking[Command]:
         task, steps = state["task"], state.get("steps", [])
         if task.only_if and (instead := unmet(task.only_if, state["earlier"])):
-            return _done(state, instead)
+            return done(state, instead)
         if task.intents:
             calls = [
                 PlannedCall(id=f"local-{n}", tool=i.tool, arguments=i.arguments) for n, i in enumerate(task.intents)
             ]
-            return {"steps": [Step(calls=calls)]}
+            return Command(update={"steps": [Step(calls=calls)]}, goto="tools")
         if task.reply:
-            return _done(state, Result(notices=[Notice(key=f"set.{task.reply}")]))
+            return done(state, Result(notices=[Notice(key=f"set.{task.reply}")]))
         with self.services.executor.unit(caller_of(state["turn"])) as unit:
             if not (steps or self.services.models.is_set(unit)):
-                return _done(state, Result(needs_model=True))
+                return done(state, Result(needs_model=True))
 
         while len(steps) < MAX_STEPS:
             step, failure = yield from self._step(state, steps)
             steps = [*steps, step]
             if failure and len(steps) == 1 and len(state["turn"].routing.tasks) > 1 and failure.key in _NO_TOKENS:
                 # "Nothing was changed" would be untrue beside another task's receipt.
-                return _done(state, Result(notices=[failure, Notice(key="model.left", values={"text": task.text})]))
+                return done(state, Result(notices=[failure, Notice(key="model.left", values={"text": task.text})]))
             if failure:
-                return _done(state, cut_short(steps, failure))
+                return done(state, cut_short(steps, failure))
             if step.calls:
-                return {"steps": steps}
+                return Command(update={"steps": steps}, goto="tools")
             if not is_evasion(task, steps):
-                return _done(state, with_sources(with_draws(concluded(task, steps)), caller_of(state["turn"]).context))
-        return _done(state, cut_short(steps, STUCK))
+                return done(state, with_sources(with_draws(concluded(task, steps)), caller_of(state["turn"]).context))
+        return done(state, cut_short(steps, STUCK))
 
     def _step(self, state: TaskState, steps: list[Step]) -> Asking[tuple[Step, Notice | None]]:
         """The model's next step, stored before it runs; or the one that an earlier try of this request stored."""
@@ -102,7 +103,3 @@ def step_from(answer: AIMessage) -> Step:
         for each in answer.invalid_tool_calls
     ]
     return Step(calls=calls, text=answer.text.strip(), reasoning=answer.additional_kwargs.get("reasoning_content", ""))
-
-
-def _done(state: TaskState, result: Result) -> Update:
-    return {"results": {state["task"].number: result}}

@@ -1,20 +1,21 @@
 """The reply node: settles the turn's held calls, then words the reply from what was committed."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from functools import cache, partial
+from typing import Any
 
 from langchain_core.messages import AIMessage
-from langgraph.types import Overwrite
-from sqlalchemy import RowMapping
+from langgraph.graph import END
+from langgraph.types import Command, Overwrite
 
 from ..domain.calls.outcomes import outcomes_of_turn
 from ..domain.calls.proposals import reject_in_thread
 from ..domain.conversations import turns
+from ..storage.prebuilt import Row
 from ..tools.call import Context
 from ..tools.outcome import Outcome
 from .answers import answer_to
-from .asking import Update
-from .intake import take_in
+from .intake import Message, take_in
 from .services import Services, caller_of
 from .speech import speak
 from .state import Answer, Notice, Result, Routing, State, Turn
@@ -24,7 +25,7 @@ from .state import Answer, Notice, Result, Routing, State, Turn
 class Reply:
     services: Services
 
-    def __call__(self, state: State) -> Update:
+    def __call__(self, state: State) -> Command:
         turn, results = state["turn"], state["results"]
         assert turn
         waiting = [task for task in turn.routing.tasks if task.number not in results]
@@ -32,18 +33,19 @@ class Reply:
         if all(task.goal in ("show", "talk") for task in waiting):
             results = self._settled(turn, results)
         if waiting:
-            return {"results": results, "unfinished": True}
+            return Command(update={"results": results, "unfinished": True}, goto="router")
 
-        with self.services.executor.unit(caller_of(turn)) as unit:
-            answer = answer_to(unit, turn, results)
-            row = turns.finish(unit.connection, turn.id, answer.text, answer.model_dump(mode="json"))
-            if row.answer["awaiting"] == "confirmation" and not turns.is_latest(unit.connection, row):
+        executor, caller = self.services.executor, caller_of(turn)
+        with executor.database.autocommit() as connection:
+            answer = answer_to(cache(partial(executor.unit_on, connection, caller)), turn, results)
+            row = turns.finish(connection, turn.id, answer.text, answer.model_dump(mode="json"))
+            if row.answer["awaiting"] == "confirmation" and not turns.is_latest(connection, turn.thread_id, turn.id):
                 # The user may now have two previews before them, and a yes must not be taken for the wrong one.
-                reject_in_thread(unit.connection, unit.user.id, turn.thread_id)
+                reject_in_thread(connection, caller.context.user_id, turn.thread_id)
         streamed = "".join(result.streamed for _, result in sorted(results.items()))
         if rest := row.reply.removeprefix(streamed):
             speak(turn.reply_id, rest)
-        return output_of(turn, row) | {"turn": None, "wave": [], "results": Overwrite({})}
+        return Command(update=output_of(turn, row) | {"turn": None, "results": Overwrite({})}, goto=END)
 
     def _settled(self, turn: Turn, results: dict[int, Result]) -> dict[int, Result]:
         outcomes = [outcome for _, result in sorted(results.items()) for outcome in result.outcomes]
@@ -70,23 +72,20 @@ class Reply:
         return {number: updated(result) for number, result in results.items()}
 
 
-def after_reply(state: State) -> Literal["router", "__end__"]:
-    return "router" if state.get("unfinished") else "__end__"
-
-
 def stop_turn(services: Services, context: Context, thread_id: str, message_id: str, text: str) -> dict[str, Any]:
     """Close a turn, and answer it with what it had done. Under the user's lock, so that no write can slip in after."""
     with services.unit(context, lock=True) as unit:
-        turn = take_in(unit, thread_id, message_id, text).turn
+        unit, intake = take_in(services, context, unit.connection, Message(thread_id, message_id, text))
+        turn, _ = intake.begin(unit)
         kept = (Outcome(**each) for each in outcomes_of_turn(unit.connection, unit.user.id, turn.id))
         done = [outcome for outcome in kept if outcome.wrote]
         stopped = Routing(notices=[Notice(key="turn.stopped_after" if done else "turn.stopped")])
-        answer = answer_to(unit, turn.model_copy(update={"routing": stopped}), {0: Result(outcomes=done)})
+        answer = answer_to(lambda: unit, turn.model_copy(update={"routing": stopped}), {0: Result(outcomes=done)})
         return output_of(turn, turns.finish(unit.connection, turn.id, answer.text, answer.model_dump(mode="json")))
 
 
-def output_of(turn: Turn, row: RowMapping) -> dict[str, Any]:
+def output_of(turn: Turn, row: Row) -> dict[str, Any]:
     """The graph's output, from the stored turn: a retry gets exactly what the first try did."""
     facts = Answer(**row.answer).model_dump(mode="json", exclude={"memo", "lookups"})
-    usage = {name: row[name] for name in ("model_calls", "input_tokens", "output_tokens")}
+    usage = {name: getattr(row, name) for name in ("model_calls", "input_tokens", "output_tokens")}
     return facts | {"messages": [AIMessage(row.reply, id=turn.reply_id)], "usage": usage}

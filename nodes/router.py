@@ -6,15 +6,15 @@ from uuid import uuid4
 
 from langgraph.config import get_config
 from langgraph.runtime import get_runtime
-from langgraph.types import Overwrite, Send
+from langgraph.types import Command, Overwrite, Send
 
 from ..adapters.chat import ModelError
 from ..tools.call import Context
-from .asking import Asking, Update, notice_of
+from .asking import Asking, notice_of
 from .attachments import attached_to, heard_in, with_files
 from .extensions import Extensions
 from .gate import ROUTE, Asker
-from .intake import agreed_routing, keep_routing, take_in
+from .intake import Message, take_in
 from .local_routing import read_locally
 from .model_routing import routing_from, routing_prompt
 from .services import Services, caller_of
@@ -28,45 +28,47 @@ VERDICT = -1
 class Router:
     services: Services
 
-    def __call__(self, state: State) -> Asking[Update]:
+    def __call__(self, state: State) -> Asking[Command]:
         if state.get("unfinished") and (turn := state["turn"]):
-            return {"wave": next_wave(turn.routing.tasks, state["results"])}
+            return Command(goto=_hand_off(turn, state["results"]))
 
         messages, context = state["messages"], get_runtime(Context).context
-        message = messages[-1] if messages and messages[-1].type == "human" else None
-        message_id, text = (message.id, message.text) if message else (None, "")
-        files, extras = attached_to(message), message.additional_kwargs if message else {}
-        thread_id = str(get_config().get("configurable", {})["thread_id"])
-        with self.services.unit(context) as unit:
-            intake = take_in(unit, thread_id, message_id or str(uuid4()), text, [file.name for file in files], extras)
-            turn, routing, sure = intake.turn, intake.routing, True
-            if routing is None:
-                said = turn.model_copy(update={"text": text}) if files else turn
-                routing, sure = read_locally(unit, said, self.services, context) if text.strip() else (Routing(), True)
+        last = messages[-1] if messages and messages[-1].type == "human" else None
+        message_id, text, extras = (last.id, last.text, last.additional_kwargs) if last else (None, "", {})
+        thread_id, files = str(get_config().get("configurable", {})["thread_id"]), attached_to(last)
+        message = Message(thread_id, message_id or str(uuid4()), text, [file.name for file in files], extras)
+        with self.services.executor.database.transaction() as connection:
+            unit, intake = take_in(self.services, context, connection, message)
+            guess, sure = intake.refusal, True
+            if guess is None:
+                guess, sure = read_locally(unit, text, intake.memo, self.services, context)
                 if files:
-                    routing, sure = with_files(routing, files, text), True
-                if sure := sure or not self.services.models.is_set(unit):
-                    keep_routing(unit, turn, routing)
-        if not sure:
-            turn, routing = yield from self._ask_model(turn, routing)
+                    guess, sure = with_files(guess, files, text), True
+            turn, routing = intake.begin(unit, guess if sure or not self.services.models.is_set(unit) else None)
+        if routing is None:
+            routing = yield from self._ask_model(turn, guess)
+            with self.services.executor.unit(caller_of(turn)) as unit:
+                turn, routing = intake.begin(unit, routing)
+        assert routing
 
-        turn = turn.model_copy(update={"routing": routing, "heard": heard_in(message)})
-        update = {"turn": turn, "wave": next_wave(routing.tasks, {}), "results": Overwrite(self._take_verdict(turn))}
-        return update | ({"messages": Overwrite(messages[-1:])} if intake.afresh else {})
+        turn = turn.model_copy(update={"routing": routing, "heard": heard_in(last)})
+        results = self._take_verdict(turn)
+        update: dict[str, object] = {"turn": turn, "results": Overwrite(results)}
+        if intake.found.deleted:
+            update["messages"] = Overwrite(messages[-1:])
+        return Command(update=update, goto=_hand_off(turn, results))
 
-    def _ask_model(self, turn: Turn, guess: Routing) -> Asking[tuple[Turn, Routing]]:
+    def _ask_model(self, turn: Turn, guess: Routing) -> Asking[Routing]:
         executor, caller = self.services.executor, caller_of(turn)
         with executor.unit(caller) as unit:
             extensions = Extensions.of(unit, caller.context, executor.outside.settings).for_router(turn.text)
             prompt = routing_prompt(Asker(self.services.models, caller, ROUTE), unit, turn, extensions)
         try:
-            routing = routing_from((yield prompt), turn, guess)
+            return routing_from((yield prompt), turn, guess)
         except ModelError as error:
             # Over quota the guess stands, as it does with no model, and each task says if it needed one.
             failed = {"tasks": [], "notices": [notice_of(error), NOTHING_CHANGED]}
-            routing = guess if error.is_withheld else guess.model_copy(update=failed)
-        with executor.unit(caller) as unit:
-            return agreed_routing(unit, turn, routing)
+            return guess if error.is_withheld else guess.model_copy(update=failed)
 
     def _take_verdict(self, turn: Turn) -> dict[int, Result]:
         proposal, executor = turn.memo.proposal, self.services.executor
@@ -97,7 +99,6 @@ def _bears_on_all(task: Task) -> bool:
     return task.domain in ("memory", "conversation") and task.goal not in ("show", "talk")
 
 
-def hand_off(state: State) -> list[Send] | Literal["reply"]:
-    turn, earlier = state["turn"], [result for _, result in sorted(state["results"].items())]
-    assert turn
-    return [Send(task.domain, TaskInput(turn=turn, task=task, earlier=earlier)) for task in state["wave"]] or "reply"
+def _hand_off(turn: Turn, results: dict[int, Result]) -> list[Send] | Literal["reply"]:
+    wave, earlier = next_wave(turn.routing.tasks, results), [result for _, result in sorted(results.items())]
+    return [Send(task.domain, TaskInput(turn=turn, task=task, earlier=earlier)) for task in wave] or "reply"

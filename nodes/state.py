@@ -6,7 +6,8 @@ from typing import Annotated, Any, Literal, cast
 
 from langchain_core.messages import AnyMessage, BaseMessage
 from langgraph.channels import EphemeralValue
-from langgraph.graph import add_messages
+from langgraph.graph import END, add_messages
+from langgraph.types import Command
 from pydantic import BaseModel
 from typing_extensions import TypedDict  # Studio needs a schema, which pydantic refuses to make of 3.11's own.
 
@@ -194,8 +195,6 @@ class TaskOutput(TypedDict):
 
 class State(Output, TaskOutput):
     turn: Turn | None
-    wave: list[Task]
-    """The tasks to hand off now."""
     unfinished: Annotated[bool, EphemeralValue]
     """Set by the reply node for one step, so that what an interrupted turn left behind is never taken up."""
 
@@ -208,3 +207,8 @@ class TaskInput(TypedDict):
 
 class TaskState(TaskInput, TaskOutput):
     steps: list[Step]
+
+
+def done(state: TaskState, result: Result) -> Command:
+    """How either node of a subgraph ends its task."""
+    return Command(update={"results": {state["task"].number: result}}, goto=END)

@@ -39,7 +39,7 @@ class Threads:
         return thread_id, admitted.model_copy(update={"existing": True})
 
     def claim(self, context: Context, thread_id: str) -> None:
-        with self.services.executor.database.transaction() as connection:
+        with self.services.executor.database.autocommit() as connection:
             if owner_of(connection, thread_id) == context.user_id:
                 return
         with self.services.unit(context) as unit:

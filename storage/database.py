@@ -7,14 +7,14 @@ import selectors
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Self, cast
 
 import psycopg
 from sqlalchemy import Connection, Engine, create_engine, event, exc
-from sqlalchemy.pool import ConnectionPoolEntry
+from sqlalchemy.pool import ConnectionPoolEntry, PoolProxiedConnection
 
 from ..settings import Settings
 from .announcements import Listener
@@ -88,24 +88,27 @@ class Database:
             yield connection
 
     @contextmanager
+    def autocommit(self) -> Iterator[Connection]:
+        """Each statement commits by itself. For a lone one that saves two round trips of three."""
+        with (
+            _connection_failures(),
+            self._use().engine.connect() as connection,
+            _committing_each(connection.connection),
+        ):
+            yield connection
+
+    @contextmanager
     def driver_connection(self) -> Iterator[psycopg.Connection]:
         """Lend a pooled psycopg connection in autocommit mode, for code that does not speak SQLAlchemy."""
         with _connection_failures():
             pooled = self._use().engine.raw_connection()
-        connection = cast(psycopg.Connection, pooled.driver_connection)
-        try:
-            connection.autocommit = True
-            yield connection
-        except psycopg.Error as error:
-            if connection.closed:
-                raise DatabaseUnavailable(_LOST) from error
-            raise
-        finally:
-            if connection.info.transaction_status == psycopg.pq.TransactionStatus.IDLE:
-                connection.autocommit = False
-            else:
-                pooled.invalidate()
-            pooled.close()
+        with closing(pooled), _committing_each(pooled) as connection:
+            try:
+                yield connection
+            except psycopg.Error as error:
+                if connection.closed:
+                    raise DatabaseUnavailable(_LOST) from error
+                raise
 
     def describe(self) -> Description:
         with self.transaction() as connection:
@@ -184,6 +187,19 @@ def _is_readable(connection: psycopg.Connection) -> bool:
     with getattr(selectors, "PollSelector", selectors.SelectSelector)() as selector:
         selector.register(connection, selectors.EVENT_READ)
         return bool(selector.select(0))
+
+
+@contextmanager
+def _committing_each(pooled: PoolProxiedConnection) -> Iterator[psycopg.Connection]:
+    connection = cast(psycopg.Connection, pooled.driver_connection)
+    try:
+        connection.autocommit = True
+        yield connection
+    finally:
+        if connection.pgconn.transaction_status == psycopg.pq.TransactionStatus.IDLE:
+            connection.autocommit = False
+        elif pooled.is_valid:
+            pooled.invalidate()
 
 
 @contextmanager

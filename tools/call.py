@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Annotated, Any, Protocol, Self
 from langchain_core.messages import AIMessage, BaseMessage
 from pydantic import AfterValidator, BaseModel, Field
 from pydantic.json_schema import SkipJsonSchema
+from sqlalchemy import Connection
 
 from ..adapters.mcp.connections import Connections
-from ..domain.accounts import OWNER
+from ..domain.accounts import OWNER, User
 from ..domain.conversations.conversations import Conversations
 from ..domain.delivery.destinations import Sender
 from ..domain.ledger import Ledger
@@ -77,6 +78,9 @@ class Caller:
     thread_id: str | None = None
     task: Job | None = None
     """The attempt at a background task that is making the call."""
+
+    def unit(self, connection: Connection, user: User) -> Unit:
+        return Unit(connection, user.reading(self.context.language), self.now, self.trace_id)
 
 
 class Files(Protocol):

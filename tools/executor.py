@@ -14,6 +14,7 @@ from hashlib import sha256
 from typing import Any
 
 from pydantic_core import to_jsonable_python
+from sqlalchemy import Connection
 
 from ..domain.accounts import Accounts
 from ..domain.calls.outcomes import keep_outcome, kept_outcome, replace_outcome
@@ -90,12 +91,15 @@ class Executor:
     @contextmanager
     def unit(self, caller: Caller, *, lock: bool = False) -> Iterator[Unit]:
         with self.database.transaction() as connection:
-            context = caller.context
-            user = self.accounts.user(connection, context.user_id, caller.now, lock=lock, existing=context.existing)
-            unit = Unit(connection, user.reading(context.language), caller.now, caller.trace_id)
-            if caller.task:
-                Tasks(unit).check_kept(caller.task)
-            yield unit
+            yield self.unit_on(connection, caller, lock=lock)
+
+    def unit_on(self, connection: Connection, caller: Caller, *, lock: bool = False) -> Unit:
+        context = caller.context
+        user = self.accounts.user(connection, context.user_id, caller.now, lock=lock, existing=context.existing)
+        unit = caller.unit(connection, user)
+        if caller.task:
+            Tasks(unit).check_kept(caller.task)
+        return unit
 
     def _take_effect(self, caller: Caller, order: Order) -> Outcome:
         """Run a `confirm` tool, after the proposal's rows are committed. Its key is taken first: at most once."""

@@ -19,6 +19,7 @@ from sqlalchemy import (
     select,
 )
 
+from ...storage import prebuilt
 from ...storage.schema import metadata
 from ..records import owner
 
@@ -62,7 +63,7 @@ class AuditRow:
 
 
 def write_audit(connection: Connection, row: AuditRow) -> None:
-    connection.execute(_WRITE, vars(row))
+    prebuilt.run(connection, _WRITE, vars(row))
 
 
 def blank_audit(connection: Connection, before: datetime) -> None:

@@ -20,6 +20,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects.postgresql import JSON, insert
 
+from ...storage import prebuilt
 from ...storage.schema import metadata
 from ..conversations.turns import turns
 from ..records import owner
@@ -43,7 +44,7 @@ def keep_outcome(
     connection: Connection, user_id: str, key: str, turn_id: int | None, outcome: Mapping[str, Any], now: datetime
 ) -> None:
     row = {"user_id": user_id, "key": key, "turn_id": turn_id, "outcome": outcome, "made_at": now}
-    connection.execute(_KEEP, row)
+    prebuilt.run(connection, _KEEP, row)
 
 
 def replace_outcome(connection: Connection, user_id: str, key: str, outcome: Mapping[str, Any]) -> None:

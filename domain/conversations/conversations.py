@@ -25,6 +25,7 @@ from sqlalchemy.dialects.postgresql import insert
 
 from ...language.reader.reading import Choice
 from ...language.wording import Voice
+from ...storage import prebuilt
 from ..accounts import note_activity
 from ..journal import UNDO_WINDOW, reserve_ids
 from ..matching import has_words
@@ -111,15 +112,15 @@ class Conversations:
             raise NotYourThread(f"Thread {thread_id!r} belongs to another user.")
         return Conversation(**row)
 
-    def name_after(self, conversation: Conversation, text: str) -> None:
+    def name_after(self, thread_id: str, text: str) -> None:
         """A new or deleted conversation takes its title from its next message. There is nothing here to undo."""
         title = " ".join(text.split())[:MAX_TITLE]
-        this = conversations.c.thread_id == conversation.thread_id
+        this = conversations.c.thread_id == thread_id
         self.unit.connection.execute(update(conversations).where(this).values(title=title, hidden=False))
 
     def start(self, title: str = "") -> Conversation:
         conversation = self.claim(str(uuid4()))  # A LangGraph server accepts only UUIDs as thread ids.
-        self.name_after(conversation, title)
+        self.name_after(conversation.thread_id, title)
         return self.switch(conversation.model_copy(update={"title": title}))
 
     def switch(self, conversation: Conversation) -> Conversation:
@@ -180,7 +181,7 @@ class Conversations:
 
 
 def owner_of(connection: Connection, thread_id: str) -> str | None:
-    return connection.scalar(_OWNER, {"thread": thread_id})
+    return next((row.user_id for row in prebuilt.run(connection, _OWNER, {"thread": thread_id})), None)
 
 
 def purge_deleted(connection: Connection, now: datetime) -> set[str]:

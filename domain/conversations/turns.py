@@ -21,6 +21,7 @@ from sqlalchemy import (
     Text,
     UniqueConstraint,
     bindparam,
+    case,
     delete,
     exists,
     func,
@@ -28,8 +29,11 @@ from sqlalchemy import (
     update,
 )
 from sqlalchemy.dialects.postgresql import JSON, JSONB, insert
+from sqlalchemy.exc import IntegrityError
 
+from ...storage import prebuilt
 from ...storage.schema import metadata
+from ..accounts import Erased
 from ..records import owner
 
 turns = Table(
@@ -65,36 +69,47 @@ steps = Table(
 )
 
 _THIS = turns.c.id == bindparam("turn")
-_earlier = turns.alias("earlier")
-_LATEST_ANSWERED = (
-    select(_earlier.c.id)
-    .where(_earlier.c.user_id == bindparam("user"), _earlier.c.thread_id == bindparam("thread"))
-    .where(_earlier.c.reply.is_not(None))
-    .order_by(_earlier.c.id.desc())
+LATEST_ANSWERED = (
+    select(turns)
+    .where(turns.c.thread_id == bindparam("thread"), turns.c.reply.is_not(None))
+    .order_by(turns.c.id.desc())
     .limit(1)
 )
-_PREVIOUS = (
-    _LATEST_ANSWERED.scalar_subquery().label("previous_id"),
-    _LATEST_ANSWERED.with_only_columns(_earlier.c.answer).scalar_subquery().label("previous_answer"),
+_adding = insert(turns)
+_NOW_ROUTED = turns.c.routing.is_(None) & turns.c.reply.is_(None) & _adding.excluded.routing.is_not(None)
+_BEGIN = _adding.on_conflict_do_update(
+    index_elements=["thread_id", "message_id"],
+    set_={name: case((_NOW_ROUTED, _adding.excluded[name]), else_=turns.c[name]) for name in ("text", "routing")},
+    where=turns.c.user_id == _adding.excluded.user_id,
+).returning(*turns.c["id", "text", "received_at", "routing"], turns.c.reply.is_not(None).label("answered"))
+_ENDED = select(*turns.c["reply", "answer", "model_calls", "input_tokens", "output_tokens"]).where(_THIS)
+_FINISH = (
+    update(turns)
+    .where(_THIS, turns.c.reply.is_(None))
+    .values(ended_at=func.clock_timestamp())
+    .returning(*_ENDED.selected_columns)
 )
-_BEGIN = insert(turns).on_conflict_do_nothing().returning(turns, *_PREVIOUS)
-_UPDATE = update(turns).where(_THIS)
-_FINISH = _UPDATE.where(turns.c.reply.is_(None)).values(ended_at=func.clock_timestamp()).returning(turns)
 
 
 def begin(
-    connection: Connection, user_id: str, thread_id: str, message_id: str, text: str, now: datetime
-) -> RowMapping:
-    """The turn for this message: a new one, or the one that an earlier try began.
+    connection: Connection,
+    user_id: str,
+    thread_id: str,
+    message_id: str,
+    text: str,
+    now: datetime,
+    routing: Mapping[str, Any] | None = None,
+) -> prebuilt.Row:
+    """Store the turn, unless its message has one. The first routing to be given stands, with the text that it is of.
 
-    It comes with the `previous_id` and `previous_answer` of the thread's latest answered turn.
+    Returns the turn's `id`, `text`, `received_at` and `routing`, and whether it is `answered`.
     """
     turn = {"user_id": user_id, "thread_id": thread_id, "message_id": message_id, "text": text, "received_at": now}
-    thread = {"user": user_id, "thread": thread_id}
-    if added := connection.execute(_BEGIN, turn | thread).mappings().first():
-        return added
-    this = (turns.c.user_id == user_id) & (turns.c.thread_id == thread_id) & (turns.c.message_id == message_id)
-    return connection.execute(select(turns, *_PREVIOUS).where(this), thread).mappings().one()
+    try:
+        [row] = prebuilt.run(connection, _BEGIN, turn | {"routing": routing})
+    except IntegrityError:  # The only key that can fail is the user's.
+        raise Erased from None
+    return row
 
 
 def of_message(connection: Connection, thread_id: str, message_id: str) -> RowMapping | None:
@@ -102,18 +117,7 @@ def of_message(connection: Connection, thread_id: str, message_id: str) -> RowMa
 
 
 def latest_answered(connection: Connection, user_id: str, thread_id: str) -> RowMapping | None:
-    latest = select(turns).where(turns.c.id == _LATEST_ANSWERED.scalar_subquery())
-    return connection.execute(latest, {"user": user_id, "thread": thread_id}).mappings().first()
-
-
-def keep_routing(connection: Connection, turn_id: int, routing: Mapping[str, Any]) -> None:
-    connection.execute(_UPDATE, {"turn": turn_id, "routing": routing})
-
-
-def keep_first_routing(connection: Connection, turn_id: int, routing: Mapping[str, Any]) -> dict[str, Any]:
-    """Store it unless the turn has one, and return the one that stands."""
-    connection.execute(_UPDATE.where(turns.c.routing.is_(None)), {"turn": turn_id, "routing": routing})
-    return connection.execute(select(turns.c.routing).where(_THIS), {"turn": turn_id}).scalar_one()
+    return connection.execute(LATEST_ANSWERED.filter_by(user_id=user_id), {"thread": thread_id}).mappings().first()
 
 
 def keep_step(connection: Connection, turn_id: int, task: int, number: int, step: Mapping[str, Any]) -> dict[str, Any]:
@@ -134,15 +138,17 @@ def count_model_call(connection: Connection, turn_id: int, input_tokens: int, ou
     connection.execute(update(turns).where(turns.c.id == turn_id).values(totals))
 
 
-def finish(connection: Connection, turn_id: int, reply: str, answer: Mapping[str, Any]) -> RowMapping:
-    """Store the reply unless the turn has one, and return the turn as it then stands."""
-    finished = connection.execute(_FINISH, {"turn": turn_id, "reply": reply, "answer": answer}).mappings().first()
-    return finished or connection.execute(select(turns).where(turns.c.id == turn_id)).mappings().one()
+def finish(connection: Connection, turn_id: int, reply: str, answer: Mapping[str, Any]) -> prebuilt.Row:
+    """Store the reply unless the turn has one, and return its `reply`, `answer` and counts as they then stand."""
+    finished = prebuilt.run(connection, _FINISH, {"turn": turn_id, "reply": reply, "answer": answer})
+    if found := finished or prebuilt.run(connection, _ENDED, {"turn": turn_id}):
+        return found[0]
+    raise Erased
 
 
-def is_latest(connection: Connection, turn: RowMapping) -> bool:
+def is_latest(connection: Connection, thread_id: str, turn_id: int) -> bool:
     """Whether no later turn of its thread has been answered."""
-    later = (turns.c.thread_id == turn.thread_id) & (turns.c.id > turn.id) & turns.c.reply.is_not(None)
+    later = (turns.c.thread_id == thread_id) & (turns.c.id > turn_id) & turns.c.reply.is_not(None)
     return not connection.scalar(select(exists().where(later)))
 
 

@@ -3,6 +3,7 @@
 from sqlalchemy import bindparam, select
 
 from ...language.reader.reading import Named
+from ...storage import prebuilt
 from ..unit import Unit
 from .balances import money_accounts
 from .budgets import budgets
@@ -26,4 +27,4 @@ _QUERIES = {
 def names_of(unit: Unit, kind: Named) -> list[str]:
     if kind in ("debtor", "creditor"):
         return [each.person for each in debts(unit) if (each.amount > 0) == (kind == "debtor")]
-    return list(unit.connection.scalars(_QUERIES[kind], {"user": unit.user.id}))
+    return [name for (name,) in prebuilt.run(unit.connection, _QUERIES[kind], {"user": unit.user.id})]

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from sqlalchemy import bindparam, select
+
 from ...language import read_currency
 from ...language.facts import ME, Fact, fact_of, is_role, read_language, read_statement
 from ...language.places import read_zone
@@ -15,6 +17,10 @@ from .memory import Memory, is_current, memories
 _SHORTEST_REST = 4
 _PROFILE_READERS = {"timezone": read_zone, "currency": read_currency, "language": read_language}
 
+_SAME_WORDS = select(memories).where(
+    memories.c.user_id == bindparam("user"), memories.c.digest == bindparam("digest"), is_current(bindparam("now"))
+)
+
 
 @dataclass(frozen=True)
 class Contradictions:
@@ -25,9 +31,9 @@ class Contradictions:
 
     def same_as(self, content: str) -> Memory | None:
         """The memory with these words, or with the same plain facts in other words."""
-        same = self.unit.newest(Memory, memories.c.digest == digest_of(content), is_current(self.unit.moment), limit=1)
+        same = self.unit.read(Memory, _SAME_WORDS, digest=digest_of(content), now=self.unit.moment)
         if same or not self.facts or self._rest(content, self.facts):
-            return next(iter(same), None)
+            return max(same, key=lambda each: each.id, default=None)
         return next((old for old in self._related if self._repeats(old)), None)
 
     @cached_property

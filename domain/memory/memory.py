@@ -99,7 +99,7 @@ class Memory(Record, frozen=True):
         return voice.say(f"memory.because.{way}", moment=moment, source=self.source, percent=percent)
 
 
-def is_current(now: datetime) -> ColumnElement[bool]:
+def is_current(now: datetime | ColumnElement[datetime]) -> ColumnElement[bool]:
     return memories.c.replaced_at.is_(None) & (memories.c.expires_at.is_(None) | (memories.c.expires_at > now))
 
 

@@ -6,6 +6,7 @@ from datetime import datetime
 from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Index, Table, Uuid, any_, bindparam, func, select, text
 from sqlalchemy.dialects.postgresql import ARRAY, insert
 
+from ...storage import prebuilt
 from ...storage.schema import metadata
 from ..conversations.turns import turns
 from ..records import owner
@@ -38,13 +39,13 @@ def mention(unit: Unit, turn_id: int | None, named: Sequence[Memory], *, process
     if turn_id is None:
         return
     row = {"turn_id": turn_id, "user_id": unit.user.id, "memory_uids": [each.uid for each in named]}
-    unit.connection.execute(_MENTION, row | {"now_processed": processed})
+    prebuilt.run(unit.connection, _MENTION, row | {"now_processed": processed})
 
 
 def message_of(unit: Unit, turn_id: int | None) -> str:
     if turn_id is None:
         return ""
-    return unit.connection.execute(_MESSAGE, {"turn": turn_id}).scalar_one()
+    return prebuilt.run(unit.connection, _MESSAGE, {"turn": turn_id})[0].text
 
 
 def forgotten_turns(unit: Unit, thread_id: str, since: datetime) -> set[tuple[datetime, str]]:

@@ -101,10 +101,10 @@ def folded(items: Sequence[Item]) -> list[list[Item]]:
 def _items(unit: Unit, first: date, end: date, *, minute: datetime | None = None) -> list[Item]:
     """With a `minute`, plain one-off reminders at other times are not read: they have no length."""
     start, stop = (datetime.combine(day, time(), unit.user.zone) for day in (first, end))
-    period: dict[str, Any] = {"user": unit.user.id, "earliest": start - _ANY_ZONE, "latest": stop + _ANY_ZONE}
+    period: dict[str, Any] = {"earliest": start - _ANY_ZONE, "latest": stop + _ANY_ZONE}
     period["once_from"], period["once_to"] = (minute, minute + _MINUTE) if minute else (start, stop + _ANY_ZONE)
     items = []
-    for reminder in [Reminder(**row) for row in unit.connection.execute(_MAY_BE_ON, period).mappings()]:
+    for reminder in unit.read(Reminder, _MAY_BE_ON, **period):
         found = (_item(unit, reminder, event, first) for event in reminder.events_around(start, stop))
         items += [item for item in found if item.start.date() < end and first <= item.last_day]
         if len(items) > MOST_ITEMS:

@@ -4,12 +4,37 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from daykeeper.domain.conversations.conversations import NotYourThread
+from daykeeper.tests.statements import noted_statements
 
 
 def test_the_router_hands_off_to_four_compiled_subgraphs(keeper):
     subgraphs = dict(keeper.graph.get_subgraphs())
     assert list(subgraphs) == ["ledger", "schedule", "memory", "conversation"]
     assert all({"plan", "tools"} <= set(each.nodes) for each in subgraphs.values())
+
+
+def test_studio_draws_every_way_through(keeper):
+    def edges(graph):
+        return {(edge.source.strip("_"), edge.target.strip("_")) for edge in graph.get_graph().edges}
+
+    subgraphs = dict(keeper.graph.get_subgraphs())
+    through = {edge for domain in subgraphs for edge in [("router", domain), (domain, "reply")]}
+    assert edges(keeper.graph) == {
+        ("start", "router"),
+        ("router", "reply"),
+        ("reply", "router"),
+        ("reply", "end"),
+        *through,
+    }
+    loop = {("start", "plan"), ("plan", "tools"), ("tools", "plan"), ("plan", "end"), ("tools", "end")}
+    assert all(edges(each) == loop for each in subgraphs.values())
+
+
+def test_an_expense_costs_no_more_statements_than_the_manual_says(ann):
+    ann.say("bus 3")
+    with noted_statements() as statements:
+        ann.say("taxi 20")
+    assert len(statements) == 12
 
 
 def test_one_message_reaches_several_subgraphs(ann):

@@ -2,6 +2,8 @@
 
 import pytest
 
+from daykeeper.domain.conversations import turns
+
 
 @pytest.fixture
 def asked(ann):
@@ -46,3 +48,17 @@ def test_undo_gets_past_a_turn_that_was_finished_after_a_later_one(ann):
         if (outcome := ann.call("undo")).proposal_id:
             ann.keeper.confirm(ann.id, outcome.proposal_id)
     assert ann.amounts() == ann.reminders() == []
+
+
+def test_a_retry_in_other_words_follows_the_stored_plan(ann):
+    ann.say("taxi 20", id="m", interrupt_before=["ledger"])
+    assert "20.00" in ann.say("bus 3", id="m")
+    assert ann.amounts() == ["20.00"]
+
+
+def test_a_try_that_stored_no_plan_gives_way_to_the_next(ann):
+    with ann.keeper.database.transaction() as connection:
+        turns.begin(connection, ann.id, ann.thread(), "m", "taxi 20", ann.keeper.clock())
+    assert "3.00" in ann.say("bus 3", id="m")
+    with ann.keeper.database.transaction() as connection:
+        assert turns.of_message(connection, ann.thread(), "m").text == "bus 3"

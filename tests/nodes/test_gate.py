@@ -4,7 +4,7 @@ import asyncio
 import json
 
 import pytest
-from sqlalchemy import event, select
+from sqlalchemy import select
 
 from daykeeper.domain.models.choice import ModelChoice, save_choice
 from daykeeper.domain.models.log import model_calls
@@ -12,6 +12,7 @@ from daykeeper.domain.models.quotas import set_default_quota, set_quota
 from daykeeper.domain.refusals import Refusal
 from daykeeper.tests.person import Person
 from daykeeper.tests.scripted_model import ScriptedModel, calls, fails, says, sends, stalls
+from daykeeper.tests.statements import noted_statements
 from daykeeper.tools.call import Caller, Context
 
 JOKE = "tell me a joke"
@@ -166,8 +167,7 @@ def test_the_environments_key_goes_only_to_the_environments_address(with_model, 
 
 
 def test_an_everyday_turn_reads_no_model_settings(with_model):
-    ann, statements = with_model(), []
-    with ann.keeper.database.transaction() as connection:
-        event.listen(connection.engine, "before_cursor_execute", lambda *event: statements.append(event[2]))
-    ann.say("lunch 28")
+    ann = with_model()
+    with noted_statements() as statements:
+        ann.say("lunch 28")
     assert statements and not [each for each in statements if "shared_settings" in each or "quotas" in each]

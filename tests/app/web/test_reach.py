@@ -3,13 +3,12 @@
 import json
 
 import pytest
-from sqlalchemy import event
-from sqlalchemy.engine import Engine
 
 from daykeeper.domain.access.logins import members
 from daykeeper.tests.app.dev_server import eventually
 from daykeeper.tests.person import Person
 from daykeeper.tests.scripted_model import calls, says
+from daykeeper.tests.statements import noted_statements
 
 URL = "ntfys://ann:hunter2@ntfy.invalid/topic"
 JSON = {"Content-Type": "application/json"}
@@ -105,14 +104,6 @@ def test_a_body_of_countless_values_is_refused_before_each_is_looked_at(server):
 
 def test_a_token_is_checked_in_two_statements(api):
     api.get("/profile").raise_for_status()  # A token's first use is noted.
-    statements = []
-
-    def note(connection, cursor, statement, *_):
-        statements.append(statement)
-
-    event.listen(Engine, "before_cursor_execute", note)
-    try:
+    with noted_statements() as statements:
         api.get("/profile").raise_for_status()
-    finally:
-        event.remove(Engine, "before_cursor_execute", note)
     assert len(statements) == 2

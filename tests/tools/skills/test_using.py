@@ -1,11 +1,10 @@
 import json
 
 import pytest
-from sqlalchemy import event
-from sqlalchemy.engine import Engine
 
 from daykeeper.tests.routes import to
 from daykeeper.tests.scripted_model import calls, says
+from daykeeper.tests.statements import noted_statements
 from daykeeper.tools import Call, Context, Risk, Toolset, tool
 
 
@@ -163,15 +162,9 @@ def test_what_is_meant_for_a_skill_or_a_server_goes_to_conversation(ann, text, r
 
 def test_the_prompt_and_an_everyday_turn_do_not_grow_with_them(eve, ann, model):
     def statements(person):
-        seen = []
-
-        def note(*event):
-            seen.append(event[2])
-
         person.say("lunch 28")
-        event.listen(Engine, "before_cursor_execute", note)
-        person.say("taxi 35")
-        event.remove(Engine, "before_cursor_execute", note)
+        with noted_statements() as seen:
+            person.say("taxi 35")
         return len(seen)
 
     eve.do("import_skill", text=skill("zebra-facts", "All about stripes."), publish=True)
