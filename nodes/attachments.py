@@ -11,7 +11,6 @@ from ..domain.imports.attachments import Attachment, keep
 from ..domain.refusals import Refusal
 from ..domain.text import made_storable
 from ..language.facts import is_inquiry
-from ..language.reader.parts import is_write
 from ..language.reader.reading import Intent
 from ..tools.call import Context
 from .hearing import hear
@@ -97,7 +96,7 @@ def _asks_about(files: Sequence[Attached], text: str, routing: Routing) -> bool:
     """Whether the words are a question for the pictures. A payment is booked, unless they clearly are."""
     if not (text.strip() and all(file.shows for file in files)) or routing.verdict:
         return False
-    if any(is_write(intent) for task in routing.tasks for intent in task.intents):
+    if any(task.intents and task.goal == "change" for task in routing.tasks):
         return False
     is_chat = all(task.domain == "conversation" for task in routing.tasks)
     return all(file.shows == "other" for file in files) or (is_chat and is_inquiry(text))

@@ -11,7 +11,7 @@ from ..domain.schedule.progress import last_fired
 from ..domain.schedule.schedule import Schedule
 from ..domain.unit import Unit
 from ..language.reader import read_message, read_verdict
-from ..language.reader.reading import Domain, Part, Reading, Situation
+from ..language.reader.reading import Domain, IsWrite, Part, Reading, Situation
 from ..tools.call import Context
 from ..tools.declaration import Risk, Tool
 from .documents import with_documents
@@ -24,10 +24,11 @@ def read_locally(unit: Unit, text: str, memo: Memo, services: Services, context:
     """The routing, and whether it is more than a guess."""
     if not text.strip():
         return Routing(), True
-    reading, proposal = _reading(unit, text, memo, services.local_reader), memo.proposal
+    is_write = partial(_is_write, services.executor.registry.assemble(context))
+    reading, proposal = _reading(unit, text, memo, is_write, services.local_reader), memo.proposal
     reading = with_documents(reading, unit, services, context)
     reading = with_extensions(reading, text, unit, context, services.executor.outside.settings)
-    tasks = _tasks(reading.parts, services.executor.registry.assemble(context))
+    tasks = _tasks(reading.parts, is_write)
     if reading.verdict is None:
         return Routing(tasks=tasks, answers=any(part.answers for part in reading.parts)), reading.sure
     if proposal is None:
@@ -39,7 +40,7 @@ def read_locally(unit: Unit, text: str, memo: Memo, services: Services, context:
     return Routing(tasks=tasks, verdict="no"), True
 
 
-def _reading(unit: Unit, text: str, memo: Memo, local_reader: bool) -> Reading:
+def _reading(unit: Unit, text: str, memo: Memo, is_write: IsWrite, local_reader: bool) -> Reading:
     proposal_open = memo.proposal is not None
     if not local_reader:
         # A yes is read here whatever the setting: no model, and so no text that a model has read, can confirm.
@@ -63,15 +64,20 @@ def _reading(unit: Unit, text: str, memo: Memo, local_reader: bool) -> Reading:
             holds,
             last_fired=lambda: last_fired(unit),
             names=names,
+            is_write=is_write,
         ),
     )
 
 
-def _tasks(parts: tuple[Part, ...], tools: Mapping[str, Tool]) -> list[Task]:
+def _is_write(tools: Mapping[str, Tool], name: str) -> bool:
+    return name not in tools or tools[name].risk != Risk.READ
+
+
+def _tasks(parts: tuple[Part, ...], is_write: IsWrite) -> list[Task]:
     """One for each part, but a run of like calls, such as a list of expenses, is one task."""
     tasks: list[Task] = []
     for part in parts:
-        goal, last = _goal(part, tools), tasks[-1] if tasks else None
+        goal, last = _goal(part, is_write), tasks[-1] if tasks else None
         if last and last.intents and part.intents and (last.domain, last.goal) == (part.domain, goal):
             joined = {"intents": [*last.intents, *part.intents], "waits": last.waits or part.waits}
             tasks[-1] = last.model_copy(update=joined)
@@ -81,8 +87,7 @@ def _tasks(parts: tuple[Part, ...], tools: Mapping[str, Tool]) -> list[Task]:
     return tasks
 
 
-def _goal(part: Part, tools: Mapping[str, Tool]) -> Goal | None:
+def _goal(part: Part, is_write: IsWrite) -> Goal | None:
     if part.intents:
-        reads = all(each.tool in tools and tools[each.tool].risk == Risk.READ for each in part.intents)
-        return "show" if reads else "change"
+        return "change" if any(is_write(each.tool) for each in part.intents) else "show"
     return "talk" if part.domain == "conversation" and not (part.answers or part.open_ended) else None

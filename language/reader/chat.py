@@ -4,7 +4,7 @@ from ..normalise import fold
 from ..numbers import calculate
 from ..places import read_zone
 from .clause import Clause
-from .parts import intent, is_write, part, set_reply
+from .parts import intent, part, set_reply
 from .reading import Part, Situation
 
 
@@ -13,7 +13,7 @@ def read_small_talk(clause: Clause, situation: Situation) -> Part | None:
     last = situation.focus.last_intent
     if (
         last
-        and is_write(last)
+        and situation.is_write(last.tool)
         and situation.focus.last_domain != "conversation"
         and clause.has("cues.dropping", "edits.unwanted")
     ):

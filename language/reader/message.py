@@ -128,8 +128,8 @@ def _read(clause: Clause, situation: Situation) -> Reading:
     for request in requests:
         part = next(filter(None, (rule(request.words, situation) for rule in RULES)), None)
         found.append(part and in_the_morning(part, request.words, situation.now))
-        if part is None or writes(part) or not part.understood:
+        if part is None or writes(part, situation) or not part.understood:
             # From here on "it" may mean something in this message, which has no id yet.
             situation = replace(situation, focus=Focus(last_domain=part.domain if part else None))
-    reading = combine(text, requests, found)
+    reading = combine(text, requests, found, situation)
     return replace(reading, parts=with_days_carried(reading.parts, situation.now))

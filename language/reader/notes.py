@@ -6,7 +6,7 @@ People call their memories "notes" too, so a search or a title is left to memory
 import re
 
 from .clause import Clause
-from .parts import intent, is_write, part
+from .parts import intent, part
 from .reading import Part, Reading, Situation
 from .reminders import find_trigger
 
@@ -48,7 +48,7 @@ def read_note_request(clause: Clause, situation: Situation) -> Part | None:
     tool, hit = core.classify("notes.tools")
     # A number must not fall through to the memory that happens to have it.
     if tool and ((name := hit.slot("note").text).isdecimal() or has(name)):
-        return _calling(clause, tool, hit)
+        return _calling(clause, tool, hit, situation)
     if clause.opening("notes.working") and not find_trigger(clause):
         return Part("conversation", clause.text, open_ended=True)
     return None
@@ -62,11 +62,11 @@ def read_task_request(clause: Clause, situation: Situation) -> Part | None:
             return part("conversation", clause, intent("task_list"))
         tool, hit = words.classify("notes.task_tools")
         if tool:
-            return _calling(clause, tool, hit)
+            return _calling(clause, tool, hit, situation)
     return None
 
 
-def _calling(clause: Clause, tool: str, hit: Clause) -> Part:
+def _calling(clause: Clause, tool: str, hit: Clause, situation: Situation) -> Part:
     """A write that is only asked about is left to a model."""
     call = intent(tool, **hit.slots)
-    return part("conversation", clause, *([] if clause.asks and is_write(call) else [call]))
+    return part("conversation", clause, *([] if clause.asks and situation.is_write(tool) else [call]))

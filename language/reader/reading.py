@@ -9,6 +9,8 @@ from pydantic import BaseModel
 
 Domain = Literal["ledger", "schedule", "memory", "conversation"]
 Named = Literal["category", "merchant", "account", "budget", "recurring", "debtor", "creditor"]
+IsWrite = Callable[[str], bool]
+"""Whether the tool of this name may change something."""
 
 
 class Intent(BaseModel, frozen=True):
@@ -65,6 +67,7 @@ class Situation:
     """When a reminder that has not been answered last fired. Costs a query."""
     names: Callable[[Named], list[str]] = lambda kind: []
     """What the user's ledger calls things of a kind. Each kind costs one query a message."""
+    is_write: IsWrite = lambda tool: True
 
 
 @dataclass(frozen=True)

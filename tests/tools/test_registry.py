@@ -3,10 +3,11 @@ from typing import get_args
 
 import pytest
 
-from daykeeper.language.reader import Domain, Intent
-from daykeeper.language.reader.parts import is_write
+from daykeeper.language.reader import Domain
 from daykeeper.language.wording import replies
-from daykeeper.tools import Call, Context, Risk, Toolset, tool
+from daykeeper.tests.routes import to
+from daykeeper.tests.scripted_model import calls, says
+from daykeeper.tools import Call, Context, Risk, Toolset, View, tool
 from daykeeper.tools.registry import Registry
 from daykeeper.tools.schema import described
 
@@ -36,11 +37,6 @@ def test_a_tool_has_a_chinese_title_and_a_flat_schema_without_the_user(name):
         assert not any(word in json.dumps(schema["properties"]) for word in ("$ref", "anyOf", '"object"'))
 
 
-def test_the_reader_knows_which_tools_write():
-    chat_tools = [each for each in TOOLS.values() if each.toolset != Toolset.DIRECT]
-    assert [each.name for each in chat_tools if is_write(Intent(tool=each.name)) == (each.risk == Risk.READ)] == []
-
-
 def test_an_installed_package_adds_tools_and_a_broken_one_harms_no_other(tmp_path, monkeypatch, caplog):
     (tmp_path / "dice_tools.py").write_text(PLUGIN)
     (info := tmp_path / "dice-1.dist-info").mkdir()
@@ -57,3 +53,19 @@ def test_a_name_cannot_be_declared_twice():
 
     with pytest.raises(ValueError, match="Two tools are named ledger_insert"):
         Registry([ledger_insert])
+
+
+@pytest.mark.parametrize(("name", "risk"), [("water_plants", Risk.WRITE), ("garden_update", Risk.READ)])
+def test_the_reader_goes_by_a_tools_risk_and_not_by_its_name(with_model, model, name, risk):
+    """After a change, "never mind" may take it back, so it gets no set reply."""
+
+    def garden(call: Call) -> View:
+        """The garden."""
+        return View(None, "Watered.")
+
+    ann = with_model(tools=[tool(Toolset.SCHEDULE, risk=risk, title="Garden", name=name)(garden)])
+    model.script(to("schedule", "show" if risk == Risk.READ else "change"), calls(name))
+    assert ann.say("the geraniums, as usual") == "Watered."
+    model.respond = lambda _: says("All right.")
+    ann.say("never mind")
+    assert (ann.state["usage"]["model_calls"] > 0) == (risk == Risk.WRITE)

@@ -4,7 +4,11 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from daykeeper.language.reader import Focus, Situation, read_message
+from daykeeper.tools import Risk
+from daykeeper.tools.call import Context
+from daykeeper.tools.registry import Registry
 
+TOOLS = Registry().assemble(Context())
 NOW = datetime(2026, 6, 17, 11, 0, tzinfo=ZoneInfo("Europe/London"))  # A Wednesday.
 STORED = {
     "ledger": ["coffee 4", "taxi 19", "奶茶 15", "停车 12"],
@@ -17,10 +21,14 @@ def holds(domain, words):
     return any(all(word in label for word in words.lower().split()) for label in STORED.get(domain, []))
 
 
+def is_write(tool):
+    return TOOLS[tool].risk != Risk.READ
+
+
 @pytest.fixture
 def read():
     def read(text, *, proposal_open=False, **focus):
-        return read_message(text, Situation(NOW, "GB", Focus(**focus), proposal_open, holds))
+        return read_message(text, Situation(NOW, "GB", Focus(**focus), proposal_open, holds, is_write=is_write))
 
     return read
 
