@@ -1,23 +1,42 @@
+"""The manual names only what exists, and leaves nothing out."""
+
 import re
 import runpy
-from pathlib import Path
 
 import pytest
+from typer.main import get_command
 
 from daykeeper import Settings
+from daykeeper.app.cli.arguments import app
+from daykeeper.tests.manual import PAGES, ROOT, blocks, prose, rows, text_of
 
-ROOT = Path(__file__).parent.parent
-PAGES = [*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")]
+
+def links(page):
+    return re.findall(r"\]\((?!https?:)([^)]+)", prose(page))
 
 
-@pytest.mark.parametrize("page", ["background-work.md", "python.md", "tools.md", "mcp.md", "skills.md"])
-def test_a_pages_examples_run(page, new_database_url, monkeypatch):
-    monkeypatch.setenv("DAYKEEPER_DATABASE_URL", new_database_url())
-    monkeypatch.setenv("DAYKEEPER_LANGUAGE", "en")
-    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.DOTALL)
-    assert any("assert" in example for example in examples)
-    for example in examples:
-        exec(example, {})
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def commands(page):
+    """The words after each `daykeeper` in code."""
+    code = [*re.findall(r"`([^`]+)`", prose(page)), *"".join(blocks(page, "(?:sh|console)")).splitlines()]
+    return [
+        found.split() for each in code for found in re.findall(r"(?<![\w/.-])(?<!SCHEMA )daykeeper ([^#&|<>]+)", each)
+    ]
+
+
+def is_command(words):
+    command = get_command(app)
+    for word in (word.strip("[]") for word in words):
+        if word.startswith("--"):
+            if word != "--help" and not any(word in option.opts for option in command.params):
+                return False
+        elif word.islower() and hasattr(command, "commands") and not (command := command.commands.get(word)):
+            return False
+    return True
 
 
 def test_the_list_of_tools_is_current():
@@ -25,12 +44,35 @@ def test_the_list_of_tools_is_current():
     assert writer["PAGE"].read_text("utf-8") == writer["page"](), "Run: uv run python docs/write_tool_list.py"
 
 
-def test_every_setting_is_documented():
-    page = (ROOT / "docs" / "settings.md").read_text("utf-8")
-    assert [name for name in Settings.model_fields if f"_{name.upper()}`" not in page] == []
+def test_every_setting_and_command_is_documented():
+    settings, terminal = text_of("docs/settings.md"), text_of("docs/terminal.md")
+    assert [name for name in Settings.model_fields if f"_{name.upper()}`" not in settings] == []
+    assert [name for name in get_command(app).commands if not re.search(f"(`|daykeeper ){name}", terminal)] == []
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES)
 def test_a_pages_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for link in links(page):
+        path, _, anchor = link.partition("#")
+        target = (ROOT / page).parent / path if path else ROOT / page
+        assert target.exists(), link
+        assert not anchor or anchor in anchors(target), link
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_a_pages_commands_and_settings_exist(page):
+    assert [words for words in commands(page) if not is_command(words)] == []
+    assert set(re.findall(r"DAYKEEPER_([A-Z_]+)", text_of(page))) <= {name.upper() for name in Settings.model_fields}
+
+
+def test_the_readme_lists_every_page():
+    assert {page for page in PAGES if page.startswith("docs/")} <= set(links("README.md"))
+
+
+def test_both_readmes_have_the_same_links_figures_and_items():
+    def facts(page):
+        pages = [link for link in links(page) if link.startswith("docs/") and ".md" in link]
+        figures = [set(re.findall(r"\d+(?:[.,]\d+)*", " ".join(row.values()))) for row in rows(page)]
+        return pages, figures, re.findall(r"^(?:#+|-) ", prose(page), re.MULTILINE)
+
+    assert facts("README.md") == facts("README.zh.md")

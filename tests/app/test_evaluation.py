@@ -10,6 +10,7 @@ from daykeeper.app.cli import main
 from daykeeper.app.evaluation.dialogues import Dialogue, own_dialogues
 from daykeeper.app.evaluation.judging import Holdings, faults_in, verdict_on
 from daykeeper.app.evaluation.stage import Stage
+from daykeeper.tests.manual import blocks
 from daykeeper.tests.scripted_model import calls, fails, says
 
 CHANGE = calls("route", tasks=[{"domain": "ledger", "goal": "change"}])
@@ -83,6 +84,11 @@ def test_the_reader_is_scored_on_the_users_own_file(run, tmp_path):
     assert code == 0
     assert "1 of 2 right (50%) · 0 missed · 1 wrong" in out
     assert "without asking, at “tea 3”" in out
+
+
+def test_the_manuals_dialogue_is_played(run, tmp_path):
+    (path := tmp_path / "mine.toml").write_text(*blocks("docs/choosing-a-model.md", "toml"))
+    assert "1 of 1 right" in run(path, "--local-reader")[1]
 
 
 def test_with_no_model_or_no_match_it_says_so(run):

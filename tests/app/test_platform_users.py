@@ -9,6 +9,7 @@ import pytest
 
 from daykeeper import Daykeeper
 from daykeeper.tests.app.dev_server import STUDIO, DevServer, message, say, texts
+from daykeeper.tests.manual import blocks
 
 TOKENS = {user: secrets.token_urlsafe(32) for user in ("ann", "bob", "owner")}
 PRIVATE = "remember that my locker is by the window"
@@ -208,3 +209,11 @@ def test_the_store_and_crons_are_closed(bob):
     assert refusal(bob.store.list_namespaces) == 403
     assert refusal(bob.crons.create, "daykeeper", schedule="0 9 * * *", input=message("hello")) == 403
     assert refusal(bob.crons.search) == 403
+
+
+def test_the_manuals_client_runs(server, monkeypatch):
+    monkeypatch.setenv("no_proxy", "*")
+    [example], names = blocks("docs/deployment.md", "python"), {"url": server.url, "token": TOKENS["owner"]}
+    exec(example, names)
+    names["client"].close()
+    assert "12.50" in names["state"]["messages"][-1]["content"]

@@ -1,12 +1,42 @@
-import re
+"""The manual's examples that need a server."""
 
-from daykeeper.tests.app.dev_server import ROOT
+import json
+import subprocess
+
+import pytest
+from playwright.sync_api import expect
+
+from daykeeper.tests.app.web.browsing import press
+from daykeeper.tests.manual import blocks
+from daykeeper.tests.programs import program
 
 
-def test_the_manuals_example_runs(server, api, monkeypatch):
+@pytest.fixture(autouse=True)
+def _variables(server, api, monkeypatch):
     variables = {"URL": server.url, "TOKEN": api.headers["Authorization"].removeprefix("Bearer "), "no_proxy": "*"}
     for name, value in variables.items():
         monkeypatch.setenv(name, value)
-    [example] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/api.md").read_text("utf-8"), re.DOTALL)
+
+
+def test_the_manuals_example_runs():
+    [example] = blocks("docs/api.md", "python")
     assert "assert" in example
     exec(example, {})
+
+
+def test_the_manuals_curl_books_once(ann):
+    program("curl")
+    [script] = blocks("docs/chat.md", "sh")
+    first, second = (json.loads(subprocess.check_output(["sh", "-ec", script])) for _ in range(2))
+    assert (first["reply"], ann.amounts()) == (second["reply"], ["12.50"])
+
+
+@pytest.mark.parametrize("screen", ["desktop"])
+def test_the_manuals_component_works_as_a_page(visit, server, ann):
+    ann.say("remind me tomorrow at 8am to stretch")
+    [source], page = blocks("docs/front-end.md", "js"), visit(ann, "/today", server=server)
+    page.route("**/pages/notes/page.js", lambda route: route.fulfill(body=source, content_type="text/javascript"))
+    page.goto("/notes")
+    press(page, "Done")
+    expect(page.get_by_text("stretch")).to_be_hidden()
+    assert ann.reminders() == []
