@@ -84,7 +84,7 @@ class Reader:
         character more than the limits, to show that there was more.
         """
         with self._run(limited_to(0)) as empty:
-            headings, types = list(empty.keys()), [column[1] for column in empty.cursor.description]
+            headings, types = list(empty.keys()), [column[1] for column in empty.context.cursor.description]
         names = [f"c{number}" for number in range(len(types))]
         values, most = ", ".join(map(self._cut, names, types)), MAX_ROWS + 1
         whole = f"WITH _whole_rows ({', '.join(names)}) AS ({limited_to(most)})"

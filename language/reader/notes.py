@@ -16,7 +16,7 @@ _BEFORE_THE_TEXT = re.compile(r"[\"”」》]?[ \t]*[:：\r\n][ \t]*")
 def read_dictation(message: Clause) -> Reading | None:
     """An order that ends in a colon or a new line, and then a note's text, in which nothing is a request."""
     order = message.opening("notes.dictation")
-    colon = order and _BEFORE_THE_TEXT.match(message.source, order.tokens[-1].end)
+    colon = _BEFORE_THE_TEXT.match(message.source, order.tokens[-1].end) if order else None
     if not colon or not (text := message.source[colon.end() :]).strip():
         return None
     whole = message.source.strip()
