@@ -112,4 +112,4 @@ class Servers:
         if found := next((each for each in self.own() if each.name.lower() == name.lower()), None):
             return found
         is_shared = any(each.name.lower() == name.lower() for each in self.listed())
-        raise Refusal("mcp.is_shared" if is_shared else "mcp.no_such_server", name=name)
+        raise Refusal("mcp.is_shared" if is_shared else "mcp.not_kept", name=name)

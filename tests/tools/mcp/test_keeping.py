@@ -61,3 +61,7 @@ def test_the_example_configuration_is_valid(monkeypatch):
     monkeypatch.setenv("TODOIST_API_KEY", "placeholder")
     shared = shared_servers(Path(daykeeper.__file__).parent / "examples" / "mcp.json")
     assert (list(shared.servers), shared.faults) == (["amap", "todoist"], [])
+
+
+def test_removing_a_server_that_was_never_added_says_so(ann):
+    assert ann.call("mcp_server_delete", name="pantry").error == "You have no MCP server named “pantry”."
