@@ -21,6 +21,11 @@ def made_storable(text: str, replacement: str = "\N{REPLACEMENT CHARACTER}") -> 
     return _UNSTORABLE.sub(replacement, text)
 
 
+def shortened(text: str, most: int) -> str:
+    """At most so many characters, of which the last is an ellipsis if any were dropped."""
+    return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
 def without_marks(text: str) -> str:
     """Markdown's words on one line. It is not parsed, because a preview is cut from anywhere in a text."""
     return " ".join(_MARKS.sub("", _LINK.sub(r"\1", text)).split())

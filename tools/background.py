@@ -6,6 +6,7 @@ from ..domain.channels.origins import note_origin
 from ..domain.delivery.presence import any_is_running
 from ..domain.tasks.task import BackgroundTask
 from ..domain.tasks.tasks import Tasks
+from ..domain.text import shortened
 from ..domain.unit import Unit
 from .call import Caller
 from .declaration import Tool
@@ -36,5 +37,5 @@ def subject_of(tool: Tool, order: Order) -> str:
     given = (
         order.arguments.get(name) for name in tool.parameters.model_fields if tool.sources.get(name) != Source.SECRET
     )
-    words = " ".join(next((each for each in given if isinstance(each, str) and each), "").split())
-    return words if len(words) <= _SUBJECT else f"{words[: _SUBJECT - 1]}…"
+    first = next((each for each in given if isinstance(each, str) and each), "")
+    return shortened(" ".join(first.split()), _SUBJECT)

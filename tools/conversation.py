@@ -7,6 +7,7 @@ from pydantic import Field
 
 from ..domain.calls.audit import last_write_tried
 from ..domain.conversations.conversations import MAX_TITLE, Conversation
+from ..domain.text import shortened
 from .call import Call
 from .declaration import Risk, Toolset, tool
 from .parameters import Limit, Phrase, Words
@@ -97,4 +98,4 @@ def _named(call: Call, words: str) -> Conversation:
 
 def _short(text: str) -> str:
     line = " ".join(text.split())
-    return line if len(line) <= 60 else f"{line[:59]}…"
+    return shortened(line, 60)

@@ -12,7 +12,7 @@ from ...language.keywords import words
 from ...language.reader.reading import Choice
 from ..matching import has_words
 from ..refusals import Refusal, Unclear
-from ..text import without_marks
+from ..text import shortened, without_marks
 from ..unit import MAX_CHOICES, Unit
 from .note import MAX_TEXT, MAX_TITLE, Author, Edition, Note, Snapshot, Version, notes, versions
 
@@ -161,8 +161,7 @@ def checked_title(title: str) -> str:
 
 def _first_line(text: str) -> str:
     line = text.lstrip().partition("\n")[0]
-    line = line.strip("#* \t") or line
-    return line if len(line) <= 60 else f"{line[:59]}…"
+    return shortened(line.strip("#* \t") or line, 60)
 
 
 def _excerpt(text: str, wanted: Sequence[str]) -> str:

@@ -12,7 +12,7 @@ from ...domain.calls.switches import Switch, read_switches
 from ...domain.mcp.config import MAX_TIMEOUT
 from ...domain.mcp.servers import Servers
 from ...domain.refusals import Refusal
-from ...domain.text import links_in
+from ...domain.text import links_in, shortened
 from ..declaration import UNLISTED, HandOver, Risk, Toolset, tool
 from ..errand import Errand
 from ..outcome import as_json
@@ -102,7 +102,7 @@ def mcp_tool_write(errand: Errand, server: Name, at: Name, tool: Name, arguments
 
 def _answer(server: str, tool: str, arguments: dict[str, Any], result: str, receipt: str = "") -> View:
     """A read has no text, so that the model words it."""
-    called, shown = {"server": server, "tool": tool}, result if len(result) <= SHOWN else f"{result[:SHOWN]}…"
+    called, shown = {"server": server, "tool": tool}, shortened(result, SHOWN)
     card = {"kind": "mcp", **called, "arguments": _visible(arguments), "result": shown, "wrote": bool(receipt)}
     text = receipt and f"{receipt}\n{shown}".strip()
     return View(called | {"result": result}, text, card=card, links=links_in(result[:ROOM]))

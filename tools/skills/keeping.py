@@ -8,6 +8,7 @@ from ...domain.refusals import Refusal
 from ...domain.skills.document import MAX_DESCRIPTION, MAX_INSTRUCTIONS, read_document, written
 from ...domain.skills.folders import examples, read_path
 from ...domain.skills.skills import Skill, Skills, as_name
+from ...domain.text import shortened
 from ...language.keywords import keywords
 from ..call import Call
 from ..declaration import UNLISTED, Risk, Toolset, tool
@@ -28,7 +29,11 @@ def skill_list(call: Call, query: Phrase = "") -> View:
     if not found:
         return View([], voice.say("skill.none", examples=voice.listing(list(examples()))))
     rows = [
-        {"skill": s.name, "skill_status": voice.say(f"skill.states.{s.status}"), "purpose": _short(s.description)}
+        {
+            "skill": s.name,
+            "skill_status": voice.say(f"skill.states.{s.status}"),
+            "purpose": shortened(s.description, 80),
+        }
         for s in found
     ]
     title = voice.say("skill.list")
@@ -105,7 +110,3 @@ def import_skill(
     if replaces and skills.named(replaces).name != name:
         raise Refusal("skill.renamed", name=replaces)
     return skills.save(text, files, status="published" if publish else None)
-
-
-def _short(text: str) -> str:
-    return text if len(text) <= 80 else f"{text[:79]}…"
