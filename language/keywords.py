@@ -43,7 +43,7 @@ def language_of(text: str) -> str | None:
     grammar = sum(word.replace("'", "") in _stop_words() for word in english)
     if chinese > 2 * grammar:
         return "zh"
-    telling = not set(english).isdisjoint(load("en", "keywords")["telling"].split())
+    telling = not _telling().isdisjoint(english)
     return "en" if grammar or telling or len(english) > 2 else None
 
 
@@ -77,3 +77,8 @@ def _base_forms() -> dict[str, str]:
 @cache
 def _time_terms() -> frozenset[str]:
     return frozenset(stem(word) for language in LANGUAGES for word in load(language, "keywords")["times"].split())
+
+
+@cache
+def _telling() -> frozenset[str]:
+    return frozenset(load("en", "keywords")["telling"].split())

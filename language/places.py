@@ -23,6 +23,7 @@ def read_zone(text: str) -> str | None:
     return _places().get(name)
 
 
+@cache
 def region_of(zone: str) -> str | None:
     canonical = get_global("zone_aliases").get(zone, zone)
     region = get_global("zone_territories").get(zone) or get_global("zone_territories").get(canonical)

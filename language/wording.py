@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from decimal import Decimal
-from functools import cache, cached_property, reduce
+from functools import cache, reduce
 from operator import getitem
 from pathlib import Path
 from typing import Any
@@ -87,7 +87,12 @@ class Voice:
     def _format(self, skeleton: str, day: date) -> str:
         return format_skeleton(skeleton, datetime.combine(day, datetime.min.time()), locale=self._locale)
 
-    @cached_property
+    @property
     def _locale(self) -> Locale:
-        regional = f"{self.language}_{self.region}"
-        return Locale.parse(regional if localedata.exists(regional) else self.language)
+        return _locale_of(self.language, self.region)
+
+
+@cache
+def _locale_of(language: str, region: str | None) -> Locale:
+    regional = f"{language}_{region}"
+    return Locale.parse(regional if localedata.exists(regional) else language)

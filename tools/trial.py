@@ -1,6 +1,6 @@
 """Calls made inside one transaction, which the executor then commits or rolls back."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -49,7 +49,8 @@ class Trial:
     """The results of the calls that have waited, by position."""
     outcomes: list[Outcome] = field(default_factory=list)
     replayed: list[Order] = field(default_factory=list)
-    previews: list[str] = field(default_factory=list)
+    previews: list[Callable[[], str]] = field(default_factory=list)
+    """Worded only if they are shown."""
     reasons_to_ask: list[str] = field(default_factory=list)
 
     def perform(self, order: Order) -> None:
@@ -104,7 +105,8 @@ class Trial:
 
     def _announce(self, tool: Tool, order: Order) -> None:
         """The preview of a call that cannot be tried out is the call itself, in full."""
-        self.previews.append(self._in_full(tool, order))
+        in_full = self._in_full(tool, order)
+        self.previews.append(lambda: in_full)
         reason = "doubt.address" if order.doubt == "address" else "proposal.cannot_be_undone"
         self.reasons_to_ask.append(self.unit.voice.say(reason))
         self.outcomes.append(Outcome(order=order, status="held"))
@@ -129,8 +131,8 @@ class Trial:
         wrote = _has_effect(tool, self.caller)
         title = voice.title(tool.name, tool.title)
         if wrote:
-            self.previews.append(preview(changes, voice) or (self._in_full(tool, order) if tool.background else title))
-            self.previews += filter(None, [view.preview])
+            otherwise = self._in_full(tool, order) if tool.background else title
+            self.previews.append(lambda: "\n".join(filter(None, [preview(changes, voice) or otherwise, view.preview])))
             self.reasons_to_ask += filter(None, (order.doubt and voice.say(f"doubt.{order.doubt}"), reason_to_ask))
         self.outcomes.append(
             Outcome(

@@ -31,7 +31,7 @@ def propose(trial: Trial) -> None:
         return
     voice, caller = trial.unit.voice, trial.caller
     reasons = dict.fromkeys(trial.reasons_to_ask) or [voice.say("proposal.several", count=trial.existing_rows)]
-    preview = "\n".join([*reasons, *trial.previews])
+    preview = "\n".join([*reasons, *(worded() for worded in trial.previews)])
     proposal = Proposal(
         id=caller.trace_id,
         turn_id=caller.turn_id,

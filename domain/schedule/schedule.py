@@ -6,7 +6,8 @@ from typing import Any
 
 from sqlalchemy import func, select
 
-from ...language import Direction, Repeat, When, read_duration, read_repeat
+from ...language import Repeat, When, read_duration
+from ...language.times.read import read_timing
 from ..refusals import Refusal, Unclear
 from ..unit import Selection, Unit
 from .events import TICK, Event
@@ -183,7 +184,9 @@ class Schedule:
         return timing.columns() | {"next_at": first}
 
     def _read(self, words: str) -> When | Repeat:
-        return read_repeat(words, self.unit.now, self.unit.voice.region) or self.unit.time(words, Direction.FORWARD)
+        if timing := read_timing(words, self.unit.now, self.unit.voice.region):
+            return timing
+        raise Refusal("time.unreadable", words=words)
 
     def _instant(self, when: When, hour: time) -> datetime:
         if when.has_clock:

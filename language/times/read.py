@@ -29,11 +29,7 @@ def read_time(
 
     `region` is a country code. It settles 3/4, and festivals whose date depends on the country.
     """
-    ends = text.strip().upper().split("/")
-    if len(ends) <= 2 and all(map(_ISO.fullmatch, ends)):
-        return _iso(ends, now)
-    reading = parse_times(phrase_tokens(text), now, direction, region, whole=True).all_as("time_alone")
-    return reading and reading()
+    return _time(text, now, parse_times(phrase_tokens(text), now, direction, region, whole=True))
 
 
 def read_duration(text: str) -> timedelta | None:
@@ -48,8 +44,23 @@ def read_repeat(text: str, now: datetime, region: str | None = None) -> Repeat |
     return reading and reading()
 
 
+def read_timing(text: str, now: datetime, region: str | None = None) -> Repeat | When | None:
+    """What `read_repeat` gives, or else `read_time`, for the cost of one of them."""
+    parse = parse_times(phrase_tokens(text), now, Direction.FORWARD, region, whole=True)
+    reading = parse.all_as("repeat")
+    return (reading and reading()) or _time(text, now, parse)
+
+
 def parse_times(tokens: Tokens, now: datetime, direction: Direction, region: str | None, *, whole: bool) -> Parse:
     return Parse(GRAMMAR, tokens, whole=whole, now=now, today=now.date(), direction=direction, region=region)
+
+
+def _time(text: str, now: datetime, parse: Parse) -> When | None:
+    ends = text.strip().upper().split("/")
+    if len(ends) <= 2 and all(map(_ISO.fullmatch, ends)):
+        return _iso(ends, now)
+    reading = parse.all_as("time_alone")
+    return reading and reading()
 
 
 def _iso(ends: list[str], now: datetime) -> When | None:
