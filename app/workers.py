@@ -127,9 +127,10 @@ class Workers:
         while True:
             with self._database.transaction() as connection:
                 due = recurring.enqueue_due(connection, self._clock())
-            if not (due and (attempts := self._poster.run_due())):
-                return made
+            attempts = self._poster.run_due()
             made += attempts
+            if not (due and attempts):
+                return made
 
     def _run_daily(self) -> int:
         now = self._clock().astimezone(UTC)

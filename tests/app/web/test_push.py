@@ -136,3 +136,10 @@ def test_a_private_address_is_refused_even_to_an_administrator(serve, new_keeper
     browser.post("/push/test")
     server.keeper.deliver_due()
     assert (log(admin), service.requests) == ([("failed", "private")], 0)
+
+
+def test_a_disabled_users_browser_gets_nothing_and_keeps_its_subscription(ann, phone, ring):
+    with ann.disabled():
+        ring()
+    ring("remind me in 5 minutes to drink")
+    assert (len(phone.messages), log(ann)) == (1, [("sent", None), ("failed", "disabled")])
