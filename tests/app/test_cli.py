@@ -137,7 +137,7 @@ def test_an_outage_says_how_to_retry(run, sam, monkeypatch):
     [
         ((), {"DAYKEEPER_POOL_SIZE": "many"}, "DAYKEEPER_POOL_SIZE is wrong"),
         ((), {"DAYKEEPER_TIMEZONE": "Mars/Olympus"}, "Mars/Olympus"),
-        ((), {"DAYKEEPER_TOKENS": "{"}, "tokens"),
+        ((), {"DAYKEEPER_TOKENS": "{"}, "DAYKEEPER_TOKENS"),
         ((), {"DAYKEEPER_DATABASE_URL": "mysql://secret"}, "not a Postgres URL"),
         (("--user", ""), {}, "--user must be"),
         (("--thread", "x" * 300), {}, "--thread must be"),
@@ -330,3 +330,10 @@ def test_a_slip_in_a_users_name_makes_no_user_to_show(run, command):
 def test_an_empty_user_is_not_the_owner(run, command):
     ran = run(*command.split(), "--user", "")
     assert (ran.code, "--user" in ran.err) == (1, True)
+
+
+def test_doctor_questions_a_utc_that_no_setting_chose(run, monkeypatch):
+    run("say", "set my time zone to UTC")
+    assert "live elsewhere" not in run("doctor").out
+    monkeypatch.delenv("DAYKEEPER_TIMEZONE")
+    assert "live elsewhere" in run("doctor").out
