@@ -150,7 +150,9 @@ def _unnamed(
 ) -> Target | None:
     rows, last = touched(domains, situation), situation.focus.last_domain
     if words.has("edits.them") and not selection["period"]:
-        return Target(rows.domain, {"ids": rows.ids}) if rows and len(rows.ids) > 1 else None
+        # A list may turn out to have one row. After one row was changed, "them" must mean something else.
+        are_meant = rows and (len(rows.ids) > 1 or rows is situation.focus.shown)
+        return Target(rows.domain, {"ids": rows.ids}) if rows and are_meant else None
     if selection["scope"] == "all" or selection["period"]:
         domain = domains[0] if firm or len(domains) == 1 else last if selection["period"] and last in domains else None
         return Target(domain, selection) if domain and not (domain == "memory" and selection["period"]) else None

@@ -77,3 +77,12 @@ def test_a_story_needs_no_model(ann, story):
     for line in STORIES[story].strip().splitlines():
         message, expected = line.strip().split(" => ")
         assert expected in ann.say(message), message
+
+
+def test_the_ones_just_shown_may_be_one(ann):
+    ann.say("taxi 30, lunch 12")
+    ann.say("list my taxi expenses")
+    ann.say("delete the ones you just showed")
+    ann.say("coffee 4")
+    ann.say("delete them")
+    assert ann.amounts() == ["12.00", "4.00"]
