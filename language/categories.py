@@ -64,11 +64,12 @@ def find_things(text: str) -> list[Thing]:
 
 def _lookups(keys: list[str]) -> Iterator[Thing]:
     """The things that these words begin with, the best first, measured in words."""
-    for infix in _infixes():
+    longest = _longest_from().get(keys[0], 1)
+    for infix in _infixes() if longest > 1 else ():
         end = 1 + len(infix)
         if tuple(keys[1:end]) == infix and keys[end:] and (category := _phrases("things").get((keys[0], keys[end]))):
             yield Thing(0, end + 1, category, parted=True)
-    for length in range(len(keys), 0, -1):
+    for length in range(min(len(keys), longest), 0, -1):
         *first, last = keys[:length]
         for form, table in product(_singulars(last), ("things", "hints")):
             if category := _phrases(table).get((*first, form)):
@@ -101,6 +102,12 @@ def _phrases(table: str) -> dict[tuple[str, ...], str]:
         for phrase in re.split(r"[|\n]", phrases)
         if phrase.strip()
     }
+
+
+@cache
+def _longest_from() -> dict[str, int]:
+    """The length of the longest phrase that begins with each word."""
+    return {keys[0]: len(keys) for keys in sorted([*_phrases("things"), *_phrases("hints")], key=len)}
 
 
 @cache

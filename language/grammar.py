@@ -176,15 +176,20 @@ class Parse:
 
     def all_as(self, symbol: str) -> Any:
         """The symbol's value if it accounts for every token, otherwise None."""
-        return self.read(symbol, 0).get(len(self.tokens))
+        if symbol in self._grammar.terminals:
+            return self.read(symbol, 0).get(len(self.tokens))
+        return self._match(symbol, 0, token_at(self.tokens, 0).key, enough=len(self.tokens)).get(len(self.tokens))
 
-    def _match(self, symbol: str, at: int, key: str) -> dict[int, Any]:
+    def _match(self, symbol: str, at: int, key: str, enough: int | None = None) -> dict[int, Any]:
+        """No further rule is tried once one has ended at `enough`."""
         index = self._grammar.index(symbol)
         found: dict[int, Any] = {}
         for phrase, value in index.phrases.get(key, ()):
             if self._has_phrase(phrase, at):
                 found.setdefault(at + len(phrase), value)
-        for rule in self._grammar.usable(symbol, key, self._keys, self._whole):
+        for rule in self._grammar.usable(symbol, key, self._keys, self._whole) if key in index.rules else ():
+            if enough in found:
+                break
             for end, captures in rule.pattern.match(self, at, ()):
                 if end not in found and (value := self._apply(rule, captures)) is not None:
                     found[end] = value

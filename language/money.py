@@ -1,5 +1,6 @@
 """Amounts of money and names of currencies."""
 
+import re
 from decimal import ROUND_HALF_UP, Decimal
 
 from . import money_rules, number_rules
@@ -11,10 +12,14 @@ from .numerals import TERMINALS
 __all__ = ["Money", "read_currency", "read_money"]
 
 GRAMMAR = Grammar(["numbers", "currencies", "money"], [number_rules, money_rules], TERMINALS)
+_PLAIN = re.compile(r"[1-9][0-9]{0,8}(\.[0-9]{1,2})?").fullmatch
+"""Most amounts, for which the grammar is not needed."""
 
 
 def read_money(text: str, places: int = 2) -> Money | None:
     """The money in a text that is just an amount or a sum, with or without a currency. A sum has `places`."""
+    if _PLAIN(text):
+        return money_rules.money(Decimal(text))
     parse = Parse(GRAMMAR, phrase_tokens(text), whole=True)
     return parse.all_as("amount_alone") or _sum(parse, places)
 

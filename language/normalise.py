@@ -1,5 +1,6 @@
 """Reduce the many ways of typing a character to one, without moving any character."""
 
+import re
 import unicodedata
 from functools import cache, lru_cache
 
@@ -9,6 +10,7 @@ _PLAIN = dict(zip("‘’‚‛′“”„‟″‐‑‒–—―−〜∶⁄"
 # Pictures, skin tones, controls, joiners, spaces, keycaps, and code points with no character.
 _BLANK_CATEGORIES = {"So", "Sk", "Cc", "Cf", "Zs", "Zl", "Zp", "Me", "Cs", "Co", "Cn"}
 _KEPT = "\n°℃℉^`"
+_IS_PLAIN = re.compile("[ -~]*").fullmatch
 
 
 def fold(text: str) -> str:
@@ -16,7 +18,7 @@ def fold(text: str) -> str:
 
     Emoji and odd spaces become a space. Line breaks stay, because they separate requests.
     """
-    return "".join(map(_fold_character, text))
+    return text.lower() if _IS_PLAIN(text) else "".join(map(_fold_character, text))
 
 
 def is_han(character: str) -> bool:

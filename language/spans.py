@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
+from functools import cache
 from typing import Any, Literal, NamedTuple
 
 from . import money_rules, number_rules, span_rules
 from .grammar import Grammar, Parse
 from .normalise import is_han
 from .numerals import TERMINALS
-from .times.read import parse_times
+from .times.read import GRAMMAR as TIMES
+from .times.read import may_repeat, parse_times
 from .times.when import Direction
 from .tokens import Token, is_numeral, token_at, tokenise
 
@@ -53,21 +55,28 @@ def scan(text: str, now: datetime, region: str | None = None) -> list[Span]:
     return list(_Scanner(text, now, region).spans())
 
 
+@cache
+def _first_keys() -> frozenset[str]:
+    amounts = map(GRAMMAR.starts, ["name", "signed_number", *_AMOUNT_SYMBOLS.values()])
+    return frozenset().union(*amounts, *map(TIMES.starts, _TIME_SYMBOLS.values()))
+
+
 class _Scanner:
     def __init__(self, text: str, now: datetime, region: str | None) -> None:
         self._text = text
         self._tokens = tokenise(text)
         self._amounts = Parse(GRAMMAR, self._tokens, whole=False)
         self._times = parse_times(self._tokens, now, Direction.FORWARD, region, whole=False)
+        self._may_repeat = may_repeat(self._times)
 
     def spans(self) -> Iterator[Span]:
         at = 0
         while at < len(self._tokens):
-            readings = [reading for reading in self._readings(at) if self._may_end(reading)]
-            if not readings:
+            readings = self._readings(at) if self._tokens[at].key in _first_keys() else ()
+            reading = next(filter(self._may_end, sorted(readings, key=lambda each: -each.end)), None)
+            if reading is None:
                 at = self._past_word(at)
                 continue
-            reading = max(readings, key=lambda reading: reading.end)
             if span := self._span(at, reading):
                 yield span
             at = reading.end
@@ -77,9 +86,10 @@ class _Scanner:
         yield from (_Reading(end, None, None) for end in self._amounts.read("name", at))
         if self._inside_code(at):
             return
-        ordinary = self._amounts.read("not_a_time", at)
-        for kind, symbol in _TIME_SYMBOLS.items():
-            found = self._times.read(symbol, at)
+        ends_text = at == len(self._tokens) - 1 and self._tokens[at].is_digits  # With no word after, it is no time.
+        for kind, symbol in () if ends_text else _TIME_SYMBOLS.items():
+            found = self._times.read(symbol, at) if kind != "repeat" or self._may_repeat else {}
+            ordinary = found and self._amounts.read("not_a_time", at)
             yield from (_Reading(end, kind, value) for end, value in found.items() if end not in ordinary)
         for kind, symbol in _AMOUNT_SYMBOLS.items():
             yield from (_Reading(end, kind, value) for end, value in self._amounts.read(symbol, at).items())

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from decimal import Decimal
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from operator import getitem
 from pathlib import Path
 from typing import Any
@@ -85,11 +85,16 @@ class Voice:
         return format_timedelta(length, granularity=unit, threshold=float("inf"), locale=self._locale)
 
     def _format(self, skeleton: str, day: date) -> str:
-        return format_skeleton(skeleton, datetime.combine(day, datetime.min.time()), locale=self._locale)
+        return _formatted(skeleton, day, self.language, self.region)
 
     @property
     def _locale(self) -> Locale:
         return _locale_of(self.language, self.region)
+
+
+@lru_cache(maxsize=1024)
+def _formatted(skeleton: str, day: date, language: str, region: str | None) -> str:
+    return format_skeleton(skeleton, datetime.combine(day, datetime.min.time()), locale=_locale_of(language, region))
 
 
 @cache

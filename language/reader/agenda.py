@@ -28,6 +28,8 @@ def read_agenda_question(clause: Clause, situation: Situation) -> Part | None:
 def read_agenda_follow_up(clause: Clause, situation: Situation) -> Part | None:
     """The last list again for another day: "and tomorrow?", "后天呢"."""
     last = situation.focus.last_intent
+    if not clause.marked("time"):
+        return None
     period = clause.match("ledger.follow_up").slot("rest").only("time")
     if last and last.tool in ("schedule_list", "schedule_agenda") and period:
         return part("schedule", clause, _listing(period, of_reminders=last.tool == "schedule_list"))

@@ -40,6 +40,8 @@ def read_command(clause: Clause, situation: Situation) -> Part | None:
 
 
 def read_calculation(clause: Clause, situation: Situation) -> Part | None:
+    if not ("*" in fold(clause.source) or clause.has("conversation.sum_cue", "conversation.operator")):
+        return None
     words = clause.trim("cues.opening", "cues.closing").match("conversation.sum").slot("sum")
     expression = _with_brackets(words)
     # "3-1" and "9/11" are a score and a date unless a result is asked for.

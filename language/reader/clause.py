@@ -9,11 +9,13 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any
 
-from .grammar import choices, rule, ruled_out
+from .grammar import choices, ruled_out
+from .matching import Matcher, is_edge
 from .templates import Path, Paths, Tokens
 from .tokens import Pause, Token, is_unspaced
 
 _PAIRS = ("()", "（）", "[]", "【】", "“”", "「」", "《》", "‘’", '""')
+_BRACKETS = frozenset("".join(_PAIRS))
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if re.match(r"[\w.@#/+-]", chr(code - 0xFEE0))}
 
 
@@ -28,11 +30,12 @@ class Clause:
     """What the mark means, in a clause that `marked` returned."""
     ruled_out: frozenset[str] = field(default=frozenset(), repr=False, compare=False)
     """Rules that need a word which the whole message lacks. That is nine in ten of those that it is tried with."""
+    _matcher: Matcher | None = field(default=None, init=False, repr=False, compare=False)
 
     @classmethod
     def of(cls, source: str, tokens: tuple[Token, ...]) -> Clause:
         """A whole message."""
-        return cls(source, tokens, ruled_out=ruled_out(Tokens(tokens)))
+        return cls(source, tokens, ruled_out=ruled_out(Tokens(tokens).signs))
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -90,9 +93,9 @@ class Clause:
     def opening(self, name: str) -> Clause:
         """The longest start of this clause that fits the rule."""
         paths = name not in self.ruled_out and self._from_start(name)
-        return (
-            self._hit(paths[end], end) if paths and (end := max(filter(self._is_edge, paths), default=0)) else NOTHING
-        )
+        if paths and (end := max((at for at in paths if is_edge(self.tokens, at)), default=0)):
+            return self._hit(paths[end], end)
+        return NOTHING
 
     def ending(self, name: str) -> Clause:
         """The longest end of this clause that fits the rule."""
@@ -123,8 +126,8 @@ class Clause:
         return self._of([token for at, token in enumerate(self.tokens) if at not in found])
 
     def trim(self, opening: str, ending: str) -> Clause:
-        rest = self - self.opening(opening)
-        return rest - rest.ending(ending)
+        rest = self if opening in self.ruled_out else self - self.opening(opening)
+        return rest._plain() if ending in self.ruled_out else rest - rest.ending(ending)
 
     def which(self, table: str) -> str | None:
         """The first rule of a table that is found here."""
@@ -149,7 +152,8 @@ class Clause:
         ]
 
     def unmarked(self, *kinds: str) -> Clause:
-        return self - self.join(self.marked(*kinds))
+        gone = {token.index for mark in self.marked(*kinds) for token in mark.tokens}
+        return self._of([token for token in self.tokens if token.index not in gone])
 
     def only(self, *kinds: str) -> Clause:
         """This clause with its value, if it is exactly one mark of these kinds."""
@@ -167,6 +171,8 @@ class Clause:
         return self._of(token for token in self.tokens if token.phrase in wanted)
 
     def phrases(self) -> list[Clause]:
+        if self.tokens and self.tokens[0].phrase == self.tokens[-1].phrase:
+            return [self._plain()]
         return [self._of(tokens) for _, tokens in groupby(self.tokens, lambda token: token.phrase)]
 
     def runs(self) -> list[Clause]:
@@ -200,33 +206,15 @@ class Clause:
         slots = {name: self[first:last] for name, first, last in path.slots}
         return Clause(self.source, self.tokens[path.start : end], slots, None, self.ruled_out)
 
-    def _is_edge(self, at: int) -> bool:
-        return at in (0, len(self.tokens)) or not self.tokens[at].inside
-
     def _from_start(self, name: str) -> Paths:
-        """The ends of a rule's matches from the first token."""
-        if not self.tokens:
-            return {}
-        node = rule(name)
-        if node.first is not None and node.first.isdisjoint(self.tokens[0].signs):
-            return {}
-        return node.advance(self._matchable, {0: Path(0)}) if self._matchable.meet(node.needs) else {}
+        return (self._matcher or self._new_matcher()).from_start(name) if self.tokens else {}
 
     def _search(self, name: str) -> Paths:
-        """The ends of a rule's matches from anywhere."""
-        if not self.tokens or name in self.ruled_out:
-            return {}
-        node, tokens = rule(name), self._matchable
-        if not tokens.meet(node.needs):
-            return {}
-        begins = (at for at, token in enumerate(tokens) if node.first is None or not node.first.isdisjoint(token.signs))
-        starts = {at: Path(at) for at in begins if self._is_edge(at)}
-        found = starts and node.advance(tokens, starts)
-        return {end: path for end, path in found.items() if end > path.start and self._is_edge(end)}
+        return (self._matcher or self._new_matcher()).search(name) if self.tokens and name not in self.ruled_out else {}
 
-    @cached_property
-    def _matchable(self) -> Tokens:
-        return Tokens(self.tokens)
+    def _new_matcher(self) -> Matcher:
+        self._matcher = Matcher(self.tokens)
+        return self._matcher
 
 
 NOTHING = Clause("", ())
@@ -234,7 +222,7 @@ NOTHING = Clause("", ())
 
 def _balanced(source: str, start: int, end: int) -> str:
     """A slice, widened to take in a bracket or quotation mark whose partner it holds."""
-    for opener, closer in _PAIRS:
+    for opener, closer in () if _BRACKETS.isdisjoint(source[start:end]) else _PAIRS:
         inner = source[start:end]
         excess = inner.count(opener) - inner.count(closer)
         odd = opener == closer and inner.count(opener) % 2

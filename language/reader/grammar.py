@@ -7,33 +7,33 @@ words.
 
 import threading
 from functools import cache
+from itertools import cycle
 
 from ..lexicon import LANGUAGES, load
-from .templates import Needs, Node, Tokens, either, parse
+from .templates import Node, either, parse
 
 
 class _Catalogue:
-    """The rules that have been compiled, each under the signs of its narrowest need."""
+    """The rules that have been compiled, under the signs of their three narrowest needs."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._needs: dict[str, Needs] = {}
         self._names: frozenset[str] = frozenset()
-        self._by_sign: dict[str, list[str]] = {}
+        self._indexes: list[dict[str, list[str]]] = [{}, {}, {}]
 
     def add(self, name: str, node: Node) -> Node:
-        if needs := (*node.needs, *filter(None, [node.first])):
+        if needs := sorted({*node.needs, *filter(None, [node.first])}, key=len):
             with self._lock:
-                self._needs[name] = needs
                 self._names |= {name}
-                for sign in min(needs, key=len):
-                    self._by_sign.setdefault(sign, []).append(name)
+                for index, signs in zip(self._indexes, cycle(needs)):
+                    for sign in signs:
+                        index.setdefault(sign, []).append(name)
         return node
 
-    def ruled_out(self, tokens: Tokens) -> frozenset[str]:
+    def ruled_out(self, signs: set[str]) -> frozenset[str]:
         with self._lock:
-            likely = {name for sign in tokens.signs for name in self._by_sign.get(sign, ())}
-            return self._names.difference([name for name in likely if tokens.meet(self._needs[name])])
+            met = (set[str]().union(*[index[sign] for sign in index.keys() & signs]) for index in self._indexes)
+            return self._names - set.intersection(*met)
 
 
 _COMPILED = _Catalogue()
@@ -48,9 +48,9 @@ def rule(name: str) -> Node:
     return _COMPILED.add(name, either(nodes))
 
 
-def ruled_out(tokens: Tokens) -> frozenset[str]:
-    """Rules that can match nowhere among these tokens. One that has not been used yet is not among them."""
-    return _COMPILED.ruled_out(tokens)
+def ruled_out(signs: set[str]) -> frozenset[str]:
+    """Rules that can match nowhere among tokens with these signs. One that has not been used yet is not among them."""
+    return _COMPILED.ruled_out(signs)
 
 
 @cache

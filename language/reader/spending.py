@@ -37,8 +37,7 @@ def read_spending_question(clause: Clause, situation: Situation) -> Part | None:
 def read_spending_follow_up(clause: Clause, situation: Situation) -> Part | None:
     """The last question again, for another period or thing: "and last month?", "交通呢"."""
     last = situation.focus.last_intent
-    rest = clause.match("ledger.follow_up").slot("rest")
-    if last is None or last.tool not in _FOLLOWED_UP or not rest:
+    if last is None or last.tool not in _FOLLOWED_UP or not (rest := clause.match("ledger.follow_up").slot("rest")):
         return None
     periods, words = rest.marked("time"), rest.unmarked("time").without("cues.empty")
     arguments = dict(last.arguments) | ({"period": periods[0].text} if periods else {})

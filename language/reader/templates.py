@@ -177,7 +177,7 @@ class Slot(Node):
         self.needs, self.first, self.may_be_empty = node.needs, node.first, node.may_be_empty
 
     def advance(self, tokens: Tokens, paths: Paths, /) -> Paths:
-        found = self.node.advance(tokens, {at: path._replace(opened=at) for at, path in paths.items()})
+        found = self.node.advance(tokens, {at: Path(*path[:3], at) for at, path in paths.items()})
         return {at: path._replace(slots=(*path.slots, (self.name, path.opened, at))) for at, path in found.items()}
 
 

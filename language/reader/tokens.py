@@ -3,9 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
-from functools import cache, cached_property
+from functools import cache
 from itertools import pairwise
 from typing import Any
 
@@ -59,12 +59,13 @@ class Token:
     """The marks that start here, each with its length in tokens."""
     inside: bool = False
     """It continues a whole mark, so nothing may be cut before it."""
+    signs: tuple[str, ...] = field(init=False, repr=False, compare=False)
+    """Each way in which a template can name it."""
 
-    @cached_property
-    def signs(self) -> list[str]:
-        """Each way in which a template can name it."""
-        kinds = [mark.kind for mark, _ in self.marks] + ["digits"] * self.key[0].isdigit()
-        return [self.key, *(f"{{{kind}}}" for kind in kinds)]
+    def __post_init__(self) -> None:
+        self.signs = (self.key, "{digits}") if self.key[:1].isdigit() else (self.key,)
+        for mark, _ in self.marks:
+            self.signs += (f"{{{mark.kind}}}",)
 
 
 def is_unspaced(text: str) -> bool:
@@ -91,8 +92,11 @@ def tokenise(folded: str, marks: list[Mark]) -> tuple[Token, ...]:
 
 def _pieces(folded: str, cuts: set[int]) -> Iterator[tuple[int, int]]:
     for piece in _PIECE.finditer(folded):
-        inner = (at for at in range(piece.start() + 1, piece.end()) if at in cuts)
-        yield from pairwise((piece.start(), *inner, piece.end()))
+        start, end = piece.span()
+        if cuts.isdisjoint(range(start + 1, end)):
+            yield start, end
+        else:
+            yield from pairwise((start, *(at for at in range(start + 1, end) if at in cuts), end))
 
 
 def _is_word(folded: str, start: int, end: int) -> bool:
@@ -115,6 +119,7 @@ def _attach(tokens: list[Token], marks: list[Mark]) -> None:
         if mark.start in starts and mark.end in ends:
             first, last = starts[mark.start], ends[mark.end]
             tokens[first].marks += ((mark, last - first + 1),)
+            tokens[first].signs += (f"{{{mark.kind}}}",)
             for token in tokens[first + 1 : last + 1]:
                 token.inside |= mark.whole
 
@@ -123,7 +128,7 @@ def _punctuate(tokens: list[Token], folded: str) -> None:
     closer, previous = None, Token("", 0, 0)
     for token in tokens:
         gap = folded[previous.end : token.start]
-        if not token.inside:
+        if gap and not token.inside:
             token.pause = _pause(gap, is_unspaced(previous.key + token.key))
         token.phrase = previous.phrase + bool(token.pause)
         previous.asks = "?" in gap

@@ -40,26 +40,34 @@ def read_duration(text: str) -> timedelta | None:
 
 def read_repeat(text: str, now: datetime, region: str | None = None) -> Repeat | None:
     """The repetition that a text describes, its pieces in any order."""
-    reading = parse_times(phrase_tokens(text), now, Direction.FORWARD, region, whole=True).all_as("repeat")
-    return reading and reading()
+    return _repeat(parse_times(phrase_tokens(text), now, Direction.FORWARD, region, whole=True))
 
 
 def read_timing(text: str, now: datetime, region: str | None = None) -> Repeat | When | None:
     """What `read_repeat` gives, or else `read_time`, for the cost of one of them."""
     parse = parse_times(phrase_tokens(text), now, Direction.FORWARD, region, whole=True)
-    reading = parse.all_as("repeat")
-    return (reading and reading()) or _time(text, now, parse)
+    return _repeat(parse) or _time(text, now, parse)
 
 
 def parse_times(tokens: Tokens, now: datetime, direction: Direction, region: str | None, *, whole: bool) -> Parse:
     return Parse(GRAMMAR, tokens, whole=whole, now=now, today=now.date(), direction=direction, region=region)
 
 
+def may_repeat(parse: Parse) -> bool:
+    """A repetition's other pieces can be any day or clock, which is slow to find out. One must be a `recurrence`."""
+    return any(parse.read("recurrence", at) for at in range(len(parse.tokens)))
+
+
+def _repeat(parse: Parse) -> Repeat | None:
+    reading = parse.all_as("repeat") if may_repeat(parse) else None
+    return reading and reading()
+
+
 def _time(text: str, now: datetime, parse: Parse) -> When | None:
     ends = text.strip().upper().split("/")
     if len(ends) <= 2 and all(map(_ISO.fullmatch, ends)):
         return _iso(ends, now)
-    reading = parse.all_as("time_alone")
+    reading = parse.all_as("time") or parse.all_as("time_alone")  # The first is quicker, and mostly enough.
     return reading and reading()
 
 
