@@ -7,13 +7,15 @@ from statistics import median
 from typing import Any
 
 from baselines import floor, stock
-from script import everyday, scripted_model
+from script import EVERYDAY, everyday, scripted_model
 from sqlalchemy import text
 from verdicts import at_least, at_most
 
 from daykeeper import Daykeeper
 
 WARM_UP, TURNS, STOCK_EVERY = 30, 500, 16
+SETTLE = 0.001
+"""Seconds before each turn, so that the release of the last one's lock does not fall in it."""
 LONG, SAMPLES = 1000, 100
 DIGITS_ALLOWANCE = 1.02
 """Turn 1,000's messages have longer numbers in them than turn 100's."""
@@ -27,6 +29,7 @@ _SIZE = text(
 
 def _timed(invoke: Callable[..., Any], thread: str, turn: int, **options: Any) -> tuple[float, dict[str, Any]]:
     message = {"messages": [{"role": "user", "content": everyday(turn)}]}
+    time.sleep(SETTLE)
     started = time.perf_counter()
     state = invoke(message, {"configurable": {"thread_id": thread}}, **options)
     return 1000 * (time.perf_counter() - started), state
@@ -49,18 +52,35 @@ def against_baselines(home: Path, url: str) -> bool:
         stock(keeper, "stock", url, model) as agent,
     ):
         empty = floor(keeper)
+
+        def least(message: Any, config: Any) -> Any:
+            """Trimmed as our threads are, or its old checkpoints would slow it down."""
+            state = empty.invoke(message, config, durability="exit")
+            if keeper.threads.checkpointer.is_due_a_trim("floor"):
+                keeper.threads.checkpointer.trim("floor")
+            return state
+
+        def usual(turn: int) -> float:
+            """A new thread every ten of its turns, or its prompt would grow without end."""
+            time_taken, state = _timed(agent.invoke, f"stock-{turn // STOCK_EVERY // 10}", turn)
+            assert '"status":"done"' in state["messages"][-2].text, state["messages"][-2]
+            return time_taken
+
         for turn in range(WARM_UP + TURNS):
             if turn == WARM_UP:
                 took = {name: [] for name in took}
+            # The turn after stock's long wait is slow, so each of the other two follows it as often.
+            if turn % (2 * STOCK_EVERY) == 0:
+                took["stock"].append(usual(turn))
             took["Daykeeper"].append(_ours(keeper, "everyday", turn))
-            took["floor"].append(_timed(empty.invoke, "floor", turn, durability="exit")[0])
-            if turn % STOCK_EVERY == 0:  # A new thread every ten of its turns, or its prompt would grow without end.
-                time_taken, state = _timed(agent.invoke, f"stock-{turn // STOCK_EVERY // 10}", turn)
-                assert '"status":"done"' in state["messages"][-2].text, state["messages"][-2]
-                took["stock"].append(time_taken)
-    ours, least, usual = map(median, took.values())
-    print(f"An everyday turn, median: Daykeeper {ours:.1f} ms, floor {least:.1f} ms, stock {usual:.0f} ms")
-    return all([at_least("times faster than stock", usual / ours, 20), at_most("times the floor", ours / least, 3)])
+            if turn % (2 * STOCK_EVERY) == STOCK_EVERY:
+                took["stock"].append(usual(turn))
+            took["floor"].append(_timed(least, "floor", turn)[0])
+    ours, bare, agents = map(median, took.values())
+    print(f"An everyday turn, median: Daykeeper {ours:.1f} ms, floor {bare:.1f} ms, stock {agents:.0f} ms")
+    for kind, message in enumerate(EVERYDAY):
+        print(f"         {median(took['Daykeeper'][kind :: len(EVERYDAY)]) / bare:.2f} floors: {message}")
+    return all([at_least("times faster than stock", agents / ours, 20), at_most("times the floor", ours / bare, 3)])
 
 
 def as_a_thread_grows(home: Path, url: str) -> bool:
