@@ -57,7 +57,6 @@ READ_USER = (
 )
 # The profile is locked too, after the user, so that it is read as the writer before left it.
 _LOCK = READ_USER.with_for_update(key_share=True, of=[users, profiles])
-_UPDATE = update(users).where(users.c.id == bindparam("user"))
 
 
 class Erased(StorageError):
@@ -162,9 +161,9 @@ class Accounts:
             connection.execute(insert(profiles).values(user_id=user_id, **first))
 
 
-def note_activity(connection: Connection, user_id: str, **values: str) -> None:
-    """Keep `current_thread` or `last_language` up to date. Neither is a change that undo should revert."""
-    prebuilt.run(connection, _UPDATE, {"user": user_id, **values})
+def note_current_thread(connection: Connection, user_id: str, thread_id: str) -> None:
+    """This is no change that undo should revert."""
+    connection.execute(update(users).where(users.c.id == user_id).values(current_thread=thread_id))
 
 
 def is_anything_stored(connection: Connection) -> bool:

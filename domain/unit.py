@@ -1,12 +1,14 @@
 """The unit of work: one user, one transaction, one moment."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from decimal import Decimal
 from functools import cache, cached_property
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
-from sqlalchemy import JSON, ClauseElement, ColumnElement, Connection, Select, bindparam, func, select
+from sqlalchemy import ClauseElement, ColumnElement, Connection, Select, Text, bindparam, func, select
 
 from ..language import Direction, When, read_time
 from ..language.reader.reading import Choice
@@ -19,7 +21,6 @@ from .refusals import Refusal, Unclear
 
 MAX_CHOICES = 8
 
-S = TypeVar("S", bound=Record)
 Scope = Literal["one", "latest", "all"]
 
 
@@ -40,7 +41,8 @@ class Unit:
     moment: datetime
     batch: str
     """Changes that share a batch are undone together."""
-    _pairs: dict[object, prebuilt.Row] = field(default_factory=dict, init=False, repr=False)
+    _ahead: dict[type[Record], tuple[int, list[dict[str, Any]]]] = field(default_factory=dict, init=False, repr=False)
+    """Rows that were read ahead, with how many changes the journal then held."""
 
     @cached_property
     def journal(self) -> Journal:
@@ -77,17 +79,21 @@ class Unit:
 
     def every(self, kind: type[R]) -> list[R]:
         """All of the user's rows of a kind, oldest first."""
-        return self.read(kind, _every(kind))
+        rows = self._as_read_ahead(kind)
+        return self.read(kind, _every(kind)) if rows is None else [kind(**row) for row in rows]
 
-    def every_of(self, first: type[R], second: type[S]) -> tuple[list[R], list[S]]:
-        """`every` for two kinds in one statement, which is not repeated until this unit changes something.
+    def read_ahead(self, *kinds: type[Record]) -> None:
+        """Get in one statement what `every` will be asked for. Only for kinds that change through the journal alone."""
+        if any(self._as_read_ahead(kind) is None for kind in kinds):
+            [found] = prebuilt.run(self.connection, _every_as_json(*kinds), {"user": self.user.id})
+            for kind, rows in zip(kinds, found, strict=True):
+                self._ahead[kind] = len(self.journal.changes), json.loads(rows, parse_float=Decimal)
 
-        The rows travel as JSON, so neither kind may hold an amount.
-        """
-        if (asked := (first, second, len(self.journal.changes))) not in self._pairs:
-            [self._pairs[asked]] = prebuilt.run(self.connection, _every_of(first, second), {"user": self.user.id})
-        ones, others = self._pairs[asked]
-        return [first(**row) for row in ones], [second(**row) for row in others]
+    def _as_read_ahead(self, kind: type[Record]) -> list[dict[str, Any]] | None:
+        if kind not in self._ahead:
+            return None
+        changes, rows = self._ahead[kind]
+        return None if any(isinstance(each.record, kind) for each in self.journal.changes[changes:]) else rows
 
     def newest(self, kind: type[R], *where: ColumnElement[bool], limit: int | None) -> list[R]:
         return self.find(kind, *where, order=[kind.table.c.id.desc()], limit=limit)
@@ -115,6 +121,6 @@ def _every(kind: type[Record]) -> Select[Any]:
 
 
 @cache
-def _every_of(*kinds: type[Record]) -> ClauseElement:
+def _every_as_json(*kinds: type[Record]) -> ClauseElement:
     as_json = (_every(kind).with_only_columns(func.to_json(kind.table.table_valued())) for kind in kinds)
-    return select(*(func.to_json(func.array(rows.scalar_subquery()), type_=JSON) for rows in as_json))
+    return select(*(func.to_json(func.array(rows.scalar_subquery())).cast(Text) for rows in as_json))

@@ -1,5 +1,6 @@
 """A subgraph's second node: runs the planned calls through the executor."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from langgraph.config import get_stream_writer
@@ -73,7 +74,7 @@ class Act:
         behind = any(each.status == "held" for each in prior)
         return self.services.executor.attempt(caller_of(state["turn"]), order, behind=behind)
 
-    def _grounds(self, state: TaskState, tools: dict[str, Tool]) -> Grounds:
+    def _grounds(self, state: TaskState, tools: Mapping[str, Tool]) -> Grounds:
         turn = state["turn"]
         found = [outcome for result in state["earlier"] for outcome in (*result.lookups, *result.outcomes)]
         found += [outcome for step in state["steps"] for outcome in step.outcomes]

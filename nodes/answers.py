@@ -25,7 +25,8 @@ def answer_to(unit: Callable[[], Unit], turn: Turn, by_task: dict[int, Result]) 
     proposal = _proposal(turn, outcomes)
 
     # Streamed text comes first, because the user has seen it already.
-    cards = [Card(text="".join(result.streamed for result in results))]
+    streamed = "".join(result.streamed for result in results)
+    cards = [Card(text=streamed)] if streamed else []
     if turn.heard:
         cards.append(Card(text=unit().voice.say("voice.heard", text=turn.heard[:MAX_MESSAGE]), code="voice.heard"))
     cards += _notices(unit, turn.routing.notices)
@@ -72,7 +73,8 @@ def _intent(outcome: Outcome) -> Intent:
 
 def _cards(unit: Callable[[], Unit], turn: Turn, number: int, result: Result) -> Iterator[Card]:
     yield from (Card.of(each) for each in result.outcomes if each.status in ("done", "failed"))
-    yield Card(text=result.text)
+    if result.text:
+        yield Card(text=result.text)
     if result.text or result.streamed:
         notes = dict.fromkeys(each.footnote for each in result.lookups if each not in result.outcomes)
         yield from (Card(text=note, code="footnote") for note in notes)

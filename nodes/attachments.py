@@ -44,7 +44,7 @@ def with_files_stored(input: Any, context: Context, services: Services) -> Any:
     if all(
         isinstance(each.content, str) and not {KEY, HEARD} & each.additional_kwargs.keys() for each in (*earlier, last)
     ):
-        return input
+        return {**input, "messages": [*earlier, last]}
     blocks: list[Any] = [each for each in last.content_blocks if each["type"] in _FILES] if last.type == "human" else []
     if len(blocks) > MAX_FILES:
         taken = [Attached(name="", refusal=Notice(key="attachment.too_many", values={"limit": MAX_FILES}))]

@@ -7,7 +7,7 @@ from hashlib import sha256
 
 from sqlalchemy import Connection
 
-from ..domain.accounts import note_activity
+from ..domain.accounts import User
 from ..domain.conversations import turns
 from ..domain.conversations.arrivals import Arrival, arrival
 from ..domain.conversations.conversations import Conversations
@@ -43,6 +43,8 @@ class Intake:
     message_id: str
     text: str
     received_at: datetime
+    language: str | None
+    """Where it is not the one that the user last wrote in."""
     found: Arrival
     memo: Memo
     refusal: Routing | None
@@ -53,8 +55,9 @@ class Intake:
         A restart of Postgres frees the thread's lock, so both may be running. On one plan they make each write once.
         """
         memo, text = self.memo, self.text
-        plan = routing and {"memo": memo.model_dump(mode="json"), "routing": routing.model_dump(mode="json")}
-        row = turns.begin(unit.connection, unit.user.id, self.thread_id, self.message_id, text, self.received_at, plan)
+        plan = routing and {"memo": self.found.memo, "routing": routing.model_dump(mode="json")}
+        message = (self.thread_id, self.message_id, text, self.received_at)
+        row = turns.begin(unit.connection, unit.user.id, *message, plan, self.language)
         if row.routing and row.routing != plan:  # A retry answers what the first try did, whatever was asked since.
             memo, routing = Memo(**row.routing["memo"]), Routing(**row.routing["routing"])
         if row.answered:
@@ -71,7 +74,8 @@ def take_in(services: Services, context: Context, connection: Connection, messag
     while not (found := arrival(connection, context.user_id, message.thread_id)):
         Conversations(services.executor.unit_on(connection, caller)).claim(message.thread_id)
     unit = caller.unit(connection, found.user)
-    _follow_language(unit, message.text)
+    if language := _new_language(unit.user, message.text):
+        unit.user = replace(unit.user, language=language)
 
     text = " ".join(filter(None, [message.text, *(f"📎 {name}" for name in message.files)]))
     answers, sent_at = message.extras.get(ANSWERS), message.extras.get(SENT_AT)
@@ -81,17 +85,16 @@ def take_in(services: Services, context: Context, connection: Connection, messag
         _key(message.id),
         made_storable(text[:MAX_MESSAGE]),
         sent_at if isinstance(sent_at, datetime) else unit.moment,
+        language,
         found,
         Memo(**found.memo),
         Routing(notices=[Notice(key="chat.outdated_button")]) if outdated else _refusal(text),
     )
 
 
-def _follow_language(unit: Unit, text: str) -> None:
+def _new_language(user: User, text: str) -> str | None:
     language = language_of(text)
-    if language and language != unit.user.language and not unit.user.profile.language_chosen:
-        note_activity(unit.connection, unit.user.id, last_language=language)
-        unit.user = replace(unit.user, language=language)
+    return None if language == user.language or user.profile.language_chosen else language
 
 
 def _refusal(text: str) -> Routing | None:

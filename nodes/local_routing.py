@@ -1,10 +1,10 @@
 """Routing by the local reader, which costs no model call."""
 
 from collections.abc import Mapping
-from functools import cache, partial
+from functools import partial
 
 from ..domain.ledger import Ledger
-from ..domain.ledger.names import names_of
+from ..domain.ledger.names import Names
 from ..domain.memory import Memories
 from ..domain.notes import Notes
 from ..domain.schedule.progress import last_fired
@@ -16,16 +16,17 @@ from ..tools.call import Context
 from ..tools.declaration import Risk, Tool
 from .documents import with_documents
 from .extensions import with_extensions
+from .intake import Intake
 from .services import Services
-from .state import Goal, Memo, Notice, Routing, Task
+from .state import Goal, Notice, Routing, Task
 
 
-def read_locally(unit: Unit, text: str, memo: Memo, services: Services, context: Context) -> tuple[Routing, bool]:
+def read_locally(unit: Unit, text: str, intake: Intake, services: Services, context: Context) -> tuple[Routing, bool]:
     """The routing, and whether it is more than a guess."""
     if not text.strip():
         return Routing(), True
     is_write = partial(_is_write, services.executor.registry.assemble(context))
-    reading, proposal = _reading(unit, text, memo, is_write, services.local_reader), memo.proposal
+    reading, proposal = _reading(unit, text, intake, is_write, services.local_reader), intake.memo.proposal
     reading = with_documents(reading, unit, services, context)
     reading = with_extensions(reading, text, unit, context, services.executor.outside.settings)
     tasks = _tasks(reading.parts, is_write)
@@ -40,8 +41,8 @@ def read_locally(unit: Unit, text: str, memo: Memo, services: Services, context:
     return Routing(tasks=tasks, verdict="no"), True
 
 
-def _reading(unit: Unit, text: str, memo: Memo, is_write: IsWrite, local_reader: bool) -> Reading:
-    proposal_open = memo.proposal is not None
+def _reading(unit: Unit, text: str, intake: Intake, is_write: IsWrite, local_reader: bool) -> Reading:
+    proposal_open = intake.memo.proposal is not None
     if not local_reader:
         # A yes is read here whatever the setting: no model, and so no text that a model has read, can confirm.
         verdict = read_verdict(text) if proposal_open else None
@@ -53,17 +54,16 @@ def _reading(unit: Unit, text: str, memo: Memo, is_write: IsWrite, local_reader:
         keepers = {"ledger": Ledger, "schedule": Schedule, "memory": Memories, "conversation": Notes}
         return keepers[domain](unit).has(words)
 
-    names = cache(partial(names_of, unit))
     return read_message(
         text,
         Situation(
             unit.now,
             unit.voice.region,
-            memo.focus,
+            intake.memo.focus,
             proposal_open,
             holds,
             last_fired=lambda: last_fired(unit),
-            names=names,
+            names=Names(unit, intake.found.names),
             is_write=is_write,
         ),
     )

@@ -11,14 +11,13 @@ from langgraph.types import Command, Overwrite
 from ..domain.calls.outcomes import outcomes_of_turn
 from ..domain.calls.proposals import reject_in_thread
 from ..domain.conversations import turns
-from ..storage.prebuilt import Row
 from ..tools.call import Context
 from ..tools.outcome import Outcome
 from .answers import answer_to
 from .intake import Message, take_in
 from .services import Services, caller_of
 from .speech import speak
-from .state import Answer, Notice, Result, Routing, State, Turn
+from .state import Notice, Result, Routing, State, Turn
 
 
 @dataclass(frozen=True)
@@ -38,14 +37,15 @@ class Reply:
         executor, caller = self.services.executor, caller_of(turn)
         with executor.database.autocommit() as connection:
             answer = answer_to(cache(partial(executor.unit_on, connection, caller)), turn, results)
-            row = turns.finish(connection, turn.id, answer.text, answer.model_dump(mode="json"))
-            if row.answer["awaiting"] == "confirmation" and not turns.is_latest(connection, turn.thread_id, turn.id):
+            finished = turns.finish(connection, turn.id, answer.text, answer.model_dump(mode="json"))
+            proposes = finished.answer["awaiting"] == "confirmation"
+            if proposes and not turns.is_latest(connection, turn.thread_id, turn.id):
                 # The user may now have two previews before them, and a yes must not be taken for the wrong one.
                 reject_in_thread(connection, caller.context.user_id, turn.thread_id)
         streamed = "".join(result.streamed for _, result in sorted(results.items()))
-        if rest := row.reply.removeprefix(streamed):
+        if rest := finished.reply.removeprefix(streamed):
             speak(turn.reply_id, rest)
-        return Command(update=output_of(turn, row) | {"turn": None, "results": Overwrite({})}, goto=END)
+        return Command(update=output_of(turn, finished) | {"turn": None, "results": Overwrite({})}, goto=END)
 
     def _settled(self, turn: Turn, results: dict[int, Result]) -> dict[int, Result]:
         outcomes = [outcome for _, result in sorted(results.items()) for outcome in result.outcomes]
@@ -84,8 +84,7 @@ def stop_turn(services: Services, context: Context, thread_id: str, message_id: 
         return output_of(turn, turns.finish(unit.connection, turn.id, answer.text, answer.model_dump(mode="json")))
 
 
-def output_of(turn: Turn, row: Row) -> dict[str, Any]:
+def output_of(turn: Turn, finished: turns.Finished) -> dict[str, Any]:
     """The graph's output, from the stored turn: a retry gets exactly what the first try did."""
-    facts = Answer(**row.answer).model_dump(mode="json", exclude={"memo", "lookups"})
-    usage = {name: getattr(row, name) for name in ("model_calls", "input_tokens", "output_tokens")}
-    return facts | {"messages": [AIMessage(row.reply, id=turn.reply_id)], "usage": usage}
+    facts = {name: value for name, value in finished.answer.items() if name not in ("memo", "lookups")}
+    return facts | {"messages": [AIMessage(finished.reply, id=turn.reply_id)], "usage": finished.usage}

@@ -37,11 +37,13 @@ class Router:
         message_id, text, extras = (last.id, last.text, last.additional_kwargs) if last else (None, "", {})
         thread_id, files = str(get_config().get("configurable", {})["thread_id"]), attached_to(last)
         message = Message(thread_id, message_id or str(uuid4()), text, [file.name for file in files], extras)
-        with self.services.executor.database.transaction() as connection:
+        database = self.services.executor.database
+        # One read and one write need no transaction. A search of documents does, for its savepoint.
+        with database.transaction() if context.knowledge_bases else database.autocommit() as connection:
             unit, intake = take_in(self.services, context, connection, message)
             guess, sure = intake.refusal, True
             if guess is None:
-                guess, sure = read_locally(unit, text, intake.memo, self.services, context)
+                guess, sure = read_locally(unit, text, intake, self.services, context)
                 if files:
                     guess, sure = with_files(guess, files, text), True
             turn, routing = intake.begin(unit, guess if sure or not self.services.models.is_set(unit) else None)

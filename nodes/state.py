@@ -8,7 +8,7 @@ from langchain_core.messages import AnyMessage, BaseMessage
 from langgraph.channels import EphemeralValue
 from langgraph.graph import END, add_messages
 from langgraph.types import Command
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from typing_extensions import TypedDict  # Studio needs a schema, which pydantic refuses to make of 3.11's own.
 
 from ..domain.text import MAX_MESSAGE, made_storable
@@ -72,7 +72,7 @@ class OpenProposal(BaseModel, frozen=True):
 class Memo(BaseModel, frozen=True):
     """What one turn leaves for the next."""
 
-    focus: Focus = Focus()
+    focus: Focus = Field(default_factory=Focus)
     question_passed_over: bool = False
     later_questions: list[Question] = []
     proposal: OpenProposal | None = None
@@ -96,7 +96,7 @@ class Turn(BaseModel, frozen=True):
     text: str
     received_at: datetime
     memo: Memo
-    routing: Routing = Routing()
+    routing: Routing = Field(default_factory=Routing)
     heard: str = ""
     """The part of `text` that was spoken."""
 

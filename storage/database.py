@@ -1,18 +1,17 @@
 """The way in to Postgres: one pool, opened and migrated on first use."""
 
 import atexit
-import json
 import os
-import selectors
+import select
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, Self, cast
 
 import psycopg
+from pydantic_core import to_json
 from sqlalchemy import Connection, Engine, create_engine, event, exc
 from sqlalchemy.pool import ConnectionPoolEntry, PoolProxiedConnection
 
@@ -154,7 +153,7 @@ def _engine(server: Server, pool_size: int) -> Engine:
         max_overflow=0,
         pool_use_lifo=True,
         isolation_level="READ COMMITTED",  # Whatever the server's default: a read after a lock must see fresh rows.
-        json_serializer=partial(json.dumps, ensure_ascii=False),
+        json_serializer=to_json,
         hide_parameters=True,  # Errors reach logs, and parameters hold what the user wrote.
         use_native_hstore=False,
     )
@@ -183,10 +182,11 @@ def _check_alive(connection: psycopg.Connection, record: ConnectionPoolEntry, _p
 
 
 def _is_readable(connection: psycopg.Connection) -> bool:
-    # Plain `select` fails on descriptors over 1023, and Windows has nothing else.
-    with getattr(selectors, "PollSelector", selectors.SelectSelector)() as selector:
-        selector.register(connection, selectors.EVENT_READ)
-        return bool(selector.select(0))
+    if not hasattr(select, "poll"):  # Windows. Elsewhere plain `select` fails on descriptors over 1023.
+        return bool(select.select([connection], [], [], 0)[0])
+    poll = select.poll()
+    poll.register(connection, select.POLLIN)
+    return bool(poll.poll(0))
 
 
 @contextmanager

@@ -22,6 +22,8 @@ logger = logging.getLogger(__name__)
 
 _POLL = 0.025  # Seconds between tries for a lock that another process holds.
 _HEARTBEAT = 1.0  # Seconds between checks that the connection, and so every held lock, is still there.
+_LOCK = b"SELECT n FROM unnest($1::bigint[]) AS n WHERE pg_try_advisory_lock(n)"
+_UNLOCK = b"SELECT n FROM unnest($1::bigint[]) AS n WHERE pg_advisory_unlock(n)"
 
 
 class _Ticket:
@@ -93,6 +95,7 @@ class _Clerk(threading.Thread):
         self.inbox: SimpleQueue[tuple[_Ticket, bool] | None] = SimpleQueue()
         self._connect = connect
         self._connection: psycopg.Connection | None = None
+        self._cursors: dict[bytes, psycopg.RawCursor] = {}
         self._queues: dict[int, list[_Ticket]] = {}
         self._taken: set[int] = set()  # Held by the present connection.
         self._returned: set[int] = set()  # Of those, the ones whose holder has left.
@@ -147,16 +150,20 @@ class _Clerk(threading.Thread):
 
     def _exchange(self) -> None:
         """Give back the locks that were returned, and try for every one that is wanted."""
-        if self._connection and self._returned:
-            unlock = "SELECT pg_advisory_unlock(n) FROM unnest(%s::bigint[]) AS n"
-            self._connection.execute(unlock, [list(self._returned)])
+        if self._returned:
+            self._ask(_UNLOCK, self._returned)
             self._taken -= self._returned
             self._returned.clear()
         if self._queues:
-            self._connection = self._connection or self._connect()
-            lock = "SELECT n FROM unnest(%s::bigint[]) AS n WHERE pg_try_advisory_lock(n)"
-            rows = self._connection.execute(lock, [list(self._queues.keys() - self._taken)])
-            self._taken.update(number for (number,) in rows)
+            self._taken.update(self._ask(_LOCK, self._queues.keys() - self._taken))
+
+    def _ask(self, statement: bytes, numbers: set[int]) -> list[int]:
+        """Those for which it came out true. A kept cursor and a ready array spare psycopg most of its work."""
+        self._connection = self._connection or self._connect()
+        if statement not in self._cursors:
+            self._cursors[statement] = psycopg.RawCursor(self._connection)
+        array = f"{{{','.join(map(str, numbers))}}}"
+        return [number for (number,) in self._cursors[statement].execute(statement, [array]).fetchall()]
 
     def _waiting(self) -> list[_Ticket]:
         return [ticket for queue in self._queues.values() for ticket in queue if not ticket.granted.done()]
@@ -180,5 +187,6 @@ class _Clerk(threading.Thread):
         if self._connection:
             self._connection.close()
         self._connection = None
+        self._cursors.clear()
         self._taken.clear()
         self._returned.clear()

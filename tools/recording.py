@@ -18,12 +18,6 @@ def record(
     unit: Unit, caller: Caller, tool: Tool | None, outcome: Outcome, started: float, *, replayed: bool = False
 ) -> None:
     order = outcome.order
-    # Within a turn a failed write is kept too: the model may have mended it, and a retry must not then do both.
-    failed_write = outcome.status == "failed" and caller.turn_id and tool and tool.risk != Risk.READ
-    if order.key and not replayed and (outcome.wrote or failed_write):
-        # A digest stands for the arguments, which may be a whole file.
-        kept = outcome.model_dump(mode="json", exclude={"order": {"arguments"}} if order.digest else None)
-        keep_outcome(unit.connection, unit.user.id, order.key, caller.turn_id, kept, unit.moment)
     secrets = [name for name in order.arguments if tool and tool.sources.get(name) == Source.SECRET]
     for url in (str(order.arguments[name]) for name in secrets):
         if caller.turn_id and "://" in url and is_storable(url):
@@ -41,4 +35,11 @@ def record(
         error=outcome.text if outcome.status == "failed" else None,
         made_at=unit.moment,
     )
-    write_audit(unit.connection, row)
+    # Within a turn a failed write is kept too: the model may have mended it, and a retry must not then do both.
+    failed_write = outcome.status == "failed" and caller.turn_id and tool and tool.risk != Risk.READ
+    if order.key and not replayed and (outcome.wrote or failed_write):
+        # A digest stands for the arguments, which may be a whole file.
+        kept = outcome.model_dump(mode="json", exclude={"order": {"arguments"}} if order.digest else None)
+        keep_outcome(unit.connection, unit.user.id, order.key, caller.turn_id, kept, unit.moment, audited=row)
+    else:
+        write_audit(unit.connection, row)

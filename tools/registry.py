@@ -1,9 +1,9 @@
 """Which tools there are: the built-in ones, installed plug-ins, and those that a run's context adds."""
 
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from importlib.metadata import entry_points
-from types import ModuleType
+from types import MappingProxyType, ModuleType
 
 from . import (
     attachments,
@@ -64,16 +64,17 @@ class Registry:
             except Exception:  # One broken package must not take the assistant down.
                 logger.exception("The tools of plug-in %s could not be loaded", plugin.name)
 
-    def assemble(self, context: Context) -> dict[str, Tool]:
+    def assemble(self, context: Context) -> Mapping[str, Tool]:
         """The tools of one run, by name. A provider cannot replace a declared tool."""
-        tools = dict(self._tools)
+        tools: Mapping[str, Tool] = MappingProxyType(self._tools)
         for provider in self._providers:
             try:
-                tools |= {each.name: each for each in provider(context) if each.name not in tools}
+                if more := {each.name: each for each in provider(context) if each.name not in tools}:
+                    tools = {**tools, **more}
             except Exception:  # Nor may one broken provider cost a run its other tools.
                 logger.exception("The tool provider %r failed", provider)
-        for name in context.disabled_tools:
-            tools.pop(name, None)
+        if context.disabled_tools:
+            return {name: each for name, each in tools.items() if name not in context.disabled_tools}
         return tools
 
     def _add(self, source: ToolSource) -> None:

@@ -7,6 +7,7 @@ from sqlalchemy import Connection, bindparam, true
 
 from ...storage import prebuilt
 from ..accounts import READ_USER, User, users
+from ..ledger.names import USUAL
 from .conversations import conversations
 from .turns import LATEST_ANSWERED, turns
 
@@ -14,7 +15,7 @@ _ITS_CONVERSATION = (conversations.c.user_id == users.c.id) & (conversations.c.t
 _PREVIOUS = LATEST_ANSWERED.with_only_columns(turns.c.id, turns.c.answer["memo"].label("memo")).subquery()
 _ARRIVAL = (
     READ_USER.add_columns(*conversations.c["title", "hidden", "deleted_through"])
-    .add_columns(_PREVIOUS.c.id.label("previous_id"), _PREVIOUS.c.memo)
+    .add_columns(_PREVIOUS.c.id.label("previous_id"), _PREVIOUS.c.memo, *USUAL.values())
     .join(conversations, _ITS_CONVERSATION)
     .outerjoin(_PREVIOUS, true())
 )
@@ -30,6 +31,8 @@ class Arrival:
     """Of the thread's latest answered turn."""
     memo: dict[str, Any]
     """What that turn left for the next, unless it has been deleted."""
+    names: dict[str, list[str]]
+    """Of the user's accounts and own categories."""
 
 
 def arrival(connection: Connection, user_id: str, thread_id: str) -> Arrival | None:
@@ -44,4 +47,5 @@ def arrival(connection: Connection, user_id: str, thread_id: str) -> Arrival | N
         deleted=row.hidden,
         previous_id=row.previous_id,
         memo=row.memo if row.memo and row.previous_id > row.deleted_through else {},
+        names={kind: getattr(row, column.name) for kind, column in USUAL.items()},
     )

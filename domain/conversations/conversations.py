@@ -26,7 +26,7 @@ from sqlalchemy.dialects.postgresql import insert
 from ...language.reader.reading import Choice
 from ...language.wording import Voice
 from ...storage import prebuilt
-from ..accounts import note_activity
+from ..accounts import note_current_thread
 from ..journal import UNDO_WINDOW, reserve_ids
 from ..matching import has_words
 from ..models.log import erase_calls_about
@@ -124,7 +124,7 @@ class Conversations:
         return self.switch(conversation.model_copy(update={"title": title}))
 
     def switch(self, conversation: Conversation) -> Conversation:
-        note_activity(self.unit.connection, self.unit.user.id, current_thread=conversation.thread_id)
+        note_current_thread(self.unit.connection, self.unit.user.id, conversation.thread_id)
         return conversation
 
     def current(self, thread_id: str | None = None) -> Conversation:

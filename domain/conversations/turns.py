@@ -5,7 +5,7 @@ Plans are stored before they run, because a model words them differently when as
 
 from collections.abc import Mapping
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import (
     BigInteger,
@@ -21,7 +21,6 @@ from sqlalchemy import (
     Text,
     UniqueConstraint,
     bindparam,
-    case,
     delete,
     exists,
     func,
@@ -33,7 +32,7 @@ from sqlalchemy.exc import IntegrityError
 
 from ...storage import prebuilt
 from ...storage.schema import metadata
-from ..accounts import Erased
+from ..accounts import Erased, users
 from ..records import owner
 
 turns = Table(
@@ -75,20 +74,25 @@ LATEST_ANSWERED = (
     .order_by(turns.c.id.desc())
     .limit(1)
 )
-_adding = insert(turns)
-_NOW_ROUTED = turns.c.routing.is_(None) & turns.c.reply.is_(None) & _adding.excluded.routing.is_not(None)
-_BEGIN = _adding.on_conflict_do_update(
-    index_elements=["thread_id", "message_id"],
-    set_={name: case((_NOW_ROUTED, _adding.excluded[name]), else_=turns.c[name]) for name in ("text", "routing")},
-    where=turns.c.user_id == _adding.excluded.user_id,
-).returning(*turns.c["id", "text", "received_at", "routing"], turns.c.reply.is_not(None).label("answered"))
-_ENDED = select(*turns.c["reply", "answer", "model_calls", "input_tokens", "output_tokens"]).where(_THIS)
-_FINISH = (
-    update(turns)
-    .where(_THIS, turns.c.reply.is_(None))
-    .values(ended_at=func.clock_timestamp())
-    .returning(*_ENDED.selected_columns)
-)
+_BEGIN = insert(turns).on_conflict_do_nothing().returning(turns.c.id)
+_SPOKEN = update(users).where(users.c.id == bindparam("user")).values(last_language=bindparam("language"))
+_BEGIN_IN_LANGUAGE = _BEGIN.values(user_id=select(_SPOKEN.returning(users.c.id).cte()).scalar_subquery())
+_USAGE = turns.c["model_calls", "input_tokens", "output_tokens"]
+_FINISH = update(turns).where(_THIS, turns.c.reply.is_(None)).values(ended_at=func.clock_timestamp()).returning(*_USAGE)
+
+
+class Begun(NamedTuple):
+    id: int
+    text: str
+    received_at: datetime
+    routing: Mapping[str, Any] | None
+    answered: bool
+
+
+class Finished(NamedTuple):
+    reply: str
+    answer: Mapping[str, Any]
+    usage: dict[str, int]
 
 
 def begin(
@@ -99,17 +103,27 @@ def begin(
     text: str,
     now: datetime,
     routing: Mapping[str, Any] | None = None,
-) -> prebuilt.Row:
+    language: str | None = None,
+) -> Begun:
     """Store the turn, unless its message has one. The first routing to be given stands, with the text that it is of.
 
-    Returns the turn's `id`, `text`, `received_at` and `routing`, and whether it is `answered`.
+    A `language` is noted as the one that the user last wrote in.
     """
-    turn = {"user_id": user_id, "thread_id": thread_id, "message_id": message_id, "text": text, "received_at": now}
+    turn = {"thread_id": thread_id, "message_id": message_id, "text": text, "received_at": now, "routing": routing}
+    whose = {"user": user_id, "language": language} if language else {"user_id": user_id}
     try:
-        [row] = prebuilt.run(connection, _BEGIN, turn | {"routing": routing})
-    except IntegrityError:  # The only key that can fail is the user's.
+        for added in prebuilt.run(connection, _BEGIN_IN_LANGUAGE if language else _BEGIN, turn | whose):
+            return Begun(added.id, text, now, routing, answered=False)
+    except IntegrityError:  # Only the user's key can fail.
         raise Erased from None
-    return row
+    this = (turns.c.user_id == user_id) & (turns.c.thread_id == thread_id) & (turns.c.message_id == message_id)
+    if routing:
+        unrouted = turns.c.routing.is_(None) & turns.c.reply.is_(None)
+        connection.execute(update(turns).where(this, unrouted).values(text=text, routing=routing))
+    columns = turns.c["id", "text", "received_at", "routing"]
+    if row := connection.execute(select(*columns, turns.c.reply.is_not(None)).where(this)).first():
+        return Begun(*row)
+    raise Erased
 
 
 def of_message(connection: Connection, thread_id: str, message_id: str) -> RowMapping | None:
@@ -138,11 +152,12 @@ def count_model_call(connection: Connection, turn_id: int, input_tokens: int, ou
     connection.execute(update(turns).where(turns.c.id == turn_id).values(totals))
 
 
-def finish(connection: Connection, turn_id: int, reply: str, answer: Mapping[str, Any]) -> prebuilt.Row:
-    """Store the reply unless the turn has one, and return its `reply`, `answer` and counts as they then stand."""
-    finished = prebuilt.run(connection, _FINISH, {"turn": turn_id, "reply": reply, "answer": answer})
-    if found := finished or prebuilt.run(connection, _ENDED, {"turn": turn_id}):
-        return found[0]
+def finish(connection: Connection, turn_id: int, reply: str, answer: Mapping[str, Any]) -> Finished:
+    """Store the reply unless the turn has one, and return the one that stands."""
+    for usage in prebuilt.run(connection, _FINISH, {"turn": turn_id, "reply": reply, "answer": answer}):
+        return Finished(reply, answer, usage._asdict())
+    if row := connection.execute(select(turns).where(_THIS), {"turn": turn_id}).mappings().first():
+        return Finished(row.reply, row.answer, {each.name: row[each] for each in _USAGE})
     raise Erased
 
 

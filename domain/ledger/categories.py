@@ -105,7 +105,8 @@ class Categories:
 
 
 def learned_categories(unit: Unit) -> Categories:
-    return Categories(*unit.every_of(OwnCategory, Lesson))
+    unit.read_ahead(OwnCategory, Lesson)
+    return Categories(unit.every(OwnCategory), unit.every(Lesson))
 
 
 def learn(unit: Unit, corrections: Sequence[tuple[Entry, Entry]]) -> None:

@@ -1,9 +1,10 @@
 """The names in a user's ledger, for the reader to know them in a message."""
 
-from sqlalchemy import bindparam, select
+from dataclasses import dataclass
+
+from sqlalchemy import bindparam, func, select
 
 from ...language.reader.reading import Named
-from ...storage import prebuilt
 from ..unit import Unit
 from .balances import money_accounts
 from .budgets import budgets
@@ -22,9 +23,23 @@ _QUERIES = {
     kind: select(column).where(column.table.c.user_id == bindparam("user")).distinct()
     for kind, column in _COLUMNS.items()
 }
+USUAL = {kind: func.array(_QUERIES[kind].scalar_subquery()).label(f"{kind}_names") for kind in ("account", "category")}
+"""The two short lists that most messages about money are checked against, as columns for another statement."""
 
 
-def names_of(unit: Unit, kind: Named) -> list[str]:
-    if kind in ("debtor", "creditor"):
-        return [each.person for each in debts(unit) if (each.amount > 0) == (kind == "debtor")]
-    return [name for (name,) in prebuilt.run(unit.connection, _QUERIES[kind], {"user": unit.user.id})]
+@dataclass
+class Names:
+    """Reads each kind once, unless it is `known` already."""
+
+    unit: Unit
+    known: dict[str, list[str]]
+
+    def __call__(self, kind: Named) -> list[str]:
+        if kind not in self.known:
+            self.known[kind] = self._read(kind)
+        return self.known[kind]
+
+    def _read(self, kind: Named) -> list[str]:
+        if kind in ("debtor", "creditor"):
+            return [each.person for each in debts(self.unit) if (each.amount > 0) == (kind == "debtor")]
+        return list(self.unit.connection.scalars(_QUERIES[kind], {"user": self.unit.user.id}))

@@ -1,16 +1,19 @@
 """Totals and averages for a period, one for each currency."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any, Literal
 
 from babel.numbers import get_currency_precision
 from pydantic import BaseModel
-from sqlalchemy import ColumnElement, DateTime, case, cast, func, literal, select
+from sqlalchemy import ColumnElement, DateTime, bindparam, case, cast, func, literal, select
 
+from ...storage import prebuilt
 from ..refusals import Refusal
 from ..unit import Unit
+from .categories import learned_categories
 from .entries import EARLIEST_DAY, Kind, entries
 from .finding import Filter, mine
 from .rates import Converted, convert
@@ -22,6 +25,13 @@ BY_TIME = ("day", "week", "month", "year")
 
 FIGURES = {"expense": "spent", "refund": "refunded", "income": "income", "transfer": "transferred"}
 """The field of `Totals` that answers a question about each kind."""
+
+_GROUPS = entries.c["currency", "kind", "category"]
+_SUMS = select(*_GROUPS, func.sum(entries.c.amount), func.count()).group_by(*_GROUPS)
+_IN_PERIOD = _SUMS.where(
+    entries.c.user_id == bindparam("user"), entries.c.date >= bindparam("start"), entries.c.date < bindparam("end")
+)
+_IN_CATEGORY = _IN_PERIOD.where(entries.c.category == bindparam("category"))
 
 
 class Totals(BaseModel):
@@ -69,16 +79,13 @@ def summarise(
     unit: Unit, period: Period, wanted: Filter, kind: Kind = "expense", by: By = "category", currency: str = ""
 ) -> Summary:
     """`kind` is the figure asked about; the totals have every kind's."""
-    where = [mine(unit), *wanted.where(unit, period)]
-    groups = (entries.c.currency, entries.c.kind, entries.c.category)
-    query = select(*groups, func.sum(entries.c.amount), func.count()).where(*where).group_by(*groups)
     sums: dict[str, list[Any]] = defaultdict(list)
-    for code, *row in unit.connection.execute(query):
+    for code, *row in _sums(unit, period, wanted):
         sums[code].append(row)
     own = unit.user.profile.currency
     totals = [_totals(code, sums[code], kind) for code in sorted(sums, key=lambda code: (code != own, code))]
     if by != "category":
-        parts = _parts(unit, where, kind, by)
+        parts = _parts(unit, [mine(unit), *wanted.where(unit, period)], kind, by)
         totals = [each.model_copy(update={"parts": parts[each.currency]}) for each in totals]
     amounts = {each.currency: each.figure(kind) for each in totals if each.figure(kind)}
     foreign = amounts.keys() - {currency or own}
@@ -112,6 +119,15 @@ def period_before(period: Period) -> Period:
         return Period(start - (end - start), start)
     months = 2 * (12 * start.year + start.month - 1) - (12 * end.year + end.month - 1)
     return Period(date(months // 12, months % 12 + 1, 1), start)
+
+
+def _sums(unit: Unit, period: Period, wanted: Filter) -> Iterable[Sequence[Any]]:
+    """By currency, kind and category. The two everyday questions have their statements ready."""
+    if wanted != Filter(category=wanted.category):
+        return unit.connection.execute(_SUMS.where(mine(unit), *wanted.where(unit, period)))
+    category = wanted.category and learned_categories(unit).checked(wanted.category, unit.voice)
+    asked = {"user": unit.user.id, "start": period.start, "end": period.end, "category": category}
+    return prebuilt.run(unit.connection, _IN_CATEGORY if category else _IN_PERIOD, asked)
 
 
 def _totals(currency: str, sums: list[Any], asked: Kind) -> Totals:

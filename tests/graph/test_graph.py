@@ -34,7 +34,7 @@ def test_an_expense_costs_no_more_statements_than_the_manual_says(ann):
     ann.say("bus 3")
     with noted_statements() as statements:
         ann.say("taxi 20")
-    assert len(statements) == 12
+    assert len(statements) == 9
 
 
 def test_one_message_reaches_several_subgraphs(ann):

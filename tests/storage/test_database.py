@@ -49,7 +49,7 @@ def test_sessions_are_alike_whatever_the_server_s_defaults(database_url, new_dat
 
 def test_json_is_sent_unescaped(database):
     with database.transaction() as connection:
-        assert connection.scalar(select(cast(literal({"note": "午饭"}, JSON), Text))) == '{"note": "午饭"}'
+        assert connection.scalar(select(cast(literal({"note": "午饭"}, JSON), Text))) == '{"note":"午饭"}'
 
 
 def test_many_threads_may_be_first_and_share_a_small_pool(shared_server, new_database, ask):

@@ -6,7 +6,8 @@ from typing import Any
 from ...domain.journal import Change
 from ...domain.ledger import Entry
 from ...domain.ledger.balances import balances_after
-from ...domain.ledger.budgets import Standing, crossings
+from ...domain.ledger.budgets import Budget, Standing, crossings
+from ...domain.ledger.categories import Lesson, OwnCategory
 from ...domain.ledger.loans import Debt, debts
 from ...domain.ledger.rates import Converted
 from ...domain.unit import Unit
@@ -18,6 +19,7 @@ from ..views import View
 
 def with_remarks(call: Call, write: Callable[[], Any]) -> View:
     """Make a change, and word its receipt."""
+    call.unit.read_ahead(OwnCategory, Lesson, Budget)
     earlier = len(call.unit.journal.changes)
     data = write()
     changes = call.unit.journal.changes[earlier:]
