@@ -10,6 +10,7 @@ from ..domain.access.invitations import Invitations
 from ..domain.calls.audit import blank_audit, prune_audit
 from ..domain.calls.outcomes import forget_outcomes
 from ..domain.calls.proposals import forget_proposals
+from ..domain.changes import UNDO_WINDOW, forget_old_changes
 from ..domain.channels.codes import forget_codes
 from ..domain.channels.messages import prune_messages
 from ..domain.channels.origins import forget_origins
@@ -18,7 +19,6 @@ from ..domain.conversations.transcripts import forget_transcripts
 from ..domain.conversations.turns import forget_plans
 from ..domain.delivery.outbox import prune_deliveries
 from ..domain.imports.attachments import forget_unused
-from ..domain.journal import UNDO_WINDOW, forget_old_changes
 from ..domain.models.log import erase_old_calls, prune_calls
 from ..domain.notes.note import drop_unused_versions
 from ..domain.tasks.task import prune_tasks

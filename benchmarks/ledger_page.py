@@ -21,8 +21,8 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from sqlalchemy import text
 
 from daykeeper import Daykeeper
-from daykeeper.domain.journal import reserve_ids
 from daykeeper.domain.ledger.entries import BUILT_IN, entries
+from daykeeper.domain.numbering import reserve_ids
 from daykeeper.tests.app.web.served import Served
 from daykeeper.tests.programs import program
 

@@ -17,7 +17,7 @@ from ..language.wording import Voice
 from ..storage import prebuilt
 from ..storage.errors import StorageError
 from ..storage.schema import metadata
-from .journal import counters
+from .numbering import counters
 from .records import Record, record_table, revisions
 from .refusals import Refusal
 

@@ -9,7 +9,7 @@ from typing import Literal, Self
 from sqlalchemy import exists, select
 
 from .calls.proposals import LIFETIME
-from .journal import UNDO_WINDOW, changes
+from .changes import UNDO_WINDOW, changes
 from .records import Record
 from .unit import Unit
 

@@ -3,66 +3,19 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
-from functools import cache
+from datetime import datetime
 from typing import Any, TypeVar
 
-from sqlalchemy import (
-    BigInteger,
-    Column,
-    ColumnElement,
-    Connection,
-    DateTime,
-    FromClause,
-    Identity,
-    Index,
-    Integer,
-    Select,
-    Table,
-    Text,
-    any_,
-    bindparam,
-    column,
-    delete,
-    func,
-    literal,
-    null,
-    select,
-    true,
-    update,
-)
-from sqlalchemy.dialects.postgresql import ARRAY, JSONB, Insert, insert
-from sqlalchemy.sql.dml import ReturningInsert
+from sqlalchemy import ColumnElement, Connection, Integer, Table, any_, delete, func, literal, select, update
+from sqlalchemy.dialects.postgresql import ARRAY, insert
 
 from ..storage import prebuilt
-from ..storage.schema import metadata
-from .records import Record, owner, revisions
+from .changes import UNDO_WINDOW, adding, adding_one, before_images, changes, noting
+from .numbering import reserve_ids
+from .records import Record, revisions
 from .refusals import Refusal
 
 R = TypeVar("R", bound=Record)
-UNDO_WINDOW = timedelta(days=7)
-
-counters = Table(
-    "counters",
-    metadata,
-    owner(),
-    Column("table_name", Text, primary_key=True),
-    Column("last_id", Integer, nullable=False),
-)
-# One row for each row that a batch changed. A batch is what one "undo" reverts: a turn, a direct call or an import.
-changes = Table(
-    "changes",
-    metadata,
-    owner(),
-    Column("batch", Text, primary_key=True),
-    Column("table_name", Text, primary_key=True),
-    Column("row_id", Integer, primary_key=True),
-    Column("position", BigInteger, Identity(), nullable=False),
-    Column("before", JSONB),  # Null where the batch added the row.
-    Column("revision_after", BigInteger),  # Null where it deleted the row.
-    Column("made_at", DateTime(timezone=True), nullable=False),
-    Index("changes_latest", "user_id", "position"),
-)
 
 
 @dataclass(frozen=True)
@@ -103,7 +56,7 @@ class Journal:
         values = {f"new_{name}": value for name, value in row.items()}
         values |= {"user": self._user_id, "in_batch": self._batch, "now": self._now}
         added = [
-            kind(**row._asdict()) for row in prebuilt.run(self._connection, _adding_one(kind.table, tuple(row)), values)
+            kind(**row._asdict()) for row in prebuilt.run(self._connection, adding_one(kind.table, tuple(row)), values)
         ]
         self.changes.append(Change(None, added[0]))
         return added
@@ -115,7 +68,7 @@ class Journal:
         numbered = [
             {"created_at": self._now, **row, "user_id": self._user_id, "id": n} for n, row in enumerate(rows, first)
         ]
-        added = sorted(self._records(kind, _adding(table), numbered), key=lambda record: record.id)
+        added = sorted(self._records(kind, adding(table), numbered), key=lambda record: record.id)
         self._note(table, [record.id for record in added], added=True)
         self.changes += [Change(None, record) for record in added]
         return added
@@ -177,7 +130,7 @@ class Journal:
         current = {record.id: record for record in self._records(kind, delete(table).where(rows).returning(table))}
         if {number: record.revision for number, record in current.items()} != {n: r for n, r in left.items() if r}:
             raise Refusal("undo.changed_since")
-        restoring = insert(table).from_select(table.c.keys(), _before_images(table, noted)).returning(table)
+        restoring = insert(table).from_select(table.c.keys(), before_images(table, noted)).returning(table)
         restored = {record.id: record for record in self._records(kind, restoring)}
         self.changes += [
             Change.between(current.get(n), restored.get(n), undone=True) for n in sorted(current | restored)
@@ -186,75 +139,10 @@ class Journal:
     def _note(self, table: Table, ids: list[int], *, added: bool = False, revision: int | None = None) -> None:
         """Note rows that were just `added`, or that are about to get this `revision`, or with neither to be deleted."""
         values = {"user": self._user_id, "in_batch": self._batch, "ids": ids, "now": self._now, "after": revision}
-        self._connection.execute(_noting(table, added), values)
+        self._connection.execute(noting(table, added), values)
 
     def _rows(self, table: Table, ids: list[int]) -> ColumnElement[bool]:
         return (table.c.user_id == self._user_id) & (table.c.id == any_(literal(ids, ARRAY(Integer))))
 
     def _records(self, kind: type[R], statement: Any, rows: Sequence[Mapping[str, Any]] | None = None) -> list[R]:
         return [kind(**row) for row in self._connection.execute(statement, rows).mappings()]
-
-
-def reserve_ids(connection: Connection, user_id: str, table: Table, count: int) -> int:
-    """The first of `count` new row numbers. A number is never given out again, even after its row is deleted."""
-    counted = connection.execute(_counting(table), {"user": user_id, "count": count})
-    return counted.scalar_one() - count + 1
-
-
-def forget_old_changes(connection: Connection, now: datetime) -> None:
-    """Drop the before-images that undo can no longer reach. What was deleted is then gone for good."""
-    connection.execute(delete(changes).where(changes.c.made_at < now - UNDO_WINDOW))
-
-
-@cache
-def _counting(table: Table) -> ReturningInsert[Any]:
-    counting = insert(counters).values(user_id=bindparam("user"), table_name=table.name, last_id=bindparam("count", 1))
-    more = {"last_id": counters.c.last_id + counting.excluded.last_id}
-    return counting.on_conflict_do_update(constraint=counters.primary_key, set_=more).returning(counters.c.last_id)
-
-
-@cache
-def _adding_one(table: Table, names: tuple[str, ...]) -> Select[Any]:
-    """Numbers a row, adds it and notes it, in one round trip instead of three."""
-    number = select(_counting(table).cte("counted")).scalar_subquery()
-    given = {name: bindparam(f"new_{name}", type_=table.c[name].type) for name in names}
-    added = _adding(table).values(user_id=bindparam("user"), id=number, **given).cte("added")
-    return select(added).add_cte(_changes_of(table, added, None, added.c.revision).cte("noted"))
-
-
-@cache
-def _adding(table: Table) -> ReturningInsert[Any]:
-    return insert(table).values(revision=revisions.next_value()).returning(table)
-
-
-@cache
-def _noting(table: Table, added: bool) -> Insert:
-    """Where a batch changes a row twice, its first before-image and its last revision stand."""
-    rows = (table.c.user_id == bindparam("user")) & (table.c.id == any_(bindparam("ids", type_=ARRAY(Integer))))
-    if added:
-        return _changes_of(table, table, None, table.c.revision, rows)
-    noting = _changes_of(table, table, func.to_jsonb(table.table_valued()), bindparam("after", type_=BigInteger), rows)
-    again = {"revision_after": noting.excluded.revision_after}
-    return noting.on_conflict_do_update(constraint=changes.primary_key, set_=again)
-
-
-def _changes_of(
-    table: Table, rows: FromClause, before: ColumnElement[Any] | None, revision: ColumnElement[int], *where: Any
-) -> Insert:
-    values = {
-        "user_id": rows.c.user_id,
-        "batch": bindparam("in_batch", type_=Text),
-        "table_name": literal(table.name),
-        "row_id": rows.c.id,
-        "made_at": bindparam("now", type_=DateTime(timezone=True)),
-        "before": null() if before is None else before,
-        "revision_after": revision,
-    }
-    return insert(changes).from_select(list(values), select(*values.values()).where(*where))
-
-
-def _before_images(table: Table, noted: ColumnElement[bool]) -> Select[Any]:
-    # Postgres unpacks the image itself, so that an amount never passes through a float.
-    columns = (column(each.name, each.type) for each in table.c)
-    image = func.jsonb_to_record(changes.c.before).table_valued(*columns).render_derived(with_types=True)
-    return select(image).select_from(changes.join(image, true())).where(noted, changes.c.before.is_not(None))

@@ -11,7 +11,8 @@ from sqlalchemy.dialects.postgresql import ARRAY, insert
 
 from ...storage.schema import metadata
 from ..briefings.briefings import Briefing, briefings
-from ..journal import UNDO_WINDOW, Change, changes
+from ..changes import UNDO_WINDOW, changes
+from ..journal import Change
 from ..schedule.reminders import Reminder, reminders
 from ..unit import Unit
 from .bindings import binding_key, bindings

@@ -27,9 +27,10 @@ from ...language.reader.reading import Choice
 from ...language.wording import Voice
 from ...storage import prebuilt
 from ..accounts import note_current_thread
-from ..journal import UNDO_WINDOW, reserve_ids
+from ..changes import UNDO_WINDOW
 from ..matching import has_words
 from ..models.log import erase_calls_about
+from ..numbering import reserve_ids
 from ..records import Record, record_table, revisions
 from ..refusals import Refusal, Unclear
 from ..unit import MAX_CHOICES, Unit

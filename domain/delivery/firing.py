@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import Connection, bindparam, func, select, update
 from sqlalchemy.dialects.postgresql import insert
 
-from ..journal import counters
+from ..numbering import counters
 from ..records import revisions
 from ..schedule.events import TICK, Event
 from ..schedule.inbox import LATE_AFTER, occurrences

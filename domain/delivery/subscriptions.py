@@ -8,7 +8,7 @@ from uuid import UUID
 from sqlalchemy import delete
 
 from ..access.credentials import Credentials
-from ..journal import changes
+from ..changes import changes
 from ..refusals import Refusal
 from ..unit import Unit
 from .destinations import MOST_DESTINATIONS, Destination, Destinations, destinations

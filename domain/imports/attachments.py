@@ -21,7 +21,7 @@ from sqlalchemy import (
 from sqlalchemy.dialects.postgresql import JSONB, insert
 
 from ...storage.schema import metadata
-from ..journal import UNDO_WINDOW, changes
+from ..changes import UNDO_WINDOW, changes
 from ..ledger.entries import entries
 from ..pictures import Slip
 from ..records import owner, revisions

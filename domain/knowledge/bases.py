@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from sqlalchemy import ColumnElement, Connection, Text, cast, delete, exists, func, insert, select, update
 
 from ...storage import jobs
-from ..journal import changes
+from ..changes import changes
 from ..refusals import Refusal
 from ..search.terms import digest_of, plain_terms
 from ..unit import Unit

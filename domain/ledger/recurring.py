@@ -18,8 +18,8 @@ from ...language.wording import Voice
 from ...storage import jobs
 from ...storage.announcements import announce
 from ...storage.schema import metadata
-from ..journal import reserve_ids
 from ..matching import has_words, is_within
+from ..numbering import reserve_ids
 from ..records import Record, owner, record_table, revisions
 from ..refusals import Refusal, Unclear
 from ..schedule.recurrence import fire_times

@@ -13,7 +13,7 @@ from sqlalchemy.dialects.postgresql import JSONB
 
 from ...language.wording import Voice
 from ...storage.schema import metadata
-from ..journal import changes
+from ..changes import changes
 from ..records import Record, owner, record_table
 from ..text import Storable
 

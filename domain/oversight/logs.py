@@ -9,11 +9,11 @@ from sqlalchemy import ColumnElement, Connection, Float, Select, Table, Text, ca
 from sqlalchemy.dialects.postgresql import JSONB, JSONPATH
 
 from ..calls.audit import audit
+from ..changes import UNDO_WINDOW
 from ..conversations.conversations import conversations
 from ..conversations.turns import turns
 from ..delivery.destinations import destinations
 from ..delivery.outbox import Status, deliveries
-from ..journal import UNDO_WINDOW
 from ..models.log import model_calls
 from ..schedule.inbox import Kind, occurrences
 

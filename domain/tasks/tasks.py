@@ -14,7 +14,7 @@ from ...storage.jobs import Job, Status
 from ..access.logins import is_disabled
 from ..accounts import Erased
 from ..delivery.firing import notify
-from ..journal import reserve_ids
+from ..numbering import reserve_ids
 from ..refusals import Refusal, Unclear
 from ..text import made_storable
 from ..unit import Unit

@@ -3,7 +3,7 @@ import json
 import pytest
 from sqlalchemy import select
 
-from daykeeper.domain.journal import forget_old_changes
+from daykeeper.domain.changes import forget_old_changes
 from daykeeper.domain.notes import MAX_TEXT
 from daykeeper.domain.notes.note import drop_unused_versions, versions
 from daykeeper.tests.routes import to
