@@ -41,6 +41,10 @@ class Mark:
     whole: bool = True
     """No cue may begin or end inside it."""
 
+    @property
+    def sign(self) -> str:
+        return f"{{{self.kind}}}"
+
 
 @dataclass
 class Token:
@@ -65,7 +69,7 @@ class Token:
     def __post_init__(self) -> None:
         self.signs = (self.key, "{digits}") if self.key[:1].isdigit() else (self.key,)
         for mark, _ in self.marks:
-            self.signs += (f"{{{mark.kind}}}",)
+            self.signs += (mark.sign,)
 
 
 def is_unspaced(text: str) -> bool:
@@ -119,7 +123,7 @@ def _attach(tokens: list[Token], marks: list[Mark]) -> None:
         if mark.start in starts and mark.end in ends:
             first, last = starts[mark.start], ends[mark.end]
             tokens[first].marks += ((mark, last - first + 1),)
-            tokens[first].signs += (f"{{{mark.kind}}}",)
+            tokens[first].signs += (mark.sign,)
             for token in tokens[first + 1 : last + 1]:
                 token.inside |= mark.whole
 
