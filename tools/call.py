@@ -38,7 +38,7 @@ class Context(BaseModel, frozen=True):
     user_id: Annotated[str, AfterValidator(checked_id)] = Field(
         default=OWNER, description="Whose data to use. On a server, the token decides instead."
     )
-    disabled_tools: list[str] = Field(default=[], description="Tools to leave out of this run.")
+    disabled_tools: list[str] = Field(default=[], max_length=1000, description="Tools to leave out of this run.")
     knowledge_bases: list[Annotated[Storable, Field(min_length=1, max_length=60)]] = Field(
         default=[], max_length=20, description="The user's knowledge bases that this run may search, by name."
     )
