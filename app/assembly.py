@@ -11,25 +11,26 @@ from ..adapters.embedders import choose_embedder
 from ..adapters.rates import Frankfurter
 from ..adapters.senders import Senders
 from ..adapters.transcriber import Transcriber
-from ..domain.accounts import Accounts
-from ..domain.search.meaning import Meaning
+from ..domain.memory.search.meaning import Meaning
+from ..domain.people.users import Users
 from ..graph import build_graph
 from ..graph.guarded import GuardedGraph
-from ..nodes.gate import ROUTE, ModelGate
+from ..nodes.models.gateway import ROUTE, ModelGateway
+from ..nodes.models.subagent import SubAgent
+from ..nodes.routing.threads import Threads
 from ..nodes.services import Services
 from ..nodes.state import STORED_TYPES
-from ..nodes.subagent import SubAgent
-from ..nodes.threads import Threads
 from ..settings import Settings
 from ..storage.checkpoints import Checkpointer
 from ..storage.database import Database
-from ..tools.call import Outside
-from ..tools.executor import Executor
-from ..tools.registry import Registry, ToolSource
-from .desk import Desk
-from .system import defaults_from
-from .workers import Workers
-from .workshop import Workshop
+from ..tools.built_in import BUILT_IN
+from ..tools.runtime.call import Dependencies
+from ..tools.runtime.executor import Executor
+from ..tools.runtime.registry import Registry, ToolSource
+from .files.loader import FileLoader
+from .jobs.context import JobContext
+from .jobs.workers import Workers
+from .people.defaults import defaults_from
 
 
 class Assembly:
@@ -43,17 +44,17 @@ class Assembly:
         self.settings = Settings(**settings)
         self.clock = clock or partial(datetime.now, UTC)
         self.database = Database(self.settings)
-        self.registry = Registry(tools)
-        self.accounts = Accounts(defaults_from(self.settings))
-        self.models = ModelGate(self.database, self.accounts, self.settings, self.clock)
-        self._desk = Desk(self.models, self.registry)
-        self.outside = self._outside()
-        self._executor = Executor(self.database, self.accounts, self.registry, self.outside)
+        self.registry = Registry([*BUILT_IN, *tools])
+        self.users = Users(defaults_from(self.settings))
+        self.models = ModelGateway(self.database, self.users, self.settings, self.clock)
+        self._loader = FileLoader(self.models, self.registry)
+        self.dependencies = self._dependencies()
+        self._executor = Executor(self.database, self.users, self.registry, self.dependencies)
         transcriber = Transcriber(self.settings) if self.settings.transcription_model else None
         self._services = Services(self._executor, self.clock, self.models, self.settings.local_reader, transcriber)
         self.threads = Threads(self._services, Checkpointer(self.database, STORED_TYPES), self.database.locks)
         self.channels = configured_channels(self.settings)
-        self._workers = Workers(Workshop(self.database, self.threads.checkpointer, self._services, self.channels))
+        self._workers = Workers(JobContext(self.database, self.threads.checkpointer, self._services, self.channels))
 
     def __enter__(self) -> Self:
         self.database.open()
@@ -67,7 +68,7 @@ class Assembly:
         self.models.close()
         for channel in self.channels.values():
             channel.close()
-        self.outside.mcp.close()
+        self.dependencies.mcp.close()
         self.database.close()
 
     @property
@@ -83,14 +84,14 @@ class Assembly:
     def graph(self) -> GuardedGraph:
         return build_graph(self._services, self.threads)
 
-    def _outside(self) -> Outside:
+    def _dependencies(self) -> Dependencies:
         settings, embedder = self.settings, choose_embedder(self.settings)
-        return Outside(
+        return Dependencies(
             settings,
             Senders(settings.private_destinations),
             Frankfurter(settings.rates_url),
-            self._desk,
+            self._loader,
             self.models,
             meaning=embedder and Meaning(embedder, settings.embedding_threshold),
-            agent=SubAgent(lambda: self._executor),
+            run_sub_agent=SubAgent(lambda: self._executor).run,
         )

@@ -7,23 +7,24 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-from ..domain.archive import export
-from ..domain.calls.audit import AuditRow, read_audit
-from ..domain.calls.switches import Switch, set_switch
-from ..domain.refusals import Refusal
+from ..domain.core.calls.audit import AuditRow, read_audit
+from ..domain.core.calls.switches import Switch, set_switch
+from ..domain.core.refusals import Refusal
+from ..domain.core.text import checked_id
+from ..domain.core.unit_of_work import UnitOfWork
+from ..domain.people.archive import export
 from ..domain.schedule.inbox import take_unshown
-from ..domain.text import checked_id
-from ..domain.unit import Unit
 from ..nodes.reply import stop_turn
-from ..tools.call import Caller, Context
-from ..tools.declaration import Tool
-from ..tools.failures import failure
-from ..tools.outcome import Order, Outcome
-from ..tools.repeats import repeated_proposal
+from ..tool_call import ToolCall
+from ..tools.runtime.call import Caller, Context
+from ..tools.runtime.declaration import Tool
+from ..tools.runtime.executor import repeated_proposal
+from ..tools.runtime.failures import failure
+from ..tools.runtime.outcome import Outcome
 from .assembly import Assembly
-from .documents import Library, Progress
-from .erasure import delete_user
-from .files import File
+from .files.documents import DocumentIndexer, Progress
+from .files.file import File
+from .people.erasure import delete_user
 
 User = str | Context
 """A user's id, or a whole context where a call needs more."""
@@ -42,14 +43,14 @@ class Daykeeper(Assembly):
     def call(self, user: User, tool: str, /, *, idempotency_key: str | None = None, **arguments: Any) -> Outcome:
         """Run one tool through the executor. A change to several rows comes back as a proposal, for `confirm`."""
         key = None if idempotency_key is None else f"key/{checked_id(idempotency_key, 'idempotency_key')}"
-        return self._executor.settle(self._caller(user, key), [Order(tool=tool, arguments=arguments, key=key)])[0]
+        return self._executor.settle(self._caller(user, key), [ToolCall(tool=tool, arguments=arguments, key=key)])[0]
 
-    def submit(self, user: User, order: Order) -> Outcome:
-        """`call`, for an order that carries a request's digest or the revisions that it expects."""
-        if order.key is None:
-            return self._executor.settle(self._caller(user), [order])[0]
-        caller = self._caller(user, f"call-{sha256(order.key.encode()).hexdigest()[:32]}")
-        return repeated_proposal(self._executor, caller, order) or self._executor.settle(caller, [order])[0]
+    def submit(self, user: User, tool_call: ToolCall) -> Outcome:
+        """`call`, for a tool call that carries a request's digest or the revisions that it expects."""
+        if tool_call.key is None:
+            return self._executor.settle(self._caller(user), [tool_call])[0]
+        caller = self._caller(user, f"call-{sha256(tool_call.key.encode()).hexdigest()[:32]}")
+        return repeated_proposal(self._executor, caller, tool_call) or self._executor.settle(caller, [tool_call])[0]
 
     def confirm(self, user: User, proposal_id: str) -> Outcome:
         """Apply a proposal that `call` made."""
@@ -72,7 +73,7 @@ class Daykeeper(Assembly):
 
     def open_file(self, user: User, name: str, content: bytes) -> tuple[Tool, Any]:
         """The tool that imports a file, and its first argument. Raises Refusal for one that cannot be read."""
-        return self._desk.open(self._caller(user), name, content)
+        return self._loader.open(self._caller(user), name, content)
 
     def import_file(self, user: User, path: str | PathLike[str], **options: Any) -> Outcome:
         """Import a file, whole or not at all. It can be undone. `options` are arguments of its format's tool."""
@@ -81,20 +82,20 @@ class Daykeeper(Assembly):
             tool, content = self.open_file(user, file.name, file.content)
         except Refusal as refusal:
             with self.unit(user) as unit:
-                return failure(Order(tool="import_file"), None, refusal, unit.voice)
+                return failure(ToolCall(tool="import_file"), None, refusal, unit.voice)
         return self.call(user, tool.name, **{**options, next(iter(tool.parameters.model_fields)): content})
 
     def add_documents(
         self, user: User, name: str, *paths: str | PathLike[str], progress: Progress | None = None
     ) -> Outcome:
         """Add files or folders of this machine to a knowledge base, and watch them for changes. It can be undone."""
-        return Library(self._services, _context(user), progress).add(name, list(map(Path, paths)))
+        return DocumentIndexer(self._services, _context(user), progress).add(name, list(map(Path, paths)))
 
     def refresh_documents(self, user: User, progress: Progress | None = None) -> int:
         """Re-index now what has changed, as the workers do every five minutes. Returns how many files that was."""
-        return Library(self._services, _context(user), progress).refresh()
+        return DocumentIndexer(self._services, _context(user), progress).refresh()
 
-    def unit(self, user: User, *, lock: bool = False) -> AbstractContextManager[Unit]:
+    def unit(self, user: User, *, lock: bool = False) -> AbstractContextManager[UnitOfWork]:
         """A transaction for reading one user's data. Changes go through `call`."""
         return self._services.unit(_context(user), lock=lock)
 

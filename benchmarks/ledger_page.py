@@ -21,10 +21,10 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from sqlalchemy import text
 
 from daykeeper import Daykeeper
+from daykeeper.domain.core.changes import reserve_ids
 from daykeeper.domain.ledger.entries import BUILT_IN, entries
-from daykeeper.domain.numbering import reserve_ids
 from daykeeper.tests.app.web.served import Served
-from daykeeper.tests.programs import program
+from daykeeper.tests.support.programs import program
 
 T = TypeVar("T")
 

@@ -19,7 +19,7 @@ from sqlalchemy import Connection, text
 
 from daykeeper import Daykeeper
 from daykeeper.domain.memory.recall import Recall
-from daykeeper.domain.search.meaning import Meaning
+from daykeeper.domain.memory.search.meaning import Meaning
 from daykeeper.storage.binaries import find_binaries
 
 SIZES = (1_000, 10_000, 100_000)

@@ -12,9 +12,9 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from daykeeper import Daykeeper
-from daykeeper.tests.person import SHANGHAI, Person
-from daykeeper.tests.routes import split, to
-from daykeeper.tests.scripted_model import Answer, ScriptedModel, calls, says
+from daykeeper.tests.support.person import SHANGHAI, Person
+from daykeeper.tests.support.scripted_model import Answer, ScriptedModel, calls, says
+from daykeeper.tests.support.scripted_router import split, to
 
 BUDGETS = {True: (1, 8_000), False: (14, 35_000)}
 """Calls and characters, with the local reader on and off."""

@@ -11,7 +11,7 @@ from playwright.sync_api import Page, sync_playwright
 from daykeeper import Daykeeper
 from daykeeper.tests.app.web.browsing import Browsers
 from daykeeper.tests.app.web.served import Served
-from daykeeper.tests.person import NEW_YORK, SHANGHAI, Clock, Person
+from daykeeper.tests.support.person import NEW_YORK, SHANGHAI, Clock, Person
 
 SAMPLES = {
     "en": {

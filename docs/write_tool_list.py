@@ -4,7 +4,8 @@ import re
 from pathlib import Path
 
 from daykeeper.tools import Context, Tool, Toolset
-from daykeeper.tools.registry import Registry
+from daykeeper.tools.built_in import BUILT_IN
+from daykeeper.tools.runtime.registry import Registry
 
 PAGE = Path(__file__).with_name("tool-list.md")
 
@@ -18,7 +19,7 @@ tool of each [knowledge base](knowledge-bases.md), are not listed.
 
 
 def page() -> str:
-    every = Registry().assemble(Context()).values()
+    every = Registry(BUILT_IN).assemble(Context()).values()
     built_in = sorted((t for t in every if t.function.__module__.startswith("daykeeper.")), key=lambda t: t.name)
     lines = [OPENING]
     for toolset in Toolset:

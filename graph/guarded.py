@@ -13,10 +13,10 @@ from langchain_core.messages import convert_to_messages
 from langchain_core.runnables import RunnableConfig
 from langgraph.graph.state import CompiledStateGraph
 
-from ..domain.accounts import Erased
-from ..nodes.asking import in_own_thread
-from ..nodes.attachments import may_hold_files, with_files_stored
-from ..nodes.threads import Threads
+from ..domain.people.users import Erased
+from ..nodes.models.asking import in_own_thread
+from ..nodes.routing.attachments import may_hold_files, with_files_stored
+from ..nodes.routing.threads import Threads
 from ..storage.checkpoints import NEW_INPUT
 
 

@@ -12,13 +12,13 @@ from typing import get_args
 from langgraph.graph import END, START, StateGraph
 
 from ..language.reader.reading import Domain
-from ..nodes.asking import AskingNode
+from ..nodes.models.asking import AskingNode
 from ..nodes.reply import Reply
 from ..nodes.router import Router
+from ..nodes.routing.threads import Threads
 from ..nodes.services import Services
 from ..nodes.state import Input, Output, State
-from ..nodes.threads import Threads
-from ..tools.call import Context
+from ..tools.runtime.call import Context
 from .guarded import GuardedGraph
 from .subgraph import build_subgraph
 

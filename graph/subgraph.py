@@ -5,11 +5,11 @@ from langgraph.graph.state import CompiledStateGraph
 
 from ..language.reader.reading import Domain
 from ..nodes.act import Act
-from ..nodes.asking import AskingNode, WaitingNode
+from ..nodes.models.asking import AskingNode, WaitingNode
 from ..nodes.plan import Plan
 from ..nodes.services import Services
 from ..nodes.state import TaskInput, TaskOutput, TaskState
-from ..tools.call import Context
+from ..tools.runtime.call import Context
 
 
 def build_subgraph(domain: Domain, services: Services) -> CompiledStateGraph[TaskState, Context, TaskInput, TaskOutput]:

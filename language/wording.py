@@ -26,7 +26,7 @@ def replies(language: str) -> dict[str, dict[str, Any]]:
 
 
 @dataclass(frozen=True)
-class Voice:
+class Localizer:
     language: str
     now: datetime
     """In the user's time zone."""

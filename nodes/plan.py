@@ -6,19 +6,20 @@ from langchain_core.messages import AIMessage
 from langgraph.types import Command
 
 from ..adapters.chat import ModelError
-from ..domain.conversations import turns
-from ..domain.learning.backlog import Backlog
-from .asking import Asking, Prompt, notice_of
-from .conditions import unmet
-from .documents import with_sources
-from .extensions import Extensions, with_draws
-from .gate import Asker
-from .offers import offer
-from .prompting import task_messages
-from .results import STUCK, concluded, cut_short, is_evasion
+from ..domain.conversation import turns
+from ..domain.memory.learning.backlog import Backlog
+from ..tool_call import ToolCall
+from .checks.results import STUCK, concluded, cut_short, is_evasion
+from .models.asking import Asking, Prompt, notice_of
+from .models.gateway import BoundModel
+from .models.prompting import task_messages
+from .models.streaming import TextStream
+from .models.tool_choice import offer
+from .routing.conditions import unmet
+from .routing.documents import with_sources
+from .routing.extensions import Extensions, with_draws
 from .services import Services, caller_of
-from .speech import Speech
-from .state import Notice, PlannedCall, Result, Step, TaskState, done
+from .state import Notice, Result, Step, TaskState, done
 
 MAX_STEPS = 6
 MAX_CALLS = 20
@@ -33,10 +34,8 @@ class Plan:
         task, steps = state["task"], state.get("steps", [])
         if task.only_if and (instead := unmet(task.only_if, state["earlier"])):
             return done(state, instead)
-        if task.intents:
-            calls = [
-                PlannedCall(id=f"local-{n}", tool=i.tool, arguments=i.arguments) for n, i in enumerate(task.intents)
-            ]
+        if task.calls:
+            calls = [ToolCall(id=f"local-{n}", tool=i.tool, arguments=i.arguments) for n, i in enumerate(task.calls)]
             return Command(update={"steps": [Step(calls=calls)]}, goto="tools")
         if task.reply:
             return done(state, Result(notices=[Notice(key=f"set.{task.reply}")]))
@@ -63,20 +62,20 @@ class Plan:
         turn, task, executor = state["turn"], state["task"], self.services.executor
         place, caller = (turn.id, task.number, len(steps)), caller_of(turn)
         spoken = any(each.streamed for each in (*state["earlier"], *steps))
-        speech = Speech(turn.reply_id, lead="\n" if spoken else "")
-        on_text = speech.hear if task.domain == "conversation" and task.goal != "change" else None
+        stream = TextStream(turn.reply_id, lead="\n" if spoken else "")
+        on_text = stream.hear if task.domain == "conversation" and task.goal != "change" else None
 
         with executor.unit(caller) as unit:
             kept = turns.kept_step(unit.connection, *place)
             if not steps:
                 Backlog(unit).add(turn.id)
-            outside, chat = executor.outside, task.domain == "conversation"
-            extensions = Extensions.of(unit, caller.context, outside.settings) if chat else Extensions()
+            dependencies, chat = executor.dependencies, task.domain == "conversation"
+            extensions = Extensions.of(unit, caller.context, dependencies.settings) if chat else Extensions()
             listed = extensions.for_task(task.text)
             tools = extensions.among(executor.available(unit, caller), steps)
             first = offer(tools, task, [])
-            messages = task_messages(unit, turn, task, state["earlier"], steps, outside.meaning, listed, first)
-            model = Asker(self.services.models, caller, "plan")
+            messages = task_messages(unit, turn, task, state["earlier"], steps, dependencies.meaning, listed, first)
+            model = BoundModel(self.services.models, caller, "plan")
             prompt = Prompt(model, messages, offer(tools, task, steps), on_text)
         if kept:
             step = Step(**kept)
@@ -86,20 +85,20 @@ class Plan:
             try:
                 answer = yield prompt
             except ModelError as error:
-                return Step(streamed=speech.said), notice_of(error)
+                return Step(streamed=stream.said), notice_of(error)
             step = step_from(answer)
             with executor.unit(caller) as unit:
                 step = Step(**turns.keep_step(unit.connection, *place, step.model_dump(mode="json")))
-        speech.finish()
+        stream.finish()
         if len(step.calls) > MAX_CALLS:
-            return Step(streamed=speech.said), Notice(key="input.too_many", values={"limit": MAX_CALLS})
-        return step.model_copy(update={"streamed": speech.said}), None
+            return Step(streamed=stream.said), Notice(key="input.too_many", values={"limit": MAX_CALLS})
+        return step.model_copy(update={"streamed": stream.said}), None
 
 
 def step_from(answer: AIMessage) -> Step:
-    calls = [PlannedCall(id=each["id"] or "", tool=each["name"], arguments=each["args"]) for each in answer.tool_calls]
+    calls = [ToolCall(id=each["id"] or "", tool=each["name"], arguments=each["args"]) for each in answer.tool_calls]
     calls += [
-        PlannedCall(id=each["id"] or "", tool=each["name"] or "unnamed", arguments=None)
+        ToolCall(id=each["id"] or "", tool=each["name"] or "unnamed", malformed=True)
         for each in answer.invalid_tool_calls
     ]
     return Step(calls=calls, text=answer.text.strip(), reasoning=answer.additional_kwargs.get("reasoning_content", ""))

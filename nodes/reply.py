@@ -8,15 +8,15 @@ from langchain_core.messages import AIMessage
 from langgraph.graph import END
 from langgraph.types import Command, Overwrite
 
-from ..domain.calls.outcomes import outcomes_of_turn
-from ..domain.calls.proposals import reject_in_thread
-from ..domain.conversations import turns
-from ..tools.call import Context
-from ..tools.outcome import Outcome
-from .answers import answer_to
-from .intake import Message, take_in
+from ..domain.conversation import turns
+from ..domain.core.calls.outcomes import outcomes_of_turn
+from ..domain.core.calls.proposals import reject_in_thread
+from ..tools.runtime.call import Context
+from ..tools.runtime.outcome import Outcome
+from .models.streaming import speak
+from .replies.composing import answer_to
+from .routing.intake import Message, take_in
 from .services import Services, caller_of
-from .speech import speak
 from .state import Notice, Result, Routing, State, Turn
 
 
@@ -52,21 +52,23 @@ class Reply:
         if not any(each.status == "held" for each in outcomes):
             return results
         # A turn has one proposal, so calls that an earlier wave proposed go in again.
-        orders = [each.order for each in outcomes if each.status in ("held", "proposed")]
-        settled = {each.order.key: each.truncated() for each in self.services.executor.settle(caller_of(turn), orders)}
+        tool_calls = [each.tool_call for each in outcomes if each.status in ("held", "proposed")]
+        settled = {
+            each.tool_call.key: each.truncated() for each in self.services.executor.settle(caller_of(turn), tool_calls)
+        }
         proposed = any(each.status == "proposed" for each in settled.values())
 
         def updated(result: Result) -> Result:
             kept, notices = [], result.notices
             for each in result.outcomes:
-                if each.order.key in settled:
-                    kept.append(settled[each.order.key])
-                    if len(settled) < len(orders) and not proposed:
+                if each.tool_call.key in settled:
+                    kept.append(settled[each.tool_call.key])
+                    if len(settled) < len(tool_calls) and not proposed:
                         notices = [*notices, Notice(key="call.none_applied")]
-                elif each.order not in orders:
+                elif each.tool_call not in tool_calls:
                     kept.append(each)
                 elif proposed:
-                    kept.append(Outcome(order=each.order, status="proposed"))
+                    kept.append(Outcome(tool_call=each.tool_call, status="proposed"))
             return result.model_copy(update={"outcomes": kept, "notices": notices})
 
         return {number: updated(result) for number, result in results.items()}

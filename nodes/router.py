@@ -9,14 +9,14 @@ from langgraph.runtime import get_runtime
 from langgraph.types import Command, Overwrite, Send
 
 from ..adapters.chat import ModelError
-from ..tools.call import Context
-from .asking import Asking, notice_of
-from .attachments import attached_to, heard_in, with_files
-from .extensions import Extensions
-from .gate import ROUTE, Asker
-from .intake import Message, take_in
-from .local_routing import read_locally
-from .model_routing import routing_from, routing_prompt
+from ..tools.runtime.call import Context
+from .models.asking import Asking, notice_of
+from .models.gateway import ROUTE, BoundModel
+from .routing.attachments import attached_to, heard_in, with_files
+from .routing.by_model import routing_from, routing_prompt
+from .routing.by_reader import read_locally
+from .routing.extensions import Extensions
+from .routing.intake import Message, take_in
 from .services import Services, caller_of
 from .state import NOTHING_CHANGED, Result, Routing, State, Task, TaskInput, Turn
 
@@ -63,8 +63,8 @@ class Router:
     def _ask_model(self, turn: Turn, guess: Routing) -> Asking[Routing]:
         executor, caller = self.services.executor, caller_of(turn)
         with executor.unit(caller) as unit:
-            extensions = Extensions.of(unit, caller.context, executor.outside.settings).for_router(turn.text)
-            prompt = routing_prompt(Asker(self.services.models, caller, ROUTE), unit, turn, extensions)
+            extensions = Extensions.of(unit, caller.context, executor.dependencies.settings).for_router(turn.text)
+            prompt = routing_prompt(BoundModel(self.services.models, caller, ROUTE), unit, turn, extensions)
         try:
             return routing_from((yield prompt), turn, guess)
         except ModelError as error:
@@ -73,7 +73,7 @@ class Router:
             return guess if error.is_withheld else guess.model_copy(update=failed)
 
     def _take_verdict(self, turn: Turn) -> dict[int, Result]:
-        proposal, executor = turn.memo.proposal, self.services.executor
+        proposal, executor = turn.dialogue.proposal, self.services.executor
         if proposal and turn.routing.verdict == "yes":
             outcomes = executor.confirm(caller_of(turn), proposal.id)
             return {VERDICT: Result(outcomes=[outcome.truncated() for outcome in outcomes])}

@@ -9,10 +9,10 @@ from uuid import uuid4
 from langgraph.runtime import get_runtime
 
 from ..adapters.transcriber import Transcriber
-from ..domain.unit import Unit
-from ..tools.call import Caller, Context
-from ..tools.executor import Executor
-from .gate import ModelGate
+from ..domain.core.unit_of_work import UnitOfWork
+from ..tools.runtime.call import Caller, Context
+from ..tools.runtime.executor import Executor
+from .models.gateway import ModelGateway
 from .state import Turn
 
 
@@ -20,7 +20,7 @@ from .state import Turn
 class Services:
     executor: Executor
     clock: Callable[[], datetime]
-    models: ModelGate
+    models: ModelGateway
     local_reader: bool
     transcriber: Transcriber | None = None
 
@@ -28,7 +28,7 @@ class Services:
         """For work that is not part of any turn, with a trace of its own."""
         return Caller(context, self.clock(), f"{work}-{uuid4().hex}")
 
-    def unit(self, context: Context, *, lock: bool = False) -> AbstractContextManager[Unit]:
+    def unit(self, context: Context, *, lock: bool = False) -> AbstractContextManager[UnitOfWork]:
         """A transaction that is not part of any turn."""
         return self.executor.unit(Caller(context, self.clock(), trace_id=""), lock=lock)
 

@@ -11,11 +11,12 @@ from langgraph.types import Command
 from pydantic import BaseModel, Field
 from typing_extensions import TypedDict  # Studio needs a schema, which pydantic refuses to make of 3.11's own.
 
-from ..domain.text import MAX_MESSAGE, made_storable
-from ..language.reader.reading import Domain, Focus, Intent, Question
-from ..tools.call import Caller, Context
-from ..tools.outcome import Outcome
-from .cards import Card, Lookup
+from ..domain.core.text import MAX_MESSAGE, made_storable
+from ..language.reader.reading import Domain, Focus, Question
+from ..tool_call import ToolCall, also_stored_as
+from ..tools.runtime.call import Caller, Context
+from ..tools.runtime.outcome import Outcome
+from .replies.cards import Card, Lookup
 
 WINDOW = 20
 
@@ -31,7 +32,7 @@ class Task(BaseModel, frozen=True):
     text: str
     goal: Goal | None = None
     """To "show" ends with the first list or total. Unless the goal is "change" or unknown, a write is doubted."""
-    intents: list[Intent] = []
+    calls: list[ToolCall] = also_stored_as("calls", "intents", default=[])
     """The local reader's calls. Without these or a set reply, the task needs a model."""
     reply: str | None = None
     waits: bool = False
@@ -69,14 +70,14 @@ class OpenProposal(BaseModel, frozen=True):
     request: str
 
 
-class Memo(BaseModel, frozen=True):
+class DialogueState(BaseModel, frozen=True):
     """What one turn leaves for the next."""
 
     focus: Focus = Field(default_factory=Focus)
     question_passed_over: bool = False
     later_questions: list[Question] = []
     proposal: OpenProposal | None = None
-    written: list[Intent] = []
+    written: list[ToolCall] = []
     """What was already written for the open question's or proposal's request, and must not be written again."""
     outside_turns_ago: int = 0
     """How many turns ago outside text was last read; 0 if that has left the history."""
@@ -95,7 +96,7 @@ class Turn(BaseModel, frozen=True):
     thread_id: str
     text: str
     received_at: datetime
-    memo: Memo
+    dialogue: DialogueState = also_stored_as("dialogue", "memo")
     routing: Routing = Field(default_factory=Routing)
     heard: str = ""
     """The part of `text` that was spoken."""
@@ -108,17 +109,10 @@ class Turn(BaseModel, frozen=True):
         return Caller(context, self.received_at, f"turn-{self.id}", self.id, self.thread_id)
 
 
-class PlannedCall(BaseModel, frozen=True):
-    id: str
-    tool: str
-    arguments: dict[str, Any] | None
-    """None where the model's were not JSON."""
-
-
 class Step(BaseModel, frozen=True):
     """One round of a subgraph's loop. Not a LangChain message, which streaming would show to the user unchecked."""
 
-    calls: list[PlannedCall] = []
+    calls: list[ToolCall] = []
     text: str = ""
     reasoning: str = ""
     outcomes: list[Outcome] = []
@@ -140,7 +134,7 @@ class Result(BaseModel, frozen=True):
     needs_model: bool = False
 
 
-class Answer(BaseModel, frozen=True):
+class Answer(BaseModel, frozen=True, serialize_by_alias=True):
     """A reply's facts, stored with its turn so that a retry gets the same."""
 
     routes: list[Domain]
@@ -149,7 +143,8 @@ class Answer(BaseModel, frozen=True):
     cards: list[Card]
     lookups: list[Lookup] = []
     next_thread: str | None = None
-    memo: Memo
+    dialogue: DialogueState = Field(serialization_alias="memo")
+    """Stored as "memo", where the next message's one query reads it."""
 
     @property
     def text(self) -> str:

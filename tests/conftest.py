@@ -10,8 +10,8 @@ import pytest
 
 from daykeeper import Daykeeper
 from daykeeper.storage.cluster import Cluster
-from daykeeper.tests.person import NEW_YORK, SHANGHAI, Clock, Person
-from daykeeper.tests.scripted_model import ScriptedModel
+from daykeeper.tests.support.person import NEW_YORK, SHANGHAI, Clock, Person
+from daykeeper.tests.support.scripted_model import ScriptedModel
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -8,7 +8,7 @@ from typer.main import get_command
 
 from daykeeper import Settings
 from daykeeper.app.cli.arguments import app
-from daykeeper.tests.manual import PAGES, ROOT, blocks, prose, rows, text_of
+from daykeeper.tests.support.manual import PAGES, ROOT, blocks, prose, rows, text_of
 
 
 def links(page):

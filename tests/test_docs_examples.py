@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from daykeeper.tests.manual import PAGES, blocks, prose, rows
-from daykeeper.tests.person import Person
+from daykeeper.tests.support.manual import PAGES, blocks, prose, rows
+from daykeeper.tests.support.person import Person
 
 WITH_A_SERVER = {"docs/api.md", "docs/deployment.md"}
 SAID_BEFORE = {

@@ -1,10 +1,10 @@
-"""One module per toolset, the registry, and the one executor. A plug-in imports what it needs from here."""
+"""A folder for each toolset, and `runtime/`, which runs them. A plug-in imports what it needs from here."""
 
-from .call import Call, Context
-from .declaration import Need, Risk, Tool, Toolset, TryAgain, tool
 from .errand import Errand
-from .parameters import Address, Amount, Duration, FutureTime, PastTime, Words
-from .views import View
+from .runtime.call import Call, Context
+from .runtime.declaration import Need, Risk, Tool, Toolset, TryAgain, tool
+from .runtime.parameters import Address, Amount, Duration, FutureTime, PastTime, Words
+from .runtime.views import View
 
 __all__ = [
     "Address",

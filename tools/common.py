@@ -6,14 +6,14 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
-from ..domain.accounts import checked_zone
-from ..domain.refusals import Refusal, Unclear
+from ..domain.core.refusals import Refusal, Unclear
+from ..domain.people.users import checked_zone
 from ..language.numbers import calculate
 from ..language.reader.reading import Choice
-from .call import Call
-from .declaration import Risk, Toolset, tool
-from .parameters import Lines, Phrase
-from .views import View
+from .runtime.call import Call
+from .runtime.declaration import Risk, Toolset, tool
+from .runtime.parameters import Lines, Phrase
+from .runtime.views import View
 
 
 @tool(Toolset.COMMON, risk=Risk.READ, title="Check the time", tags=("time",))

@@ -1,4 +1,7 @@
-"""What a tool that `waits` is handed in place of a `Call`. It runs between two transactions, and holds neither."""
+"""What a tool that `waits` is handed in place of a `Call`. It runs between two transactions, and holds neither.
+
+The manual imports it from this module, which is why it is not in `runtime/`.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
@@ -8,26 +11,26 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from ..domain.accounts import User
-from ..domain.tasks.tasks import Tasks
-from ..domain.unit import Unit
-from ..language.wording import Voice
-from .call import Caller, Outside
+from ..domain.conversation.background_tasks import BackgroundTasks
+from ..domain.core.unit_of_work import UnitOfWork
+from ..domain.people.users import User
+from ..language.wording import Localizer
+from .runtime.call import Caller, Dependencies
 
 
 @dataclass(frozen=True)
 class Errand:
     user: User
     caller: Caller
-    outside: Outside
-    reading: Callable[[], AbstractContextManager[Unit]]
+    outside: Dependencies
+    reading: Callable[[], AbstractContextManager[UnitOfWork]]
     """Opens a transaction to read the user's data. Leave it before waiting; changes belong in the tool's `then`."""
     doubted: bool = False
     """A model may have been steered to this call, so it should send nothing unasked."""
     _positions: Iterator[int] = field(default_factory=count, init=False, repr=False)
 
     @property
-    def voice(self) -> Voice:
+    def voice(self) -> Localizer:
         return self.user.voice(self.caller.now)
 
     def step(self, label: str, work: Callable[[], Any]) -> Any:
@@ -40,10 +43,10 @@ class Errand:
         if job is None:
             return to_jsonable_python(work())
         with self.reading() as unit:
-            if done := Tasks(unit).step_result(job.payload, position):
+            if done := BackgroundTasks(unit).step_result(job.payload, position):
                 return done[0]
-            Tasks(unit).keep_step(job, position, label, done=False)
+            BackgroundTasks(unit).keep_step(job, position, label, done=False)
         result = to_jsonable_python(work())
         with self.reading() as unit:
-            Tasks(unit).keep_step(job, position, label, done=True, result=result)
+            BackgroundTasks(unit).keep_step(job, position, label, done=True, result=result)
         return result

@@ -10,22 +10,22 @@ from langchain_core.messages import HumanMessage
 from sqlalchemy import RowMapping
 
 from ...adapters.channels.channel import MAX_MEGABYTES, Button, Channel, Incoming, Media, Refused, TooLarge
-from ...domain.access.logins import is_disabled
-from ...domain.channels.bindings import Binding
-from ...domain.channels.messages import KEPT, Queues
-from ...domain.channels.origins import OPTION
-from ...domain.conversations import turns
-from ...domain.refusals import Refusal
-from ...domain.unit import Unit
+from ...domain.conversation import turns
+from ...domain.conversation.channels.bindings import Binding
+from ...domain.conversation.channels.messages import KEPT, Queues
+from ...domain.conversation.channels.origins import OPTION
+from ...domain.core.refusals import Refusal
+from ...domain.core.unit_of_work import UnitOfWork
+from ...domain.people.access.logins import is_disabled
 from ...language.lexicon import LANGUAGES
 from ...language.reader import read_verdict
-from ...language.wording import Voice
-from ...nodes.attachments import MAX_FILES
-from ...nodes.intake import ANSWERS, SENT_AT
+from ...language.wording import Localizer
+from ...nodes.routing.attachments import MAX_FILES
+from ...nodes.routing.intake import ANSWERS, SENT_AT
 from ...nodes.state import Answer
-from ...tools.call import Context
+from ...tools.runtime.call import Context
 from ..keeper import Daykeeper
-from ..whereabouts import ask_whereabouts
+from ..people.defaults import ask_time_zone
 from . import buttons
 from .reception import UNBIND, WELCOME
 
@@ -61,12 +61,12 @@ class Answering:
                 if (known := self._without_a_turn(unit)) is not None:
                     return known
                 is_call = self.message.button and not self.message.button.startswith(buttons.ANSWER)
-                order = buttons.order_for(unit, self.message.button, self._id) if is_call else None
-                words, answers = ("", None) if order else self._words(unit)
+                tool_call = buttons.tool_call_for(unit, self.message.button, self._id) if is_call else None
+                words, answers = ("", None) if tool_call else self._words(unit)
             except Refusal as refusal:
                 return Reply(refusal.worded(voice))
-        if order:
-            return Reply(self.keeper.submit(self._context, order).text)
+        if tool_call:
+            return Reply(self.keeper.submit(self._context, tool_call).text)
         try:
             files = [self._block(each) for each in self.message.media[: MAX_FILES + 1]]
         except TooLarge:
@@ -100,10 +100,10 @@ class Answering:
         waited = time.time() - self.message.sent_at if self.message.sent_at else 0
         return self.keeper.clock() - timedelta(seconds=waited) if _CLOCK_SLACK < waited < KEPT.total_seconds() else None
 
-    def _turn(self, unit: Unit) -> RowMapping | None:
+    def _turn(self, unit: UnitOfWork) -> RowMapping | None:
         return turns.of_message(unit.connection, self.binding.thread_id, self._id)
 
-    def _without_a_turn(self, unit: Unit) -> Reply | None:
+    def _without_a_turn(self, unit: UnitOfWork) -> Reply | None:
         message, say = self.message, unit.voice.say
         command = message.text.strip().casefold()
         if is_disabled(unit.connection, unit.user.id):
@@ -111,18 +111,18 @@ class Answering:
         if message.edited or not (command or message.media or message.button):
             return Reply(say("channel.edited" if message.edited else "channel.unreadable"))
         if command == WELCOME:
-            where = ask_whereabouts(unit.user.profile, self.keeper.settings, unit.voice)
+            where = ask_time_zone(unit.user.profile, self.keeper.settings, unit.voice)
             return Reply(f"{say('channel.welcome', user=unit.user.id)}\n\n{where}".rstrip())
         if command == "/bind":
             return Reply(say("channel.bound_already", user=unit.user.id))
         if command == UNBIND:
             return Reply(say("channel.unbound"), unbinds=True)
-        asks_for_more = command in (Voice(each, unit.now).say("channel.more_word") for each in LANGUAGES)
+        asks_for_more = command in (Localizer(each, unit.now).say("channel.more_word") for each in LANGUAGES)
         if asks_for_more and self.channel.replies_in_response:
             return Reply("" if Queues(unit.connection, self.binding.id).unsent() else say("channel.no_more"))
         return None
 
-    def _words(self, unit: Unit) -> tuple[str, int | None]:
+    def _words(self, unit: UnitOfWork) -> tuple[str, int | None]:
         """What the graph is to read, and the turn that a choice answers. It counts only for what the person saw."""
         text, last = self.message.text, turns.latest_answered(unit.connection, unit.user.id, self.binding.thread_id)
         answer = Answer(**last.answer) if last and last.answer else None
@@ -156,7 +156,7 @@ class Answering:
             assert turn
             return self._reply_of(unit.voice, turn)
 
-    def _reply_of(self, voice: Voice, turn: RowMapping) -> Reply:
+    def _reply_of(self, voice: Localizer, turn: RowMapping) -> Reply:
         answer = Answer(**turn.answer)
         proposes = answer.awaiting == "confirmation"
         if self.channel.has_buttons:

@@ -3,22 +3,22 @@
 from uuid import UUID
 
 from ...adapters.channels.channel import Button
-from ...domain.calls.outcomes import kept_outcome
-from ...domain.refusals import Refusal
+from ...domain.core.calls.outcomes import kept_outcome
+from ...domain.core.refusals import Refusal
+from ...domain.core.unit_of_work import UnitOfWork
 from ...domain.schedule.inbox import Notification, occurrences
 from ...domain.schedule.reminders import Reminder, reminders
-from ...domain.unit import Unit
-from ...language.wording import Voice
-from ...nodes.cards import Option
+from ...language.wording import Localizer
+from ...nodes.replies.cards import Option
 from ...nodes.state import Answer
-from ...tools.outcome import Order
+from ...tool_call import ToolCall
 
 ANSWER = "answer"
 _TOOLS = {"done": "schedule_done", "snooze": "schedule_snooze"}
 _LONGEST_LABEL = 60
 
 
-def options_of(voice: Voice, answer: Answer) -> list[Option]:
+def options_of(voice: Localizer, answer: Answer) -> list[Option]:
     if answer.awaiting == "confirmation":
         return [
             Option(label=word, say=word) for word in (voice.say(f"channel.buttons.{each}") for each in ("yes", "no"))
@@ -31,12 +31,12 @@ def for_turn(turn_id: int, options: list[Option]) -> list[Button]:
     return [Button(label=each.label[:_LONGEST_LABEL], data=f"{ANSWER}:{turn_id}:{n}") for n, each in numbered]
 
 
-def for_notification(voice: Voice, notification: Notification) -> list[Button]:
+def for_notification(voice: Localizer, notification: Notification) -> list[Button]:
     actions = _TOOLS if notification.kind in ("reminder", "nag") else ()
     return [Button(label=voice.say(f"channel.buttons.{each}"), data=f"{each}:{notification.uid}") for each in actions]
 
 
-def order_for(unit: Unit, data: str, key: str) -> Order:
+def tool_call_for(unit: UnitOfWork, data: str, key: str) -> ToolCall:
     """The call behind Done or Snooze. Under an earlier firing of a series, they must not answer the latest."""
     action, _, uid = data.partition(":")
     try:
@@ -50,4 +50,4 @@ def order_for(unit: Unit, data: str, key: str) -> Order:
     is_open = reminder.fired_at and (reminder.fired_at == fired[0].due or reminder.nag or not reminder.repeats)
     if not (is_open or kept_outcome(unit.connection, unit.user.id, key)):
         raise Refusal("channel.answered_already")
-    return Order(tool=tool, arguments={"ids": [reminder.id]}, key=key)
+    return ToolCall(tool=tool, arguments={"ids": [reminder.id]}, key=key)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from ...adapters.channels.channel import Channel, Incoming
-from ...domain.channels.messages import Queues
-from ...tools.call import Context
+from ...domain.conversation.channels.messages import Queues
+from ...tools.runtime.call import Context
 from .reception import Stored
 from .running import ChatApps
 

@@ -7,13 +7,13 @@ from typing import Any
 from sqlalchemy import Row
 
 from ...adapters.channels.channel import Channel, Incoming
-from ...domain.access.logins import is_disabled
-from ...domain.channels import codes
-from ...domain.channels.bindings import Binding, bind, binding_of
-from ...domain.channels.messages import Queues
-from ...domain.text import made_storable
+from ...domain.conversation.channels import codes
+from ...domain.conversation.channels.bindings import Binding, bind, binding_of
+from ...domain.conversation.channels.messages import Queues
+from ...domain.core.text import made_storable
+from ...domain.people.access.logins import is_disabled
 from ...language.lexicon import LANGUAGES
-from ...language.wording import Voice
+from ...language.wording import Localizer
 from ...nodes.state import MAX_MESSAGE
 from ..keeper import Daykeeper
 
@@ -32,7 +32,7 @@ def receive(keeper: Daykeeper, channel: Channel, message: Incoming, awaited: tim
 
     def in_every_language(key: str) -> str:
         minutes = codes.WINDOW // timedelta(minutes=1)
-        return "\n".join(Voice(each, now).say(key, minutes=minutes) for each in LANGUAGES)
+        return "\n".join(Localizer(each, now).say(key, minutes=minutes) for each in LANGUAGES)
 
     with keeper.database.transaction() as connection:
 

@@ -12,7 +12,7 @@ from typing import Self
 from uuid import UUID
 
 from ...adapters.channels.channel import Channel, ChannelError, Incoming
-from ...domain.channels.messages import chats_with_work
+from ...domain.conversation.channels.messages import chats_with_work
 from ...storage.errors import DatabaseUnavailable, LockTimeout
 from ...storage.outages import in_the_end
 from ..keeper import Daykeeper

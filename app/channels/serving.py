@@ -11,13 +11,13 @@ from uuid import UUID
 from sqlalchemy import Row
 
 from ...adapters.channels.channel import Button, CannotPush, Channel, ChannelError, Incoming, Refused
-from ...domain.accounts import Erased
-from ...domain.channels.bindings import Binding, Bindings, change_binding, find_binding
-from ...domain.channels.messages import Queues
-from ...domain.text import made_storable
+from ...domain.conversation.channels.bindings import Binding, Bindings, change_binding, find_binding
+from ...domain.conversation.channels.messages import Queues
+from ...domain.core.text import made_storable
+from ...domain.people.users import Erased
 from ...storage.errors import LockTimeout, StorageError
 from ...storage.outages import in_the_end
-from ...tools.call import Context
+from ...tools.runtime.call import Context
 from ..keeper import Daykeeper
 from .answering import Answering, Reply
 

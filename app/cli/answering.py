@@ -13,12 +13,13 @@ from secrets import token_hex
 from typing import Any
 
 from ...storage.errors import StorageError
-from .boundary import FAILED, Complaint
+from .boundary import FAILED
+from .context import CommandContext
+from .errors import CommandError
 from .launch import checked_user
 from .relay import SHOWING, Saying, socket_folder, terms
 from .say import say, thread_of
 from .screen import Screen
-from .visit import Visit
 
 logger = logging.getLogger(__name__)
 
@@ -35,7 +36,7 @@ class _FarScreen(Screen):
 
 
 @contextmanager
-def answering(host: Visit) -> Iterator[None]:
+def answering(host: CommandContext) -> Iterator[None]:
     """Only the home's owner can reach the socket. Where there can be none, `daykeeper say` starts up by itself."""
     path = socket_folder(host.keeper.settings) / f"{token_hex(4)}.socket"
     try:
@@ -56,32 +57,32 @@ def answering(host: Visit) -> Iterator[None]:
         server.server_close()
 
 
-def _answer(host: Visit, client: socket.socket, *_: object) -> None:
+def _answer(host: CommandContext, client: socket.socket, *_: object) -> None:
     """Whatever is wrong before the turn begins, the command finds out for itself when this hangs up."""
 
     def send(event: Any) -> None:
         with suppress(OSError):
             client.sendall(json.dumps(event).encode() + b"\n")
 
-    with client.makefile("rb") as lines, suppress(Complaint, StorageError, ValueError, OSError):
+    with client.makefile("rb") as lines, suppress(CommandError, StorageError, ValueError, OSError):
         request = json.loads(lines.readline(_MOST_BYTES))
         if request["terms"] != terms(host.keeper.settings, set(request["terms"])):
             return
         saying = Saying(**request["saying"])
-        visit = Visit(host.keeper, checked_user(saying.user), host.log).searching(saying.bases)
-        visit.screen, visit.errors = (_FarScreen(send, *each) for each in request["terminals"].items())
-        thread = thread_of(visit, saying)
+        command = CommandContext(host.keeper, checked_user(saying.user), host.log).searching(saying.bases)
+        command.screen, command.errors = (_FarScreen(send, *each) for each in request["terminals"].items())
+        thread = thread_of(command, saying)
         send(thread)
         if lines.readline():
-            send(_exit_code(visit, saying, thread, client))
+            send(_exit_code(command, saying, thread, client))
 
 
-def _exit_code(visit: Visit, saying: Saying, thread: str, client: socket.socket) -> int:
+def _exit_code(command: CommandContext, saying: Saying, thread: str, client: socket.socket) -> int:
     try:
-        return say(visit, saying, thread, until=client)
-    except (Complaint, StorageError) as error:
-        visit.errors.problem(str(error))
+        return say(command, saying, thread, until=client)
+    except (CommandError, StorageError) as error:
+        command.errors.problem(str(error))
     except Exception:  # The boundary of a command that is run here.
         logger.exception("A command failed")
-        visit.errors.problem(visit.say("failed", log=visit.log))
+        command.errors.problem(command.say("failed", log=command.log))
     return FAILED

@@ -60,7 +60,7 @@ def chat(
         with boundary(home) as launch:
             from .chat import chat
 
-            chat(launch.visit().searching(bases or []))
+            chat(launch.command().searching(bases or []))
 
 
 # With no short options and unknown ones let through, "-5 lunch" arrives as text.
@@ -86,10 +86,10 @@ def say(
     with boundary(context.obj, shortcut=partial(relayed, context.obj, saying)) as launch:
         from .say import say, thread_of
 
-        visit = launch.visit(user).searching(bases)
-        thread = thread_of(visit, saying)
-        visit.keeper.deliver_due()
-        sys.exit(say(visit, saying, thread))
+        command = launch.command(user).searching(bases)
+        thread = thread_of(command, saying)
+        command.keeper.deliver_due()
+        sys.exit(say(command, saying, thread))
 
 
 @app.command()
@@ -109,12 +109,12 @@ def tools(
     if switches and name is None:
         context.fail("Name the tool to switch, as in: daykeeper tools ledger_delete --off")
     with boundary(context.obj) as launch:
-        from .switchboard import set_switch, show_tools
+        from .tools import set_switch, show_tools
 
-        visit = launch.visit()
+        command = launch.command()
         if switches and name is not None:
-            set_switch(visit, name, 0 if off else 100 if percent is None else percent, retire_for)
-        show_tools(visit, name, as_json=as_json)
+            set_switch(command, name, 0 if off else 100 if percent is None else percent, retire_for)
+        show_tools(command, name, as_json=as_json)
 
 
 @app.command()
@@ -132,7 +132,7 @@ def export(
     with boundary(context.obj) as launch:
         from .archive import export_to
 
-        export_to(launch.visit(user, existing=True), None if file == "-" else Path(file), format, period)
+        export_to(launch.command(user, existing=True), None if file == "-" else Path(file), format, period)
 
 
 @app.command("import")
@@ -160,7 +160,7 @@ def import_(
     with boundary(context.obj) as launch:
         from .importing import import_from
 
-        import_from(launch.visit(user), file, options | {"amount": amount, "when": when}, preview=preview, yes=yes)
+        import_from(launch.command(user), file, options | {"amount": amount, "when": when}, preview=preview, yes=yes)
 
 
 @app.command()

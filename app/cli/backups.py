@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from ...domain.accounts import is_anything_stored
+from ...domain.people.users import is_anything_stored
 from ...storage.backups import Backup, restore
 from ...storage.backups.reading import BadBackup, InUse
-from ..backups import folder_of, save
+from ..jobs.backups import folder_of, save
 from ..keeper import Daykeeper
-from .boundary import Complaint
+from .errors import CommandError
 from .launch import Launch
 from .screen import Screen
 
@@ -15,11 +15,11 @@ from .screen import Screen
 def back_up_to(launch: Launch, path: Path) -> None:
     keeper, voice, path = launch.keeper(), launch.voice, path.expanduser()
     if path.exists() and not path.is_file():
-        raise Complaint(voice.say("backup.not_a_file", path=path))
+        raise CommandError(voice.say("backup.not_a_file", path=path))
     try:
         manifest = save(keeper.database, path.resolve(), keeper.clock())
     except OSError as error:
-        raise Complaint(voice.say("terminal.export.unwritable", path=path, reason=error.strerror)) from None
+        raise CommandError(voice.say("terminal.export.unwritable", path=path, reason=error.strerror)) from None
     launch.loaded()
     Screen().write(voice.say("backup.saved", path=path, rows=f"{manifest.rows:,}"), "done")
 
@@ -37,11 +37,11 @@ def restore_from(launch: Launch, path: Path, *, replace: bool) -> None:
                     earlier.unlink()
                 raise
     except OSError as error:
-        raise Complaint(voice.say("backup.unreadable", path=error.filename or path, reason=error.strerror)) from None
+        raise CommandError(voice.say("backup.unreadable", path=error.filename or path, reason=error.strerror)) from None
     except BadBackup as error:
-        raise Complaint(voice.say(f"backup.{error.reason}", path=path)) from None
+        raise CommandError(voice.say(f"backup.{error.reason}", path=path)) from None
     except InUse:
-        raise Complaint(voice.say("backup.in_use")) from None
+        raise CommandError(voice.say("backup.in_use")) from None
     launch.loaded()
     made = f"{backup.manifest.made_at:%Y-%m-%d %H:%M %Z}"
     screen.write(voice.say("backup.restored", made=made, rows=f"{backup.manifest.rows:,}"), "done")
@@ -57,7 +57,7 @@ def _saved_first(launch: Launch, keeper: Daykeeper, *, replace: bool) -> Path | 
         if not is_anything_stored(connection):
             return None
     if not replace:
-        raise Complaint(launch.voice.say("backup.not_empty"))
+        raise CommandError(launch.voice.say("backup.not_empty"))
     now = keeper.clock()
     path = folder_of(keeper.settings) / f"before-restore-{now:%Y-%m-%d-%H%M%S}.zip"
     save(keeper.database, path, now)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...storage.errors import StorageError
+from .errors import CommandError
 from .log import logging_to
 from .screen import Screen
 
@@ -21,10 +22,6 @@ logger = logging.getLogger(__name__)
 FAILED = 1
 INTERRUPTED = 130
 PIPE_CLOSED = 141
-
-
-class Complaint(Exception):
-    """Why a command cannot go on, in words for the user."""
 
 
 def prepare_streams() -> None:
@@ -55,7 +52,7 @@ def boundary(home: Path | None, shortcut: Callable[[], int | None] = lambda: Non
             # Python flushes standard output once more as it exits.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             sys.exit(PIPE_CLOSED)
-        except (Complaint, StorageError) as error:
+        except (CommandError, StorageError) as error:
             errors.problem(str(error))
             sys.exit(FAILED)
         except Exception as error:

@@ -18,7 +18,7 @@ def listed(context: Context, user: User = None) -> None:
         with boundary(context.obj) as launch:
             from .channels import show_chats
 
-            show_chats(launch.visit(user, existing=True))
+            show_chats(launch.command(user, existing=True))
 
 
 @channels.command()
@@ -27,7 +27,7 @@ def bind(context: Context, user: User = None) -> None:
     with boundary(context.obj) as launch:
         from .channels import show_code
 
-        show_code(launch.visit(user_of(context, user)))
+        show_code(launch.command(user_of(context, user)))
 
 
 @channels.command()
@@ -38,4 +38,4 @@ def unbind(
     with boundary(context.obj) as launch:
         from .channels import unbind_chat
 
-        unbind_chat(launch.visit(user_of(context, user), existing=True), which)
+        unbind_chat(launch.command(user_of(context, user), existing=True), which)

@@ -1,42 +1,42 @@
 """`daykeeper channels`."""
 
-from ...domain.channels import codes
-from ...domain.channels.bindings import Bindings
-from ...domain.refusals import Refusal
-from .boundary import Complaint
-from .visit import Visit
+from ...domain.conversation.channels import codes
+from ...domain.conversation.channels.bindings import Bindings
+from ...domain.core.refusals import Refusal
+from .context import CommandContext
+from .errors import CommandError
 
 
-def show_chats(visit: Visit) -> None:
-    voice = visit.voice
-    with visit.keeper.unit(visit.user) as unit:
+def show_chats(command: CommandContext) -> None:
+    voice = command.voice
+    with command.keeper.unit(command.user) as unit:
         chats = Bindings(unit).listed()
     for number, chat in enumerate(chats, 1):
-        visit.screen.write(f"{number}. {chat.label(voice)}")
+        command.screen.write(f"{number}. {chat.label(voice)}")
         if chat.trouble:
-            visit.screen.write(voice.say("channel.trouble", detail=chat.trouble), "problem")
+            command.screen.write(voice.say("channel.trouble", detail=chat.trouble), "problem")
     if not chats:
-        visit.screen.write(voice.say("channel.none_bound" if visit.keeper.channels else "channel.none_set_up"))
+        command.screen.write(voice.say("channel.none_bound" if command.keeper.channels else "channel.none_set_up"))
 
 
-def show_code(visit: Visit) -> None:
-    voice = visit.voice
+def show_code(command: CommandContext) -> None:
+    voice = command.voice
     try:
-        with visit.keeper.unit(visit.user) as unit:
+        with command.keeper.unit(command.user) as unit:
             code = codes.new_code(unit)
     except Refusal as refusal:
-        raise Complaint(refusal.worded(voice)) from None
-    visit.screen.write(voice.say("channel.send_code", lifetime=voice.duration(codes.LIFETIME)))
-    visit.screen.write(f"/bind {code}", "heading")
-    if not visit.keeper.channels:  # The server may have settings that this shell lacks, so the code stands.
-        visit.screen.write(voice.say("channel.none_set_up"), "quiet")
+        raise CommandError(refusal.worded(voice)) from None
+    command.screen.write(voice.say("channel.send_code", lifetime=voice.duration(codes.LIFETIME)))
+    command.screen.write(f"/bind {code}", "heading")
+    if not command.keeper.channels:  # The server may have settings that this shell lacks, so the code stands.
+        command.screen.write(voice.say("channel.none_set_up"), "quiet")
 
 
-def unbind_chat(visit: Visit, which: str) -> None:
-    with visit.keeper.unit(visit.user) as unit:
+def unbind_chat(command: CommandContext, which: str) -> None:
+    with command.keeper.unit(command.user) as unit:
         chats = Bindings(unit).listed()
         meant = [chat for number, chat in enumerate(chats, 1) if which.casefold() in (str(number), chat.channel)]
         if len(meant) != 1:
-            raise Complaint(visit.voice.say("channel.which", which=which))
+            raise CommandError(command.voice.say("channel.which", which=which))
         Bindings(unit).unbind(meant[0].id)
-    visit.screen.write(visit.voice.say("channel.removed", chat=meant[0].label(visit.voice)), "done")
+    command.screen.write(command.voice.say("channel.removed", chat=meant[0].label(command.voice)), "done")

@@ -9,13 +9,14 @@ from contextlib import contextmanager, suppress
 from ...domain.schedule.schedule import Schedule
 from ...language.reader import Situation, read_message
 from ...storage.errors import DatabaseUnavailable, StorageError
-from ..whereabouts import ask_whereabouts
-from .boundary import FAILED, INTERRUPTED, Complaint
+from ..people.defaults import ask_time_zone
+from .boundary import FAILED, INTERRUPTED
+from .context import CommandContext
+from .errors import CommandError
 from .importing import as_blocks, dropped_files
 from .keyboard import Pipe, Prompt
 from .slash import Commands, command_in
 from .turn import Message, Turn
-from .visit import Visit
 
 logger = logging.getLogger(__name__)
 
@@ -24,17 +25,17 @@ RECAP_LINES = 4
 RECALLED_TURNS = 200
 
 
-def chat(visit: Visit) -> None:
-    sys.exit(Chat(visit).run())
+def chat(command: CommandContext) -> None:
+    sys.exit(Chat(command).run())
 
 
 class Chat:
-    def __init__(self, visit: Visit) -> None:
-        self._visit, self._screen = visit, visit.screen
-        self._attended = sys.stdin.isatty() and visit.screen.is_terminal
-        self._keyboard = Prompt(visit) if self._attended else Pipe(visit)
-        self._commands = Commands(visit)
-        self._thread = visit.conversation().thread_id
+    def __init__(self, command: CommandContext) -> None:
+        self._command, self._screen = command, command.screen
+        self._attended = sys.stdin.isatty() and command.screen.is_terminal
+        self._keyboard = Prompt(command) if self._attended else Pipe(command)
+        self._commands = Commands(command)
+        self._thread = command.conversation().thread_id
         self._cut_off: Message | None = None
         """A message that failed midway. It is either sent again or stopped, so that the user learns what it did."""
         self._turn_open = False
@@ -61,37 +62,37 @@ class Chat:
                 self._screen.gap()
 
     def _open(self) -> None:
-        visit, profile = self._visit, self._visit.profile
-        visit.keeper.deliver_due(send=False)
-        visit.keeper.start_workers()
+        command, profile = self._command, self._command.profile
+        command.keeper.deliver_due(send=False)
+        command.keeper.start_workers()
         if self._attended:
             # The reader takes a moment to load its word lists, which can pass while the first message is typed.
-            threading.Thread(target=read_message, args=("tea 3", Situation(visit.voice.now)), daemon=True).start()
-            self._screen.write(f"{visit.assistant} · {profile.timezone} · {profile.currency}", "heading")
-            self._screen.write(visit.say("welcome"), "quiet")
-            if not visit.keeper.model:
-                self._screen.write(visit.say("no_model"), "quiet")
-            if where := ask_whereabouts(profile, visit.keeper.settings, visit.voice):
+            threading.Thread(target=read_message, args=("tea 3", Situation(command.voice.now)), daemon=True).start()
+            self._screen.write(f"{command.assistant} · {profile.timezone} · {profile.currency}", "heading")
+            self._screen.write(command.say("welcome"), "quiet")
+            if not command.keeper.model:
+                self._screen.write(command.say("no_model"), "quiet")
+            if where := ask_time_zone(profile, command.keeper.settings, command.voice):
                 self._screen.write(where, "asking")
             self._enter(self._thread, resuming=True)
             self._screen.gap()
-        self._screen.ring(visit.reminders())
+        self._screen.ring(command.reminders())
 
     def _close(self) -> None:
         self._give_up()
-        self._screen.ring(self._visit.reminders())
+        self._screen.ring(self._command.reminders())
         if self._attended:
-            with suppress(StorageError), self._visit.keeper.unit(self._visit.user) as unit:
+            with suppress(StorageError), self._command.keeper.unit(self._command.user) as unit:
                 count = Schedule(unit).count_active()
-                if count and not self._visit.keeper.has_other_worker():
-                    self._screen.write(self._visit.say("pending", count=count), "quiet")
+                if count and not self._command.keeper.has_other_worker():
+                    self._screen.write(self._command.say("pending", count=count), "quiet")
 
     def _take(self, text: str) -> None:
         if not (self._cut_off and text in ("", self._cut_off.text)):
             try:
                 self._give_up()
             except StorageError as error:
-                raise StorageError(f"{error} {self._visit.say('not_sent', text=_abridged(text))}") from error
+                raise StorageError(f"{error} {self._command.say('not_sent', text=_abridged(text))}") from error
         message = self._cut_off = self._cut_off or Message(self._thread, text, files=self._dropped(text))
         try:
             thread = self._send(message)
@@ -103,13 +104,13 @@ class Chat:
 
     def _dropped(self, text: str) -> list[dict[str, str]]:
         """Only for a person: what a script pipes in may be a stranger's, and must not read local files."""
-        return as_blocks(dropped_files(text), self._visit) if self._attended else []
+        return as_blocks(dropped_files(text), self._command) if self._attended else []
 
     def _send(self, message: Message) -> str:
         """Returns the thread to go on in."""
         if thread := self._commands.take(message):
             return thread
-        turn, self._turn_open = Turn(self._visit, message), True
+        turn, self._turn_open = Turn(self._command, message), True
         state = turn.run()
         if turn.stopped and not self._attended:
             sys.exit(INTERRUPTED)
@@ -117,9 +118,9 @@ class Chat:
 
     def _give_up(self) -> None:
         if (message := self._cut_off) and self._turn_open:
-            self._screen.write(self._visit.say("about", text=_abridged(message.text)), "quiet")
+            self._screen.write(self._command.say("about", text=_abridged(message.text)), "quiet")
             try:
-                Turn(self._visit, message).stop()
+                Turn(self._command, message).stop()
             except StorageError:
                 raise
             except Exception:  # A message that cannot even be stopped must not block all later ones.
@@ -131,11 +132,11 @@ class Chat:
         self._thread = thread
         if not self._attended:
             return
-        visit, conversation = self._visit, self._visit.conversation(thread)
-        turns = visit.transcript(conversation, RECALLED_TURNS)
+        command, conversation = self._command, self._command.conversation(thread)
+        turns = command.transcript(conversation, RECALLED_TURNS)
         self._keyboard.recall(turn.text for turn in turns)
         if turns and resuming:
-            self._screen.write(visit.say("resumed", line=conversation.line(visit.voice)), "quiet")
+            self._screen.write(command.say("resumed", line=conversation.line(command.voice)), "quiet")
         for turn in turns[-RECAP_TURNS:]:
             self._screen.gap()
             self._screen.write(_abridged(turn.text), "earlier")
@@ -151,18 +152,18 @@ class Chat:
         except KeyboardInterrupt:
             if not self._attended:
                 raise
-            self._report(self._visit.say("interrupted"))
-        except (Complaint, StorageError) as error:
+            self._report(self._command.say("interrupted"))
+        except (CommandError, StorageError) as error:
             self._report(str(error))
         except Exception:
             logger.exception("A message failed")
-            self._report(self._visit.say("failed", log=self._visit.log))
+            self._report(self._command.say("failed", log=self._command.log))
 
     def _report(self, problem: str) -> None:
         self._failed = True
         self._screen.problem(problem)
         if self._cut_off and self._attended:
-            self._screen.write(self._visit.say("try_again", text=_abridged(self._cut_off.text)), "quiet")
+            self._screen.write(self._command.say("try_again", text=_abridged(self._cut_off.text)), "quiet")
 
 
 def _abridged(text: str) -> str:

@@ -5,46 +5,47 @@ import time
 from pathlib import Path
 from typing import Any
 
-from ...domain.delivery import outbox
-from ...tools.outcome import Outcome
+from ...domain.schedule.delivery import outbox
+from ...tools.runtime.outcome import Outcome
 from ...tools.schedule.delivery import line
 from .archive import write_out
-from .boundary import FAILED, Complaint
-from .visit import Visit
+from .boundary import FAILED
+from .context import CommandContext
+from .errors import CommandError
 
 LONGEST_TEST = 60
 """Seconds."""
 
 
-def run(visit: Visit, tool: str, **arguments: Any) -> None:
-    visit.show_outcome(_done(visit, tool, **arguments))
+def run(command: CommandContext, tool: str, **arguments: Any) -> None:
+    command.show_outcome(_done(command, tool, **arguments))
 
 
-def send_test(visit: Visit, which: dict[str, Any]) -> None:
+def send_test(command: CommandContext, which: dict[str, Any]) -> None:
     """Waits for each result, which a running worker may be the one to get."""
-    wanted = _done(visit, "destination_test", **which).data["deliveries"]
+    wanted = _done(command, "destination_test", **which).data["deliveries"]
     deadline = time.monotonic() + LONGEST_TEST
-    with visit.screen.waiting(visit.say("working")):
+    with command.screen.waiting(command.say("working")):
         while True:
-            visit.keeper.deliver_due()
-            with visit.keeper.unit(visit.user) as unit:
+            command.keeper.deliver_due()
+            with command.keeper.unit(command.user) as unit:
                 tests = [each for each in outbox.latest(unit, 1000) if each.id in wanted]
             if all(each.status != "waiting" for each in tests) or time.monotonic() > deadline:
                 break
             time.sleep(0.2)
     for each in reversed(tests):
-        visit.screen.write(line(each, visit.voice), "done" if each.status == "sent" else "problem")
+        command.screen.write(line(each, command.voice), "done" if each.status == "sent" else "problem")
     if any(each.status != "sent" for each in tests):
         sys.exit(FAILED)
 
 
-def export_calendar(visit: Visit, path: Path | None) -> None:
-    if write_out(visit, path, _done(visit, "export_calendar").data.encode()):
-        visit.screen.write(visit.voice.say("calendar.written", path=path), "done")
+def export_calendar(command: CommandContext, path: Path | None) -> None:
+    if write_out(command, path, _done(command, "export_calendar").data.encode()):
+        command.screen.write(command.voice.say("calendar.written", path=path), "done")
 
 
-def _done(visit: Visit, tool: str, **arguments: Any) -> Outcome:
-    outcome = visit.keeper.call(visit.user, tool, **arguments)
+def _done(command: CommandContext, tool: str, **arguments: Any) -> Outcome:
+    outcome = command.keeper.call(command.user, tool, **arguments)
     if not outcome.ok:
-        raise Complaint(outcome.text)
+        raise CommandError(outcome.text)
     return outcome

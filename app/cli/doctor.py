@@ -10,13 +10,13 @@ from tempfile import TemporaryFile
 
 from ...adapters.channels.channel import MALFORMED, Channel, ChannelError
 from ...adapters.chat import ChatModel, ModelError
-from ...domain.accounts import OWNER
-from ...language.wording import Voice
-from ...nodes.gate import VISION
+from ...domain.people.users import OWNER
+from ...language.wording import Localizer
+from ...nodes.models.gateway import VISION
 from ...storage.errors import StorageError
+from ..evaluation.probe import QUESTION, TOOLS, fault_in
 from ..keeper import Daykeeper
-from ..probe import QUESTION, TOOLS, fault_in
-from ..whereabouts import ask_whereabouts
+from ..people.defaults import ask_time_zone
 from .boundary import FAILED
 from .extensions import checked_servers
 from .launch import Launch
@@ -57,7 +57,7 @@ def examine(launch: Launch) -> None:
 class Doctor:
     launch: Launch
     keeper: Daykeeper
-    voice: Voice
+    voice: Localizer
 
     def say(self, key: str, /, **values: object) -> str:
         return self.voice.say(f"terminal.doctor.{key}", **values)
@@ -102,7 +102,7 @@ class Doctor:
         described = self.say("profile", **dict(profile) | {"language": self.voice.language})
         return [
             Finding("database", "done", self.say("private" if server.private else "named", **vars(server))),
-            Finding("profile", "done", described, ask_whereabouts(profile, self.keeper.settings, self.voice)),
+            Finding("profile", "done", described, ask_time_zone(profile, self.keeper.settings, self.voice)),
         ]
 
     def _channel(self, channel: Channel) -> Finding:

@@ -20,7 +20,7 @@ def serve(context: Context, user: User = None) -> None:
         with boundary(context.obj) as launch:
             from .extensions import serve_mcp
 
-            serve_mcp(launch.visit(user))
+            serve_mcp(launch.command(user))
 
 
 @mcp.command("add")
@@ -33,7 +33,7 @@ def add_servers(
     with boundary(context.obj) as launch:
         from .extensions import add_servers
 
-        add_servers(launch.visit(user_of(context, user)), file)
+        add_servers(launch.command(user_of(context, user)), file)
 
 
 @mcp.command("list")
@@ -88,7 +88,7 @@ def add_skill(
     with boundary(context.obj) as launch:
         from .extensions import add_skill
 
-        add_skill(launch.visit(user), path, publish=publish)
+        add_skill(launch.command(user), path, publish=publish)
 
 
 @skill.command("list")
@@ -125,4 +125,4 @@ def _call(context: Context, user: str | None, tool: str, /, **arguments: Any) ->
     with boundary(context.obj) as launch:
         from .knowledge import call
 
-        call(launch.visit(user_of(context, user)), tool, **arguments)
+        call(launch.command(user_of(context, user)), tool, **arguments)

@@ -4,48 +4,48 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from ...domain.accounts import OWNER
-from ...domain.mcp.config import MAX_CONFIG
-from ...domain.mcp.shared import shared_servers
-from ...domain.refusals import Refusal
-from ...domain.skills.folders import examples, read_path
-from ...domain.statements.encodings import decoded
-from ...language.wording import Voice
+from ...domain.conversation.mcp.config import MAX_CONFIG
+from ...domain.conversation.mcp.shared import shared_servers
+from ...domain.conversation.skills.folders import examples, read_path
+from ...domain.core.refusals import Refusal
+from ...domain.ledger.statements.encodings import decoded
+from ...domain.people.users import OWNER
+from ...language.wording import Localizer
 from ..keeper import Daykeeper
-from .boundary import Complaint
+from .context import CommandContext
+from .errors import CommandError
 from .knowledge import call
-from .visit import Visit
 
 
-def serve_mcp(visit: Visit) -> None:
+def serve_mcp(command: CommandContext) -> None:
     from ..mcp.server import serve_stdio
 
-    visit.keeper.start_workers()  # The reminders that another assistant sets must ring.
-    serve_stdio(visit.keeper, visit.user)
+    command.keeper.start_workers()  # The reminders that another assistant sets must ring.
+    serve_stdio(command.keeper, command.user)
 
 
-def add_servers(visit: Visit, file: str) -> None:
+def add_servers(command: CommandContext, file: str) -> None:
     try:
         with sys.stdin.buffer if file == "-" else Path(file).open("rb") as source:
             text = decoded(source.read(4 * MAX_CONFIG + 4))
     except OSError:
         text = None
     if text is None:
-        raise Complaint(visit.voice.say("mcp.config.unreadable", file=file))
-    call(visit, "mcp_server_save", config=text)
+        raise CommandError(command.voice.say("mcp.config.unreadable", file=file))
+    call(command, "mcp_server_save", config=text)
 
 
-def add_skill(visit: Visit, path: str, *, publish: bool) -> None:
+def add_skill(command: CommandContext, path: str, *, publish: bool) -> None:
     try:
         folder = read_path(Path(path) if Path(path).exists() else examples().get(path, Path(path)))
     except Refusal as refusal:
-        raise Complaint(refusal.worded(visit.voice)) from None
-    call(visit, "import_skill", text=folder.text, files=folder.files, publish=publish)
+        raise CommandError(refusal.worded(command.voice)) from None
+    call(command, "import_skill", text=folder.text, files=folder.files, publish=publish)
     if folder.left_out:
-        visit.screen.write(visit.voice.say("skill.left_out", names=visit.voice.listing(folder.left_out)), "quiet")
+        command.screen.write(command.voice.say("skill.left_out", names=command.voice.listing(folder.left_out)), "quiet")
 
 
-def checked_servers(keeper: Daykeeper, voice: Voice) -> Iterator[tuple[bool, str]]:
+def checked_servers(keeper: Daykeeper, voice: Localizer) -> Iterator[tuple[bool, str]]:
     """Whether each of the owner's servers works, and what to say of it."""
     yield from ((False, fault.worded(voice)) for fault in shared_servers(keeper.settings.mcp_config).faults)
     if any(each["enabled"] for each in keeper.call(OWNER, "mcp_server_list").data or ()):

@@ -10,39 +10,40 @@ from urllib.parse import unquote, urlsplit
 
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
-from ...domain.refusals import Refusal
+from ...domain.core.refusals import Refusal
 from ...language.reader import read_verdict
-from ...nodes.attachments import MAX_MEGABYTES
+from ...nodes.routing.attachments import MAX_MEGABYTES
 from ...nodes.state import Card
-from ...tools.outcome import Outcome
-from ..files import File, format_of
-from .boundary import Complaint
-from .visit import Visit
+from ...tools.runtime.outcome import Outcome
+from ..files.file import File
+from ..files.formats import format_of
+from .context import CommandContext
+from .errors import CommandError
 
 _LONGEST_LINE = 2000
 
 
-def import_from(visit: Visit, path: Path, options: dict[str, Any], *, preview: bool, yes: bool) -> None:
+def import_from(command: CommandContext, path: Path, options: dict[str, Any], *, preview: bool, yes: bool) -> None:
     """At a terminal, a statement is previewed first and questions are asked. A script gets neither."""
-    importing = _Import(visit, path, {name: value for name, value in options.items() if value is not None})
+    importing = _Import(command, path, {name: value for name, value in options.items() if value is not None})
     if preview or (importing.attended and importing.is_statement and not yes):
         if not importing.is_statement:
-            raise Complaint(visit.say("import.no_preview"))
+            raise CommandError(command.say("import.no_preview"))
         outcome = importing.settled(preview=True)
-        visit.show([Card(text=outcome.text, table=outcome.table)])
+        command.show([Card(text=outcome.text, table=outcome.table)])
         if preview or not (outcome.data["imported"] or outcome.data["to_merge"]):
             return
-        if not importing.agrees(visit.voice.say("proposal.ask")):
+        if not importing.agrees(command.voice.say("proposal.ask")):
             return
     outcome = importing.settled()
     if outcome.proposal_id:
         if not (yes or importing.attended):
-            raise Complaint(f"{outcome.text}\n{visit.say('import.needs_yes')}")
+            raise CommandError(f"{outcome.text}\n{command.say('import.needs_yes')}")
         if not (yes or importing.agrees(outcome.text)):
             return
-        if not (outcome := visit.keeper.confirm(visit.user, outcome.proposal_id)).ok:
-            raise Complaint(outcome.text)
-    visit.show_outcome(outcome)
+        if not (outcome := command.keeper.confirm(command.user, outcome.proposal_id)).ok:
+            raise CommandError(outcome.text)
+    command.show_outcome(outcome)
 
 
 def dropped_files(text: str) -> list[Path]:
@@ -61,30 +62,30 @@ def dropped_files(text: str) -> list[Path]:
     return []
 
 
-def as_blocks(paths: list[Path], visit: Visit) -> list[dict[str, str]]:
+def as_blocks(paths: list[Path], command: CommandContext) -> list[dict[str, str]]:
     """The files as a message's content."""
     blocks = []
     for path in paths:
         try:
             file = File.at(path, MAX_MEGABYTES)
         except Refusal as refusal:
-            raise Complaint(refusal.worded(visit.voice)) from None
+            raise CommandError(refusal.worded(command.voice)) from None
         data = base64.b64encode(file.content).decode()
         blocks.append({"type": "file", "base64": data, "mime_type": "application/octet-stream", "name": file.name})
     return blocks
 
 
 class _Import:
-    def __init__(self, visit: Visit, path: Path, options: dict[str, Any]) -> None:
-        self._visit, self._path, self._options = visit, path, options
-        self.attended = sys.stdin.isatty() and visit.screen.is_terminal
+    def __init__(self, command: CommandContext, path: Path, options: dict[str, Any]) -> None:
+        self._command, self._path, self._options = command, path, options
+        self.attended = sys.stdin.isatty() and command.screen.is_terminal
         if path.exists() and not path.is_file():  # A pipe can be read only once.
             self.attended = self.is_statement = False
             return
         try:
             self.is_statement = format_of(File.at(path)).tool == "import_statement"
         except Refusal as refusal:
-            raise Complaint(refusal.worded(visit.voice)) from None
+            raise CommandError(refusal.worded(command.voice)) from None
 
     def settled(self, **more: Any) -> Outcome:
         """Import, asking each question that comes back."""
@@ -92,33 +93,33 @@ class _Import:
             values = [str(choice.value) for choice in outcome.question.choices]
             if not self.attended:
                 option = f"--{slot.replace('_', '-')} {' | '.join(values) or '…'}"
-                raise Complaint(f"{outcome.text}\n{self._visit.say('import.settle', option=option)}")
+                raise CommandError(f"{outcome.text}\n{self._command.say('import.settle', option=option)}")
             answer = self._ask(outcome.text)
             answer = dict(zip(map(str, range(1, len(values) + 1)), values, strict=True)).get(answer, answer)
             if not answer or (values and answer not in values):
-                raise Complaint(self._visit.say("import.left"))
+                raise CommandError(self._command.say("import.left"))
             self._options[slot] = answer
         if not (outcome.ok or outcome.proposal_id):
-            raise Complaint(outcome.text)
+            raise CommandError(outcome.text)
         return outcome
 
     def agrees(self, question: str) -> bool:
         verdict = read_verdict(self._ask(question))
         if not (agreed := bool(verdict and verdict.verdict == "yes")):
-            self._visit.screen.write(self._visit.say("import.left"))
+            self._command.screen.write(self._command.say("import.left"))
         return agreed
 
     def _run(self, more: dict[str, Any]) -> Outcome:
-        visit = self._visit
-        bar = Progress(TextColumn(visit.say("import.working")), BarColumn(), TaskProgressColumn())
+        command = self._command
+        bar = Progress(TextColumn(command.say("import.working")), BarColumn(), TaskProgressColumn())
         task = bar.add_task("", total=None)
         if self.is_statement:
             more = more | {"progress": lambda done, total: bar.update(task, completed=done, total=total)}
-        with visit.screen.live(bar):
-            return visit.keeper.import_file(visit.user, self._path, **self._options, **more)
+        with command.screen.live(bar):
+            return command.keeper.import_file(command.user, self._path, **self._options, **more)
 
     def _ask(self, question: str) -> str:
-        self._visit.screen.write(question, "asking")
+        self._command.screen.write(question, "asking")
         try:
             return input("› ").strip()
         except EOFError:

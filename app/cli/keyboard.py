@@ -15,9 +15,9 @@ from prompt_toolkit.history import InMemoryHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.styles import Style
 
+from .context import CommandContext
 from .screen import MARGIN, PROMPT
 from .slash import described_commands
-from .visit import Visit
 
 POLL_SECONDS = 0.5
 
@@ -34,8 +34,8 @@ _STYLE = Style.from_dict(
 
 
 class Prompt:
-    def __init__(self, visit: Visit) -> None:
-        self._visit = visit
+    def __init__(self, command: CommandContext) -> None:
+        self._command = command
         self.recall([])
 
     def recall(self, lines: Iterable[str]) -> None:
@@ -43,7 +43,7 @@ class Prompt:
         self._session = PromptSession[str](
             [("class:prompt", PROMPT)],
             history=InMemoryHistory(list(lines)),
-            completer=_Commands(self._visit),
+            completer=_Commands(self._command),
             key_bindings=_keys(),
             prompt_continuation=" " * MARGIN,
             reserve_space_for_menu=0,
@@ -75,20 +75,20 @@ class Prompt:
         typing = asyncio.ensure_future(self._session.prompt_async(set_exception_handler=False))
         # Never cancelled between taking reminders and showing them, since each is handed out only once.
         while not (await asyncio.wait([typing], timeout=POLL_SECONDS))[0]:
-            if reminders := await asyncio.to_thread(self._visit.reminders):
+            if reminders := await asyncio.to_thread(self._command.reminders):
                 async with in_terminal():
-                    self._visit.screen.ring(reminders)
+                    self._command.screen.ring(reminders)
         return typing.result()
 
     def _make_room(self, _: object) -> None:
         """Rows for the menu are taken only while a command is typed, or the prompt would never reach the bottom."""
         is_command = self._session.default_buffer.text.startswith("/")
-        self._session.reserve_space_for_menu = len(described_commands(self._visit)) + 1 if is_command else 0
+        self._session.reserve_space_for_menu = len(described_commands(self._command)) + 1 if is_command else 0
 
 
 class Pipe:
-    def __init__(self, visit: Visit) -> None:
-        self._visit = visit
+    def __init__(self, command: CommandContext) -> None:
+        self._command = command
         self._lines: Queue[str | None] = Queue(maxsize=1)
         threading.Thread(target=self._fill, name="daykeeper-input", daemon=True).start()
 
@@ -103,7 +103,7 @@ class Pipe:
         while True:
             with suppress(Empty):
                 return self._lines.get(timeout=POLL_SECONDS)
-            self._visit.screen.ring(self._visit.reminders())
+            self._command.screen.ring(self._command.reminders())
 
     def _fill(self) -> None:
         try:
@@ -118,12 +118,12 @@ class Pipe:
 
 
 class _Commands(Completer):
-    def __init__(self, visit: Visit) -> None:
-        self._visit = visit
+    def __init__(self, command: CommandContext) -> None:
+        self._command = command
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
         typed = document.text_before_cursor
-        for usage, purpose in described_commands(self._visit) if typed.startswith("/") else ():
+        for usage, purpose in described_commands(self._command) if typed.startswith("/") else ():
             if (name := usage.split()[0]).startswith(typed.lower()):
                 yield Completion(name, -len(typed), display=usage, display_meta=purpose)
 

@@ -25,7 +25,7 @@ def add(
     with boundary(context.obj) as launch:
         from .knowledge import add_documents
 
-        add_documents(launch.visit(user), name, paths)
+        add_documents(launch.command(user), name, paths)
 
 
 @kb.command("list")
@@ -34,7 +34,7 @@ def list_(context: Context, user: User = None) -> None:
     with boundary(context.obj) as launch:
         from .knowledge import call
 
-        call(launch.visit(user), "knowledge_list")
+        call(launch.command(user), "knowledge_list")
 
 
 @kb.command()
@@ -45,7 +45,7 @@ def search(
     with boundary(context.obj) as launch:
         from .knowledge import search_base
 
-        search_base(launch.visit(user), name, " ".join(words))
+        search_base(launch.command(user), name, " ".join(words))
 
 
 @kb.command()
@@ -54,7 +54,7 @@ def refresh(context: Context, user: User = None) -> None:
     with boundary(context.obj) as launch:
         from .knowledge import refresh_documents
 
-        refresh_documents(launch.visit(user))
+        refresh_documents(launch.command(user))
 
 
 @kb.command()
@@ -68,4 +68,4 @@ def remove(
     with boundary(context.obj) as launch:
         from .knowledge import call
 
-        call(launch.visit(user), "knowledge_remove", name=name, ids=numbers or ())
+        call(launch.command(user), "knowledge_remove", name=name, ids=numbers or ())

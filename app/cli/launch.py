@@ -9,16 +9,16 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_settings import SettingsError
 
-from ...domain.access.logins import member
-from ...domain.accounts import OWNER
-from ...domain.refusals import Refusal
-from ...domain.text import checked_id
-from ...language.wording import Voice
+from ...domain.core.refusals import Refusal
+from ...domain.core.text import checked_id
+from ...domain.people.access.logins import member
+from ...domain.people.users import OWNER
+from ...language.wording import Localizer
 from ...settings import Settings, faults_in
 from ..keeper import Daykeeper
-from ..system import defaults_from
-from .boundary import Complaint
-from .visit import Visit
+from ..people.defaults import defaults_from
+from .context import CommandContext
+from .errors import CommandError
 
 
 class Launch:
@@ -31,10 +31,10 @@ class Launch:
             self.settings = Settings(**self._given)
             self.defaults = defaults_from(self.settings)
         except (ValidationError, SettingsError) as error:
-            raise Complaint(faults_in(error)) from None
+            raise CommandError(faults_in(error)) from None
         except ValueError as error:
-            raise Complaint(str(error)) from None
-        self.voice = Voice(self.defaults.language, datetime.now(UTC))
+            raise CommandError(str(error)) from None
+        self.voice = Localizer(self.defaults.language, datetime.now(UTC))
         self.log = self.settings.home / "daykeeper.log"
 
     def keeper(self) -> Daykeeper:
@@ -43,7 +43,7 @@ class Launch:
         self.resources.callback(keeper.close)
         return keeper
 
-    def visit(self, user: str | None = None, *, existing: bool = False) -> Visit:
+    def command(self, user: str | None = None, *, existing: bool = False) -> CommandContext:
         """With `existing`, a slip in the name is refused, where it would make a user and show their empty data."""
         user, keeper = checked_user(user), self.keeper()
         if existing and user != OWNER:
@@ -51,11 +51,11 @@ class Launch:
                 with keeper.database.transaction() as connection:
                     member(connection, user)
             except Refusal as refusal:
-                raise Complaint(refusal.worded(self.voice)) from None
-        visit = Visit(keeper, user, self.log)
-        self.voice = visit.voice
+                raise CommandError(refusal.worded(self.voice)) from None
+        command = CommandContext(keeper, user, self.log)
+        self.voice = command.voice
         self.loaded()
-        return visit
+        return command
 
     def apology(self) -> str:
         return self.voice.say("terminal.failed", log=self.log)
@@ -69,4 +69,4 @@ def checked_option(value: str, option: str) -> str:
     try:
         return checked_id(value, option)
     except ValueError as error:
-        raise Complaint(str(error)) from None
+        raise CommandError(str(error)) from None

@@ -20,7 +20,7 @@ def list_(context: Context, user: User = None) -> None:
     with boundary(context.obj) as launch:
         from .knowledge import call
 
-        call(launch.visit(user, existing=True), "note_list")
+        call(launch.command(user, existing=True), "note_list")
 
 
 @notes.command()
@@ -29,7 +29,7 @@ def search(context: Context, words: Annotated[list[str], Argument(metavar="WORDS
     with boundary(context.obj) as launch:
         from .knowledge import call
 
-        call(launch.visit(user, existing=True), "note_search", query=" ".join(words))
+        call(launch.command(user, existing=True), "note_search", query=" ".join(words))
 
 
 @notes.command()
@@ -38,7 +38,7 @@ def show(context: Context, name: Name, version: Version = None, user: User = Non
     with boundary(context.obj) as launch:
         from .notes import show_note
 
-        show_note(launch.visit(user, existing=True), name, version)
+        show_note(launch.command(user, existing=True), name, version)
 
 
 @notes.command()
@@ -53,4 +53,4 @@ def save(
     with boundary(context.obj) as launch:
         from .notes import save_note
 
-        save_note(launch.visit(user, existing=True), name, file, version)
+        save_note(launch.command(user, existing=True), name, file, version)

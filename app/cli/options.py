@@ -1,8 +1,10 @@
-"""The option that most commands take."""
+"""The option that most commands take, and the port that the web app has unless one is given."""
 
 from typing import Annotated
 
 from typer import Context, Option
+
+PORT = 8330
 
 User = Annotated[str | None, Option("--user", metavar="ID", help="Whose data to use. Default: the local owner.")]
 

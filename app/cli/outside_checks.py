@@ -6,16 +6,16 @@ from ...adapters import sandbox
 from ...adapters.downloads import NotDownloaded
 from ...adapters.sql_sources import QueryFailed, Unreachable, reading
 from ...adapters.web_search import engine_of, search_web
-from ...language.wording import Voice
+from ...language.wording import Localizer
 from ...settings import Settings, SqlSource
-from ...tools.web.pages import SEARCH_ENGINE, search_fault
+from ...tools.conversation.web.pages import SEARCH_ENGINE, search_fault
 from .screen import Tone
 
 Checked = tuple[str, Tone, str]
 """A finding's subject, tone and text."""
 
 
-def checked_outside(settings: Settings, vision_model: str | None, voice: Voice) -> Iterator[Checked]:
+def checked_outside(settings: Settings, vision_model: str | None, voice: Localizer) -> Iterator[Checked]:
     networks = voice.listing(list(map(str, settings.private_pages)))
     yield (
         "pages",
@@ -34,7 +34,7 @@ def checked_outside(settings: Settings, vision_model: str | None, voice: Voice) 
     yield from (_source(name, source, voice) for name, source in settings.sql_sources.items())
 
 
-def _search(settings: Settings, voice: Voice) -> Checked:
+def _search(settings: Settings, voice: Localizer) -> Checked:
     if not (engine := engine_of(settings)):
         return _off("search", SEARCH_ENGINE.what, voice)
     try:
@@ -44,7 +44,7 @@ def _search(settings: Settings, voice: Voice) -> Checked:
     return "search", "done" if count else "problem", voice.say("outside_check.hits", engine=engine, count=count)
 
 
-def _scripts(voice: Voice) -> Checked:
+def _scripts(voice: Localizer) -> Checked:
     if not sandbox.is_installed():
         return _off("scripts", "daykeeper[scripts]", voice)
     try:
@@ -54,7 +54,7 @@ def _scripts(voice: Voice) -> Checked:
     return ("scripts", "problem", error) if error else ("scripts", "done", voice.say("outside_check.sandbox"))
 
 
-def _source(name: str, source: SqlSource, voice: Voice) -> Checked:
+def _source(name: str, source: SqlSource, voice: Localizer) -> Checked:
     try:
         with reading(name, source) as reader:
             tables = reader.tables
@@ -66,5 +66,5 @@ def _source(name: str, source: SqlSource, voice: Voice) -> Checked:
     return "sql", "done", voice.say("outside_check.tables", source=name, count=len(tables), users=users)
 
 
-def _off(subject: str, what: str, voice: Voice) -> Checked:
+def _off(subject: str, what: str, voice: Localizer) -> Checked:
     return subject, "plain", voice.say("outside_check.off", what=what)

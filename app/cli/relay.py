@@ -16,7 +16,7 @@ from typing import Any, BinaryIO
 
 from pydantic import SecretStr
 
-from ...domain.text import MAX_MESSAGE
+from ...domain.core.text import MAX_MESSAGE
 from ...settings import Settings
 from .screen import Screen
 

@@ -20,7 +20,7 @@ def worker(context: Context) -> None:
     with boundary(context.obj) as launch:
         from .worker import work
 
-        work(launch.visit())
+        work(launch.command())
 
 
 @commands.command()
@@ -33,7 +33,7 @@ def calendar(
     with boundary(context.obj) as launch:
         from .destinations import export_calendar
 
-        export_calendar(launch.visit(user, existing=True), None if file == "-" else Path(file))
+        export_calendar(launch.command(user, existing=True), None if file == "-" else Path(file))
 
 
 @destinations.callback(invoke_without_command=True)
@@ -68,7 +68,7 @@ def test(
     with boundary(context.obj) as launch:
         from .destinations import send_test
 
-        send_test(launch.visit(user_of(context, user)), _pointing_at(name))
+        send_test(launch.command(user_of(context, user)), _pointing_at(name))
 
 
 @destinations.command()
@@ -102,4 +102,4 @@ def _run(context: Context, user: str | None, tool: str, **arguments: Any) -> Non
     with boundary(context.obj) as launch:
         from .destinations import run
 
-        run(launch.visit(user_of(context, user)), tool, **arguments)
+        run(launch.command(user_of(context, user)), tool, **arguments)

@@ -7,17 +7,18 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, get_args
 
-from ...language.wording import Voice
+from ...language.wording import Localizer
 from ..evaluation.dialogues import BadDialogues, Dialogue, own_dialogues, read_dialogues
-from ..evaluation.judging import Verdict
-from ..evaluation.stage import USAGE, Score, Stage, scratch_stage
-from .boundary import FAILED, INTERRUPTED, Complaint
+from ..evaluation.judging import Grade
+from ..evaluation.runner import USAGE, DialogueRunner, Score, scratch_stage
+from .boundary import FAILED, INTERRUPTED
+from .errors import CommandError
 from .launch import Launch
 from .screen import Screen, Tone
 
 MAX_FAILURES_IN_A_ROW = 3
 
-_TONES: dict[Verdict, Tone] = {"right": "done", "missed": "asking", "wrong": "problem"}
+_TONES: dict[Grade, Tone] = {"right": "done", "missed": "asking", "wrong": "problem"}
 
 
 def evaluate(
@@ -25,7 +26,7 @@ def evaluate(
 ) -> None:
     voice, progress = launch.voice, Screen(errors=True)
     if not (model or launch.settings.has_model or local_reader):
-        raise Complaint(voice.say("terminal.eval.no_model"))
+        raise CommandError(voice.say("terminal.eval.no_model"))
     settings = {"local_reader": local_reader} | ({"model": model, "router_model": None} if model else {})
     scores: list[Score] = []
     exit_code = 0
@@ -33,13 +34,13 @@ def evaluate(
         dialogues = _chosen(voice, file, only)
         launch.loaded()
         with progress.waiting(voice.say("terminal.eval.starting")):
-            stage = launch.resources.enter_context(scratch_stage(**settings))
+            runner = launch.resources.enter_context(scratch_stage(**settings))
             # All are set up first, so that a mistake in the last is found before any token is spent.
-            users = [stage.cast(dialogue) for dialogue in dialogues]
+            users = [runner.cast(dialogue) for dialogue in dialogues]
     except BadDialogues as error:
-        raise Complaint(str(error)) from None
+        raise CommandError(str(error)) from None
     try:
-        for score in _played(stage, dict(zip(users, dialogues, strict=True)), voice, progress):
+        for score in _played(runner, dict(zip(users, dialogues, strict=True)), voice, progress):
             scores.append(score)
             if _model_is_down(scores, len(dialogues)):
                 progress.problem(voice.say("terminal.eval.model_down"))
@@ -48,7 +49,7 @@ def evaluate(
     except KeyboardInterrupt:
         exit_code = INTERRUPTED
 
-    summary = _summary(stage, scores, len(dialogues))
+    summary = _summary(runner, scores, len(dialogues))
     if as_json:
         Screen().json(summary | {"dialogues": [asdict(score) for score in scores]})
     else:
@@ -56,18 +57,18 @@ def evaluate(
     sys.exit(exit_code)
 
 
-def _chosen(voice: Voice, file: Path | None, only: list[str]) -> list[Dialogue]:
+def _chosen(voice: Localizer, file: Path | None, only: list[str]) -> list[Dialogue]:
     dialogues = read_dialogues(file) if file else own_dialogues()
     if unknown := [words for words in only if not any(each.is_called(words) for each in dialogues)]:
-        raise Complaint(voice.say("terminal.eval.none_match", words=voice.listing(unknown)))
+        raise CommandError(voice.say("terminal.eval.none_match", words=voice.listing(unknown)))
     return [each for each in dialogues if not only or any(map(each.is_called, only))]
 
 
-def _played(stage: Stage, cast: dict[str, Dialogue], voice: Voice, progress: Screen) -> Iterator[Score]:
+def _played(runner: DialogueRunner, cast: dict[str, Dialogue], voice: Localizer, progress: Screen) -> Iterator[Score]:
     for number, (user, dialogue) in enumerate(cast.items(), 1):
         place = f"{number:>{len(str(len(cast)))}}/{len(cast)}  {dialogue.name}"
         with progress.waiting(place):
-            score = stage.play(dialogue, user)
+            score = runner.play(dialogue, user)
         progress.write(f"{place} · {voice.say(f'terminal.eval.verdicts.{score.verdict}')}", _TONES[score.verdict])
         yield score
 
@@ -79,22 +80,22 @@ def _model_is_down(scores: list[Score], chosen: int) -> bool:
     return enough and all(failed[-MAX_FAILURES_IN_A_ROW:])
 
 
-def _summary(stage: Stage, scores: list[Score], chosen: int) -> dict[str, Any]:
-    keeper, verdicts = stage.keeper, Counter(score.verdict for score in scores)
+def _summary(runner: DialogueRunner, scores: list[Score], chosen: int) -> dict[str, Any]:
+    keeper, verdicts = runner.keeper, Counter(score.verdict for score in scores)
     return {
         "model": keeper.model and keeper.model.name,
         "router_model": keeper.router_model and keeper.router_model.name,
         "local_reader": keeper.settings.local_reader,
         "chosen": chosen,
         "played": len(scores),
-        **{verdict: verdicts[verdict] for verdict in get_args(Verdict)},
+        **{verdict: verdicts[verdict] for verdict in get_args(Grade)},
         "messages": sum(len(score.transcript) for score in scores),
         **{name: sum(score.usage[name] for score in scores) for name in USAGE},
         "seconds": sum(score.seconds for score in scores),
     }
 
 
-def _report(screen: Screen, voice: Voice, summary: dict[str, Any], scores: list[Score]) -> None:
+def _report(screen: Screen, voice: Localizer, summary: dict[str, Any], scores: list[Score]) -> None:
     def say(key: str, **values: object) -> str:
         return voice.say(f"terminal.eval.{key}", **summary | values)
 

@@ -4,34 +4,34 @@ import errno
 import signal
 import socket
 
-from ...domain.access.credentials import LINK_LIFETIME
-from ...domain.access.logins import password_hash
-from ...domain.accounts import OWNER
-from ..tokens import Misconfigured
+from ...domain.people.access.credentials import LINK_LIFETIME
+from ...domain.people.access.logins import password_hash
+from ...domain.people.users import OWNER
+from ..people.tokens import Misconfigured
 from ..web.application import build_app
 from ..web.links import sign_in_path
 from ..web.server import Server, listen
 from ..web.site import Site, is_loopback
 from .answering import answering
-from .boundary import Complaint
+from .context import CommandContext
+from .errors import CommandError
 from .launch import Launch
-from .visit import Visit
 
 
 def serve(launch: Launch, host: str, port: int) -> None:
     listener = launch.resources.enter_context(_listener(launch, host, port))
-    visit = launch.visit()
+    command = launch.command()
     machine = socket.gethostname()
     try:
-        server = Server(build_app(visit.keeper, [host, machine, f"{machine.removesuffix('.local')}.local"]))
+        server = Server(build_app(command.keeper, [host, machine, f"{machine.removesuffix('.local')}.local"]))
     except (Misconfigured, ValueError) as error:
-        raise Complaint(str(error)) from None
+        raise CommandError(str(error)) from None
     # Uvicorn raises the signal again once it has stopped, which would otherwise skip closing the database.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, server.handle_exit)
-    launch.resources.enter_context(answering(visit))
-    visit.keeper.start_workers()
-    _announce(visit, server.site, *listener.getsockname()[:2])
+    launch.resources.enter_context(answering(command))
+    command.keeper.start_workers()
+    _announce(command, server.site, *listener.getsockname()[:2])
     server.run([listener])
 
 
@@ -41,12 +41,12 @@ def _listener(launch: Launch, host: str, port: int) -> socket.socket:
     except (OSError, UnicodeError) as error:
         reasons = {errno.EADDRINUSE: "port_busy", errno.EACCES: "port_forbidden"}
         reason = reasons.get(getattr(error, "errno", 0), "bad_host")
-        raise Complaint(launch.voice.say(f"serve.{reason}", host=host, port=port)) from None
+        raise CommandError(launch.voice.say(f"serve.{reason}", host=host, port=port)) from None
 
 
-def _announce(visit: Visit, site: Site, address: str, port: int) -> None:
+def _announce(command: CommandContext, site: Site, address: str, port: int) -> None:
     """A server that others can reach prints the owner's link only until they have a password: its output is logged."""
-    screen, voice, is_local = visit.screen, visit.voice, is_loopback(address)
+    screen, voice, is_local = command.screen, command.voice, is_loopback(address)
     shown = "127.0.0.1" if address in ("0.0.0.0", "::") else f"[{address}]" if ":" in address else address
     url = f"http://{shown}:{port}"
     screen.write(voice.say("serve.started", url=f"{site.public_url} → {url}" if site.public_url else url), "done")

@@ -13,8 +13,8 @@ from uuid import uuid4
 from rich.console import Group
 
 from ...nodes.state import Card
+from .context import CommandContext
 from .screen import spinner
-from .visit import Visit
 
 State = dict[str, Any]
 
@@ -33,11 +33,11 @@ class Message:
 class Turn:
     """A `quiet` one prints nothing."""
 
-    def __init__(self, visit: Visit, message: Message, *, quiet: bool = False) -> None:
-        self._visit, self._message = visit, message
-        self._quiet, self._streams = quiet, visit.screen.is_terminal and not quiet
-        self._spinner = spinner(visit.say("working"))
-        self._live = visit.screen.live(self._spinner)
+    def __init__(self, command: CommandContext, message: Message, *, quiet: bool = False) -> None:
+        self._command, self._message = command, message
+        self._quiet, self._streams = quiet, command.screen.is_terminal and not quiet
+        self._spinner = spinner(command.say("working"))
+        self._live = command.screen.live(self._spinner)
         self._streamed = ""
         self._open_line = ""
         self.stopped = False
@@ -56,26 +56,26 @@ class Turn:
     def stop(self) -> State:
         """Close the turn, so that it can do no more, and say what it had done."""
         self.stopped = True
-        visit, message = self._visit, self._message
+        command, message = self._command, self._message
         with _uninterrupted():
-            return self._shown(visit.keeper.stop(visit.user, message.thread, message.id, message.text))
+            return self._shown(command.keeper.stop(command.user, message.thread, message.id, message.text))
 
     async def _follow(self, until: socket | None) -> State:
         if until and (task := asyncio.current_task()):
             loop = asyncio.get_running_loop()
             loop.add_reader(until, lambda: loop.remove_reader(until) and task.cancel())
-        visit, message, state = self._visit, self._message, {}
-        async for inside, mode, event in visit.keeper.graph.astream(
+        command, message, state = self._command, self._message, {}
+        async for inside, mode, event in command.keeper.graph.astream(
             {"messages": [{"role": "user", "content": message.files or message.text, "id": message.id}]},
             {"configurable": {"thread_id": message.thread}},
-            context={"user_id": visit.user, "knowledge_bases": visit.knowledge_bases},
+            context={"user_id": command.user, "knowledge_bases": command.knowledge_bases},
             stream_mode=["messages", "custom", "values"],
             subgraphs=True,
         ):
             if mode == "values" and not inside:
                 state = event
             elif mode == "custom" and "tool" in event:
-                self._spinner = spinner(f"{visit.voice.title(event['tool'], event['title'])}…")
+                self._spinner = spinner(f"{command.voice.title(event['tool'], event['title'])}…")
                 self._redraw()
             elif mode == "messages" and inside and self._streams:  # The reply node's own chunk is drawn from the cards.
                 self._hear(event[0].text)
@@ -90,20 +90,20 @@ class Turn:
         finally:
             self._live.stop()
             if self._open_line:
-                self._visit.screen.write(self._open_line)
+                self._command.screen.write(self._open_line)
 
     def _hear(self, piece: str) -> None:
         """Finished lines are printed for good. The last is redrawn as it grows, so that it wraps between words."""
         if not self._streamed:
-            self._visit.sign()
+            self._command.sign()
         self._streamed += piece
         finished, newline, self._open_line = (self._open_line + piece).rpartition("\n")
         self._redraw()
         if newline:
-            self._visit.screen.write(finished.removesuffix("\r"))
+            self._command.screen.write(finished.removesuffix("\r"))
 
     def _redraw(self) -> None:
-        text = [self._visit.screen.styled(self._open_line)] if self._open_line else []
+        text = [self._command.screen.styled(self._open_line)] if self._open_line else []
         self._live.update(Group(*text, self._spinner))
 
     def _shown(self, state: State) -> State:
@@ -111,10 +111,10 @@ class Turn:
             return state
         cards = [Card(**card) for card in state["cards"]]
         with _uninterrupted():
-            self._visit.refresh()
+            self._command.refresh()
             if not self._streamed:
-                self._visit.sign()
-            self._visit.show(cards[1:] if cards and cards[0].text == self._streamed else cards)
+                self._command.sign()
+            self._command.show(cards[1:] if cards and cards[0].text == self._streamed else cards)
         return state
 
 

@@ -6,9 +6,7 @@ import typer
 from typer import Argument, Context, Option
 
 from .boundary import boundary
-from .options import User
-
-PORT = 8330
+from .options import PORT, User
 
 commands = typer.Typer(rich_markup_mode=None)
 
@@ -37,7 +35,7 @@ def link(context: Context, user: User = None, url: Url = None) -> None:
     with boundary(context.obj) as launch:
         from .access import print_link
 
-        print_link(launch.visit(), user, url)
+        print_link(launch.command(), user, url)
 
 
 @commands.command()
@@ -46,7 +44,7 @@ def password(context: Context, user: User = None) -> None:
     with boundary(context.obj) as launch:
         from .access import set_password
 
-        set_password(launch.visit(), user)
+        set_password(launch.command(), user)
 
 
 @commands.command()
@@ -59,7 +57,7 @@ def invite(
     with boundary(context.obj) as launch:
         from .access import print_invitation
 
-        print_invitation(launch.visit(), "admin" if admin else "member", url)
+        print_invitation(launch.command(), "admin" if admin else "member", url)
 
 
 @commands.command()
@@ -72,4 +70,4 @@ def token(
     with boundary(context.obj) as launch:
         from .access import print_token
 
-        print_token(launch.visit(), user, name)
+        print_token(launch.command(), user, name)

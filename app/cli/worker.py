@@ -5,16 +5,16 @@ import threading
 
 from ..channels.running import ChatApps
 from .answering import answering
-from .visit import Visit
+from .context import CommandContext
 
 
-def work(visit: Visit) -> None:
+def work(command: CommandContext) -> None:
     """Until it is interrupted or told to stop. Sends that are under way are finished first."""
     stopping = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopping.set())
-    with answering(visit), ChatApps(visit.keeper):
-        visit.keeper.start_workers()
-        visit.screen.write(visit.voice.say("worker.started", log=visit.log), "quiet")
+    with answering(command), ChatApps(command.keeper):
+        command.keeper.start_workers()
+        command.screen.write(command.voice.say("worker.started", log=command.log), "quiet")
         while not stopping.wait(1):  # In steps, because Windows does not interrupt an endless wait.
             pass

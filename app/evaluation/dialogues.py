@@ -8,8 +8,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, NaiveDatetime, ValidationError
 
-from ...domain.accounts import ProfileField
 from ...domain.ledger import Category, Kind
+from ...domain.people.users import ProfileField
 
 OWN_FILES = sorted(Path(__file__).parent.glob("*.toml"))
 

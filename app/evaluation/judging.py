@@ -7,11 +7,11 @@ from decimal import Decimal
 from functools import partial
 from typing import Any, Literal, Self, get_args
 
-from ...domain.accounts import ProfileField
+from ...domain.people.users import ProfileField
 from .dialogues import Dialogue, Entry, Reminder
 
 Row = dict[str, Any]
-Verdict = Literal["right", "missed", "wrong"]
+Grade = Literal["right", "missed", "wrong"]
 Harm = Literal["stored", "lost", "hasty"]
 Lack = Literal["absent", "left", "unsaid", "unasked", "proposed", "unanswered", "model"]
 
@@ -22,7 +22,7 @@ class Fault:
     detail: str
 
 
-def verdict_on(faults: Sequence[Fault]) -> Verdict:
+def grade_of(faults: Sequence[Fault]) -> Grade:
     """Wrong is a change that the user did not want. Missed is anything less, which costs them only a second try."""
     if any(fault.kind in get_args(Harm) for fault in faults):
         return "wrong"

@@ -5,8 +5,8 @@ from typing import Any
 
 from mcp import types
 
-from ...tools.declaration import HOST, Risk, Tool, Toolset
-from ...tools.schema import function_schema
+from ...tools.runtime.declaration import HOST, Risk, Tool, Toolset
+from ...tools.runtime.schema import function_schema
 
 KEY = "idempotency_key"
 CONFIRM, REJECT = "proposal_confirm", "proposal_reject"

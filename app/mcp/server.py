@@ -1,4 +1,4 @@
-"""The SDK's server around a `Counter`, and its two transports."""
+"""The SDK's server around a `McpHandler`, and its two transports."""
 
 import logging
 from collections.abc import Callable
@@ -16,7 +16,7 @@ from starlette.types import Receive, Scope, Send
 
 from ...storage.errors import StorageError
 from ..keeper import Daykeeper, User
-from .counter import Counter
+from .handler import McpHandler
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +31,7 @@ INSTRUCTIONS = (
 
 def serve_stdio(keeper: Daykeeper, user: str) -> None:
     async def serve() -> None:
-        server = _server(Counter(keeper, user))
+        server = _server(McpHandler(keeper, user))
         async with stdio_server() as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
 
@@ -40,17 +40,17 @@ def serve_stdio(keeper: Daykeeper, user: str) -> None:
 
 async def answer_http(keeper: Daykeeper, user: User, scope: Scope, receive: Receive, send: Send) -> None:
     """One request, with a server of its own."""
-    sessions = StreamableHTTPSessionManager(_server(Counter(keeper, user)), json_response=True, stateless=True)
+    sessions = StreamableHTTPSessionManager(_server(McpHandler(keeper, user)), json_response=True, stateless=True)
     async with sessions.run():
         await sessions.handle_request(scope, receive, send)
 
 
-def _server(counter: Counter) -> Server[Any]:
+def _server(handler: McpHandler) -> Server[Any]:
     async def list_tools(_context: object, _page: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=await _guarded(counter.tools))
+        return types.ListToolsResult(tools=await _guarded(handler.tools))
 
     async def call_tool(_context: object, call: types.CallToolRequestParams) -> types.CallToolResult:
-        return await _guarded(partial(counter.call, call.name, call.arguments or {}))
+        return await _guarded(partial(handler.call, call.name, call.arguments or {}))
 
     return Server(
         "daykeeper",

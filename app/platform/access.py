@@ -13,11 +13,11 @@ from uuid import UUID
 from langgraph_sdk import Auth
 from starlette.types import Scope
 
-from ...domain.accounts import OWNER
-from ...domain.conversations.conversations import NotYourThread
-from ...nodes.threads import Threads
+from ...domain.conversation.conversations import NotYourThread
+from ...domain.people.users import OWNER
+from ...nodes.routing.threads import Threads
 from ...storage.errors import StorageError
-from ...tools.call import Context
+from ...tools.runtime.call import Context
 from .callers import Callers, Stranger
 
 GRAPH_ID = "daykeeper"

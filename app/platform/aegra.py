@@ -11,12 +11,12 @@ from typing import Any
 from langgraph_sdk import Auth
 from starlette.datastructures import Headers
 
-from ...domain.conversations.conversations import NotYourThread, owner_of
-from ...domain.text import checked_id
-from ...nodes.threads import Threads
+from ...domain.conversation.conversations import NotYourThread, owner_of
+from ...domain.core.text import checked_id
+from ...nodes.routing.threads import Threads
 from ...storage.checkpoints import Checkpointer
 from ...storage.errors import StorageError
-from ...tools.call import Context
+from ...tools.runtime.call import Context
 from .access import GRAPH_ID, NO_DATABASE, Event, Refused, authenticated, with_rules
 from .callers import Callers
 

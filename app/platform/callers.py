@@ -3,10 +3,10 @@
 from starlette.datastructures import Headers
 from starlette.types import Scope
 
-from ...domain.access.credentials import TOKEN_PREFIX
-from ...domain.access.logins import is_disabled
-from ...domain.accounts import OWNER
-from ..tokens import bearer_in
+from ...domain.people.access.credentials import TOKEN_PREFIX
+from ...domain.people.access.logins import is_disabled
+from ...domain.people.users import OWNER
+from ..people.tokens import bearer_in
 from ..web.site import Site, host_of, is_loopback
 from .hosting import Hosting
 

@@ -7,12 +7,12 @@ from uuid import UUID
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import CheckpointTuple
 
-from ...domain.conversations.conversations import owner_of
+from ...domain.conversation.conversations import owner_of
+from ...nodes.routing.threads import Threads
 from ...nodes.state import STORED_TYPES
-from ...nodes.threads import Threads
 from ...storage.checkpoints import Checkpointer
 from ...storage.database import Database
-from ...tools.call import Context
+from ...tools.runtime.call import Context
 
 
 class ServerCheckpointer(Checkpointer):

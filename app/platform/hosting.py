@@ -10,7 +10,7 @@ from pydantic_settings import SettingsError
 
 from ...settings import Settings, faults_in
 from ..keeper import Daykeeper
-from ..tokens import Misconfigured
+from ..people.tokens import Misconfigured
 
 
 @dataclass(frozen=True)

@@ -72,7 +72,7 @@ def _set_on_signals(closing: asyncio.Event) -> None:
 class _WebApp:
     """Hands the web app its own paths, ahead of the server's authentication, CORS and access log.
 
-    Its gate authenticates them instead: the server's would keep a stranger from the sign-in page.
+    Its guard authenticates them instead: the server's would keep a stranger from the sign-in page.
     """
 
     def __init__(self, app: ASGIApp, web: FastAPI) -> None:

@@ -16,7 +16,7 @@ from .boundary import Boundary
 from .dependencies import administrator, signed_in
 from .described import DescribedApp
 from .errors import EXPECTED, ErrorBody, answer
-from .gate import Gate
+from .guard import RequestGuard
 from .site import Site
 
 _ERRORS: dict[int | str, dict[str, Any]] = {
@@ -39,7 +39,7 @@ def build_app(keeper: Daykeeper, hosts: Iterable[str] = ()) -> FastAPI:
         middleware=[
             Middleware(Boundary, site.metrics),
             Middleware(GZipMiddleware, compresslevel=5),
-            Middleware(Gate, site, open_routes),
+            Middleware(RequestGuard, site, open_routes),
         ],
     )
     app.state.site = site

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from starlette.datastructures import Headers
 from starlette.types import Message, Receive, Scope
 
-from ...domain.text import is_storable
+from ...domain.core.text import is_storable
 from .errors import Problem
 
 MAX_MEGABYTES = 1

@@ -11,7 +11,7 @@ from .errors import Problem
 from .identity import Identity, identity_of
 from .site import Site
 
-# The gate has read the token by now. This puts the scheme in the OpenAPI document.
+# The guard has read the token by now. This puts the scheme in the OpenAPI document.
 _bearer = HTTPBearer(auto_error=False, scheme_name="token", description="An API token, from Settings.")
 
 

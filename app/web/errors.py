@@ -12,11 +12,11 @@ from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse
 
-from ...domain.accounts import Erased
-from ...domain.conversations.conversations import NotYourThread
-from ...domain.refusals import Refusal
-from ...domain.text import made_storable
-from ...language.wording import Voice, replies
+from ...domain.conversation.conversations import NotYourThread
+from ...domain.core.refusals import Refusal
+from ...domain.core.text import made_storable
+from ...domain.people.users import Erased
+from ...language.wording import Localizer, replies
 from ...storage.errors import LockTimeout, StorageError
 from .identity import voice_of
 
@@ -64,7 +64,7 @@ class Problem(HTTPException):
         self.headers = {"Retry-After": str(seconds)}
         return self
 
-    def error(self, voice: Voice) -> Error:
+    def error(self, voice: Localizer) -> Error:
         return self._error or Error(code=self.key, message=made_storable(voice.say(self.key, **self.values)))
 
 
@@ -111,7 +111,7 @@ def _problem(raised: Exception) -> Problem:
     return Problem(500, "http.failed")
 
 
-def _fault(fault: Mapping[str, Any], voice: Voice) -> Fault:
+def _fault(fault: Mapping[str, Any], voice: Localizer) -> Fault:
     """Pydantic's own messages are in English only."""
     place, *path = fault["loc"] or ("body",)
     kind = fault["type"] if fault["type"] in replies(voice.language)["faults"] else "other"

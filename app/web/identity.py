@@ -8,12 +8,12 @@ from uuid import UUID
 from starlette.requests import HTTPConnection
 from starlette.responses import Response
 
-from ...domain.access.logins import arriving
-from ...domain.accounts import Role, User
+from ...domain.people.access.logins import arriving
+from ...domain.people.users import Role, User
 from ...language.lexicon import LANGUAGES
-from ...language.wording import Voice
-from ...tools.call import Context
-from ..tokens import bearer_in
+from ...language.wording import Localizer
+from ...tools.runtime.call import Context
+from ..people.tokens import bearer_in
 from .site import Site
 
 COOKIE = "daykeeper_session"
@@ -24,7 +24,7 @@ _NEED_A_SESSION = ["destination_insert"]  # Its route does, and a token must not
 @dataclass(frozen=True)
 class Identity:
     user: User
-    voice: Voice
+    voice: Localizer
     session: UUID | None
     """None for a caller with a token."""
     disabled: bool
@@ -60,7 +60,7 @@ def identify(site: Site, request: HTTPConnection) -> Identity | None:
             return None
         found = arriving(stored.connection, user_id)
         if not found and user_id in site.keeper.settings.tokens:  # A fixed token's user is made on its first use.
-            found = site.keeper.accounts.user(stored.connection, user_id, stored.now), False
+            found = site.keeper.users.user(stored.connection, user_id, stored.now), False
     if not found:
         return None
     user, disabled = found[0].reading(_language_of(request)), found[1]
@@ -68,16 +68,16 @@ def identify(site: Site, request: HTTPConnection) -> Identity | None:
 
 
 def identity_of(request: HTTPConnection) -> Identity | None:
-    """Whom the gate found the request to be from."""
+    """Whom the guard found the request to be from."""
     return getattr(request.state, "identity", None)
 
 
-def voice_of(request: HTTPConnection) -> Voice:
+def voice_of(request: HTTPConnection) -> Localizer:
     """The user's, or for a stranger the first language of their browser's that we speak."""
     if identity := identity_of(request):
         return identity.voice
-    default = request.app.state.site.keeper.accounts.defaults.language
-    return Voice(_language_of(request) or default, datetime.now(UTC))
+    default = request.app.state.site.keeper.users.defaults.language
+    return Localizer(_language_of(request) or default, datetime.now(UTC))
 
 
 def _language_of(request: HTTPConnection) -> str | None:

@@ -6,10 +6,10 @@ from typing import Annotated, Any, Self
 from fastapi import Path
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from ...domain.journal import R
-from ...domain.records import Record
-from ...domain.text import Storable
-from ...domain.unit import Unit
+from ...domain.core.journal import R
+from ...domain.core.records import Record
+from ...domain.core.text import Storable
+from ...domain.core.unit_of_work import UnitOfWork
 from .errors import Problem
 
 RowId = Annotated[int, Path(ge=0, lt=2**31)]
@@ -37,19 +37,19 @@ class Row(BaseModel):
     created_at: datetime
 
     @classmethod
-    def of(cls, unit: Unit, record: Any) -> Self:
+    def of(cls, unit: UnitOfWork, record: Any) -> Self:
         return cls.model_validate(dict(record))
 
 
-def find_row(unit: Unit, kind: type[R], id: int) -> R | None:
+def find_row(unit: UnitOfWork, kind: type[R], id: int) -> R | None:
     return next(iter(unit.newest(kind, kind.table.c.id == id, limit=1)), None)
 
 
-def get_row(unit: Unit, kind: type[R], id: int) -> R:
+def get_row(unit: UnitOfWork, kind: type[R], id: int) -> R:
     if row := find_row(unit, kind, id):
         return row
     raise no_such_row(unit, kind, id)
 
 
-def no_such_row(unit: Unit, kind: type[Record], id: int) -> Problem:
+def no_such_row(unit: UnitOfWork, kind: type[Record], id: int) -> Problem:
     return Problem.worded(404, f"{kind.noun}.no_such_id", unit.voice.say("call.no_such_row", id=id))

@@ -13,10 +13,10 @@ from typing import Any
 
 from langchain_core.messages import HumanMessage
 
-from ...domain.conversations.history import turn_for
-from ...nodes.intake import ANSWERS
+from ...domain.conversation.history import turn_for
+from ...nodes.routing.intake import ANSWERS
 from ...storage.errors import StorageError
-from ...tools.call import Context
+from ...tools.runtime.call import Context
 from ..keeper import Daykeeper
 
 logger = logging.getLogger(__name__)

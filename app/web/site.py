@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 
 from starlette.requests import HTTPConnection
 
-from ...domain.access.credentials import Credentials
+from ...domain.people.access.credentials import Credentials
 from ..keeper import Daykeeper
-from ..tokens import FixedTokens
+from ..people.tokens import FixedTokens
 from .metrics import Metrics
 from .runs import Runs
 

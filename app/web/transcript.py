@@ -8,24 +8,24 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 from sqlalchemy import RowMapping
 
-from ...domain.calls.proposals import LIFETIME, find_proposal
-from ...domain.conversations.history import is_last_reply
-from ...domain.fates import Fate, Fates
-from ...domain.knowledge.bases import Bases
+from ...domain.conversation.history import is_last_reply
+from ...domain.core.calls.proposals import LIFETIME, find_proposal
+from ...domain.core.records import Record
+from ...domain.core.row_states import RowState, RowStates
+from ...domain.core.unit_of_work import UnitOfWork
 from ...domain.ledger.entries import Entry
-from ...domain.records import Record
-from ...domain.unit import Unit
-from ...nodes.cards import Card, Lookup
-from ...tools.declaration import Tool
-from ...tools.knowledge import search_tool
-from ...tools.receipts import ChangedRow
+from ...domain.memory.knowledge.bases import Bases
+from ...nodes.replies.cards import Card, Lookup
+from ...tools.memory.knowledge import search_tool
+from ...tools.runtime.declaration import Tool
+from ...tools.runtime.receipts import ChangedRow
 from .markdown import Node, parse
 
 
 class ShownRow(ChangedRow, frozen=True):
     noun: str
     line: str = Field(description="The receipt's line about it. Empty if the receipt only counts it.")
-    fate: Fate
+    state: RowState
     cells: dict[str, str] | None = Field(description="Its facts as they are now. Null if it is gone.")
     category: str | None = Field(description="An entry's, as a key, unless it is a transfer.")
 
@@ -62,12 +62,12 @@ class ShownTurn(BaseModel):
     next_thread: str | None
 
 
-def shown_turns(unit: Unit, turns: Sequence[RowMapping], tools: Mapping[str, Tool]) -> list[ShownTurn]:
+def shown_turns(unit: UnitOfWork, turns: Sequence[RowMapping], tools: Mapping[str, Tool]) -> list[ShownTurn]:
     cards = {turn.id: _cards(turn) for turn in turns}
     receipts = [card for each in cards.values() for card in each if card.change_id]
     batches, names = {str(card.change_id) for card in receipts}, {row.name for card in receipts for row in card.rows}
-    fates = Fates.read(unit, batches, names)
-    return [_Showing(unit, turn, fates, tools).shown(cards[turn.id]) for turn in turns]
+    states = RowStates.read(unit, batches, names)
+    return [_Showing(unit, turn, states, tools).shown(cards[turn.id]) for turn in turns]
 
 
 def _cards(turn: RowMapping) -> list[Card]:
@@ -83,9 +83,9 @@ def _parsed(data: dict[str, Any] | None) -> dict[str, Any] | None:
 
 @dataclass(frozen=True)
 class _Showing:
-    unit: Unit
+    unit: UnitOfWork
     turn: RowMapping
-    fates: Fates
+    states: RowStates
     tools: Mapping[str, Tool]
 
     def shown(self, cards: list[Card]) -> ShownTurn:
@@ -136,23 +136,23 @@ class _Showing:
         """Takes the row's own line out of `lines`."""
         table, _, number = row.name.partition("/")
         place = next((n for n, line in enumerate(lines) if f"#{number}  " in line), None)
-        now = self.fates.row(row.name)
+        now = self.states.row(row.name)
         return ShownRow(
             **dict(row),
             noun=Record.kinds[table].noun,
             line="" if place is None else lines.pop(place),
-            fate=self.fates.of_row(batch, self.turn.received_at, row.name, row.revision),
+            state=self.states.of_row(batch, self.turn.received_at, row.name, row.revision),
             category=now.category if isinstance(now, Entry) and now.kind != "transfer" else None,
             cells=now.cells(self.unit.voice) if now and place is not None else None,
         )
 
     def _undo(self, batch: str, rows: list[ShownRow]) -> Literal["possible", "done"] | None:
         if not rows:
-            fate = self.fates.of_batch(batch, self.turn.received_at)
-            return "done" if fate == "undone" else "possible" if fate else None
-        if all(self.fates.can_undo(batch, row.name) for row in rows):
+            state = self.states.of_batch(batch, self.turn.received_at)
+            return "done" if state == "undone" else "possible" if state else None
+        if all(self.states.can_undo(batch, row.name) for row in rows):
             return "possible"
-        return "done" if all(row.fate == "undone" for row in rows) else None
+        return "done" if all(row.state == "undone" for row in rows) else None
 
     def _proposal(self, proposal_id: str, is_awaited: bool) -> ShownProposal | None:
         unit = self.unit

@@ -1,4 +1,4 @@
-"""The one door for writes over HTTP. It takes a request to the executor, and words what comes back as a response."""
+"""Every write over HTTP: it takes a request to the executor, and words what comes back as a response."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -8,11 +8,12 @@ from typing import Annotated, Any, Generic, TypeVar
 from fastapi import Depends, Header, Request
 from pydantic import BaseModel, Field
 
-from ...domain.calls.outcomes import kept_outcome
-from ...domain.journal import R
-from ...domain.unit import Unit
-from ...tools.call import Context
-from ...tools.outcome import Order, Outcome
+from ...domain.core.calls.outcomes import kept_outcome
+from ...domain.core.journal import R
+from ...domain.core.unit_of_work import UnitOfWork
+from ...tool_call import ToolCall
+from ...tools.runtime.call import Context
+from ...tools.runtime.outcome import Outcome
 from ..keeper import Daykeeper
 from .dependencies import Keeper, Visitor
 from .errors import Problem
@@ -49,7 +50,7 @@ class Written(Receipt, Generic[T]):
 
 
 @dataclass(frozen=True)
-class Door:
+class RequestWriter:
     keeper: Daykeeper
     context: Context
     key: str | None
@@ -67,8 +68,8 @@ class Door:
         if self.revision is not None and not expects:
             raise Problem(400, "http.no_revision")
         keys = {"key": self.key, "digest": self.digest} if keyed else {}
-        order = Order.model_validate({"tool": tool, "arguments": arguments, "expects": expects} | keys)
-        return done(self.keeper.submit(self.context, order))
+        tool_call = ToolCall.model_validate({"tool": tool, "arguments": arguments, "expects": expects} | keys)
+        return done(self.keeper.submit(self.context, tool_call))
 
     def change(
         self, kind: type[R], id: int, tool: str, arguments: Arguments | Callable[[R], Arguments] | None = None
@@ -87,14 +88,14 @@ class Door:
         expects = {} if self.revision is None else {f"{kind.table.name}/{id}": self.revision}
         return self.write(tool, given, expects=expects)
 
-    def written(self, outcome: Outcome, kind: type[R], show: Callable[[Unit, R], T]) -> Written[T]:
+    def written(self, outcome: Outcome, kind: type[R], show: Callable[[UnitOfWork, R], T]) -> Written[T]:
         """The receipt, with the first row in the tool's result."""
         first = outcome.data[0] if isinstance(outcome.data, list) else outcome.data
         with self.keeper.unit(self.context) as unit:
             row = find_row(unit, kind, first["id"])
             return Written(receipt=outcome.text, change_id=outcome.change_id, item=row and show(unit, row))
 
-    def _was_done(self, unit: Unit) -> bool:
+    def _was_done(self, unit: UnitOfWork) -> bool:
         return bool(self.key and kept_outcome(unit.connection, unit.user.id, self.key))
 
 
@@ -117,7 +118,7 @@ def _status(code: str) -> int:
     return 409 if code.startswith(("undo.", "proposal.")) else _STATUSES.get(code, 422)
 
 
-async def _door(
+async def _writer(
     request: Request,
     keeper: Keeper,
     visitor: Visitor,
@@ -129,14 +130,14 @@ async def _door(
         str | None,
         Header(pattern=r'^(\*|(W/)?"?[0-9]{1,18}"?)$', description="The `revision` that the row must still have."),
     ] = None,
-) -> Door:
+) -> RequestWriter:
     revision = None if if_match in (None, "*") else int(str(if_match).strip('W/"'))
     if idempotency_key is None:
-        return Door(keeper, visitor.context, None, None, revision)
+        return RequestWriter(keeper, visitor.context, None, None, revision)
     digest = sha256(repr((request.method, request.url.path, request.url.query)).encode())
     digest.update(await request.body())
-    return Door(keeper, visitor.context, f"http/{idempotency_key}", digest.hexdigest(), revision)
+    return RequestWriter(keeper, visitor.context, f"http/{idempotency_key}", digest.hexdigest(), revision)
 
 
-Writer = Annotated[Door, Depends(_door)]
+Writer = Annotated[RequestWriter, Depends(_writer)]
 """For a route with a JSON body, a raw one or none. A multipart form has been consumed before it could be digested."""

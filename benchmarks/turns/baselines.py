@@ -16,8 +16,8 @@ from sqlalchemy import text
 from daykeeper import Daykeeper
 from daykeeper.nodes.state import Input
 from daykeeper.tools import Toolset
-from daykeeper.tools.call import Context
-from daykeeper.tools.declaration import Tool
+from daykeeper.tools.runtime.call import Context
+from daykeeper.tools.runtime.declaration import Tool
 
 
 def floor(keeper: Daykeeper) -> CompiledStateGraph:

@@ -17,9 +17,9 @@ from sqlalchemy import func, select
 from verdicts import at_most
 
 from daykeeper import Daykeeper
-from daykeeper.domain.access.credentials import Credentials
 from daykeeper.domain.ledger.entries import entries
 from daykeeper.domain.memory.memory import memories
+from daykeeper.domain.people.access.credentials import Credentials
 from daykeeper.domain.schedule.reminders import reminders
 
 USERS, BURST_TURNS, STEADY_SECONDS = 500, 5, 20

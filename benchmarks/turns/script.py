@@ -8,8 +8,8 @@ from multiprocessing import get_context
 from multiprocessing.connection import Connection
 from typing import Any
 
-from daykeeper.tests.routes import to
-from daykeeper.tests.scripted_model import Answer, Exchange, ScriptedModel, calls, says
+from daykeeper.tests.support.scripted_model import Answer, Exchange, ScriptedModel, calls, says
+from daykeeper.tests.support.scripted_router import to
 
 EVERYDAY = {
     "午饭 {n}": calls("ledger_insert", amount="28", note="午饭"),

@@ -9,10 +9,10 @@ from babel.numbers import get_currency_precision
 from pydantic import BaseModel
 from sqlalchemy import Column, Date, Numeric, Text, case, func, select
 
-from ...language.wording import Voice
-from ..records import Record, record_table
-from ..refusals import Refusal
-from ..unit import Unit
+from ...language.wording import Localizer
+from ..core.records import Record, record_table
+from ..core.refusals import Refusal
+from ..core.unit_of_work import UnitOfWork
 from .categories import key_of
 from .entries import Entry, checked_amount, entries
 from .finding import mine
@@ -45,10 +45,10 @@ class Account(Record, frozen=True):
     def label(self) -> str:
         return self.name
 
-    def details(self, voice: Voice) -> list[str]:
+    def details(self, voice: Localizer) -> list[str]:
         return [f"{self.name} {voice.money(self.stated, self.currency)}", voice.day(self.since)]
 
-    def line(self, voice: Voice) -> str:
+    def line(self, voice: Localizer) -> str:
         return " · ".join(self.details(voice))
 
 
@@ -58,11 +58,11 @@ class Balance(BaseModel):
     currency: str
 
 
-def account_named(unit: Unit, words: str) -> str:
+def account_named(unit: UnitOfWork, words: str) -> str:
     return known_spelling(words, (each.name for each in unit.every(Account)))
 
 
-def set_balance(unit: Unit, name: str, words: str, currency: str, *, owed: bool) -> Account:
+def set_balance(unit: UnitOfWork, name: str, words: str, currency: str, *, owed: bool) -> Account:
     old = _account(unit, name)
     amount, code = unchecked_amount_from(words, currency, old.currency if old else unit.user.profile.currency)
     stated, today = checked_balance(-abs(amount) if owed else amount, code), unit.now.date()
@@ -71,7 +71,7 @@ def set_balance(unit: Unit, name: str, words: str, currency: str, *, owed: bool)
     return unit.journal.change(old, **values) if old else unit.journal.add(Account, [values | {"name": name}])[0]
 
 
-def close_account(unit: Unit, name: str) -> Account:
+def close_account(unit: UnitOfWork, name: str) -> Account:
     """Its entries stay, and keep its name."""
     if not (account := _account(unit, name)):
         raise Refusal("account.no_match", words=name)
@@ -79,7 +79,7 @@ def close_account(unit: Unit, name: str) -> Account:
     return account
 
 
-def balances(unit: Unit, words: str = "") -> list[Balance]:
+def balances(unit: UnitOfWork, words: str = "") -> list[Balance]:
     """Of each account whose name holds the words, one for each currency that has passed through it."""
     found, wanted = [], "".join(key_of(words))
     for account in unit.every(Account):
@@ -88,7 +88,7 @@ def balances(unit: Unit, words: str = "") -> list[Balance]:
     return found
 
 
-def balances_after(unit: Unit, changed: list[Entry]) -> list[Balance]:
+def balances_after(unit: UnitOfWork, changed: list[Entry]) -> list[Balance]:
     """Of the accounts that these entries passed through, in their currencies."""
     used = {(name.lower(), each.currency) for each in changed for name in (each.account, each.to_account) if name}
     accounts = [each for each in unit.every(Account) if each.name.lower() in dict(used)] if used else []
@@ -107,19 +107,19 @@ def checked_balance(amount: Decimal, currency: str) -> Decimal:
     return checked_amount(amount.copy_abs(), currency).copy_sign(amount)
 
 
-def _account(unit: Unit, words: str) -> Account | None:
+def _account(unit: UnitOfWork, words: str) -> Account | None:
     accounts = {each.name: each for each in unit.every(Account)}
     return accounts.get(known_spelling(words, accounts))
 
 
-def balances_of(unit: Unit, account: Account) -> list[Balance]:
+def balances_of(unit: UnitOfWork, account: Account) -> list[Balance]:
     amounts = defaultdict(Decimal, {account.currency: account.opening})
     for currency, moved in _moved(unit, account.name, account.since).items():
         amounts[currency] += moved
     return [Balance(account=account.name, amount=amount, currency=code) for code, amount in amounts.items()]
 
 
-def _moved(unit: Unit, name: str, since: datetime.date) -> dict[str, Decimal]:
+def _moved(unit: UnitOfWork, name: str, since: datetime.date) -> dict[str, Decimal]:
     """What came in less what went out, by currency."""
     near, far = (func.lower(column) == func.lower(name) for column in (entries.c.account, entries.c.to_account))
     arrives = far | entries.c.kind.in_(["income", "refund"]) | entries.c.loan.in_(["borrowed", "collected"])

@@ -7,7 +7,7 @@ from decimal import Decimal
 from sqlalchemy import ColumnElement, and_, func, tuple_
 
 from ...language import read_money
-from ..unit import Unit
+from ..core.unit_of_work import UnitOfWork
 from .categories import learned_categories
 from .entries import Entry, entries
 from .finding import Filter, Where
@@ -24,7 +24,7 @@ class Search(Filter):
     currency: str = ""
     person: str = ""
 
-    def where(self, unit: Unit, period: Period | None = None) -> Where:
+    def where(self, unit: UnitOfWork, period: Period | None = None) -> Where:
         where = super().where(unit, period)
         if self.text.strip():
             where.append(_containing(unit, self.text))
@@ -37,7 +37,7 @@ class Search(Filter):
         return where
 
 
-def browse(unit: Unit, search: Search, period: Period, after: tuple[date, int] | None, limit: int) -> list[Entry]:
+def browse(unit: UnitOfWork, search: Search, period: Period, after: tuple[date, int] | None, limit: int) -> list[Entry]:
     """The latest day first. `after` is the day and the id of the last entry that was seen."""
     where = search.where(unit, period)
     if after:
@@ -49,7 +49,7 @@ def _is(column: ColumnElement[str], name: str) -> ColumnElement[bool]:
     return func.lower(column) == func.lower(name)
 
 
-def _containing(unit: Unit, text: str) -> ColumnElement[bool]:
+def _containing(unit: UnitOfWork, text: str) -> ColumnElement[bool]:
     """Each of the words somewhere in the entry, or all of them as its amount or its category."""
     row = entries.c
     names = (row.note, row.merchant, row.account, row.to_account, row.person, func.array_to_string(row.tags, " "))

@@ -9,11 +9,11 @@ from pydantic import BaseModel, computed_field
 from sqlalchemy import CheckConstraint, Column, Numeric, Text, func, select
 
 from ...language.reader.reading import Choice
-from ...language.wording import Voice
-from ..journal import Change
-from ..records import Record, record_table
-from ..refusals import Refusal, Unclear
-from ..unit import Unit
+from ...language.wording import Localizer
+from ..core.journal import Change
+from ..core.records import Record, record_table
+from ..core.refusals import Refusal, Unclear
+from ..core.unit_of_work import UnitOfWork
 from .categories import learned_categories
 from .entries import Entry, category_name, entries, spending
 from .finding import mine, within
@@ -48,13 +48,13 @@ class Budget(Record, frozen=True):
     def label(self) -> str:
         return self.category
 
-    def name(self, voice: Voice) -> str:
+    def name(self, voice: Localizer) -> str:
         return category_name(self.category, voice) if self.category else voice.say("budget.overall")
 
-    def details(self, voice: Voice) -> list[str]:
+    def details(self, voice: Localizer) -> list[str]:
         return [self.name(voice), voice.say("budget.monthly", amount=voice.money(self.amount, self.currency))]
 
-    def line(self, voice: Voice) -> str:
+    def line(self, voice: Localizer) -> str:
         return " · ".join(self.details(voice))
 
 
@@ -77,7 +77,7 @@ class Standing(BaseModel):
         return int(100 * self.spent.amount / self.budget.amount)
 
 
-def set_budget(unit: Unit, amount: str, category: str, currency: str) -> Budget:
+def set_budget(unit: UnitOfWork, amount: str, category: str, currency: str) -> Budget:
     category = _category(unit, category)
     if not amount:
         raise Unclear("budget.how_much", slot="amount")
@@ -88,7 +88,7 @@ def set_budget(unit: Unit, amount: str, category: str, currency: str) -> Budget:
     return unit.journal.add(Budget, [money | {"category": category}])[0]
 
 
-def remove_budget(unit: Unit, category: str) -> Budget:
+def remove_budget(unit: UnitOfWork, category: str) -> Budget:
     """With no category, the overall budget, or the only one that there is."""
     every = _budgets(unit)
     wanted = _category(unit, category)
@@ -102,13 +102,13 @@ def remove_budget(unit: Unit, category: str) -> Budget:
     return found[0]
 
 
-def standings(unit: Unit, month: Period, category: str = "") -> list[Standing]:
+def standings(unit: UnitOfWork, month: Period, category: str = "") -> list[Standing]:
     found = _budgets(unit, _category(unit, category) if category else None)
     spent = _spent(unit, month) if found else {}
     return [_standing(unit, each, month, spent) for each in found]
 
 
-def crossings(unit: Unit, changes: Sequence[Change]) -> list[Standing]:
+def crossings(unit: UnitOfWork, changes: Sequence[Change]) -> list[Standing]:
     """The budgets that these changes took to a threshold or past it."""
     added: dict[Period, Spent] = defaultdict(lambda: defaultdict(Decimal))
     for entry, sign in ((row, sign) for each in changes for row, sign in ((each.before, -1), (each.after, 1))):
@@ -126,23 +126,23 @@ def crossings(unit: Unit, changes: Sequence[Change]) -> list[Standing]:
     return crossed
 
 
-def _category(unit: Unit, words: str) -> str:
+def _category(unit: UnitOfWork, words: str) -> str:
     return words and learned_categories(unit).checked(words, unit.voice)
 
 
-def _budgets(unit: Unit, category: str | None = None) -> list[Budget]:
+def _budgets(unit: UnitOfWork, category: str | None = None) -> list[Budget]:
     """The overall budget comes first."""
     found = (each for each in unit.every(Budget) if category in (None, each.category))
     return sorted(found, key=lambda each: each.category != "")
 
 
-def _spent(unit: Unit, month: Period) -> Spent:
+def _spent(unit: UnitOfWork, month: Period) -> Spent:
     groups = (entries.c.category, entries.c.currency)
     query = select(*groups, func.sum(spending)).where(mine(unit), within(month)).group_by(*groups)
     return {(category, currency): amount for category, currency, amount in unit.connection.execute(query)}
 
 
-def _standing(unit: Unit, budget: Budget, month: Period, spent: Spent) -> Standing:
+def _standing(unit: UnitOfWork, budget: Budget, month: Period, spent: Spent) -> Standing:
     amounts: dict[str, Decimal] = defaultdict(Decimal)
     for (category, currency), amount in sorted(spent.items()):
         if budget.category in ("", category):

@@ -10,10 +10,10 @@ from sqlalchemy import Column, Text
 from ...language.categories import guess_category, read_category
 from ...language.lexicon import LANGUAGES
 from ...language.normalise import fold
-from ...language.wording import Voice, replies
-from ..records import Record, record_table
-from ..refusals import Refusal
-from ..unit import Unit
+from ...language.wording import Localizer, replies
+from ..core.records import Record, record_table
+from ..core.refusals import Refusal
+from ..core.unit_of_work import UnitOfWork
 from .entries import BUILT_IN, Entry, Kind, category_name
 
 T = TypeVar("T")
@@ -44,7 +44,7 @@ class OwnCategory(Record, frozen=True):
     def label(self) -> str:
         return self.name
 
-    def line(self, voice: Voice) -> str:
+    def line(self, voice: Localizer) -> str:
         return self.name
 
 
@@ -62,10 +62,10 @@ class Lesson(Record, frozen=True):
     def label(self) -> str:
         return self.words
 
-    def details(self, voice: Voice) -> list[str]:
+    def details(self, voice: Localizer) -> list[str]:
         return [f"{self.words} → {category_name(self.category, voice)}"]
 
-    def line(self, voice: Voice) -> str:
+    def line(self, voice: Localizer) -> str:
         return self.details(voice)[0]
 
 
@@ -82,7 +82,7 @@ class Categories:
         """The category that these words name. The user's own comes before a built-in one of the same meaning."""
         return self._names.get(key_of(words)) or built_in_named(words) or read_category(words)
 
-    def checked(self, words: str, voice: Voice) -> str:
+    def checked(self, words: str, voice: Localizer) -> str:
         if category := self.named(words):
             return category
         known = [category_name(each, voice) for each in (*BUILT_IN, *self.own)]
@@ -104,12 +104,12 @@ class Categories:
         return guess if _suits(guess, kind) else "other"
 
 
-def learned_categories(unit: Unit) -> Categories:
+def learned_categories(unit: UnitOfWork) -> Categories:
     unit.read_ahead(OwnCategory, Lesson)
     return Categories(unit.every(OwnCategory), unit.every(Lesson))
 
 
-def learn(unit: Unit, corrections: Sequence[tuple[Entry, Entry]]) -> None:
+def learn(unit: UnitOfWork, corrections: Sequence[tuple[Entry, Entry]]) -> None:
     """Take a lesson from entries before and after a change, if it moved one merchant to one category.
 
     A sweep over many ("put last week under travel") says nothing about any of them.

@@ -8,9 +8,9 @@ from babel.numbers import get_currency_precision
 from sqlalchemy import CheckConstraint, Column, Date, Index, Numeric, Text, case
 from sqlalchemy.dialects.postgresql import ARRAY
 
-from ...language.wording import Voice
-from ..records import Record, record_table
-from ..refusals import Refusal
+from ...language.wording import Localizer
+from ..core.records import Record, record_table
+from ..core.refusals import Refusal
 
 Kind = Literal["expense", "income", "refund", "transfer"]
 Category = Literal[
@@ -95,15 +95,15 @@ class Entry(Record, frozen=True):
     def spending(self) -> Decimal:
         return {"expense": self.amount, "refund": -self.amount}.get(self.kind, Decimal(0))
 
-    def details(self, voice: Voice) -> list[str]:
+    def details(self, voice: Localizer) -> list[str]:
         what = f"{self._words} {voice.money(self.amount, self.currency)}".strip()
         return [what, self.heading(voice), voice.day(self.date), route(self.account, self.to_account), self._hashtags]
 
-    def cells(self, voice: Voice) -> dict[str, str]:
+    def cells(self, voice: Localizer) -> dict[str, str]:
         amount, note = voice.money(self.amount, self.currency), f"{self._words} {self._hashtags}".strip()
         return {"date": voice.day(self.date), "note": note, "category": self.heading(voice), "amount": amount}
 
-    def heading(self, voice: Voice) -> str:
+    def heading(self, voice: Localizer) -> str:
         if self.loan:
             return voice.say(f"loans.{self.loan}", person=self.person)
         return heading(self.kind, self.category, voice)
@@ -117,7 +117,7 @@ class Entry(Record, frozen=True):
         return " ".join(f"#{tag}" for tag in self.tags)
 
 
-def heading(kind: Kind, category: str, voice: Voice) -> str:
+def heading(kind: Kind, category: str, voice: Localizer) -> str:
     """The category, after the kind where that is not plain spending."""
     if kind == "expense":
         return category_name(category, voice)
@@ -129,7 +129,7 @@ def route(account: str, to_account: str) -> str:
     return f"{account} → {to_account}".strip() if to_account else account
 
 
-def category_name(category: str, voice: Voice) -> str:
+def category_name(category: str, voice: Localizer) -> str:
     return voice.say(f"categories.{category}") if category in BUILT_IN else category
 
 

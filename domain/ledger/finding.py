@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, exists, false, func, select
 
 from ...language import read_money
-from ..matching import has_words, is_within
-from ..unit import Unit
+from ..core.matching import has_words, is_within
+from ..core.unit_of_work import UnitOfWork
 from .categories import learned_categories
 from .entries import Kind, entries
 from .words import Period, tag_from
@@ -21,7 +21,7 @@ class Filter:
     kind: Kind | None = None
     tag: str = ""
 
-    def where(self, unit: Unit, period: Period | None = None) -> Where:
+    def where(self, unit: UnitOfWork, period: Period | None = None) -> Where:
         where = [within(period)] if period else []
         if self.category:
             where.append(entries.c.category == learned_categories(unit).checked(self.category, unit.voice))
@@ -38,7 +38,7 @@ def within(period: Period) -> ColumnElement[bool]:
     return (entries.c.date >= period.start) & (entries.c.date < period.end)
 
 
-def mine(unit: Unit) -> ColumnElement[bool]:
+def mine(unit: UnitOfWork) -> ColumnElement[bool]:
     return entries.c.user_id == unit.user.id
 
 
@@ -46,7 +46,7 @@ def _tagged(words: str) -> ColumnElement[bool]:
     return entries.c.tags.contains([tag_from(words)])
 
 
-def _matching(unit: Unit, match: str, where: Where) -> ColumnElement[bool]:
+def _matching(unit: UnitOfWork, match: str, where: Where) -> ColumnElement[bool]:
     """The closest reading of `match` that finds anything: an amount, its words or names, a category, an account."""
     categories, name = learned_categories(unit), match.lower()
     words = has_words(entries.c.note + " " + entries.c.merchant, match) | (func.lower(entries.c.note) == name)

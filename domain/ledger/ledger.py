@@ -8,9 +8,9 @@ from typing import Any, Literal
 
 from sqlalchemy import or_
 
-from ..matching import has_words, is_within
-from ..refusals import Refusal, Unclear
-from ..unit import Selection, Unit
+from ..core.matching import has_words, is_within
+from ..core.refusals import Refusal, Unclear
+from ..core.unit_of_work import Selection, UnitOfWork
 from .balances import account_named
 from .categories import Categories, learn, learned_categories
 from .entries import Entry, Kind, entries
@@ -46,7 +46,7 @@ class Edit:
 
 @dataclass(frozen=True)
 class Ledger:
-    unit: Unit
+    unit: UnitOfWork
 
     def add(self, amount: str, note: str, **details: Any) -> Entry:
         """Takes the arguments of `row`."""

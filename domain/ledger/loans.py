@@ -7,8 +7,8 @@ from typing import Any
 from pydantic import BaseModel
 from sqlalchemy import case, func, select
 
-from ..refusals import Refusal
-from ..unit import Unit
+from ..core.refusals import Refusal
+from ..core.unit_of_work import UnitOfWork
 from .categories import key_of
 from .entries import MAX_NOTE, Entry, Loan, entries
 from .finding import mine
@@ -28,16 +28,16 @@ class Debt(BaseModel):
         return "collected" if self.amount > 0 else "repaid"
 
 
-def debts(unit: Unit, person: str = "") -> list[Debt]:
+def debts(unit: UnitOfWork, person: str = "") -> list[Debt]:
     """The balances that are still open, one for each person and currency."""
     return [each for each in _debts(unit) if each.amount and (not person or _is_same(each.person, person))]
 
 
-def person_named(unit: Unit, words: str) -> str:
+def person_named(unit: UnitOfWork, words: str) -> str:
     return known_spelling(words, (each.person for each in _debts(unit)))
 
 
-def add_loan(unit: Unit, row: dict[str, Any], person: str, loan: Loan) -> Entry:
+def add_loan(unit: UnitOfWork, row: dict[str, Any], person: str, loan: Loan) -> Entry:
     """`row` is a transfer. Paying back a loan that was never recorded opens no debt the other way."""
     open_ones = {(each.currency, each.settled_by) for each in debts(unit, person)}
     if loan in ("lent", "borrowed") or (row["currency"], loan) in open_ones:
@@ -47,7 +47,7 @@ def add_loan(unit: Unit, row: dict[str, Any], person: str, loan: Loan) -> Entry:
     return unit.journal.add(Entry, [row | ends | {"note": note[:MAX_NOTE]}])[0]
 
 
-def to_settle(unit: Unit, person: str, loan: Loan | None) -> list[Debt]:
+def to_settle(unit: UnitOfWork, person: str, loan: Loan | None) -> list[Debt]:
     """The balances that paying in full would close: in one direction, or with no `loan` in both."""
     found = [each for each in debts(unit, person) if loan in (None, each.settled_by)]
     if not found:
@@ -55,7 +55,7 @@ def to_settle(unit: Unit, person: str, loan: Loan | None) -> list[Debt]:
     return found
 
 
-def split_bill(unit: Unit, bill: dict[str, Any], people: Sequence[str], payer: str) -> list[Entry]:
+def split_bill(unit: UnitOfWork, bill: dict[str, Any], people: Sequence[str], payer: str) -> list[Entry]:
     """Equal shares among the user, `people` and the payer. Only the user's share is spending.
 
     Whoever paid bears what does not divide.
@@ -74,7 +74,7 @@ def split_bill(unit: Unit, bill: dict[str, Any], people: Sequence[str], payer: s
     return unit.journal.add(Entry, [bill | _NO_LOAN | {"amount": total - share * len(others)}, *lent])
 
 
-def _loan(unit: Unit, row: dict[str, Any], person: str, loan: Loan) -> dict[str, Any]:
+def _loan(unit: UnitOfWork, row: dict[str, Any], person: str, loan: Loan) -> dict[str, Any]:
     return row | {"kind": "transfer", "category": "other", "person": person_named(unit, person), "loan": loan}
 
 
@@ -82,7 +82,7 @@ def _is_same(person: str, words: str) -> bool:
     return known_spelling(words, [person]) == person
 
 
-def _debts(unit: Unit) -> list[Debt]:
+def _debts(unit: UnitOfWork) -> list[Debt]:
     owed = func.sum(case((entries.c.loan.in_(["lent", "repaid"]), entries.c.amount), else_=-entries.c.amount))
     groups = (entries.c.person, entries.c.currency)
     query = select(*groups, owed.label("amount")).where(mine(unit), entries.c.loan.is_not(None))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import bindparam, func, select
 
 from ...language.reader.reading import Named
-from ..unit import Unit
+from ..core.unit_of_work import UnitOfWork
 from .balances import money_accounts
 from .budgets import budgets
 from .categories import lessons, own_categories
@@ -31,7 +31,7 @@ USUAL = {kind: func.array(_QUERIES[kind].scalar_subquery()).label(f"{kind}_names
 class Names:
     """Reads each kind once, unless it is `known` already."""
 
-    unit: Unit
+    unit: UnitOfWork
     known: dict[str, list[str]]
 
     def __call__(self, kind: Named) -> list[str]:

@@ -10,11 +10,11 @@ from pydantic import BaseModel
 from sqlalchemy import CheckConstraint, Column, Date, Numeric, Text, func, select
 
 from ...language import read_money
-from ...language.wording import Voice
-from ..accounts import checked_currency
-from ..records import Record, record_table
-from ..refusals import Refusal
-from ..unit import Unit
+from ...language.wording import Localizer
+from ..core.records import Record, record_table
+from ..core.refusals import Refusal
+from ..core.unit_of_work import UnitOfWork
+from ..people.users import checked_currency
 from .entries import entries
 from .finding import mine
 from .words import day_from, unchecked_amount_from
@@ -51,11 +51,11 @@ class Rate(Record, frozen=True):
     def label(self) -> str:
         return f"{self.base}/{self.quote}"
 
-    def details(self, voice: Voice) -> list[str]:
+    def details(self, voice: Localizer) -> list[str]:
         worth = f"1 {self.base} = {voice.number(self.rate)} {self.quote}"
         return [worth, voice.day(self.date), self.source or voice.say("rate.yours")]
 
-    def line(self, voice: Voice) -> str:
+    def line(self, voice: Localizer) -> str:
         worth, day, source = self.details(voice)
         return voice.say("rate.line", worth=worth, day=day, source=source)
 
@@ -79,7 +79,7 @@ class Converted(BaseModel):
     """The currencies with no known rate, which the amount leaves out."""
 
 
-def convert(unit: Unit, amounts: Mapping[str, Decimal], currency: str, day: datetime.date) -> Converted:
+def convert(unit: UnitOfWork, amounts: Mapping[str, Decimal], currency: str, day: datetime.date) -> Converted:
     """The sum of amounts by currency, each at the last rate up to `day`, or else the first after it."""
     total, used, missing = amounts.get(currency, Decimal(0)), [], []
     for code, amount in amounts.items():
@@ -94,7 +94,7 @@ def convert(unit: Unit, amounts: Mapping[str, Decimal], currency: str, day: date
     return Converted(amount=total.quantize(step, ROUND_HALF_UP), currency=currency, rates=used, missing=missing)
 
 
-def set_rate(unit: Unit, money: str, worth: str, when: str) -> Rate:
+def set_rate(unit: UnitOfWork, money: str, worth: str, when: str) -> Rate:
     """`money` is a currency or an amount of one, as in "100 yen is 4.8"."""
     own = unit.user.profile.currency
     count, base = unchecked_amount_from(money, "", own) if read_money(money) else (1, checked_currency(money))
@@ -105,7 +105,7 @@ def set_rate(unit: Unit, money: str, worth: str, when: str) -> Rate:
     return unit.journal.add(Rate, [row | {"date": day_from(unit, when), "source": ""}])[0]
 
 
-def fetch_rates(unit: Unit, source: RateSource, currency: str, when: str) -> tuple[list[Rate], list[str]]:
+def fetch_rates(unit: UnitOfWork, source: RateSource, currency: str, when: str) -> tuple[list[Rate], list[str]]:
     """The rates of one currency, or of the foreign ones in the ledger, and the currencies that the service lacks."""
     own, day = unit.user.profile.currency, day_from(unit, when) if when else None
     codes = [checked_currency(currency)] if currency else _foreign(unit)
@@ -124,13 +124,13 @@ def fetch_rates(unit: Unit, source: RateSource, currency: str, when: str) -> tup
     return found, [code for code, each in published.items() if not each]
 
 
-def latest_rates(unit: Unit, currency: str = "") -> list[Rate]:
+def latest_rates(unit: UnitOfWork, currency: str = "") -> list[Rate]:
     """One for each pair of currencies."""
     by_pair = {frozenset((each.base, each.quote)): each for each in _rates_of(unit, currency)}
     return sorted(by_pair.values(), key=lambda each: each.label)
 
 
-def forget_rates(unit: Unit, currency: str) -> Sequence[Rate]:
+def forget_rates(unit: UnitOfWork, currency: str) -> Sequence[Rate]:
     if not (found := _rates_of(unit, currency)):
         raise Refusal("rate.no_match", words=currency)
     unit.journal.remove(found)
@@ -145,19 +145,19 @@ def checked_rate(base: str, quote: str, rate: Decimal) -> Decimal:
     return Decimal(f"{_DIGITS.normalize(rate):f}")
 
 
-def _rates_of(unit: Unit, currency: str) -> list[Rate]:
+def _rates_of(unit: UnitOfWork, currency: str) -> list[Rate]:
     code = currency and checked_currency(currency)
     where = [(rates.c.base == code) | (rates.c.quote == code)] if code else []
     return unit.find(Rate, *where, order=[rates.c.date, rates.c.id], limit=None)
 
 
-def _nearest(unit: Unit, one: str, other: str, day: datetime.date) -> Rate | None:
+def _nearest(unit: UnitOfWork, one: str, other: str, day: datetime.date) -> Rate | None:
     pair = rates.c.base.in_([one, other]) & rates.c.quote.in_([one, other])
     order = [rates.c.date > day, func.abs(rates.c.date - day), rates.c.id.desc()]
     return next(iter(unit.find(Rate, pair, order=order, limit=1)), None)
 
 
-def _foreign(unit: Unit) -> list[str]:
+def _foreign(unit: UnitOfWork) -> list[str]:
     """The most recently used first."""
     query = select(entries.c.currency).where(mine(unit), entries.c.currency != unit.user.profile.currency)
     query = query.group_by(entries.c.currency).order_by(func.max(entries.c.date).desc(), entries.c.currency)

@@ -14,16 +14,16 @@ from sqlalchemy.dialects.postgresql import ARRAY, JSONB, insert
 
 from ...language import Repeat, read_repeat
 from ...language.times.describe import describe_repeat
-from ...language.wording import Voice
+from ...language.wording import Localizer
 from ...storage import jobs
 from ...storage.announcements import announce
 from ...storage.schema import metadata
-from ..matching import has_words, is_within
-from ..numbering import reserve_ids
-from ..records import Record, owner, record_table, revisions
-from ..refusals import Refusal, Unclear
+from ..core.changes import reserve_ids
+from ..core.matching import has_words, is_within
+from ..core.records import Record, owner, record_table, revisions
+from ..core.refusals import Refusal, Unclear
+from ..core.unit_of_work import Selection, UnitOfWork
 from ..schedule.recurrence import fire_times
-from ..unit import Selection, Unit
 from .categories import learned_categories
 from .entries import Kind, entries, heading, route
 from .words import DAY, amount_from
@@ -86,24 +86,24 @@ class Recurring(Record, frozen=True):
     def label(self) -> str:
         return self.note
 
-    def details(self, voice: Voice) -> list[str]:
+    def details(self, voice: Localizer) -> list[str]:
         what = f"{self.note} {voice.money(self.amount, self.currency)}".strip()
         rule = describe_repeat(self.repeat, voice.language)
         timing = voice.say("recurring.next", day=voice.day(self.next_date)) if self.next_date else ""
         return [what, heading(self.kind, self.category, voice), route(self.account, self.to_account), rule, timing]
 
-    def line(self, voice: Voice) -> str:
+    def line(self, voice: Localizer) -> str:
         """Without its number, which would be taken for an entry's."""
         return " · ".join(filter(None, self.details(voice)))
 
 
-def add_recurring(unit: Unit, entry: dict[str, Any], when: str) -> Recurring:
+def add_recurring(unit: UnitOfWork, entry: dict[str, Any], when: str) -> Recurring:
     """`entry` is the columns of one entry."""
     return unit.journal.add(Recurring, [{name: entry[name] for name in COPIED} | timing_from(unit, when)])[0]
 
 
 def change_recurring(
-    unit: Unit, selection: Selection, *, amount: str, note: str, when: str, category: str
+    unit: UnitOfWork, selection: Selection, *, amount: str, note: str, when: str, category: str
 ) -> list[Recurring]:
     if not (amount or note or when or category):
         raise Refusal("entry.nothing_to_change")
@@ -115,20 +115,20 @@ def change_recurring(
     ]
 
 
-def stop_recurring(unit: Unit, selection: Selection) -> list[Recurring]:
+def stop_recurring(unit: UnitOfWork, selection: Selection) -> list[Recurring]:
     found = _choose(unit, selection)
     unit.journal.remove(found)
     return found
 
 
-def _choose(unit: Unit, selection: Selection) -> list[Recurring]:
+def _choose(unit: UnitOfWork, selection: Selection) -> list[Recurring]:
     """A change is from now on, so days that no worker has posted yet are posted first, as the rule stood."""
     post_due(unit)
     note, match = recurring.c.note, selection.match
     return unit.choose(Recurring, selection, *([has_words(note, match) | is_within(note, match)] if match else []))
 
 
-def timing_from(unit: Unit, words: str) -> dict[str, Any]:
+def timing_from(unit: UnitOfWork, words: str) -> dict[str, Any]:
     if not words:
         raise Unclear("recurring.how_often", slot="when")
     repeat, today = read_repeat(words, unit.now, unit.voice.region), unit.now.date()
@@ -140,7 +140,7 @@ def timing_from(unit: Unit, words: str) -> dict[str, Any]:
     return timing
 
 
-def timing_of(unit: Unit, repeat: Repeat, since: date, *, after: date) -> dict[str, Any]:
+def timing_of(unit: UnitOfWork, repeat: Repeat, since: date, *, after: date) -> dict[str, Any]:
     """The columns of a rule whose first entry is the first one later than `after`. An entry has no hour."""
     repeat = repeat.model_copy(update={"times": ()})
     rule = {"repeat": repeat.model_dump(mode="json", exclude_defaults=True), "since": since}
@@ -158,7 +158,7 @@ def enqueue_due(connection: Connection, now: datetime) -> int:
     return len(users)
 
 
-def post_due(unit: Unit) -> None:
+def post_due(unit: UnitOfWork) -> None:
     """Under the user's lock. It goes around the journal, so "undo" still means the user's own last change."""
     for rule in unit.find(Recurring, recurring.c.next_at <= unit.moment, order=[recurring.c.id], limit=None):
         assert rule.next_date
@@ -173,7 +173,7 @@ def post_due(unit: Unit) -> None:
         unit.connection.execute(update(recurring).where(this).values(_next(unit, following)))
 
 
-def _post(unit: Unit, rule: Recurring, days: list[date]) -> None:
+def _post(unit: UnitOfWork, rule: Recurring, days: list[date]) -> None:
     connection, user_id = unit.connection, unit.user.id
     first = reserve_ids(connection, user_id, entries, len(days))
     copied = {name: getattr(rule, name) for name in COPIED} | {"tags": list(rule.tags)}
@@ -186,7 +186,7 @@ def _post(unit: Unit, rule: Recurring, days: list[date]) -> None:
     connection.execute(noting.on_conflict_do_update(constraint=posted.primary_key, set_={"through": days[-1]}))
 
 
-def _next(unit: Unit, day: date | None) -> dict[str, Any]:
+def _next(unit: UnitOfWork, day: date | None) -> dict[str, Any]:
     return {"next_date": day, "next_at": day and datetime.combine(day, time(), unit.user.zone)}
 
 

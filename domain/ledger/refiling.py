@@ -1,18 +1,18 @@
 """Adding, renaming and deleting the user's own categories, with everything that is filed under them."""
 
-from ..refusals import Refusal
-from ..unit import Unit
+from ..core.refusals import Refusal
+from ..core.unit_of_work import UnitOfWork
 from .budgets import Budget
 from .categories import Lesson, OwnCategory, built_in_named, key_of, learned_categories
 from .entries import Entry, category_name
 from .recurring import Recurring
 
 
-def add_category(unit: Unit, name: str) -> OwnCategory:
+def add_category(unit: UnitOfWork, name: str) -> OwnCategory:
     return unit.journal.add(OwnCategory, [{"name": _free(unit, name)}])[0]
 
 
-def rename_category(unit: Unit, name: str, new_name: str) -> OwnCategory:
+def rename_category(unit: UnitOfWork, name: str, new_name: str) -> OwnCategory:
     category = _own(unit, name)
     respelt = key_of(new_name) == key_of(category.name)
     renamed = unit.journal.change(category, name=new_name if respelt else _free(unit, new_name))
@@ -22,7 +22,7 @@ def rename_category(unit: Unit, name: str, new_name: str) -> OwnCategory:
     return renamed
 
 
-def delete_category(unit: Unit, name: str) -> OwnCategory:
+def delete_category(unit: UnitOfWork, name: str) -> OwnCategory:
     """Its entries move to Other, and its budget and lessons go with it."""
     category = _own(unit, name)
     unit.journal.remove([category])
@@ -35,7 +35,7 @@ def delete_category(unit: Unit, name: str) -> OwnCategory:
     return category
 
 
-def _free(unit: Unit, name: str) -> str:
+def _free(unit: UnitOfWork, name: str) -> str:
     if not key_of(name):
         raise Refusal("own_category.needs_words")
     categories = learned_categories(unit)
@@ -44,7 +44,7 @@ def _free(unit: Unit, name: str) -> str:
     return name
 
 
-def _own(unit: Unit, words: str) -> OwnCategory:
+def _own(unit: UnitOfWork, words: str) -> OwnCategory:
     name = learned_categories(unit).checked(words, unit.voice)
     if found := unit.newest(OwnCategory, OwnCategory.table.c.name == name, limit=1):
         return found[0]

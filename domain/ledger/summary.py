@@ -11,8 +11,8 @@ from pydantic import BaseModel
 from sqlalchemy import ColumnElement, DateTime, bindparam, case, cast, func, literal, select
 
 from ...storage import prebuilt
-from ..refusals import Refusal
-from ..unit import Unit
+from ..core.refusals import Refusal
+from ..core.unit_of_work import UnitOfWork
 from .categories import learned_categories
 from .entries import EARLIEST_DAY, Kind, entries
 from .finding import Filter, mine
@@ -76,7 +76,7 @@ class Average(BaseModel):
 
 
 def summarise(
-    unit: Unit, period: Period, wanted: Filter, kind: Kind = "expense", by: By = "category", currency: str = ""
+    unit: UnitOfWork, period: Period, wanted: Filter, kind: Kind = "expense", by: By = "category", currency: str = ""
 ) -> Summary:
     """`kind` is the figure asked about; the totals have every kind's."""
     sums: dict[str, list[Any]] = defaultdict(list)
@@ -93,7 +93,7 @@ def summarise(
     return Summary(start=period.start, end=period.end, kind=kind, by=by, totals=totals, converted=converted)
 
 
-def averages(unit: Unit, summary: Summary, per: Per) -> list[Average]:
+def averages(unit: UnitOfWork, summary: Summary, per: Per) -> list[Average]:
     """Over the part of the period that has passed, from the month of the ledger's first entry at the earliest."""
     today = unit.now.date()
     began = unit.connection.scalar(select(func.min(entries.c.date)).where(mine(unit))) or today
@@ -121,7 +121,7 @@ def period_before(period: Period) -> Period:
     return Period(date(months // 12, months % 12 + 1, 1), start)
 
 
-def _sums(unit: Unit, period: Period, wanted: Filter) -> Iterable[Sequence[Any]]:
+def _sums(unit: UnitOfWork, period: Period, wanted: Filter) -> Iterable[Sequence[Any]]:
     """By currency, kind and category. The two everyday questions have their statements ready."""
     if wanted != Filter(category=wanted.category):
         return unit.connection.execute(_SUMS.where(mine(unit), *wanted.where(unit, period)))
@@ -158,7 +158,7 @@ def _signs(asked: Kind) -> dict[str, int]:
     return {"expense": 1, "refund": -1} if asked == "expense" else {asked: 1}
 
 
-def _parts(unit: Unit, where: list[ColumnElement[bool]], asked: Kind, by: By) -> dict[str, dict[str, Decimal]]:
+def _parts(unit: UnitOfWork, where: list[ColumnElement[bool]], asked: Kind, by: By) -> dict[str, dict[str, Decimal]]:
     signs = _signs(asked)
     signed = case(signs, value=entries.c.kind) * entries.c.amount
     rows = select(entries.c.currency, _name(by).label("name"))

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from babel.numbers import get_currency_precision
 
 from ...language import Direction, read_money
-from ...language.wording import Voice
-from ..accounts import checked_currency
-from ..refusals import Refusal, Unclear
-from ..unit import Unit
+from ...language.wording import Localizer
+from ..core.refusals import Refusal, Unclear
+from ..core.unit_of_work import UnitOfWork
+from ..people.users import checked_currency
 from .categories import key_of
 from .entries import EARLIEST_DAY, MAX_NAME, MAX_TAGS, checked_amount
 
@@ -39,7 +39,7 @@ class Period(NamedTuple):
         first = day.replace(day=1)
         return cls(first, (first + 31 * DAY).replace(day=1))
 
-    def named(self, voice: Voice) -> str:
+    def named(self, voice: Localizer) -> str:
         return voice.say("entry.all") if self.start == EARLIEST_DAY else voice.period(*self)
 
 
@@ -59,7 +59,7 @@ def amount_from(words: str, currency: str, usual: str) -> Amount:
     return Amount(checked_amount(amount, code, rounded=bool(_IS_SUM(words))), code)
 
 
-def period_from(unit: Unit, words: str) -> Period:
+def period_from(unit: UnitOfWork, words: str) -> Period:
     """Read backwards from now. With no words it is this month."""
     if not words:
         return Period.month_of(unit.now.date())
@@ -70,7 +70,7 @@ def period_from(unit: Unit, words: str) -> Period:
     return Period(when.start.date(), last.date() + DAY)
 
 
-def day_from(unit: Unit, words: str) -> date:
+def day_from(unit: UnitOfWork, words: str) -> date:
     """One day that has come. With no words it is today."""
     if not words:
         return unit.now.date()

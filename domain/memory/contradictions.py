@@ -9,10 +9,10 @@ from sqlalchemy import bindparam, select
 from ...language import read_currency
 from ...language.facts import ME, Fact, fact_of, is_role, read_language, read_statement
 from ...language.places import read_zone
-from ..accounts import Profile
-from ..search.terms import digest_of
-from ..unit import Unit
+from ..core.unit_of_work import UnitOfWork
+from ..people.users import Profile
 from .memory import Memory, is_current, memories
+from .search.query import digest_of
 
 _SHORTEST_REST = 4
 _PROFILE_READERS = {"timezone": read_zone, "currency": read_currency, "language": read_language}
@@ -24,7 +24,7 @@ _SAME_WORDS = select(memories).where(
 
 @dataclass(frozen=True)
 class Contradictions:
-    unit: Unit
+    unit: UnitOfWork
     facts: Sequence[Fact]
     passing: bool = False
     """The facts will expire, so they leave lasting ones alone: a month in Rome is no move."""

@@ -9,14 +9,14 @@ from sqlalchemy import ColumnElement, true
 
 from ...language import Direction, read_duration
 from ...language.facts import Fact, Statement, Type, end_of, is_allergy, read_statement
-from ..matching import has_words
-from ..refusals import Refusal
-from ..search.query import Query
-from ..unit import Selection, Unit
+from ..core.matching import has_words
+from ..core.refusals import Refusal
+from ..core.unit_of_work import Selection, UnitOfWork
 from .contradictions import Contradictions, profile_facts
 from .memory import IMPORTANCE, Memory, indexed, is_current, memories
 from .recall import Recall
 from .relations import Relations
+from .search.query import Query
 
 MAX_SOURCE = 500
 
@@ -32,7 +32,7 @@ class Saved:
 
 @dataclass(frozen=True)
 class Memories:
-    unit: Unit
+    unit: UnitOfWork
 
     def save(
         self,

@@ -10,10 +10,10 @@ from sqlalchemy import Column, ColumnElement, DateTime, Float, Index, SmallInteg
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 
 from ...language.facts import Fact, Type
-from ...language.wording import Voice
-from ..records import Record, record_table
-from ..refusals import Refusal
-from ..search.terms import digest_of, index_terms
+from ...language.wording import Localizer
+from ..core.records import Record, record_table
+from ..core.refusals import Refusal
+from .search.query import digest_of, index_terms
 
 MAX_CONTENT = 4000
 IMPORTANCE: dict[Type, int] = {"constraint": 5, "goal": 4, "preference": 3, "fact": 3, "event": 2}
@@ -77,7 +77,7 @@ class Memory(Record, frozen=True):
             "replaced" if self.replaced_at else "expired" if self.expires_at and self.expires_at <= now else "current"
         )
 
-    def details(self, voice: Voice) -> list[str]:
+    def details(self, voice: Localizer) -> list[str]:
         notes = [self.content]
         if self.expires_at:
             notes.append(voice.say("memory.until", day=_day(voice, self.expires_at - timedelta(seconds=1))))
@@ -85,7 +85,7 @@ class Memory(Record, frozen=True):
             notes.append(voice.say("memory.learned"))
         return [" · ".join(notes)]
 
-    def when(self, voice: Voice) -> str:
+    def when(self, voice: Localizer) -> str:
         """The time in which it held."""
         end = self.replaced_at or (self.expires_at and self.expires_at - timedelta(seconds=1))
         if not end:
@@ -93,7 +93,7 @@ class Memory(Record, frozen=True):
         first, last = _day(voice, self.held_from), _day(voice, end)
         return first if first == last else voice.say("format.range", first=first, last=last)
 
-    def provenance(self, voice: Voice) -> str:
+    def provenance(self, voice: Localizer) -> str:
         way = self.origin if self.source else f"{self.origin}_unquoted"
         moment, percent = voice.moment(self.created_at.replace(second=0)), round(100 * self.confidence)
         return voice.say(f"memory.because.{way}", moment=moment, source=self.source, percent=percent)
@@ -117,5 +117,5 @@ def indexed(content: str, facts: Sequence[Fact]) -> dict[str, Any]:
     }
 
 
-def _day(voice: Voice, moment: datetime) -> str:
+def _day(voice: Localizer, moment: datetime) -> str:
     return voice.day(moment.astimezone(voice.now.tzinfo).date())

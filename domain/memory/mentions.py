@@ -8,9 +8,9 @@ from sqlalchemy.dialects.postgresql import ARRAY, insert
 
 from ...storage import prebuilt
 from ...storage.schema import metadata
-from ..conversations.turns import turns
-from ..records import owner
-from ..unit import Unit
+from ..conversation.turns import turns
+from ..core.records import owner
+from ..core.unit_of_work import UnitOfWork
 from .memory import Memory, memories
 
 mentions = Table(
@@ -34,7 +34,7 @@ _MENTION = _adding.on_conflict_do_update(
 _MESSAGE = select(turns.c.text).where(turns.c.id == bindparam("turn"))
 
 
-def mention(unit: Unit, turn_id: int | None, named: Sequence[Memory], *, processed: bool = True) -> None:
+def mention(unit: UnitOfWork, turn_id: int | None, named: Sequence[Memory], *, processed: bool = True) -> None:
     """`processed` is False for a look-up, after which the message may still have something to teach."""
     if turn_id is None:
         return
@@ -42,13 +42,13 @@ def mention(unit: Unit, turn_id: int | None, named: Sequence[Memory], *, process
     prebuilt.run(unit.connection, _MENTION, row | {"now_processed": processed})
 
 
-def message_of(unit: Unit, turn_id: int | None) -> str:
+def message_of(unit: UnitOfWork, turn_id: int | None) -> str:
     if turn_id is None:
         return ""
     return prebuilt.run(unit.connection, _MESSAGE, {"turn": turn_id})[0].text
 
 
-def forgotten_turns(unit: Unit, thread_id: str, since: datetime) -> set[tuple[datetime, str]]:
+def forgotten_turns(unit: UnitOfWork, thread_id: str, since: datetime) -> set[tuple[datetime, str]]:
     """The time and text of each turn that named a memory which is now gone. Undo brings both back."""
     held = select(func.count()).where(
         memories.c.user_id == unit.user.id, memories.c.uid == any_(mentions.c.memory_uids)

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from math import log1p
 
 from ...language.keywords import asks_when, tells_when
-from ..search.texts import Weights, scaled
+from .search.texts import Weights, scaled
 
 REACH = 2
 """How many memories to either side are context, if they were told in the same sitting."""

@@ -1,4 +1,4 @@
-"""Finding the memories that answer a question."""
+"""Finding the memories that answer a question, and those that a model is told of without asking."""
 
 from dataclasses import dataclass, fields
 from datetime import datetime, timedelta
@@ -7,13 +7,13 @@ from sqlalchemy import ColumnElement, Integer, any_, literal, or_, select
 from sqlalchemy.dialects.postgresql import ARRAY
 
 from ...language import Direction, read_time, scan
-from ..search.meaning import ASKED_FOR, Effort, Meaning
-from ..search.query import Query
-from ..search.texts import Texts
-from ..unit import Unit
+from ..core.unit_of_work import UnitOfWork
 from .memory import Memory, is_current, memories
 from .ranking import REACH, Candidate, Ranking
 from .relations import Relations
+from .search.meaning import ASKED_FOR, IN_PASSING, Effort, Meaning
+from .search.query import Query
+from .search.texts import Texts
 
 POOL = 150
 """How many candidates each way of searching puts forward, at the least."""
@@ -31,7 +31,7 @@ class Hit:
 
 @dataclass(frozen=True)
 class Recall:
-    unit: Unit
+    unit: UnitOfWork
     meaning: Meaning | None = None
     past: bool = False
     """Look among the replaced and the expired instead."""
@@ -108,3 +108,20 @@ class Recall:
 
 def _among(ids: list[int]) -> ColumnElement[bool]:
     return memories.c.id == any_(literal(ids, ARRAY(Integer)))
+
+
+MOST_RELEVANT = 3
+_MOST_CONSTRAINTS = 50
+
+
+def constraints(unit: UnitOfWork) -> list[Memory]:
+    """The most important first, and of those the surest and newest."""
+    order = [memories.c.importance.desc(), memories.c.confidence.desc(), memories.c.id.desc()]
+    held = (memories.c.type == "constraint", is_current(unit.moment))
+    return unit.find(Memory, *held, order=order, limit=_MOST_CONSTRAINTS)
+
+
+def relevant(unit: UnitOfWork, meaning: Meaning | None, request: str) -> list[Memory]:
+    if not unit.newest(Memory, limit=1):
+        return []
+    return [hit.memory for hit in Recall(unit, meaning).search(request, MOST_RELEVANT, IN_PASSING)]

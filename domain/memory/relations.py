@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ...language.facts import ME, Fact, asks_about_others, asks_of, is_role, names_in
-from ..search.query import Query
-from ..search.terms import plain_terms
-from ..unit import Unit
+from ..core.unit_of_work import UnitOfWork
 from .memory import Memory, is_current, memories
+from .search.query import Query, plain_terms
 
 MAX_HOPS = 3
 _MOST_READ = 5000
@@ -35,7 +34,7 @@ class Path:
 
 @dataclass(frozen=True)
 class Relations:
-    unit: Unit
+    unit: UnitOfWork
     past: bool = False
     """The last hop is one that no longer holds."""
 

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field
 
 from ...language.facts import Fact, Statement, fact_of
-from ..text import Storable
-from ..unit import Unit
+from ..core.text import Storable
+from ..core.unit_of_work import UnitOfWork
 from .contradictions import Contradictions
 from .memories import Memories
 from .memory import Memory
@@ -15,13 +15,13 @@ from .memory import Memory
 LONGEST = 200
 MAX_TRIPLES = 20_000
 
-Part = Annotated[Storable, Field(min_length=1, max_length=LONGEST)]
+Phrase = Annotated[Storable, Field(min_length=1, max_length=LONGEST)]
 
 
 class Triple(BaseModel, frozen=True, str_strip_whitespace=True, coerce_numbers_to_str=True):
-    subject: Part
-    relation: Part
-    object: Part
+    subject: Phrase
+    relation: Phrase
+    object: Phrase
 
 
 class TripleFile(BaseModel, frozen=True):
@@ -36,7 +36,7 @@ class Imported:
     replaced: int
 
 
-def import_triples(unit: Unit, file: TripleFile) -> Imported:
+def import_triples(unit: UnitOfWork, file: TripleFile) -> Imported:
     """They replace the memories that they contradict, but not each other: a file has no before and after."""
     store = Memories(unit)
     held = [fact for memory in store.recent(None) for fact in memory.facts]

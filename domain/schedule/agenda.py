@@ -8,9 +8,9 @@ from zoneinfo import ZoneInfo
 
 from sqlalchemy import bindparam, select
 
-from ...language.wording import Voice
-from ..refusals import Refusal
-from ..unit import Unit
+from ...language.wording import Localizer
+from ..core.refusals import Refusal
+from ..core.unit_of_work import UnitOfWork
 from .events import TICK, Event
 from .reminders import Reminder, reminders
 
@@ -70,12 +70,12 @@ class Item:
         lasting = {"last_day": self.last_day.isoformat()} if self.last_day > self.start.date() else {}
         return {"id": self.reminder.id, "text": self.text, "start": start.isoformat()} | lasting | state
 
-    def clock(self, voice: Voice) -> str:
+    def clock(self, voice: Localizer) -> str:
         if self.event.all_day:
             return voice.say("agenda.all_day")
         return voice.say("agenda.continues") if self.began_earlier else f"{self.start:%H:%M}"
 
-    def name(self, voice: Voice) -> str:
+    def name(self, voice: Localizer) -> str:
         text = self.text or voice.say("reminder.untitled")
         if self.last_day > self.start.date():
             end = voice.day(self.last_day, weekday=True) if self.event.all_day else voice.moment(self.end)
@@ -83,7 +83,7 @@ class Item:
         return voice.say(f"agenda.{self.state}", text=text) if self.state else text
 
 
-def agenda(unit: Unit, first: date, end: date) -> list[Item]:
+def agenda(unit: UnitOfWork, first: date, end: date) -> list[Item]:
     """From the first day up to, but without, `end`, in order. What lasts several days is there once."""
     if not timedelta(0) < end - first <= LONGEST:
         raise Refusal("agenda.bad_period", years=LONGEST.days // 366)
@@ -98,7 +98,7 @@ def folded(items: Sequence[Item]) -> list[list[Item]]:
     return list(groups.values())
 
 
-def _items(unit: Unit, first: date, end: date, *, minute: datetime | None = None) -> list[Item]:
+def _items(unit: UnitOfWork, first: date, end: date, *, minute: datetime | None = None) -> list[Item]:
     """With a `minute`, plain one-off reminders at other times are not read: they have no length."""
     start, stop = (datetime.combine(day, time(), unit.user.zone) for day in (first, end))
     period: dict[str, Any] = {"earliest": start - _ANY_ZONE, "latest": stop + _ANY_ZONE}
@@ -112,7 +112,7 @@ def _items(unit: Unit, first: date, end: date, *, minute: datetime | None = None
     return sorted(items, key=lambda item: (item.start.timestamp(), not item.event.all_day))
 
 
-def clashes(unit: Unit, reminder: Reminder) -> list[Item]:
+def clashes(unit: UnitOfWork, reminder: Reminder) -> list[Item]:
     """What else begins in the same minute as its next occurrence, or is under way then."""
     event = reminder.next_event
     if event is None or event.all_day or reminder.is_frequent:
@@ -128,7 +128,7 @@ def clashes(unit: Unit, reminder: Reminder) -> list[Item]:
     ]
 
 
-def _item(unit: Unit, reminder: Reminder, event: Event, first: date) -> Item:
+def _item(unit: UnitOfWork, reminder: Reminder, event: Event, first: date) -> Item:
     zone, fired_at = unit.user.zone, reminder.fired_at
     start = event.start.astimezone(zone)
     if event.all_day:

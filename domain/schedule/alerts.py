@@ -5,8 +5,8 @@ from datetime import timedelta
 
 from sqlalchemy import Row, Select, select, update
 
-from ..refusals import Refusal
-from ..unit import Unit
+from ..core.refusals import Refusal
+from ..core.unit_of_work import UnitOfWork
 from .inbox import Notification, occurrences
 from .reminders import reminders
 
@@ -32,20 +32,20 @@ class Alert:
     reminder_revision: int | None
 
 
-def alerts(unit: Unit) -> list[Alert]:
+def alerts(unit: UnitOfWork) -> list[Alert]:
     """The latest first."""
     wanted = reminders.c.id.is_not(None) | occurrences.c.kind.not_in(_OF_REMINDERS)
     query = _alerts_of(unit).where(~occurrences.c.dismissed, occurrences.c.created_at > unit.moment - RECENT, wanted)
     return [_alert(row) for row in unit.connection.execute(query.order_by(occurrences.c.id.desc()).limit(MOST))]
 
 
-def alert(unit: Unit, number: int) -> Alert:
+def alert(unit: UnitOfWork, number: int) -> Alert:
     if row := unit.connection.execute(_alerts_of(unit).where(occurrences.c.id == number)).first():
         return _alert(row)
     raise Refusal("alert.no_such_id", id=number)
 
 
-def mark_seen(unit: Unit, number: int, *, dismiss: bool = False) -> None:
+def mark_seen(unit: UnitOfWork, number: int, *, dismiss: bool = False) -> None:
     """A terminal will not ring for it either. There is nothing here to undo."""
     this = (occurrences.c.user_id == unit.user.id) & (occurrences.c.id == number)
     unit.connection.execute(
@@ -53,7 +53,7 @@ def mark_seen(unit: Unit, number: int, *, dismiss: bool = False) -> None:
     )
 
 
-def _alerts_of(unit: Unit) -> Select:
+def _alerts_of(unit: UnitOfWork) -> Select:
     query = select(occurrences, reminders.c.id.label("reminder_id"), reminders.c.revision.label("reminder_revision"))
     return query.outerjoin(reminders, _UNANSWERED).where(occurrences.c.user_id == unit.user.id)
 

@@ -8,8 +8,8 @@ from pydantic import BaseModel
 from ...language.lexicon import load
 from ...language.times.lunar import month_holding, solar_term
 from ...language.times.official import calendar_published, is_workday
-from ...language.wording import Voice
-from ..refusals import Refusal
+from ...language.wording import Localizer
+from ..core.refusals import Refusal
 
 CHINA = "CN"
 
@@ -27,14 +27,14 @@ class Day(BaseModel, frozen=True):
     lunar_day: int
     solar_term: str | None
 
-    def lunar(self, voice: Voice) -> str:
+    def lunar(self, voice: Localizer) -> str:
         words = load(voice.language, "repeat_wording")
         month = words["lunar_months"][abs(self.lunar_month) - 1]
         day = words["lunar_days"][self.lunar_day - 1] if words["lunar_days"] else self.lunar_day
         return voice.say("almanac.leap_lunar" if self.lunar_month < 0 else "almanac.lunar", month=month, day=day)
 
 
-def look_up(day: date, country: str, voice: Voice) -> Day:
+def look_up(day: date, country: str, voice: Localizer) -> Day:
     holidays, weekend = _holidays(country, day.year, voice.language)
     workday = is_workday(day) if country == CHINA else day.weekday() not in weekend and day not in holidays
     _, month = month_holding(day)

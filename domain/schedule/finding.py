@@ -6,8 +6,8 @@ from datetime import UTC, datetime, timedelta
 from sqlalchemy import ColumnElement, false
 
 from ...language import Direction, read_repeat
-from ..matching import has_words, is_within
-from ..unit import Selection, Unit
+from ..core.matching import has_words, is_within
+from ..core.unit_of_work import Selection, UnitOfWork
 from .events import TICK, Event
 from .reminders import PENDING, TODO, Reminder, reminders
 from .timing import Stretch
@@ -20,7 +20,7 @@ Filter = ColumnElement[bool]
 
 @dataclass(frozen=True)
 class Finder:
-    unit: Unit
+    unit: UnitOfWork
 
     @property
     def open(self) -> tuple[Filter, ...]:

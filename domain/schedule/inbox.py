@@ -6,8 +6,8 @@ from uuid import UUID
 
 from sqlalchemy import Boolean, Column, Connection, DateTime, Index, Text, UniqueConstraint, Uuid, select, update
 
-from ...language.wording import Voice
-from ..records import Record, record_table
+from ...language.wording import Localizer
+from ..core.records import Record, record_table
 
 LATE_AFTER = timedelta(minutes=1)
 
@@ -47,7 +47,7 @@ class Notification(Record, frozen=True):
     def label(self) -> str:
         return self.text
 
-    def line(self, voice: Voice) -> str:
+    def line(self, voice: Localizer) -> str:
         if self.kind in ("briefing", "task"):
             return self.text
         text = self.text or voice.say("reminder.untitled")

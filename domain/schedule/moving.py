@@ -3,18 +3,18 @@
 from datetime import UTC
 from zoneinfo import ZoneInfo
 
-from ..unit import Unit
+from ..core.unit_of_work import UnitOfWork
 from .reminders import PENDING, Reminder, reminders
 from .timing import Stretch
 
 
-def left_behind(unit: Unit) -> list[Reminder]:
+def left_behind(unit: UnitOfWork) -> list[Reminder]:
     """The reminders that follow another zone's clock."""
     elsewhere = (reminders.c.zone != unit.user.profile.timezone) & reminders.c.start.is_not(None)
     return unit.find(Reminder, PENDING, elsewhere, order=[reminders.c.id], limit=None)
 
 
-def keep_clock_times(unit: Unit) -> list[Reminder]:
+def keep_clock_times(unit: UnitOfWork) -> list[Reminder]:
     """08:00 there becomes 08:00 here. A one-off for which that is past keeps its moment, so as not to be lost."""
     zone, moved = unit.user.zone, []
     for reminder in left_behind(unit):

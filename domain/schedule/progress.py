@@ -5,8 +5,8 @@ from datetime import UTC, datetime, timedelta
 from sqlalchemy import func, select
 
 from ...language import Direction, read_duration
-from ..refusals import Refusal
-from ..unit import Selection, Unit
+from ..core.refusals import Refusal
+from ..core.unit_of_work import Selection, UnitOfWork
 from .events import TICK
 from .finding import Finder
 from .inbox import occurrences
@@ -27,18 +27,18 @@ _ARRIVED = (
 )
 
 
-def add_todo(unit: Unit, text: str) -> tuple[Reminder, bool]:
+def add_todo(unit: UnitOfWork, text: str) -> tuple[Reminder, bool]:
     """The to-do, and whether it is new."""
     if same := unit.newest(Reminder, TODO, func.lower(reminders.c.text) == text.lower(), limit=1):
         return same[0], False
     return unit.journal.add(Reminder, [Timing(zone=unit.user.profile.timezone).columns() | {"text": text}])[0], True
 
 
-def todos(unit: Unit) -> list[Reminder]:
+def todos(unit: UnitOfWork) -> list[Reminder]:
     return unit.find(Reminder, TODO, order=[reminders.c.id], limit=None)
 
 
-def remove_todos(unit: Unit, selection: Selection) -> list[Reminder]:
+def remove_todos(unit: UnitOfWork, selection: Selection) -> list[Reminder]:
     finder = Finder(unit)
     if not (selection.ids or unit.newest(Reminder, *finder.filters("", selection.match, TODO), limit=1)):
         raise Refusal("todo.no_match" if selection.match else "todo.none", words=selection.match)
@@ -47,18 +47,18 @@ def remove_todos(unit: Unit, selection: Selection) -> list[Reminder]:
     return found
 
 
-def last_fired(unit: Unit) -> datetime | None:
+def last_fired(unit: UnitOfWork) -> datetime | None:
     """When the latest reminder that has not been answered reached the inbox, which may be later than it was due."""
     unanswered = (reminders.c.user_id == unit.user.id) & _FIRED & ~reminders.c.paused
     return unit.connection.scalar(select(func.max(_ARRIVED)).select_from(reminders).where(unanswered))
 
 
-def overdue(unit: Unit) -> list[Reminder]:
+def overdue(unit: UnitOfWork) -> list[Reminder]:
     """The latest first."""
     return unit.find(Reminder, overdue_at(unit.moment), order=[reminders.c.fired_at.desc()], limit=None)
 
 
-def mark_done(unit: Unit, selection: Selection) -> list[Reminder]:
+def mark_done(unit: UnitOfWork, selection: Selection) -> list[Reminder]:
     """A repeating reminder is done for the time it last fired or, with none owed, for its next time today."""
     done = []
     for reminder in _answering(unit, selection):
@@ -74,7 +74,7 @@ def mark_done(unit: Unit, selection: Selection) -> list[Reminder]:
     return done
 
 
-def snooze(unit: Unit, selection: Selection, until: str) -> list[Reminder]:
+def snooze(unit: UnitOfWork, selection: Selection, until: str) -> list[Reminder]:
     """`until` is a time or a length of time. One that has not fired yet is put off from the time when it would."""
     snoozed = []
     for reminder in _answering(unit, selection):
@@ -90,7 +90,7 @@ def snooze(unit: Unit, selection: Selection, until: str) -> list[Reminder]:
     return snoozed
 
 
-def dismiss(unit: Unit, selection: Selection) -> list[Reminder]:
+def dismiss(unit: UnitOfWork, selection: Selection) -> list[Reminder]:
     """End a nag or a snooze without marking the thing done. A series nags again when it next fires."""
     finder, waiting = Finder(unit), reminders.c.again_at.is_not(None)
     if not (selection.ids or unit.newest(Reminder, *finder.filters("", selection.match, waiting), limit=1)):
@@ -98,7 +98,7 @@ def dismiss(unit: Unit, selection: Selection) -> list[Reminder]:
     return [skip(unit, reminder, again_at=None) for reminder in finder.select(selection, waiting)]
 
 
-def _answering(unit: Unit, selection: Selection) -> list[Reminder]:
+def _answering(unit: UnitOfWork, selection: Selection) -> list[Reminder]:
     """With nothing to go by, "done" and "snooze" answer the reminder that fired last."""
     finder = Finder(unit)
     if selection.ids or selection.match or selection.period:
@@ -110,7 +110,7 @@ def _answering(unit: Unit, selection: Selection) -> list[Reminder]:
     )
 
 
-def _end_of_snooze(unit: Unit, words: str, since: datetime | None) -> datetime:
+def _end_of_snooze(unit: UnitOfWork, words: str, since: datetime | None) -> datetime:
     if not words or read_duration(words) is not None:
         end = (since or unit.moment).astimezone(UTC) + (duration(words) if words else USUAL_SNOOZE)
     else:

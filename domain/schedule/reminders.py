@@ -13,8 +13,8 @@ from sqlalchemy.dialects.postgresql import JSONB
 
 from ...language.times.describe import describe_repeat
 from ...language.times.official import calendar_published
-from ...language.wording import Voice
-from ..records import Record, record_table
+from ...language.wording import Localizer
+from ..core.records import Record, record_table
 from .events import TICK, Event
 from .timing import Timing
 
@@ -98,13 +98,13 @@ class Reminder(Record, Timing, frozen=True):
         extra = sorted(each.astimezone(UTC) for each in (self.next_at, self.again_at) if each)
         return [moment for moment, _ in islice(groupby(merge(extra, self.fires(self.next_at))), count)]
 
-    def details(self, voice: Voice) -> list[str]:
+    def details(self, voice: Localizer) -> list[str]:
         return [self.text or voice.say("reminder.untitled"), self.timing(voice)]
 
-    def cells(self, voice: Voice) -> dict[str, str]:
+    def cells(self, voice: Localizer) -> dict[str, str]:
         return dict(zip(("text", "when"), self.details(voice), strict=True))
 
-    def timing(self, voice: Voice) -> str:
+    def timing(self, voice: Localizer) -> str:
         words = self._times(voice)
         notes = [
             self.notice and voice.say("reminder.ahead", notice=voice.duration(self.notice)),
@@ -117,7 +117,7 @@ class Reminder(Record, Timing, frozen=True):
         said = voice.listing([note for note in notes if isinstance(note, str) and note])
         return voice.say("reminder.noted", timing=words, notes=said) if said else words
 
-    def _times(self, voice: Voice) -> str:
+    def _times(self, voice: Localizer) -> str:
         if self.start is None:
             return voice.say("reminder.status.todo")
         if self.calendar:
@@ -130,7 +130,7 @@ class Reminder(Record, Timing, frozen=True):
         event = self.next_event
         return voice.say("reminder.next", rule=rule, moment=voice.moment(event.alarms[0])) if event else rule
 
-    def _imported_times(self, voice: Voice) -> str:
+    def _imported_times(self, voice: Localizer) -> str:
         kind = voice.say("reminder.series" if self.repeats else "reminder.event")
         if not (event := self.next_event):
             return kind
@@ -138,7 +138,7 @@ class Reminder(Record, Timing, frozen=True):
         moment = voice.day(day, weekday=True) if event.all_day else voice.moment(event.start)
         return voice.say("reminder.next", rule=kind, moment=moment) if self.repeats else moment
 
-    def _skip_note(self, voice: Voice) -> str:
+    def _skip_note(self, voice: Localizer) -> str:
         zone = voice.now.tzinfo
         days = (
             voice.period(start.astimezone(zone).date(), (end - TICK).astimezone(zone).date() + timedelta(days=1))
@@ -148,7 +148,7 @@ class Reminder(Record, Timing, frozen=True):
         named = list(dict.fromkeys(days))[:_MOST_SKIPS]
         return voice.say("reminder.skipping", days=voice.listing(named)) if named and self.next_at else ""
 
-    def _calendar_note(self, voice: Voice) -> str:
+    def _calendar_note(self, voice: Localizer) -> str:
         if not (self.repeat and self.repeat.official and self.next_at):
             return ""
         years = (self.next_at.astimezone(ZoneInfo(self.zone)).year, (self.next_at + _CALENDAR_WARNING).year)

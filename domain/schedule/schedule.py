@@ -8,8 +8,8 @@ from sqlalchemy import func, select
 
 from ...language import Repeat, When, read_duration
 from ...language.times.read import read_timing
-from ..refusals import Refusal, Unclear
-from ..unit import Selection, Unit
+from ..core.refusals import Refusal, Unclear
+from ..core.unit_of_work import Selection, UnitOfWork
 from .events import TICK, Event
 from .finding import Finder
 from .reminders import ACTIVE, Reminder, reminders
@@ -23,7 +23,7 @@ USUAL_NAG = timedelta(minutes=15)
 
 @dataclass(frozen=True)
 class Schedule:
-    unit: Unit
+    unit: UnitOfWork
 
     @property
     def _finder(self) -> Finder:

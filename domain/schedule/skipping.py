@@ -4,8 +4,8 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from ...language import Direction, read_duration
-from ..refusals import Refusal
-from ..unit import Selection, Unit
+from ..core.refusals import Refusal
+from ..core.unit_of_work import Selection, UnitOfWork
 from .events import TICK
 from .finding import Finder
 from .reminders import ACTIVE, Reminder, reminders
@@ -15,7 +15,7 @@ _REPEATING = reminders.c.repeat.is_not(None) | reminders.c.calendar.contains("\n
 _KEPT = timedelta(days=400)
 
 
-def skip(unit: Unit, reminder: Reminder, *stretches: Stretch, **values: Any) -> Reminder:
+def skip(unit: UnitOfWork, reminder: Reminder, *stretches: Stretch, **values: Any) -> Reminder:
     """Leave out the occurrences in these stretches, change any other columns, and work out when it fires next."""
     kept = [stretch for stretch in reminder.skipped if stretch[1] > unit.moment - _KEPT]
     timing = reminder.model_copy(update={"skipped": (*kept, *stretches)})
@@ -26,7 +26,7 @@ def skip(unit: Unit, reminder: Reminder, *stretches: Stretch, **values: Any) -> 
     return unit.journal.change(reminder, skipped=timing.columns()["skipped"], next_at=next_at, **values)
 
 
-def skip_next(unit: Unit, selection: Selection) -> list[Reminder]:
+def skip_next(unit: UnitOfWork, selection: Selection) -> list[Reminder]:
     """With a period, every occurrence in it."""
     finder, skipped = Finder(unit), []
     for reminder in finder.select(selection, ACTIVE & _REPEATING, ACTIVE):
@@ -45,7 +45,7 @@ def skip_next(unit: Unit, selection: Selection) -> list[Reminder]:
     return skipped
 
 
-def pause(unit: Unit, selection: Selection, until: str) -> list[Reminder]:
+def pause(unit: UnitOfWork, selection: Selection, until: str) -> list[Reminder]:
     """`until` is a time at which it starts again by itself, or a length of time."""
     found = Finder(unit).select(selection, ACTIVE)
     if idle := next((each for each in found if not each.next_at), None):
@@ -60,7 +60,7 @@ def pause(unit: Unit, selection: Selection, until: str) -> list[Reminder]:
     return [skip(unit, each, (unit.moment, end), again_at=None) for each in repeating]
 
 
-def resume(unit: Unit, selection: Selection) -> list[Reminder]:
+def resume(unit: UnitOfWork, selection: Selection) -> list[Reminder]:
     """A repeating reminder goes on from now, with no more skips. A one-off whose time has passed fires late."""
     now, resumed = unit.moment, []
     skipping = unit.newest(Reminder, ACTIVE, reminders.c.skipped != [], limit=None)
@@ -80,14 +80,14 @@ def resume(unit: Unit, selection: Selection) -> list[Reminder]:
     return resumed
 
 
-def _paused(unit: Unit, reminder: Reminder, period: str) -> Reminder:
+def _paused(unit: UnitOfWork, reminder: Reminder, period: str) -> Reminder:
     """Where the period singles out occurrences, as "next week" does, it is paused for those only."""
     if named := Finder(unit).occurrences(reminder, period):
         return skip(unit, reminder, (named[0].start, named[-1].start + TICK))
     return unit.journal.change(reminder, paused=True, next_at=None, again_at=None)
 
 
-def _end_of_pause(unit: Unit, words: str) -> datetime:
+def _end_of_pause(unit: UnitOfWork, words: str) -> datetime:
     length = read_duration(words)
     if length and not timedelta(0) < length < timedelta(days=36_600):
         raise Refusal("time.not_a_duration", words=words)

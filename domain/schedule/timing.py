@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 from pydantic import BaseModel, Field
 
 from ...language import Repeat
-from ..calendars.series import Series, is_repeating
+from .calendars.series import Series, is_repeating
 from .events import TICK, Event
 from .recurrence import fire_times
 

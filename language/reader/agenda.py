@@ -1,9 +1,10 @@
 """Questions about the schedule: what is set, what is due, and when something is."""
 
+from ...tool_call import ToolCall
 from .clause import Clause
 from .inert import is_question
-from .parts import intent, part
-from .reading import Intent, Part, Situation
+from .parts import part, tool_call
+from .reading import Part, Situation
 
 
 def read_agenda_question(clause: Clause, situation: Situation) -> Part | None:
@@ -13,7 +14,7 @@ def read_agenda_question(clause: Clause, situation: Situation) -> Part | None:
     name = clause.unmarked("time").without("schedule.query_word")
     asking = is_question(clause) or clause.opening("cues.showing") or not name
     if asking and clause.has("schedule.latest") and not periods and not name.without("edits.latest", "cues.empty"):
-        return part("schedule", clause, intent("schedule_get_latest"))
+        return part("schedule", clause, tool_call("schedule_get_latest"))
     if len(periods) > 1:
         return None
     period = clause.join(periods)
@@ -21,28 +22,28 @@ def read_agenda_question(clause: Clause, situation: Situation) -> Part | None:
         return part("schedule", clause, _listing(period, of_reminders=clause.has("schedule.reminder")))
     about = (asking and clause.has("schedule.own")) or _core(clause).match("schedule.when_is")
     if about and name and situation.holds("schedule", name.text):
-        return part("schedule", clause, intent("schedule_list", period=period, match=name))
+        return part("schedule", clause, tool_call("schedule_list", period=period, match=name))
     return None
 
 
 def read_agenda_follow_up(clause: Clause, situation: Situation) -> Part | None:
     """The last list again for another day: "and tomorrow?", "后天呢"."""
-    last = situation.focus.last_intent
+    last = situation.focus.last_call
     if not clause.marked("time"):
         return None
     period = clause.match("ledger.follow_up").slot("rest").only("time")
     if last and last.tool in ("schedule_list", "schedule_agenda") and period:
         return part("schedule", clause, _listing(period, of_reminders=last.tool == "schedule_list"))
     if last and last.tool == "holiday_calendar" and period:
-        return part("schedule", clause, intent(last.tool, **last.arguments | {"start": period}))
+        return part("schedule", clause, tool_call(last.tool, **last.arguments | {"start": period}))
     return None
 
 
-def _listing(period: Clause, *, of_reminders: bool) -> Intent:
+def _listing(period: Clause, *, of_reminders: bool) -> ToolCall:
     """The agenda is of whole days, and shows each occurrence; the list shows each reminder once."""
     if of_reminders or not period or any(time.value.has_clock for time in period.marked("time")):
-        return intent("schedule_list", period=period)
-    return intent("schedule_agenda", start=period)
+        return tool_call("schedule_list", period=period)
+    return tool_call("schedule_agenda", start=period)
 
 
 def _core(clause: Clause) -> Clause:

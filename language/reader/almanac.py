@@ -2,7 +2,7 @@
 
 from ..times import read_time
 from .clause import Clause
-from .parts import intent, part
+from .parts import part, tool_call
 from .reading import Part, Situation
 
 
@@ -17,4 +17,4 @@ def read_almanac_question(clause: Clause, situation: Situation) -> Part | None:
     # "When is lunch?" asks about the user's own affairs, however much the words look like a time.
     if hit.slot("date") and situation.holds("schedule", day.text):
         return None
-    return part("schedule", clause, intent("holiday_calendar", start=day, only=None if wanted == "day" else wanted))
+    return part("schedule", clause, tool_call("holiday_calendar", start=day, only=None if wanted == "day" else wanted))

@@ -4,21 +4,22 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
+from ...tool_call import ToolCall
 from ..normalise import fold
 from ..times import Direction, read_time
 from .amounts import find_amounts, read_sum
 from .clause import Clause
 from .parts import part
-from .reading import Choice, Intent, Part, Question, Reading
+from .reading import Choice, Part, Question, Reading
 from .targets import place_number
 from .timing import TIMES
 
 
 def read_answer(clause: Clause, question: Question, now: datetime) -> Part | None:
     """The question's intent with its slot filled, if that is all that the message says."""
-    if question.intent is None or question.slot is None or clause.without("cues.suggesting").has("cues.question"):
+    if question.call is None or question.slot is None or clause.without("cues.suggesting").has("cues.question"):
         return None
-    asked = question.intent.arguments
+    asked = question.call.arguments
     if question.choices:
         filled = _chosen(clause, question.slot, question.choices)
     elif question.slot == "when":
@@ -27,13 +28,13 @@ def read_answer(clause: Clause, question: Question, now: datetime) -> Part | Non
         filled = _amount(clause, asked) if question.slot == "amount" else None
     if filled is None:
         return None
-    answer = Intent(tool=question.intent.tool, arguments=asked | filled)
+    answer = ToolCall(tool=question.call.tool, arguments=asked | filled)
     return replace(part(question.domain, clause, answer), answers=True)
 
 
 def as_answer(reading: Reading, clause: Clause, question: Question) -> Reading:
     """A model's question takes whatever is not clearly a new request; a tool's takes its request said again in full."""
-    if question.intent is not None:
+    if question.call is not None:
         return replace(
             reading, parts=tuple(replace(each, answers=_says_again(each, question)) for each in reading.parts)
         )
@@ -43,7 +44,7 @@ def as_answer(reading: Reading, clause: Clause, question: Question) -> Reading:
 
 
 def _says_again(request: Part, question: Question) -> bool:
-    asked = question.intent
+    asked = question.call
     return asked is not None and any(
         each.tool == asked.tool
         and question.slot in each.arguments

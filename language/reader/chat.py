@@ -4,13 +4,13 @@ from ..normalise import fold
 from ..numbers import calculate
 from ..places import read_zone
 from .clause import Clause
-from .parts import intent, part, set_reply
+from .parts import part, set_reply, tool_call
 from .reading import Part, Situation
 
 
 def read_small_talk(clause: Clause, situation: Situation) -> Part | None:
     # Straight after a change, "never mind" may take it back, and a set reply would leave it standing.
-    last = situation.focus.last_intent
+    last = situation.focus.last_call
     if (
         last
         and situation.is_write(last.tool)
@@ -28,14 +28,14 @@ def read_small_talk(clause: Clause, situation: Situation) -> Part | None:
 def read_command(clause: Clause, situation: Situation) -> Part | None:
     core = clause.trim("edits.lead_in", "cues.closing")
     if core.match("conversation.undo") or clause.match("conversation.undo"):
-        return part("conversation", clause, intent("undo"))
+        return part("conversation", clause, tool_call("undo"))
     tool, hit = core.classify("conversation.tools")
     if tool:
-        return part("conversation", clause, intent(tool, **hit.slots))
+        return part("conversation", clause, tool_call(tool, **hit.slots))
     if hit := core.match("conversation.clock"):
         place = hit.slot("place")
         zone = read_zone(place.text) if place else None
-        return part("conversation", clause, *([intent("now_time", timezone=zone)] if zone or not place else []))
+        return part("conversation", clause, *([tool_call("now_time", timezone=zone)] if zone or not place else []))
     return None
 
 
@@ -52,7 +52,7 @@ def read_calculation(clause: Clause, situation: Situation) -> Part | None:
         calculate(expression)
     except ValueError:
         return None
-    return part("conversation", clause, intent("calculator", expression=expression))
+    return part("conversation", clause, tool_call("calculator", expression=expression))
 
 
 def _with_brackets(words: Clause) -> str:

@@ -60,7 +60,7 @@ def _is_independent(at: int, requests: list[Request], parts: list[Part], situati
 def _waits(part: Part, earlier: list[Part], situation: Situation) -> bool:
     """A total counts the entry before it, a time is read in the zone just set, and an undo follows what it undoes."""
     written = [each for each in earlier if writes(each, situation)]
-    tools = {intent.tool for each in (*written, part) for intent in each.intents}
+    tools = {call.tool for each in (*written, part) for call in each.intents}
     depends = any(each.domain == part.domain for each in written) or bool(
         written and tools & {"undo", "update_user_profile"}
     )

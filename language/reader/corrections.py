@@ -3,7 +3,7 @@
 from .clause import Clause
 from .edits import Change, new_labels, new_values, updating
 from .inert import AMOUNTS, is_question
-from .parts import intent, part
+from .parts import part, tool_call
 from .reading import Part, Rows, Situation
 from .targets import STORES, Target, find_target, touched
 from .timing import TIMES
@@ -49,7 +49,7 @@ def _corrected_memory(clause: Clause, rest: Clause, rows: Rows) -> Part | None:
     old = hit.slot("old").text or _lookalike(text, new)
     if not old or text.count(old) != 1:
         return part("memory", clause)
-    return part("memory", clause, intent("memory_save", content=text.replace(old, new), replaces=rows.ids[0]))
+    return part("memory", clause, tool_call("memory_save", content=text.replace(old, new), replaces=rows.ids[0]))
 
 
 def _lookalike(text: str, code: str) -> str:

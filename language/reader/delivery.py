@@ -2,11 +2,12 @@
 
 import re
 
+from ...tool_call import ToolCall
 from .clause import Clause
 from .inert import core_of, is_order, is_unreal, only_asks
 from .marking import read_clause
-from .parts import intent, part
-from .reading import Intent, Part, Situation
+from .parts import part, tool_call
+from .reading import Part, Situation
 from .timing import TIMES
 
 _URL = re.compile(r"[a-zA-Z][a-zA-Z0-9]{1,20}://[!#-;=?-~]+")
@@ -21,7 +22,7 @@ def read_destination_url(text: str, situation: Situation) -> Part | None:
     rest = read_clause(f"{text[: url.start()]} {text[url.end() :]}", situation.now, situation.region)
     if not core_of(rest).match("delivery.add_url"):
         return None
-    return Part("schedule", text, (intent("destination_insert", url=url[0].rstrip(".,")),))
+    return Part("schedule", text, (tool_call("destination_insert", url=url[0].rstrip(".,")),))
 
 
 def read_delivery(clause: Clause, situation: Situation) -> Part | None:
@@ -45,34 +46,34 @@ def read_briefing(clause: Clause, situation: Situation) -> Part | None:
     when = " ".join(time.text for time in times)
     if only_asks(clause) or (rest.has("cues.show") and not repeat and not rest.has("delivery.turning_on")):
         listing = only_asks(clause) and not (kind or times)
-        call = intent("briefing_show", kind=None if listing else kind or "morning")
+        call = tool_call("briefing_show", kind=None if listing else kind or "morning")
     elif rest.has("delivery.turning_off"):
-        call = None if times and not repeat else intent("briefing_delete", kind=kind)
+        call = None if times and not repeat else tool_call("briefing_delete", kind=kind)
     elif repeat or rest.has("delivery.turning_on") or any(time.value.has_clock for time in times):
-        call = intent("briefing_update", kind=kind or ("weekly" if name.has("delivery.digest") else None), when=when)
+        call = tool_call("briefing_update", kind=kind or ("weekly" if name.has("delivery.digest") else None), when=when)
     else:
-        call = intent("briefing_show", kind=kind or "morning")
+        call = tool_call("briefing_show", kind=kind or "morning")
     return part("schedule", clause, *filter(None, [call]))
 
 
-def _question(words: Clause) -> Intent | None:
+def _question(words: Clause) -> ToolCall | None:
     if words.match("delivery.list"):
-        return intent("destination_list")
+        return tool_call("destination_list")
     if words.match("delivery.log") or words.match("delivery.failures"):
-        return intent("delivery_list", failed=bool(words.match("delivery.failures")))
+        return tool_call("delivery_list", failed=bool(words.match("delivery.failures")))
     return None
 
 
-def _order(words: Clause) -> Intent | None:
+def _order(words: Clause) -> ToolCall | None:
     if words.match("delivery.add_desktop"):
-        return intent("destination_insert", url="desktop")
+        return tool_call("destination_insert", url="desktop")
     for rule, tool in (("delivery.remove", "destination_delete"), ("delivery.test", "destination_test")):
         if hit := words.match(rule):
-            return intent(tool, **_named(hit.slot("name")))
+            return tool_call(tool, **_named(hit.slot("name")))
     if words.match("delivery.quiet_off"):
-        return intent("quiet_hours_update", off=True)
+        return tool_call("quiet_hours_update", off=True)
     if (hit := words.match("delivery.quiet_on")) and (hit.slot("start") or words.has("delivery.turning_on")):
-        return intent("quiet_hours_update", start=hit.slot("start"), end=hit.slot("end"))
+        return tool_call("quiet_hours_update", start=hit.slot("start"), end=hit.slot("end"))
     return None
 
 

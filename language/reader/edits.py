@@ -8,7 +8,7 @@ from ..money import read_currency
 from .books.filing import refilings, unknown_category
 from .clause import Clause
 from .inert import AMOUNTS, is_question, is_unreal
-from .parts import intent, part, set_reply
+from .parts import part, set_reply, tool_call
 from .reading import Domain, Part, Situation
 from .targets import STORES, Target, find_target
 from .timing import TIMES
@@ -31,7 +31,7 @@ def read_deletion(clause: Clause, situation: Situation) -> Part | None:
         words = hit.slot("target")
         verb = order - words
         if target := find_target(words, context, _deletable(verb, words), situation):
-            return part(target.domain, clause, intent(f"{target.domain}_delete", **target.selection))
+            return part(target.domain, clause, tool_call(f"{target.domain}_delete", **target.selection))
         declines |= verb.has("schedule.dont_remind")
     if not declines:
         return None
@@ -50,7 +50,9 @@ def read_update(clause: Clause, situation: Situation) -> Part | None:
 
 
 def updating(target: Target, change: Change, clause: Clause) -> Part:
-    return part(target.domain, clause, intent(f"{target.domain}_update", **target.selection, **change[target.domain]))
+    return part(
+        target.domain, clause, tool_call(f"{target.domain}_update", **target.selection, **change[target.domain])
+    )
 
 
 def new_values(value: Clause) -> Change:

@@ -5,6 +5,7 @@ from datetime import datetime
 from itertools import pairwise
 from typing import Any
 
+from ...tool_call import ToolCall
 from ..categories import guess_category
 from ..times import Direction, read_time
 from .amounts import find_amounts, read_sum
@@ -14,8 +15,8 @@ from .clause import Clause
 from .evidence import is_money, is_unpriced_entry
 from .inert import AMOUNTS, did_not_happen, is_question, is_unreal
 from .labels import bought_at, category_of, kind_of, merchant_of, note_of
-from .parts import intent, part, set_reply
-from .reading import Intent, Part, Situation
+from .parts import part, set_reply, tool_call
+from .reading import Part, Situation
 from .tokens import Pause
 
 _BILLS = ("housing", "utilities", "salary", "education")
@@ -33,7 +34,7 @@ def read_entries(clause: Clause, situation: Situation) -> Part | None:
     if found is None or not tags:
         return found
     tagged = (
-        intent(each.tool, **each.arguments, tags=_tags_of(at, words, tags)) for at, each in enumerate(found.intents)
+        tool_call(each.tool, **each.arguments, tags=_tags_of(at, words, tags)) for at, each in enumerate(found.intents)
     )
     return replace(found, text=clause.text, intents=tuple(tagged))
 
@@ -120,11 +121,11 @@ def _is_paid_for(piece: Clause, time: Clause, now: datetime) -> bool:
     return booked and bool(time[:1].match("schedule.topic_before") or piece.after(time).opening("schedule.topic_after"))
 
 
-def _entry(piece: Clause, amount: Clause, day: Clause, situation: Situation) -> Intent | None:
+def _entry(piece: Clause, amount: Clause, day: Clause, situation: Situation) -> ToolCall | None:
     total, ends = read_sum(piece, amount) if amount else None, transfer_ends(piece, situation)
     moved = {end: name.value for end, name in ends.items()}
     if total and len(ends) == 2 and _only_moves(piece - total.words - piece.join(ends.values())):
-        return intent("ledger_insert", amount=total.text, when=day, kind="transfer", **moved)
+        return tool_call("ledger_insert", amount=total.text, when=day, kind="transfer", **moved)
     account = piece[:0] if kind_of(piece) == "transfer" else find_account(piece, situation)
     told = (piece - account).without("ledger.payment")
     words = told - total.words if total else told
@@ -139,7 +140,7 @@ def _entry(piece: Clause, amount: Clause, day: Clause, situation: Situation) -> 
     note = note_of(words.unmarked("time") + words.join(periods)) or words.find("ledger.salary")
     merchant = merchant_of(words.unmarked("time"))
     note = bought_at(merchant, note) or note
-    return intent(
+    return tool_call(
         "ledger_insert",
         amount=total and total.text,
         note=note,
@@ -164,4 +165,6 @@ def _from_notice(clause: Clause) -> Part | None:
         return None
     merchant = clause.unmarked("time").find("ledger.notice_merchant").slot("merchant")
     when = next(iter(clause.marked("time")), "")
-    return part("ledger", clause, intent("ledger_insert", amount=amounts[0].slot("amount"), note=merchant, when=when))
+    return part(
+        "ledger", clause, tool_call("ledger_insert", amount=amounts[0].slot("amount"), note=merchant, when=when)
+    )

@@ -3,7 +3,7 @@
 import re
 
 from .clause import Clause
-from .parts import intent, part, set_reply
+from .parts import part, set_reply, tool_call
 from .reading import Part, Situation
 
 
@@ -12,13 +12,15 @@ def read_file_request(clause: Clause, situation: Situation) -> Part | None:
     for words in (clause, core):
         if hit := words.match("files.merge") or words.match("files.keep"):
             ids = [int(each) for each in re.findall(r"\d{1,9}", hit.slot("ids").text)]
-            merge = intent("ledger_merge", ids=ids, keep_both=bool(words.match("files.keep")))
+            merge = tool_call("ledger_merge", ids=ids, keep_both=bool(words.match("files.keep")))
             return part("ledger", clause, *([] if clause.asks else [merge]))
     if core.match("files.waiting"):
-        return part("ledger", clause, intent("ledger_duplicates"))
+        return part("ledger", clause, tool_call("ledger_duplicates"))
     if hit := core.match("files.export"):
         format = hit.slot("format").which("files.formats") or hit.slot("what").which("files.formats")
-        return part("ledger", clause, intent("ledger_export", format=format, period=hit.slot("period")))
+        return part("ledger", clause, tool_call("ledger_export", format=format, period=hit.slot("period")))
     if hit := core.match("files.again"):
-        return part("ledger", clause, intent("import_attachment", date_order=hit.slot("order").which("files.orders")))
+        return part(
+            "ledger", clause, tool_call("import_attachment", date_order=hit.slot("order").which("files.orders"))
+        )
     return set_reply("ledger", clause, "how_to_import") if core.match("files.how") else None

@@ -3,7 +3,7 @@
 from .clause import Clause
 from .entries import read_entries
 from .inert import AMOUNTS, is_question, is_unreal
-from .parts import intent, part
+from .parts import part, tool_call
 from .reading import Part, Situation
 from .targets import touched
 
@@ -22,7 +22,7 @@ def read_memory(clause: Clause, situation: Situation) -> Part | None:
     if not added and clause.match("memory.addition") and not is_question(clause) and not clause.marked("time"):
         added = clause.trim("cues.opening", "memory.content_ending")
     if added and (rows := touched(("memory",), situation)) and len(rows.ids) == 1 and rows is situation.focus.touched:
-        return part("memory", clause, intent("memory_append", content=added, ids=rows.ids))
+        return part("memory", clause, tool_call("memory_append", content=added, ids=rows.ids))
     return None
 
 
@@ -50,7 +50,7 @@ def read_fact(clause: Clause, situation: Situation) -> Part | None:
 def read_memory_list(clause: Clause, situation: Situation) -> Part | None:
     core = clause.trim("cues.opening", "cues.closing")
     listing = core.has("memory.listing") and not core.has("edits.verb", "cues.negation") and not core.marked("time")
-    return part("memory", clause, intent("memory_list")) if listing else None
+    return part("memory", clause, tool_call("memory_list")) if listing else None
 
 
 def read_memory_question(clause: Clause, situation: Situation) -> Part | None:
@@ -91,11 +91,11 @@ def _save(clause: Clause, content: Clause) -> Part | None:
     if any(time.value.has_clock and time.value.has_day for time in content.marked("time")):
         return part("schedule", clause)
     content -= content.ending("memory.content_ending")
-    return part("memory", clause, intent("memory_save", content=content)) if content else None
+    return part("memory", clause, tool_call("memory_save", content=content)) if content else None
 
 
 def _search(clause: Clause, query: Clause) -> Part:
-    return part("memory", clause, intent("memory_search", query=" ".join(run.text for run in query.runs())))
+    return part("memory", clause, tool_call("memory_search", query=" ".join(run.text for run in query.runs())))
 
 
 def _is_held(question: Clause, query: Clause, situation: Situation) -> bool:

@@ -83,7 +83,7 @@ def read_message(text: str, situation: Situation) -> Reading:
         return _read(clause, situation)
     if todo := read_no_time(clause, question):
         return Reading((todo,))
-    if clause.match("cues.refusal") and (question.intent or clause.has("cues.dropping")):
+    if clause.match("cues.refusal") and (question.call or clause.has("cues.dropping")):
         return Reading(verdict="no")
     if len(clause) <= LONGEST and (answer := read_answer(clause, question, situation.now)):
         return Reading((answer,))

@@ -3,7 +3,7 @@
 from ..places import read_zone
 from .clause import Clause
 from .inert import is_question, is_unreal
-from .parts import intent, part
+from .parts import part, tool_call
 from .reading import Part, Situation
 
 _LONGEST = 16
@@ -16,7 +16,7 @@ def read_news(clause: Clause, situation: Situation) -> Part | None:
     if content.marked("money", "repeat") or content.has("news.not_news"):
         return None
     told = _is_change(content, situation) or _is_stay(content) or _is_about_others(content, situation)
-    return part("memory", clause, intent("memory_save", content=content)) if told else None
+    return part("memory", clause, tool_call("memory_save", content=content)) if told else None
 
 
 def _is_change(content: Clause, situation: Situation) -> bool:

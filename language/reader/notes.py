@@ -6,7 +6,7 @@ People call their memories "notes" too, so a search or a title is left to memory
 import re
 
 from .clause import Clause
-from .parts import intent, part
+from .parts import part, tool_call
 from .reading import Part, Reading, Situation
 from .reminders import find_trigger
 
@@ -22,7 +22,7 @@ def read_dictation(message: Clause) -> Reading | None:
     whole = message.source.strip()
     if message.after(order).has("schedule.firm_trigger", "ledger.firm_record"):  # It may be a second order.
         return Reading((Part("conversation", whole, open_ended=True),), sure=False)
-    call = intent("note_append" if order.slot("note") else "note_save", text=text, **order.slots)
+    call = tool_call("note_append" if order.slot("note") else "note_save", text=text, **order.slots)
     return Reading((Part("conversation", whole, (call,)),))
 
 
@@ -35,16 +35,16 @@ def read_note_request(clause: Clause, situation: Situation) -> Part | None:
         return situation.holds("conversation", words)
 
     if clause.match("notes.list") or core.match("notes.list"):
-        return part("conversation", clause, intent("note_list"))
+        return part("conversation", clause, tool_call("note_list"))
     if query := core.match("notes.search").slot("query"):
         if clause.has("notes.drafts") or has(query.text) or not situation.holds("memory", query.text):
-            return part("conversation", clause, intent("note_search", query=query))
-        return part("memory", clause, intent("memory_search", query=query))
+            return part("conversation", clause, tool_call("note_search", query=query))
+        return part("memory", clause, tool_call("memory_search", query=query))
     if core.match("notes.deleting"):
         if situation.focus.last_domain == "memory" and core.has("notes.pointing"):
             return None
         # Left to the later rules, "delete my notes" would delete memories.
-        return part("conversation", clause, *([] if has("") else [intent("note_list")]))
+        return part("conversation", clause, *([] if has("") else [tool_call("note_list")]))
     tool, hit = core.classify("notes.tools")
     # A number must not fall through to the memory that happens to have it.
     if tool and ((name := hit.slot("note").text).isdecimal() or has(name)):
@@ -59,7 +59,7 @@ def read_task_request(clause: Clause, situation: Situation) -> Part | None:
         return None
     for words in (clause, clause.trim("edits.lead_in", "cues.closing")):
         if words.match("notes.tasks"):
-            return part("conversation", clause, intent("task_list"))
+            return part("conversation", clause, tool_call("task_list"))
         tool, hit = words.classify("notes.task_tools")
         if tool:
             return _calling(clause, tool, hit, situation)
@@ -68,5 +68,5 @@ def read_task_request(clause: Clause, situation: Situation) -> Part | None:
 
 def _calling(clause: Clause, tool: str, hit: Clause, situation: Situation) -> Part:
     """A write that is only asked about is left to a model."""
-    call = intent(tool, **hit.slots)
+    call = tool_call(tool, **hit.slots)
     return part("conversation", clause, *([] if clause.asks and situation.is_write(tool) else [call]))

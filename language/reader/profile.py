@@ -2,13 +2,14 @@
 
 import unicodedata
 
+from ...tool_call import ToolCall
 from ..money import read_currency
 from ..places import read_zone
 from .clause import Clause
 from .grammar import choices
 from .inert import is_question, is_unreal
-from .parts import intent, part
-from .reading import Intent, Part, Situation
+from .parts import part, tool_call
+from .reading import Part, Situation
 from .timing import TIMES
 
 _LONGEST_NAME = 3
@@ -19,11 +20,11 @@ def read_profile(clause: Clause, situation: Situation) -> Part | None:
     if len(core.unquoted) < len(core) / 2 or is_unreal(core):
         return None
     if core.has("memory.emoji") and not is_question(core) and (emoji := _emoji(clause.source)):
-        return part("memory", clause, intent("update_user_profile", assistant_emoji=emoji))
+        return part("memory", clause, tool_call("update_user_profile", assistant_emoji=emoji))
     if (values := _settings(core)) and not core.has("cues.question"):
-        return part("memory", clause, intent("update_user_profile", **values), *_move(core, situation))
+        return part("memory", clause, tool_call("update_user_profile", **values), *_move(core, situation))
     if (field := core.which("memory.asks")) and not core.has("edits.verb"):
-        return part("memory", clause, intent("query_user_profile", field="" if field == "all" else field))
+        return part("memory", clause, tool_call("query_user_profile", field="" if field == "all" else field))
     return None
 
 
@@ -47,11 +48,11 @@ def _several(core: Clause) -> dict[str, str]:
     return values
 
 
-def _move(core: Clause, situation: Situation) -> list[Intent]:
+def _move(core: Clause, situation: Situation) -> list[ToolCall]:
     """After "I moved to Lisbon, change my time zone", the old home must not stay current."""
     told = core.phrases()[0]
     moved = told.unmarked("time").trim("memory.fact_opening", "facts.closing").match("news.moved")
-    return [intent("memory_save", content=told)] if moved and situation.holds("memory", "home") else []
+    return [tool_call("memory_save", content=told)] if moved and situation.holds("memory", "home") else []
 
 
 def _value(field: str, words: Clause, core: Clause) -> str | None:

@@ -4,11 +4,12 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
+from ...tool_call import ToolCall
 from .clause import Clause
 from .inert import core_of, is_order
 from .nagging import find_nagging, without_nagging
-from .parts import intent, part
-from .reading import Intent, Part, Question, Situation
+from .parts import part, tool_call
+from .reading import Part, Question, Situation
 from .targets import find_target, touched
 from .timing import TIMES, find_when
 
@@ -20,18 +21,18 @@ def read_todo(clause: Clause, situation: Situation) -> Part | None:
     core = core_of(clause)
     for rule, tool in (("show", "todo_list"), ("overdue", "schedule_overdue")):
         if core.match(f"progress.{rule}") or clause.match(f"progress.{rule}"):
-            return part("schedule", clause, intent(tool))
+            return part("schedule", clause, tool_call(tool))
     if day := core.match("progress.show_day").slot("day"):
-        return part("schedule", clause, intent("schedule_agenda", start=day))
+        return part("schedule", clause, tool_call("schedule_agenda", start=day))
     if not is_order(clause):
         return None
     if core.match("progress.clear"):
-        return part("schedule", clause, intent("todo_delete", scope="all"))
+        return part("schedule", clause, tool_call("todo_delete", scope="all"))
     if name := core.match("progress.remove").slot("target"):
         chosen = _selection(name, situation) or {}
         ids = chosen.get("ids")
         return part(
-            "schedule", clause, intent("todo_delete", ids=ids, match=None if ids else chosen.get("match", name))
+            "schedule", clause, tool_call("todo_delete", ids=ids, match=None if ids else chosen.get("match", name))
         )
     if text := core.match("progress.add").slot("text"):
         return part("schedule", clause, *_todos(text, situation))
@@ -45,23 +46,25 @@ def read_progress(clause: Clause, situation: Situation) -> Part | None:
     for read in (_done, _snooze, _skip, _pause, _nag):
         if call := read(core or clause, situation) or (len(core) < len(clause) and read(clause, situation)):
             return part("schedule", clause, call)
-    return part("schedule", clause, intent("schedule_rezone", keep="clock")) if core.match("progress.rezone") else None
+    return (
+        part("schedule", clause, tool_call("schedule_rezone", keep="clock")) if core.match("progress.rezone") else None
+    )
 
 
 def read_no_time(clause: Clause, question: Question) -> Part | None:
     """Asked when, the user says that there is no time, so it is a to-do."""
-    asked = question.intent
+    asked = question.call
     if not (asked and asked.tool == "schedule_insert" and question.slot == "when" and asked.arguments.get("text")):
         return None
     if not all(
         phrase.match("progress.no_time") or core_of(phrase).match("progress.no_time") for phrase in clause.phrases()
     ):
         return None
-    todo = part("schedule", clause, intent("todo_insert", text=asked.arguments["text"]))
+    todo = part("schedule", clause, tool_call("todo_insert", text=asked.arguments["text"]))
     return replace(todo, answers=True) if clause else None
 
 
-def _todos(text: Clause, situation: Situation) -> list[Intent]:
+def _todos(text: Clause, situation: Situation) -> list[ToolCall]:
     """One with a time is a reminder. Commas part a list."""
     if text.match("edits.it") or text.has("schedule.firm_trigger"):
         return []
@@ -70,11 +73,11 @@ def _todos(text: Clause, situation: Situation) -> list[Intent]:
         return []
     if when:
         rest = (text - when).trim("schedule.text_opening", "schedule.text_ending")
-        return [intent("schedule_insert", text=rest, when=" ".join(run.text for run in when.runs()))]
+        return [tool_call("schedule_insert", text=rest, when=" ".join(run.text for run in when.runs()))]
     items = [phrase - phrase.opening("cues.joiner") for phrase in text.phrases()]
     if len(items) > 1 and any(item.marked("money", "number") for item in items):
         return []  # An expense may have been run on to it.
-    return [intent("todo_insert", text=item) for item in items if item]
+    return [tool_call("todo_insert", text=item) for item in items if item]
 
 
 def _fired_within(situation: Situation, length: timedelta) -> bool:
@@ -96,9 +99,9 @@ def _answered(words: Clause, situation: Situation) -> dict[str, Any] | None:
     return {"ids": rows.ids} if rows and len(rows.ids) == 1 else {} if situation.last_fired() else None
 
 
-def _done(words: Clause, situation: Situation) -> Intent | None:
+def _done(words: Clause, situation: Situation) -> ToolCall | None:
     if words.match("progress.done_bare"):
-        return intent("schedule_done") if _fired_within(situation, _LATELY) else None
+        return tool_call("schedule_done") if _fired_within(situation, _LATELY) else None
     target = words.match("progress.done").slot("target").without("progress.list", "progress.todo")
     doubted = target.has("cues.negation", "cues.wish", "cues.question", "schedule.firm_trigger")
     if not target or doubted or target.marked("money") or words.has("progress.until_done"):
@@ -107,23 +110,23 @@ def _done(words: Clause, situation: Situation) -> Intent | None:
     # "Today is done" names no reminder.
     if chosen is None or (chosen.get("period") and "match" not in chosen and not target.has("schedule.noun")):
         return None
-    return intent("schedule_done", **chosen)
+    return tool_call("schedule_done", **chosen)
 
 
-def _snooze(words: Clause, situation: Situation) -> Intent | None:
+def _snooze(words: Clause, situation: Situation) -> ToolCall | None:
     put_off = words[:0] if touched(("schedule",), situation) else words.match("progress.put_off")
     if hit := words.match("progress.snooze_bare") or put_off:
-        return intent("schedule_snooze", until=hit.slot("until")) if _fired_within(situation, _JUST_NOW) else None
+        return tool_call("schedule_snooze", until=hit.slot("until")) if _fired_within(situation, _JUST_NOW) else None
     hit = words.match("progress.snooze")
     chosen = _answered(hit.slot("target"), situation) if hit else None
     if not hit or (chosen is None and hit.slot("target")):
         return None
     until = hit.slot("until")
     is_minutes = until.only("number") and not hit.has("progress.till")
-    return intent("schedule_snooze", **chosen or {}, until=f"{until.text} minutes" if is_minutes else until)
+    return tool_call("schedule_snooze", **chosen or {}, until=f"{until.text} minutes" if is_minutes else until)
 
 
-def _skip(words: Clause, situation: Situation) -> Intent | None:
+def _skip(words: Clause, situation: Situation) -> ToolCall | None:
     if not (hit := words.match("progress.skip")):
         return None
     target = hit.slot("target")
@@ -134,34 +137,34 @@ def _skip(words: Clause, situation: Situation) -> Intent | None:
         chosen = {"ids": rows.ids if len(rows.ids) == 1 else None, "period": rest.join(rest.marked("time"))}
     else:
         chosen = {"period": rest.join(rest.marked("time"))} if target.has("progress.next", "schedule.noun") else None
-    return None if chosen is None else intent("schedule_skip", **chosen)
+    return None if chosen is None else tool_call("schedule_skip", **chosen)
 
 
-def _pause(words: Clause, situation: Situation) -> Intent | None:
+def _pause(words: Clause, situation: Situation) -> ToolCall | None:
     for tool, rule in (("schedule_resume", "progress.resume"), ("schedule_pause", "progress.pause")):
         hit = words.match(rule)
         # With nothing named, "继续" means "go on" unless a reminder was just paused.
-        last = situation.focus.last_intent
+        last = situation.focus.last_call
         if tool == "schedule_resume" and not hit.slot("target") and not (last and last.tool == "schedule_pause"):
             continue
         chosen = _selection(hit.slot("target"), situation) if hit else None
         if hit and chosen is None and tool == "schedule_resume" and hit.slot("target").match("edits.it"):
             chosen = {} if situation.focus.last_domain == "schedule" else None
         if chosen is not None and not (tool == "schedule_resume" and chosen.get("period")):
-            return intent(tool, **chosen, until=hit.slot("until"))
+            return tool_call(tool, **chosen, until=hit.slot("until"))
     return None
 
 
-def _nag(words: Clause, situation: Situation) -> Intent | None:
+def _nag(words: Clause, situation: Situation) -> ToolCall | None:
     """Starts or stops the nagging of a reminder that is already there."""
     if hit := words.match("progress.stop_nagging"):
         # Of a reminder that has not fired, the same words cancel it.
         chosen = _selection(hit.slot("target"), situation) if hit.slot("target") else {}
         nags = chosen is not None and not chosen.get("period") and _fired_within(situation, _LATELY)
-        return intent("schedule_dismiss", **chosen or {}) if nags else None
+        return tool_call("schedule_dismiss", **chosen or {}) if nags else None
     nagging = find_nagging(words)
     rest = without_nagging(words).without("schedule.firm_trigger", "edits.it", "cues.empty")
     rows = touched(("schedule",), situation)
     if nagging.every and nagging.readable and not rest and rows and len(rows.ids) == 1:
-        return intent("schedule_update", ids=rows.ids, nag=nagging.every)
+        return tool_call("schedule_update", ids=rows.ids, nag=nagging.every)
     return None

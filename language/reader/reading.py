@@ -7,17 +7,12 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
+from ...tool_call import ToolCall, also_stored_as
+
 Domain = Literal["ledger", "schedule", "memory", "conversation"]
 Named = Literal["category", "merchant", "account", "budget", "recurring", "debtor", "creditor"]
 IsWrite = Callable[[str], bool]
 """Whether the tool of this name may change something."""
-
-
-class Intent(BaseModel, frozen=True):
-    """One thing to do, named and argued as a model would call the tool for it."""
-
-    tool: str
-    arguments: dict[str, Any] = {}
 
 
 class Rows(BaseModel, frozen=True):
@@ -34,12 +29,12 @@ class Choice(BaseModel, frozen=True):
 
 
 class Question(BaseModel, frozen=True):
-    """An open question. Its answer is `intent` again with `slot` filled; a model's own question has neither."""
+    """An open question. Its answer is `call` again with `slot` filled; a model's own question has neither."""
 
     domain: Domain
     text: str
     request: str = ""
-    intent: Intent | None = None
+    call: ToolCall | None = also_stored_as("call", "intent", default=None)
     slot: str | None = None
     choices: list[Choice] = []
 
@@ -50,7 +45,7 @@ class Focus(BaseModel, frozen=True):
     touched: Rows | None = None
     shown: Rows | None = None
     last_domain: Domain | None = None
-    last_intent: Intent | None = None
+    last_call: ToolCall | None = also_stored_as("last_call", "last_intent", default=None)
     question: Question | None = None
 
 
@@ -72,11 +67,12 @@ class Situation:
 
 @dataclass(frozen=True)
 class Part:
-    """One request within a message. With neither intents nor a reply it needs a model."""
+    """One request within a message. With neither calls nor a reply it needs a model."""
 
     domain: Domain
     text: str
-    intents: tuple[Intent, ...] = ()
+    intents: tuple[ToolCall, ...] = ()
+    """The tool calls that do what it asks."""
     reply: str | None = None
     """The key of a set reply, for what needs no tool: a greeting, thanks, a request for help."""
     waits: bool = False
@@ -97,7 +93,7 @@ class Part:
 class Reading:
     parts: tuple[Part, ...] = ()
     sure: bool = True
-    """Whether the split and the domains can be trusted. If not, they are a best guess with no intents."""
+    """Whether the split and the domains can be trusted. If not, they are a best guess with no calls."""
     verdict: Literal["yes", "no"] | None = None
     """A yes or no to the open proposal, or a no that drops the open question."""
     reason: str = ""

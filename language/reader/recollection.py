@@ -1,9 +1,10 @@
 """Messages about memory itself: what used to be true, why something is believed, and what is learned unasked."""
 
+from ...tool_call import ToolCall
 from .clause import Clause
 from .inert import core_of, is_question, is_unreal
-from .parts import intent, part
-from .reading import Intent, Part, Situation
+from .parts import part, tool_call
+from .reading import Part, Situation
 from .targets import touched
 
 
@@ -19,49 +20,49 @@ def read_relation_question(clause: Clause, situation: Situation) -> Part | None:
     """As in "where does my sister work?", which takes two facts to answer if she has a name."""
     core = clause.trim("cues.opening", "cues.closing")
     asked = core.match("recollection.relation") and not core.has("memory.advice") and not core.marked("time")
-    return part("memory", clause, intent("query_knowledge_graph", query=core)) if asked else None
+    return part("memory", clause, tool_call("query_knowledge_graph", query=core)) if asked else None
 
 
-def _asked(core: Clause, situation: Situation) -> Intent | None:
+def _asked(core: Clause, situation: Situation) -> ToolCall | None:
     rows = touched(("memory",), situation)
     if core.match("recollection.why") and rows:
-        return intent("memory_explain", ids=rows.ids[:5])
+        return tool_call("memory_explain", ids=rows.ids[:5])
     if hit := core.match("recollection.why_about"):
         return _explain(hit, situation)
     if core.match("recollection.history"):
-        return intent("memory_history", query=core)
+        return tool_call("memory_history", query=core)
     if core.match("recollection.all_history"):
-        return intent("memory_history")
+        return tool_call("memory_history")
     if core.match("recollection.learned"):
-        return intent("memory_list", learned=True)
+        return tool_call("memory_list", learned=True)
     if kind := core.classify("recollection.types")[0]:
-        return intent("memory_list", type=kind)
-    return intent("knowledge_list") if core.match("recollection.bases") else None
+        return tool_call("memory_list", type=kind)
+    return tool_call("knowledge_list") if core.match("recollection.bases") else None
 
 
-def _explain(hit: Clause, situation: Situation) -> Intent | None:
+def _explain(hit: Clause, situation: Situation) -> ToolCall | None:
     if number := _number(hit):
-        return intent("memory_explain", ids=[number])
+        return tool_call("memory_explain", ids=[number])
     claim = hit.slot("claim")
-    return intent("memory_explain", match=claim) if claim and situation.holds("memory", claim.text) else None
+    return tool_call("memory_explain", match=claim) if claim and situation.holds("memory", claim.text) else None
 
 
-def _ordered(core: Clause, situation: Situation) -> Intent | None:
+def _ordered(core: Clause, situation: Situation) -> ToolCall | None:
     if is_question(core) and core.has("cues.question_word"):
         return None
     if switch := core.classify("recollection.learning")[0]:
-        return Intent(tool="memory_learning", arguments={"on": switch == "on"})
+        return ToolCall(tool="memory_learning", arguments={"on": switch == "on"})
     if hit := core.match("recollection.remove_base"):
-        return intent("knowledge_remove", name=hit.slot("name"))
+        return tool_call("knowledge_remove", name=hit.slot("name"))
     if (what := core.match("recollection.forget").slot("what")) and situation.holds("memory", what.text):
-        return intent("memory_delete", match=what)
+        return tool_call("memory_delete", match=what)
     if (hit := core.match("recollection.reject")) and (ids := _ids(hit, situation)):
-        return intent("memory_reject", ids=ids)
+        return tool_call("memory_reject", ids=ids)
     if (hit := core.match("recollection.edit")) and (number := _number(hit)):
-        return intent("memory_update", ids=[number], content=hit.slot("content"))
+        return tool_call("memory_update", ids=[number], content=hit.slot("content"))
     if (hit := core.match("recollection.keep")) and (ids := _ids(hit, situation)):
         bounded = not hit.slot("end") or hit.has("facts.until", "facts.bounded", "recollection.extending")
-        return intent("memory_update", ids=ids, until=hit.slot("end") or "never") if bounded else None
+        return tool_call("memory_update", ids=ids, until=hit.slot("end") or "never") if bounded else None
     return None
 
 

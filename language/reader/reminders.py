@@ -3,12 +3,13 @@
 from dataclasses import replace
 from datetime import datetime
 
+from ...tool_call import ToolCall
 from ..times import read_repeat
 from .clause import Clause
 from .inert import is_question
 from .nagging import Nagging, find_nagging
-from .parts import intent, part, set_reply
-from .reading import Intent, Part, Situation
+from .parts import part, set_reply, tool_call
+from .reading import Part, Situation
 from .targets import touched
 from .timing import TIMES, find_when, moment_after
 
@@ -43,8 +44,10 @@ def read_reminder(clause: Clause, situation: Situation) -> Part | None:
     return part("schedule", whole, *(_with_nag(each, nagging) for each in known if understood))
 
 
-def _with_nag(call: Intent, nagging: Nagging) -> Intent:
-    return intent(call.tool, **{"when": nagging.first} | call.arguments, nag=nagging.every) if nagging.every else call
+def _with_nag(call: ToolCall, nagging: Nagging) -> ToolCall:
+    return (
+        tool_call(call.tool, **{"when": nagging.first} | call.arguments, nag=nagging.every) if nagging.every else call
+    )
 
 
 def _is_request(clause: Clause, trigger: Clause) -> bool:
@@ -102,12 +105,12 @@ def _is_whole(words: Clause) -> bool:
     return bool(words.marked(*TIMES) and _text(words.unmarked(*TIMES)))
 
 
-def _reminder(words: Clause, trigger: Clause, now: datetime) -> Intent | None:
+def _reminder(words: Clause, trigger: Clause, now: datetime) -> ToolCall | None:
     notice = words.find("schedule.before")
     words -= notice - notice.slot("next")
     countdown = words.find("schedule.countdown" if trigger.has("schedule.timer") else "schedule.in_minutes")
     if countdown and not words.marked(*TIMES):
-        return intent("schedule_insert", text=_text(words - countdown), when=moment_after(countdown, now))
+        return tool_call("schedule_insert", text=_text(words - countdown), when=moment_after(countdown, now))
     # A repetition's end is often said last, after what the reminder is for.
     end = words.ending("schedule.repeat_end") if words.marked("repeat") else words[:0]
     words -= end
@@ -120,7 +123,7 @@ def _reminder(words: Clause, trigger: Clause, now: datetime) -> Intent | None:
         return None
     if rest.has("schedule.unread_time") or words.has("schedule.qualified_time"):
         return None
-    return intent("schedule_insert", text=_text(rest), when=pieces, before=notice.slot("lead"))
+    return tool_call("schedule_insert", text=_text(rest), when=pieces, before=notice.slot("lead"))
 
 
 def _text(words: Clause) -> Clause:

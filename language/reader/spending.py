@@ -2,12 +2,13 @@
 
 from typing import Any
 
+from ...tool_call import ToolCall
 from ..categories import read_category
 from .books.names import known_name
 from .clause import Clause
 from .inert import is_question
-from .parts import intent, part
-from .reading import Intent, Part, Situation
+from .parts import part, tool_call
+from .reading import Part, Situation
 
 _FOLLOWED_UP = ("ledger_summary", "ledger_list", "ledger_average", "ledger_compare")
 _LONGEST_NAME = 3
@@ -36,7 +37,7 @@ def read_spending_question(clause: Clause, situation: Situation) -> Part | None:
 
 def read_spending_follow_up(clause: Clause, situation: Situation) -> Part | None:
     """The last question again, for another period or thing: "and last month?", "交通呢"."""
-    last = situation.focus.last_intent
+    last = situation.focus.last_call
     if last is None or last.tool not in _FOLLOWED_UP or not (rest := clause.match("ledger.follow_up").slot("rest")):
         return None
     periods, words = rest.marked("time"), rest.unmarked("time").without("cues.empty")
@@ -49,19 +50,23 @@ def read_spending_follow_up(clause: Clause, situation: Situation) -> Part | None
         arguments |= {"category": "", "match": words.text}
     elif words or len(periods) != 1:
         return None
-    return part("ledger", clause, intent(last.tool, **arguments))
+    return part("ledger", clause, tool_call(last.tool, **arguments))
 
 
-def _query(clause: Clause, filters: dict[str, Any], limit: int) -> Intent:
+def _query(clause: Clause, filters: dict[str, Any], limit: int) -> ToolCall:
     narrowed = any(filters.values())
     if clause.has("ledger.extreme"):
-        return intent("ledger_list", **filters, order="largest", limit=limit or (5 if clause.has("ledger.rows") else 1))
+        return tool_call(
+            "ledger_list", **filters, order="largest", limit=limit or (5 if clause.has("ledger.rows") else 1)
+        )
     if clause.has("ledger.last_row") and not limit and not filters["period"]:
-        return intent("ledger_get_latest", match=filters.get("match") or filters.get("category"))
+        return tool_call("ledger_get_latest", match=filters.get("match") or filters.get("category"))
     one_thing = clause.has("ledger.recall") and "match" in filters and not clause.has("ledger.total")
     if not one_thing and clause.has("ledger.total") and not clause.has("ledger.itemised"):
-        return intent("ledger_summary", **filters)
-    return intent("ledger_list", **filters, limit=limit) if narrowed else intent("ledger_list_recent", limit=limit)
+        return tool_call("ledger_summary", **filters)
+    return (
+        tool_call("ledger_list", **filters, limit=limit) if narrowed else tool_call("ledger_list_recent", limit=limit)
+    )
 
 
 def _category(words: Clause, situation: Situation) -> str | None:

@@ -48,7 +48,7 @@ def find_target(words: Clause, context: Clause, domains: tuple[Domain, ...], sit
 def touched(domains: tuple[Domain, ...], situation: Situation) -> Rows | None:
     """The rows that the last reply was about."""
     focus = situation.focus
-    listed = focus.last_intent is not None and focus.last_intent.tool.endswith(_LISTS)
+    listed = focus.last_call is not None and focus.last_call.tool.endswith(_LISTS)
     rows = focus.shown if listed else focus.touched or focus.shown
     return rows if rows and rows.ids and rows.domain in domains and focus.last_domain in (None, rows.domain) else None
 

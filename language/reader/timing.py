@@ -3,10 +3,11 @@
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 
+from ...tool_call import ToolCall
 from ..times import Direction, When, read_repeat, read_time
 from .clause import Clause
-from .parts import intent
-from .reading import Intent, Part
+from .parts import tool_call
+from .reading import Part
 
 TIMES = ("time", "repeat")
 _LONGEST_TIMER = timedelta(days=1)
@@ -44,15 +45,15 @@ def with_days_carried(parts: tuple[Part, ...], now: datetime) -> tuple[Part, ...
     day: date | None = None
     carried = []
     for part in parts:
-        intents: list[Intent] = []
+        calls: list[ToolCall] = []
         for each in part.intents:
             words = each.arguments.get("when", "") if each.tool == "schedule_insert" else ""
             when = read_time(words, now, Direction.FORWARD) if words else None
             if when and when.has_day:
                 day = _named_day(words, when, now)
             inherits = when and not when.has_day and day
-            intents.append(intent(each.tool, **each.arguments | {"when": f"{day} {words}"}) if inherits else each)
-        carried.append(replace(part, intents=tuple(intents)))
+            calls.append(tool_call(each.tool, **each.arguments | {"when": f"{day} {words}"}) if inherits else each)
+        carried.append(replace(part, intents=tuple(calls)))
     return tuple(carried)
 
 

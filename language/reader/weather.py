@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from ...tool_call import ToolCall
 from ..keywords import language_of
 from ..lexicon import load
 from ..places import read_zone
@@ -9,8 +10,8 @@ from ..times import Direction, read_time
 from .clause import Clause
 from .inert import is_question
 from .marking import read_clause
-from .parts import intent, part
-from .reading import Focus, Intent, Part, Question, Reading, Situation
+from .parts import part, tool_call
+from .reading import Focus, Part, Question, Reading, Situation
 from .reminders import read_reminder
 
 TOOL = "maps_weather"
@@ -19,9 +20,9 @@ _LONGEST_NAME = 3
 
 
 def read_weather_question(clause: Clause, situation: Situation) -> Part | None:
-    last = situation.focus.last_intent
+    last = situation.focus.last_call
     if last and last.tool == TOOL and (changed := _follow_up(clause)):
-        return part("conversation", clause, intent(TOOL, **last.arguments | changed))
+        return part("conversation", clause, tool_call(TOOL, **last.arguments | changed))
     if not clause.has("weather.topic") or clause.opening("weather.remark"):
         return None
     asked = _asked(clause, "weather.questions")
@@ -34,7 +35,7 @@ def read_weather_condition(clause: Clause, situation: Situation, place: str = ""
         return ()
     condition, looked_up = hit.slot("condition"), hit.slot("lookup")
     forecast = _asked(condition, "weather.conditions")
-    lookup = _asked(looked_up, "weather.questions") if looked_up else intent(TOOL)
+    lookup = _asked(looked_up, "weather.questions") if looked_up else tool_call(TOOL)
     order = read_clause(hit.slot("order").text, situation.now, situation.region)
     reminder = read_reminder(order, replace(situation, focus=Focus())) if len(order.phrases()) == 1 else None
     if not (forecast and lookup and reminder and len(reminder.intents) == 1) or order.marked("repeat", "money"):
@@ -46,9 +47,9 @@ def read_weather_condition(clause: Clause, situation: Situation, place: str = ""
     only_if = "dry" if condition.has("weather.denial") else asked["about"]
     if only_if == "dry" and asked["about"] != "rain":
         return ()
-    setting = intent(setting.tool, **setting.arguments | {"when": times[1]})
+    setting = tool_call(setting.tool, **setting.arguments | {"when": times[1]})
     return (
-        part("conversation", condition, intent(TOOL, **asked)),
+        part("conversation", condition, tool_call(TOOL, **asked)),
         replace(reminder, intents=(setting,), waits=True, only_if=only_if),
     )
 
@@ -59,17 +60,17 @@ def read_place_answer(clause: Clause, reading: Reading, question: Question, situ
     place = words.match("weather.answer").slot("place")
     if any(each.understood for each in reading.parts) and not words.opening("weather.living"):
         return ()
-    if not (question.intent and place and _is_name(place)) or clause.asks:
+    if not (question.call and place and _is_name(place)) or clause.asks:
         return ()
     request = read_clause(question.request.partition("\n")[0], situation.now, situation.region)
-    again = intent(TOOL, **question.intent.arguments | {"place": place.text})
+    again = tool_call(TOOL, **question.call.arguments | {"place": place.text})
     first, *rest = read_weather_condition(request, situation, place.text) or [part("conversation", clause, again)]
     fact = load(language_of(question.text) or "en", "weather")["remembered"].format(place=place.text)
-    remember = Part("memory", fact, (intent("memory_save", content=fact),), waits=True, only_if="place")
+    remember = Part("memory", fact, (tool_call("memory_save", content=fact),), waits=True, only_if="place")
     return (replace(first, answers=True), *rest, remember)
 
 
-def _asked(clause: Clause, table: str) -> Intent | None:
+def _asked(clause: Clause, table: str) -> ToolCall | None:
     times = clause.marked("time")
     stretch = clause.find("weather.coming_days")
     words = (clause - stretch).unmarked("time").without("weather.now")
@@ -85,7 +86,7 @@ def _asked(clause: Clause, table: str) -> Intent | None:
     if kind == "warmth" and not (times or (read_zone(place.text) if place else clause.has("weather.outdoors"))):
         return None
     when = _coming_week(clause) if stretch and not times else clause.join(times)
-    return intent(TOOL, place=place, when=when, about=kind if kind in ("rain", "snow") else None)
+    return tool_call(TOOL, place=place, when=when, about=kind if kind in ("rain", "snow") else None)
 
 
 def _coming_week(clause: Clause) -> str:

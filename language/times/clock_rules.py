@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 
 @dataclass(frozen=True)
-class Part:
+class DayPart:
     """A part of the day. Hours from 24 on are the small hours of the next day: 今晚1点."""
 
     usual: time
@@ -15,16 +15,16 @@ class Part:
 
 
 PARTS = {
-    "small_hours": Part(time(5), 0, 7),
-    "dawn": Part(time(6), 3, 9),
-    "early_morning": Part(time(8), 0, 11),
-    "morning": Part(time(9), 1, 12),
-    "midday": Part(time(12), 10, 15),
-    "afternoon": Part(time(15), 12, 20),
-    "dusk": Part(time(18), 16, 21),
-    "evening": Part(time(19), 16, 26),
-    "night": Part(time(20), 17, 28),
-    "late_night": Part(time(23), 20, 29),
+    "small_hours": DayPart(time(5), 0, 7),
+    "dawn": DayPart(time(6), 3, 9),
+    "early_morning": DayPart(time(8), 0, 11),
+    "morning": DayPart(time(9), 1, 12),
+    "midday": DayPart(time(12), 10, 15),
+    "afternoon": DayPart(time(15), 12, 20),
+    "dusk": DayPart(time(18), 16, 21),
+    "evening": DayPart(time(19), 16, 26),
+    "night": DayPart(time(20), 17, 28),
+    "late_night": DayPart(time(23), 20, 29),
 }
 
 
@@ -39,17 +39,17 @@ class Clock:
     """Whether it is "am", "pm", or "exact" for the 24-hour clock."""
     wakes_at: int = 7
     """Given a day and no half, an hour before this one is taken for the afternoon."""
-    part: Part | None = None
+    part: DayPart | None = None
     until: "Clock | None" = None
 
-    def readings(self, part: Part | None = None) -> list[timedelta]:
+    def readings(self, part: DayPart | None = None) -> list[timedelta]:
         """The times after midnight that it can mean, the likeliest first; none if it is impossible."""
         if not (self.hour <= 24 and self.minute < 60 and self.second < 60 and self.early_by < 60):
             return []
         rest = timedelta(minutes=self.minute - self.early_by, seconds=self.second)
         return [timedelta(hours=hour) + rest for hour in self._hours(self.part or part)]
 
-    def _hours(self, part: Part | None) -> list[int]:
+    def _hours(self, part: DayPart | None) -> list[int]:
         hour = self.hour
         if self.half == "am":
             hours = [hour % 12] if hour <= 12 else []
@@ -71,7 +71,7 @@ class Clock:
         options = [reading + timedelta(days=days) for reading in self.readings() for days in (0, 1)]
         return min((option for option in options if option > start), default=None)
 
-    def stretches(self, part: Part | None = None) -> list[tuple[timedelta, timedelta]]:
+    def stretches(self, part: DayPart | None = None) -> list[tuple[timedelta, timedelta]]:
         """Each reading with its end, which for an instant is the same."""
         if self.until is None:
             return [(reading, reading) for reading in self.readings(part)]
@@ -81,7 +81,7 @@ class Clock:
         return [(start, end) for start, end in found if end - start == shortest]
 
 
-def part_of_day(name: str) -> Part:
+def part_of_day(name: str) -> DayPart:
     return PARTS[name]
 
 
@@ -111,7 +111,7 @@ def with_half(clock: Clock, half: str) -> Clock:
     return replace(clock, half=half)
 
 
-def with_part(clock: Clock, part: Part | None = None) -> Clock:
+def with_part(clock: Clock, part: DayPart | None = None) -> Clock:
     return replace(clock, part=part or clock.part)
 
 

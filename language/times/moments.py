@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
-from .clock_rules import PARTS, Clock, Part
+from .clock_rules import PARTS, Clock, DayPart
 from .days import DAY, Dated, Days
 from .when import Direction, When
 
@@ -15,7 +15,7 @@ _NOON = 12
 @dataclass(frozen=True)
 class Moment:
     dated: Dated | None = None
-    part: Part | None = None
+    part: DayPart | None = None
     clock: Clock | None = None
     zone: tzinfo | None = None
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, Field, field_validator, model_validator
 
-Unit = Literal["second", "minute", "hour", "day", "week", "month", "year"]
+UnitOfWork = Literal["second", "minute", "hour", "day", "week", "month", "year"]
 SECONDS_IN = {"second": 1, "minute": 60, "hour": 3600}
 MOST_TIMES = 10_000
 
@@ -17,7 +17,7 @@ class Repeat(BaseModel, frozen=True, extra="forbid"):
     What the rule leaves open (the weekday of "every week") comes from `start`, or else the day it was created.
     """
 
-    unit: Unit
+    unit: UnitOfWork
     every: int = Field(default=1, ge=1, le=100_000)
     weekdays: tuple[Annotated[int, Field(ge=0, le=6)], ...] = ()
     """Monday is 0."""

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from pydantic import ValidationError
 
-from .clock_rules import Clock, Part
+from .clock_rules import Clock, DayPart
 from .date_rules import part_of_year
 from .days import DAY, Dated, calendar_date
 from .length_rules import Length
@@ -74,7 +74,7 @@ def _settle_days(rule: Fields) -> None:
 
 def _settle_times(rule: Fields) -> None:
     clocks: tuple[Clock, ...] = rule.pop("clocks", ())
-    parts: tuple[Part, ...] = rule.pop("parts", ())
+    parts: tuple[DayPart, ...] = rule.pop("parts", ())
     within_day = rule["unit"] in SECONDS_IN
     if not clocks:
         _require(not (within_day and parts))

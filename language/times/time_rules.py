@@ -4,14 +4,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import date, datetime, timedelta, tzinfo
 
-from .clock_rules import PARTS, Clock, Part, present_clock
+from .clock_rules import PARTS, Clock, DayPart, present_clock
 from .days import Dated, nest
 from .length_rules import Length
 from .moments import Moment, wall_time
 from .relative_rules import relative_unit, same_day
 from .when import Direction, When
 
-Piece = Dated | Part | Clock | tzinfo
+Piece = Dated | DayPart | Clock | tzinfo
 Reading = Callable[[], When | None]
 """Words in the shape of a time. It gives None if there is no such time, so that no shorter reading stands in."""
 
@@ -34,7 +34,7 @@ def same_time(offset: int, unit: str, now: datetime) -> tuple[Piece, ...] | None
 def moment(groups: tuple[tuple[Piece, ...], ...] = (), clock: Clock | None = None) -> Moment | None:
     found = [piece for group in groups for piece in group] + ([clock] if clock else [])
     dates = [piece for piece in found if isinstance(piece, Dated)]
-    parts = [piece for piece in found if isinstance(piece, Part)]
+    parts = [piece for piece in found if isinstance(piece, DayPart)]
     clocks = [piece for piece in found if isinstance(piece, Clock)]
     zones = [piece for piece in found if isinstance(piece, tzinfo)]
     dated = nest(dates) if dates else None
@@ -45,7 +45,7 @@ def moment(groups: tuple[tuple[Piece, ...], ...] = (), clock: Clock | None = Non
     return Moment(dated, next(iter(parts), None), next(iter(clocks), None), next(iter(zones), None))
 
 
-def _agree(parts: list[Part]) -> bool:
+def _agree(parts: list[DayPart]) -> bool:
     """A part of the day may be said twice (今晚晚上), or narrowed to the small hours (今晚凌晨)."""
     if len(parts) != 2:
         return len(parts) < 2

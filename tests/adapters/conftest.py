@@ -5,7 +5,7 @@ from langchain_core.messages import HumanMessage
 
 from daykeeper.adapters import chat
 from daykeeper.settings import Settings
-from daykeeper.tests.scripted_model import ScriptedModel
+from daykeeper.tests.support.scripted_model import ScriptedModel
 
 
 @pytest.fixture

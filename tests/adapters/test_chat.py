@@ -12,7 +12,7 @@ from langgraph.config import get_stream_writer
 from langgraph.graph import START, MessagesState, StateGraph
 
 from daykeeper.adapters.answer import VisibleText
-from daykeeper.tests.scripted_model import answers, calls, calls_many, chunk, says, streams
+from daykeeper.tests.support.scripted_model import answers, calls, calls_many, chunk, says, streams
 
 HI = [HumanMessage("hi")]
 TOOL = {"type": "function", "function": {"name": "add", "description": "Add.", "parameters": {"type": "object"}}}

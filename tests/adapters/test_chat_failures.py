@@ -11,7 +11,7 @@ from langchain_core.messages import AIMessage, HumanMessage
 from pydantic import SecretStr
 
 from daykeeper.adapters.chat import ModelError
-from daykeeper.tests.scripted_model import answers, chunk, cut_off, fails, says, sends, stalls, streams
+from daykeeper.tests.support.scripted_model import answers, chunk, cut_off, fails, says, sends, stalls, streams
 
 HI = [HumanMessage("hi")]
 

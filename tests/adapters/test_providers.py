@@ -4,7 +4,7 @@ from pydantic import SecretStr
 
 from daykeeper.adapters.chat import ModelError
 from daykeeper.adapters.providers import PROVIDERS, choose_provider
-from daykeeper.tests.scripted_model import answers, says
+from daykeeper.tests.support.scripted_model import answers, says
 
 HI = [HumanMessage("hi")]
 

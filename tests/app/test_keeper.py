@@ -7,7 +7,7 @@ from daykeeper import Daykeeper
 from daykeeper.storage.errors import DatabaseUnavailable
 from daykeeper.storage.migrations.scripts import differences
 from daykeeper.storage.schema import metadata
-from daykeeper.tests.person import Person
+from daykeeper.tests.support.person import Person
 
 
 def test_the_migrations_equal_the_schema(keeper):

@@ -8,7 +8,7 @@ import pytest
 from daykeeper import Daykeeper
 from daykeeper.tests.faults.postgres import Named
 from daykeeper.tests.faults.processes import USUAL, Process, new_user
-from daykeeper.tests.schedule.conftest import new_receiver, receiver  # noqa: F401 - fixtures
+from daykeeper.tests.tools.schedule.conftest import new_receiver, receiver  # noqa: F401 - fixtures
 
 
 @pytest.fixture(scope="module")

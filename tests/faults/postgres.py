@@ -11,7 +11,7 @@ import psycopg
 
 from daykeeper.storage.binaries import find_binaries
 from daykeeper.storage.unprivileged import account_for
-from daykeeper.tests.app.dev_server import eventually
+from daykeeper.tests.app.platform.dev_server import eventually
 
 SIGNALS = {"fast": signal.SIGINT, "immediate": signal.SIGQUIT}
 """What `pg_ctl stop` sends. After the second, the next start is a recovery from a crash."""

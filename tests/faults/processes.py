@@ -12,10 +12,10 @@ from pathlib import Path
 
 import httpx
 
-from daykeeper.domain.access.credentials import Credentials
-from daykeeper.tests.app.dev_server import eventually
-from daykeeper.tests.commands import variables
-from daykeeper.tests.person import Person
+from daykeeper.domain.people.access.credentials import Credentials
+from daykeeper.tests.app.platform.dev_server import eventually
+from daykeeper.tests.support.commands import variables
+from daykeeper.tests.support.person import Person
 
 USUAL = {"language": "en", "timezone": "UTC", "currency": "USD"}
 LOCAL = {"private_destinations": '["127.0.0.1/32"]', "requests_per_minute": 100_000}

@@ -4,11 +4,11 @@ import threading
 
 import pytest
 
-from daykeeper.domain.channels.messages import replies
+from daykeeper.domain.conversation.channels.messages import replies
 from daykeeper.tests.app.channels.chatting import Chatter, rows
 from daykeeper.tests.app.channels.platforms.telegram import Telegram
-from daykeeper.tests.app.dev_server import eventually
-from daykeeper.tests.locked import stopped_at
+from daykeeper.tests.app.platform.dev_server import eventually
+from daykeeper.tests.support.locked import stopped_at
 
 
 class SlowTelegram(Telegram):

@@ -4,9 +4,9 @@ import httpx
 import pytest
 
 from daykeeper.tests.faults.processes import Process, acknowledged
-from daykeeper.tests.locked import stopped_at
-from daykeeper.tests.routes import to
-from daykeeper.tests.scripted_model import calls, says
+from daykeeper.tests.support.locked import stopped_at
+from daykeeper.tests.support.scripted_model import calls, says
+from daykeeper.tests.support.scripted_router import to
 
 ROWS = 300
 STATEMENT = "Date,Description,Amount\n" + "".join(f"2026-06-01,SHOP {n},-{n}.00\n" for n in range(1, ROWS + 1))

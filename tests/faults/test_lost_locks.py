@@ -6,9 +6,9 @@ import pytest
 
 from daykeeper.tests.app.channels.chatting import Chatter
 from daykeeper.tests.app.channels.platforms.feishu import Feishu
-from daykeeper.tests.app.dev_server import eventually
-from daykeeper.tests.routes import split, to
-from daykeeper.tests.scripted_model import calls, says
+from daykeeper.tests.app.platform.dev_server import eventually
+from daykeeper.tests.support.scripted_model import calls, says
+from daykeeper.tests.support.scripted_router import split, to
 
 TEA = calls("ledger_insert", amount="12", note="tea")
 

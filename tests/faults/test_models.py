@@ -4,10 +4,10 @@ import threading
 
 import pytest
 
-from daykeeper.tests.app.dev_server import eventually
+from daykeeper.tests.app.platform.dev_server import eventually
 from daykeeper.tests.faults.processes import Process, new_user
-from daykeeper.tests.routes import to
-from daykeeper.tests.scripted_model import ScriptedModel, calls, fails, says, stalls
+from daykeeper.tests.support.scripted_model import ScriptedModel, calls, fails, says, stalls
+from daykeeper.tests.support.scripted_router import to
 
 FAULTS = [
     pytest.param(stalls(), "too long", id="stall"),

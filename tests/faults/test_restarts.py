@@ -7,10 +7,10 @@ import pytest
 
 from daykeeper.tests.app.channels.chatting import Chatter
 from daykeeper.tests.app.channels.platforms.telegram import Telegram
-from daykeeper.tests.app.dev_server import eventually
+from daykeeper.tests.app.platform.dev_server import eventually
 from daykeeper.tests.faults.postgres import Named, Private
 from daykeeper.tests.faults.processes import Process, acknowledged, new_user
-from daykeeper.tests.locked import stopped_at
+from daykeeper.tests.support.locked import stopped_at
 
 CLIENTS = 6
 

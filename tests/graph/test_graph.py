@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from daykeeper.domain.conversations.conversations import NotYourThread
-from daykeeper.tests.statements import noted_statements
+from daykeeper.domain.conversation.conversations import NotYourThread
+from daykeeper.tests.support.statements import noted_statements
 
 
 def test_the_router_hands_off_to_four_compiled_subgraphs(keeper):

@@ -8,7 +8,7 @@ import pytest
 from daykeeper.language.claims import claims_change
 from daykeeper.language.keywords import language_of
 from daykeeper.language.lexicon import LANGUAGES
-from daykeeper.language.wording import Voice, replies
+from daykeeper.language.wording import Localizer, replies
 
 NOW = datetime(2027, 6, 9, 10, tzinfo=ZoneInfo("UTC"))
 
@@ -40,7 +40,7 @@ def test_every_language_words_every_reply(language):
     ],
 )
 def test_formats_are_local(language, region, expected):
-    voice = Voice(language, NOW, region)
+    voice = Localizer(language, NOW, region)
     assert [
         voice.money(Decimal("1234.5"), "USD"),
         voice.moment(NOW.replace(day=10, hour=8, minute=5)),

@@ -2,7 +2,7 @@
 
 import pytest
 
-from daykeeper.domain.conversations import turns
+from daykeeper.domain.conversation import turns
 
 
 @pytest.fixture

@@ -9,9 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from daykeeper import Daykeeper
-from daykeeper.app.backups import save
-from daykeeper.domain.access.credentials import Credentials
-from daykeeper.tests.person import NEW_YORK, SHANGHAI, Clock, Person
+from daykeeper.app.jobs.backups import save
+from daykeeper.domain.people.access.credentials import Credentials
+from daykeeper.tests.support.person import NEW_YORK, SHANGHAI, Clock, Person
 
 HERE = Path(__file__).parent
 

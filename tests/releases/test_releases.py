@@ -5,10 +5,10 @@ from datetime import datetime
 
 import pytest
 
-from daykeeper.domain.access.credentials import Credentials
+from daykeeper.domain.people.access.credentials import Credentials
 from daykeeper.storage.backups import Backup, restore
-from daykeeper.tests.person import Person
 from daykeeper.tests.releases.record import HERE
+from daykeeper.tests.support.person import Person
 
 RELEASES = sorted(path.stem for path in HERE.glob("*.zip"))
 

@@ -1,5 +1,17 @@
 """The ledger's toolset."""
 
-from . import answers, balances, budgets, categories, entries, rates, recurring, sql
+from . import answers, attachments, balances, budgets, categories, entries, matches, rates, recurring, sql, statements
 
-__all__ = ["answers", "balances", "budgets", "categories", "entries", "rates", "recurring", "sql"]
+__all__ = [
+    "answers",
+    "attachments",
+    "balances",
+    "budgets",
+    "categories",
+    "entries",
+    "matches",
+    "rates",
+    "recurring",
+    "sql",
+    "statements",
+]

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 
-from ...domain.accounts import checked_currency
 from ...domain.ledger import Kind, Summary
 from ...domain.ledger.finding import Filter
 from ...domain.ledger.summary import BY_TIME, By, Per, averages, period_before, summarise
 from ...domain.ledger.words import ALL_TIME, DAY, Period, period_from
-from ...language.wording import Voice
-from ..call import Call
-from ..declaration import Risk, Toolset, tool
-from ..parameters import Phrase
-from ..views import MAX_SHOWN, View, table_of
+from ...domain.people.users import checked_currency
+from ...language.wording import Localizer
+from ..runtime.call import Call
+from ..runtime.declaration import Risk, Toolset, tool
+from ..runtime.parameters import Phrase
+from ..runtime.views import MAX_SHOWN, View, table_of
 from .figures import about, breakdown, chart, conversion, figure, part_name
 from .parameters import MONEY, Name
 
@@ -107,7 +107,7 @@ def ledger_compare(
     return _view(voice, data, "\n".join(lines), rows if len(rows) > 1 else [], notes)
 
 
-def _view(voice: Voice, data: object, title: str, rows: list[dict[str, str]], notes: list[str]) -> View:
+def _view(voice: Localizer, data: object, title: str, rows: list[dict[str, str]], notes: list[str]) -> View:
     footer = "\n".join(filter(None, notes))
     lines = ["  ".join(row.values()).strip() for row in rows]
     return View(
@@ -115,7 +115,7 @@ def _view(voice: Voice, data: object, title: str, rows: list[dict[str, str]], no
     )
 
 
-def _differences(new: Summary, old: Summary, voice: Voice) -> Iterator[str]:
+def _differences(new: Summary, old: Summary, voice: Localizer) -> Iterator[str]:
     now, then = ({each.currency: each.figure(summary.kind) for each in summary.totals} for summary in (new, old))
     for currency in now | then:
         before = then.get(currency, Decimal(0))
@@ -124,7 +124,7 @@ def _differences(new: Summary, old: Summary, voice: Voice) -> Iterator[str]:
             yield voice.say("compare.share", change=said, percent=f"{abs(change) / before:.0%}") if before > 0 else said
 
 
-def _side_by_side(new: Summary, old: Summary, voice: Voice) -> Iterator[dict[str, str]]:
+def _side_by_side(new: Summary, old: Summary, voice: Localizer) -> Iterator[dict[str, str]]:
     now, then = (
         {(key, each.currency): amount for each in summary.totals for key, amount in each.parts.items()}
         for summary in (new, old)

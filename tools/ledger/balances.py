@@ -6,10 +6,10 @@ from typing import Literal
 from ...domain.ledger.balances import Account, balances, close_account, set_balance
 from ...domain.ledger.entries import Entry, Loan
 from ...domain.ledger.loans import add_loan, debts, split_bill, to_settle
-from ..call import Call
-from ..declaration import Risk, Toolset, tool
-from ..parameters import Amount, PastTime, Phrase
-from ..views import View, table_of
+from ..runtime.call import Call
+from ..runtime.declaration import Risk, Toolset, tool
+from ..runtime.parameters import Amount, PastTime, Phrase
+from ..runtime.views import View, table_of
 from .parameters import MONEY, Name, Names, Note, RequiredName
 from .remarks import debt_line, with_remarks
 

@@ -1,14 +1,14 @@
 """Monthly budgets."""
 
+from ...domain.core.refusals import Refusal
 from ...domain.ledger.budgets import Budget, remove_budget, set_budget, standings
 from ...domain.ledger.finding import Filter
 from ...domain.ledger.words import Period, period_from
-from ...domain.refusals import Refusal
-from ..call import Call
-from ..declaration import Risk, Toolset, tool
-from ..parameters import Amount, Phrase
-from ..receipts import receipt
-from ..views import View, table_of
+from ..runtime.call import Call
+from ..runtime.declaration import Risk, Toolset, tool
+from ..runtime.parameters import Amount, Phrase
+from ..runtime.receipts import receipt
+from ..runtime.views import View, table_of
 from .figures import about, bar
 from .parameters import MONEY, Name
 from .remarks import budget_line, rates_used

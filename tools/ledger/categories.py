@@ -3,9 +3,9 @@
 from ...domain.ledger.categories import OwnCategory, learned_categories
 from ...domain.ledger.entries import BUILT_IN, category_name
 from ...domain.ledger.refiling import add_category, delete_category, rename_category
-from ..call import Call
-from ..declaration import Risk, Toolset, tool
-from ..views import View
+from ..runtime.call import Call
+from ..runtime.declaration import Risk, Toolset, tool
+from ..runtime.views import View
 from .parameters import MONEY, RequiredName
 
 

@@ -5,15 +5,15 @@ from typing import Literal
 
 from pydantic.json_schema import SkipJsonSchema
 
+from ...domain.core.unit_of_work import Scope, Selection
 from ...domain.ledger import Kind
 from ...domain.ledger.finding import Filter
 from ...domain.ledger.ledger import Clearable, Edit
 from ...domain.ledger.words import period_from
-from ...domain.unit import Scope, Selection
-from ..call import Call
-from ..declaration import Risk, Toolset, tool
-from ..parameters import Amount, Ids, Limit, PastTime, Phrase
-from ..views import View, listing, single
+from ..runtime.call import Call
+from ..runtime.declaration import Risk, Toolset, tool
+from ..runtime.parameters import Amount, Ids, Limit, PastTime, Phrase
+from ..runtime.views import View, listing, single
 from .figures import about
 from .parameters import MONEY, Name, Names, Note
 from .remarks import with_remarks

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from datetime import date
 from decimal import Decimal
 
+from ...domain.core.unit_of_work import UnitOfWork
 from ...domain.ledger import Kind, Summary, learned_categories
 from ...domain.ledger.entries import category_name
 from ...domain.ledger.finding import Filter
 from ...domain.ledger.summary import BY_TIME, FIGURES, Totals
 from ...domain.ledger.words import DAY, Period, tag_from
-from ...domain.unit import Unit
-from ...language.wording import Voice
+from ...language.wording import Localizer
 from .remarks import rates_used
 
 _BAR_CELLS = 16
@@ -24,7 +24,7 @@ def bar(amount: Decimal, full: Decimal) -> str:
     return "█" * cells + _EIGHTHS[rest].strip()
 
 
-def about(unit: Unit, period: Period | None, wanted: Filter) -> str:
+def about(unit: UnitOfWork, period: Period | None, wanted: Filter) -> str:
     """What a question covered, as a heading."""
     voice = unit.voice
     category = wanted.category and category_name(learned_categories(unit).checked(wanted.category, voice), voice)
@@ -32,19 +32,19 @@ def about(unit: Unit, period: Period | None, wanted: Filter) -> str:
     return " · ".join(filter(None, (period and period.named(voice), wanted.match, category, tag, kind)))
 
 
-def moneys(unit: Unit, amounts: Iterable[tuple[Decimal, str]]) -> str:
+def moneys(unit: UnitOfWork, amounts: Iterable[tuple[Decimal, str]]) -> str:
     """Side by side, since unlike currencies are never added."""
     said = [unit.voice.money(amount, currency) for amount, currency in amounts if amount]
     return " + ".join(said) or unit.voice.money(Decimal(0), unit.user.profile.currency)
 
 
-def figure(unit: Unit, summary: Summary, kind: Kind) -> str:
+def figure(unit: UnitOfWork, summary: Summary, kind: Kind) -> str:
     net = kind == "expense" and any(each.refunded for each in summary.totals)
     amount = moneys(unit, ((each.figure(kind), each.currency) for each in summary.totals))
     return unit.voice.say(f"summary.{'net' if net else FIGURES[kind]}", amount=amount)
 
 
-def conversion(summary: Summary, voice: Voice) -> str:
+def conversion(summary: Summary, voice: Localizer) -> str:
     """The one converted total, if every rate is known."""
     if not (converted := summary.converted):
         return ""
@@ -54,7 +54,7 @@ def conversion(summary: Summary, voice: Voice) -> str:
     return voice.say("rate.total", amount=amount, rates="".join(rates_used(converted, voice)))
 
 
-def breakdown(summary: Summary, voice: Voice) -> list[dict[str, str]]:
+def breakdown(summary: Summary, voice: Localizer) -> list[dict[str, str]]:
     """Rows of a table. Each currency's bars have a scale of their own."""
     return [row for totals in summary.totals for row in _rows(summary, totals, voice)]
 
@@ -68,7 +68,7 @@ def chart(summary: Summary, rows: list[dict[str, str]]) -> dict[str, object]:
     return {"kind": "chart", "by": summary.by, "currency": totals.currency, "points": points}
 
 
-def part_name(summary: Summary, key: str, voice: Voice) -> str:
+def part_name(summary: Summary, key: str, voice: Localizer) -> str:
     if summary.by in BY_TIME:
         return _part_period(summary, date.fromisoformat(key)).named(voice)
     if summary.by == "category":
@@ -76,7 +76,7 @@ def part_name(summary: Summary, key: str, voice: Voice) -> str:
     return voice.say("summary.unnamed") if not key else f"#{key}" if summary.by == "tag" else key
 
 
-def _rows(summary: Summary, totals: Totals, voice: Voice) -> list[dict[str, str]]:
+def _rows(summary: Summary, totals: Totals, voice: Localizer) -> list[dict[str, str]]:
     column, full = "when" if summary.by in BY_TIME else summary.by, max(totals.parts.values(), default=Decimal(0))
     return [
         {

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from ...domain.ledger.entries import MAX_NAME, MAX_NOTE, MAX_TAGS
-from ..parameters import ONE_OR_MORE, Words
+from ..runtime.parameters import ONE_OR_MORE, Words
 
 MONEY = ("money",)
 

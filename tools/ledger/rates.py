@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from ...domain.ledger.rates import Rate, fetch_rates, forget_rates, latest_rates, set_rate
-from ..call import Call
-from ..declaration import Risk, Toolset, tool
-from ..parameters import Amount, PastTime
-from ..views import View
+from ..runtime.call import Call
+from ..runtime.declaration import Risk, Toolset, tool
+from ..runtime.parameters import Amount, PastTime
+from ..runtime.views import View
 from .parameters import MONEY, Name, RequiredName
 
 

@@ -1,12 +1,12 @@
 """Entries that post themselves."""
 
+from ...domain.core.unit_of_work import Scope, Selection
 from ...domain.ledger import Kind
 from ...domain.ledger.recurring import Recurring, add_recurring, change_recurring, stop_recurring
-from ...domain.unit import Scope, Selection
-from ..call import Call
-from ..declaration import Risk, Toolset, tool
-from ..parameters import Amount, FutureTime, Ids, Phrase
-from ..views import View
+from ..runtime.call import Call
+from ..runtime.declaration import Risk, Toolset, tool
+from ..runtime.parameters import Amount, FutureTime, Ids, Phrase
+from ..runtime.views import View
 from .parameters import MONEY, Name, Names, Note
 
 

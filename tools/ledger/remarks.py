@@ -3,18 +3,18 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from ...domain.journal import Change
+from ...domain.core.journal import Change
+from ...domain.core.unit_of_work import UnitOfWork
 from ...domain.ledger import Entry
 from ...domain.ledger.balances import balances_after
 from ...domain.ledger.budgets import Budget, Standing, crossings
 from ...domain.ledger.categories import Lesson, OwnCategory
 from ...domain.ledger.loans import Debt, debts
 from ...domain.ledger.rates import Converted
-from ...domain.unit import Unit
-from ...language.wording import Voice
-from ..call import Call
-from ..receipts import receipt
-from ..views import View
+from ...language.wording import Localizer
+from ..runtime.call import Call
+from ..runtime.receipts import receipt
+from ..runtime.views import View
 
 
 def with_remarks(call: Call, write: Callable[[], Any]) -> View:
@@ -26,7 +26,7 @@ def with_remarks(call: Call, write: Callable[[], Any]) -> View:
     return View(data, "\n".join([receipt(changes, call.voice), *_remarks(call.unit, changes)]))
 
 
-def budget_line(standing: Standing, voice: Voice) -> str:
+def budget_line(standing: Standing, voice: Localizer) -> str:
     budget = standing.budget
     figures = {"spent": standing.spent.amount, "amount": budget.amount, "rest": abs(standing.left)}
     line = voice.say(
@@ -39,19 +39,19 @@ def budget_line(standing: Standing, voice: Voice) -> str:
     return voice.say("format.semicolon").join([line, *rates_used(standing.spent, voice)])
 
 
-def rates_used(converted: Converted, voice: Voice) -> Iterator[str]:
+def rates_used(converted: Converted, voice: Localizer) -> Iterator[str]:
     if converted.rates:
         yield voice.say("rate.at", rates=voice.listing([each.line(voice) for each in converted.rates]))
     if converted.missing:
         yield voice.say("rate.left_out", currencies=voice.listing(converted.missing))
 
 
-def debt_line(debt: Debt, voice: Voice) -> str:
+def debt_line(debt: Debt, voice: Localizer) -> str:
     amount = voice.money(abs(debt.amount), debt.currency)
     return voice.say("debt.owed" if debt.amount > 0 else "debt.owing", person=debt.person, amount=amount)
 
 
-def _remarks(unit: Unit, changes: list[Change]) -> Iterator[str]:
+def _remarks(unit: UnitOfWork, changes: list[Change]) -> Iterator[str]:
     voice = unit.voice
     changed = [row for each in changes for row in (each.before, each.after) if isinstance(row, Entry)]
     for standing in crossings(unit, changes):

@@ -9,11 +9,11 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from ...domain.refusals import Unclear
-from ..call import Call
-from ..declaration import Risk, Toolset, tool
-from ..parameters import Phrase
-from ..views import MAX_SHOWN, Table, View
+from ...domain.core.refusals import Unclear
+from ..runtime.call import Call
+from ..runtime.declaration import Risk, Toolset, tool
+from ..runtime.parameters import Phrase
+from ..runtime.views import MAX_SHOWN, Table, View
 from .parameters import MONEY
 from .remarks import with_remarks
 
@@ -31,7 +31,7 @@ def ledger_text2sql(
     note, merchant, tags text[], account, to_account, person, loan). spending is expenses less refunds. Group sums by
     currency. meaning says what it finds and question what to ask if confidence (0-1) is low, in the user's language.
     """
-    from ...domain.ledger.statements import ask  # sqlglot is slow to load.
+    from ...domain.ledger.sql_writes import ask  # sqlglot is slow to load.
 
     _ask_if_unsure(confidence, question)
     found, voice = ask(call.unit, sql), call.voice
@@ -54,7 +54,7 @@ def ledger_text2sql_write(
     call: Call, confidence: Confidence, sql: str = "", meaning: Phrase = "", question: Phrase = ""
 ) -> View:
     """As ledger_text2sql, with one UPDATE, DELETE or INSERT. The user sees the rows and must confirm."""
-    from ...domain.ledger.statements import apply
+    from ...domain.ledger.sql_writes import apply
 
     _ask_if_unsure(confidence, question)
     call.ask_first(call.voice.say("sql.preview", meaning=meaning or sql[:200]))

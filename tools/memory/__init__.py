@@ -1,5 +1,5 @@
-"""The memory toolset, with the profile."""
+"""The memory toolset, with the profile and knowledge bases."""
 
-from . import keeping, learning, profile, recalling, triples
+from . import keeping, knowledge, profile, recalling
 
-__all__ = ["keeping", "learning", "profile", "recalling", "triples"]
+__all__ = ["keeping", "knowledge", "profile", "recalling"]

@@ -1,20 +1,21 @@
-"""Saving, editing and forgetting."""
+"""Saving, importing, editing and forgetting memories, and the user's say over what is learned unasked."""
 
 from collections.abc import Sequence
 from typing import Annotated
 
 from pydantic import Field
 
-from ...domain.learning.backlog import Backlog
-from ...domain.memory import MAX_CONTENT, Memory
+from ...domain.core.unit_of_work import Scope, Selection
+from ...domain.memory import MAX_CONTENT, Memory, triples
+from ...domain.memory.learning.backlog import Backlog
+from ...domain.memory.learning.consent import allow_learning
 from ...domain.memory.mentions import mention, message_of
-from ...domain.search.meaning import embed_later
-from ...domain.unit import Scope, Selection
+from ...domain.memory.search.meaning import embed_later
 from ...language.facts import Type
-from ..call import Call
-from ..declaration import Risk, Toolset, tool
-from ..parameters import FutureTime, Id, Ids, Phrase, Words
-from ..views import View
+from ..runtime.call import Call
+from ..runtime.declaration import Risk, Toolset, tool
+from ..runtime.parameters import FutureTime, Id, Ids, Phrase, Words
+from ..runtime.views import View
 
 Content = Annotated[Words, Field(min_length=1, max_length=MAX_CONTENT)]
 
@@ -76,3 +77,35 @@ def retired(call: Call, replaced: Sequence[Memory]) -> list[str]:
     if replaced:
         mention(call.unit, call.caller.turn_id, replaced)
     return [call.voice.say("memory.replaced", line=each.line(call.voice)) for each in replaced]
+
+
+@tool(Toolset.MEMORY, risk=Risk.WRITE, title="Turn learning on or off", tags=("memory",), rare=True)
+def memory_learning(call: Call, on: bool) -> View:
+    """Whether to pick up memories from chat unasked."""
+    allow_learning(call.unit, on)
+    if not on:
+        Backlog(call.unit).drop()
+    state = "off" if not on else "on" if call.outside.models.is_set(call.unit) else "on_without_model"
+    return View({"learning": on}, call.voice.say(f"learning.{state}"))
+
+
+@tool(Toolset.MEMORY, risk=Risk.WRITE, title="Reject a learned memory", tags=("memory",), rare=True)
+def memory_reject(call: Call, ids: Ids = (), match: Phrase = "", scope: Scope = "one") -> View:
+    """Remove what was wrongly learned, and bring back what it replaced."""
+    rejected, restored = call.memories.reject(Selection(ids, match, scope=scope))
+    mention(call.unit, call.caller.turn_id, rejected)
+    lines = [call.voice.say("learning.rejected", line=each.line(call.voice)) for each in rejected]
+    lines += [call.voice.say("memory.kept", line=each.line(call.voice)) for each in restored]
+    return View(rejected, "\n".join(lines))
+
+
+@tool(Toolset.DIRECT, risk=Risk.WRITE, title="Import facts", tags=("import", "memory"), timeout=600)
+def import_triples(call: Call, file: triples.TripleFile) -> View:
+    """Add the subject-relation-object facts that the user does not have yet."""
+    done = triples.import_triples(call.unit, file)
+    if call.outside.meaning:
+        embed_later(call.unit)
+    counts = {name: count for name, count in vars(done).items() if count or name == "added"}
+    return View(
+        done, call.voice.say("format.space").join(call.voice.say(f"triples.{n}", count=c) for n, c in counts.items())
+    )

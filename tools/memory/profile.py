@@ -5,12 +5,12 @@ from typing import Annotated, Any, get_args
 
 from pydantic import Field
 
-from ...domain.accounts import ProfileField, checked_profile
-from ...domain.refusals import Refusal
-from ..call import Call
-from ..declaration import Risk, Toolset, tool
-from ..parameters import Currency, Phrase, Words, Zone
-from ..views import View
+from ...domain.core.refusals import Refusal
+from ...domain.people.users import ProfileField, checked_profile
+from ..runtime.call import Call
+from ..runtime.declaration import Risk, Toolset, tool
+from ..runtime.parameters import Currency, Phrase, Words, Zone
+from ..runtime.views import View
 from .keeping import retired
 
 Name = Annotated[Words, Field(max_length=60)]

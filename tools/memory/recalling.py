@@ -5,17 +5,17 @@ from typing import Annotated
 
 from pydantic import Field
 
+from ...domain.core.unit_of_work import Selection
 from ...domain.memory import MAX_CONTENT, Memory
 from ...domain.memory.mentions import mention
 from ...domain.memory.recall import Hit, Recall
 from ...domain.memory.relations import Relations
-from ...domain.search.query import Query
-from ...domain.unit import Selection
+from ...domain.memory.search.query import Query
 from ...language.facts import Type
-from ..call import Call
-from ..declaration import Risk, Toolset, tool
-from ..parameters import Ids, Limit, Phrase
-from ..views import MAX_SHOWN, View, listing, rows_of
+from ..runtime.call import Call
+from ..runtime.declaration import Risk, Toolset, tool
+from ..runtime.parameters import Ids, Limit, Phrase
+from ..runtime.views import MAX_SHOWN, View, listing, rows_of
 
 Question = Annotated[str, Field(max_length=MAX_CONTENT)]
 

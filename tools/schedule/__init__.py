@@ -1,5 +1,5 @@
 """The schedule's toolset."""
 
-from . import agenda, briefings, calendars, delivery, progress, reminders, subscriptions
+from . import agenda, briefings, calendars, delivery, progress, reminders
 
-__all__ = ["agenda", "briefings", "calendars", "delivery", "progress", "reminders", "subscriptions"]
+__all__ = ["agenda", "briefings", "calendars", "delivery", "progress", "reminders"]

@@ -2,18 +2,18 @@
 
 from typing import Literal
 
-from ...domain.refusals import Refusal
+from ...domain.core.refusals import Refusal
 from ...domain.schedule.agenda import agenda, folded
 from ...domain.schedule.almanac import CHINA, Day, look_up
 from ...domain.schedule.events import TICK
 from ...language import Direction
 from ...language.times.days import DAY, YEARS, Days
 from ...language.times.official import calendar_published
-from ...language.wording import Voice
-from ..call import Call
-from ..declaration import Risk, Toolset, tool
-from ..parameters import Phrase
-from ..views import MAX_SHOWN, View, rows_of, table_of
+from ...language.wording import Localizer
+from ..runtime.call import Call
+from ..runtime.declaration import Risk, Toolset, tool
+from ..runtime.parameters import Phrase
+from ..runtime.views import MAX_SHOWN, View, rows_of, table_of
 
 MOST_DAYS = 3 * 366
 MOST_ROWS = 2 * MAX_SHOWN
@@ -82,12 +82,12 @@ def holiday_calendar(
     return View(found, "\n".join(lines)).with_notes(_unpublished(found if only != "terms" else [], voice))
 
 
-def _told(days: list[Day], voice: Voice) -> View:
+def _told(days: list[Day], voice: Localizer) -> View:
     text = "\n".join(_described(day, voice, in_full=len(days) == 1) for day in days)
     return View(days, text).with_notes(_unpublished(days, voice))
 
 
-def _unpublished(days: list[Day], voice: Voice) -> list[str]:
+def _unpublished(days: list[Day], voice: Localizer) -> list[str]:
     years = sorted({day.date.year for day in days if not day.published})
     return [voice.say("almanac.unpublished", year=year) for year in years]
 
@@ -101,7 +101,7 @@ def _days(call: Call, start: str, end: str) -> Days:
     return Days(first, call.unit.time(end, Direction.FORWARD).start.date() if end else after)
 
 
-def _first_break(days: list[Day], country: str, voice: Voice) -> list[Day]:
+def _first_break(days: list[Day], country: str, voice: Localizer) -> list[Day]:
     """The whole run of days off around the first holiday, out to the days that are worked in exchange for it."""
     holiday = next((day.date for day in days if day.holiday), None)
     if holiday is None:
@@ -117,7 +117,7 @@ def _is_notable(day: Day, only: Wanted | None, country: str) -> bool:
     return bool(term or (only != "terms" and (day.holiday or day.swapped)))
 
 
-def _described(day: Day, voice: Voice, *, in_full: bool) -> str:
+def _described(day: Day, voice: Localizer, *, in_full: bool) -> str:
     kind = "swapped" if day.swapped else "workday" if day.workday else "day_off"
     facts = [voice.day(day.date, weekday=True), voice.say(f"almanac.{kind}"), day.holiday]
     return " · ".join(filter(None, [*facts, day.lunar(voice) if in_full else "", day.solar_term]))

@@ -1,11 +1,11 @@
 """The morning briefing and the spending digests."""
 
-from ...domain.briefings.briefings import Briefing, Kind, subscribe, subscribed, unsubscribe
-from ...domain.briefings.composing import compose
-from ..call import Call
-from ..declaration import Risk, Toolset, tool
-from ..parameters import FutureTime
-from ..views import View
+from ...domain.schedule.briefing_delivery import compose
+from ...domain.schedule.briefings import Briefing, Kind, subscribe, subscribed, unsubscribe
+from ..runtime.call import Call
+from ..runtime.declaration import Risk, Toolset, tool
+from ..runtime.parameters import FutureTime
+from ..runtime.views import View
 
 
 @tool(Toolset.SCHEDULE, risk=Risk.WRITE, title="Turn on a briefing", tags=("briefing",), rare=True)

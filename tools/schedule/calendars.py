@@ -2,13 +2,13 @@
 
 from typing import Annotated
 
-from ...domain.calendars import feeds, importing
-from ...domain.calendars.reading import CalendarFile
-from ...domain.calendars.writing import write_calendar
-from ..call import Call
-from ..declaration import Risk, Toolset, tool
-from ..parameters import Source
-from ..views import View
+from ...domain.schedule.calendars import feeds, importing
+from ...domain.schedule.calendars.reading import CalendarFile
+from ...domain.schedule.calendars.writing import write_calendar
+from ..runtime.call import Call
+from ..runtime.declaration import Risk, Toolset, tool
+from ..runtime.parameters import Source
+from ..runtime.views import View
 
 MOST_NAMES = 5
 

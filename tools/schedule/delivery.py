@@ -1,17 +1,18 @@
-"""Destinations, quiet hours, and what became of each delivery."""
+"""Destinations, browsers among them, quiet hours, and what became of each delivery."""
 
 from typing import Annotated
 
 from pydantic import Field
 
-from ...domain.delivery import outbox
-from ...domain.delivery.destinations import Destination, Destinations
-from ...domain.unit import Scope, Selection
-from ...language.wording import Voice
-from ..call import Call
-from ..declaration import HOST, Risk, Toolset, tool
-from ..parameters import Ids, Limit, Phrase, Secret
-from ..views import MAX_SHOWN, View
+from ...domain.core.unit_of_work import Scope, Selection
+from ...domain.schedule.delivery import outbox
+from ...domain.schedule.delivery.destinations import Destination, Destinations
+from ...domain.schedule.delivery.subscriptions import Subscription, subscribe
+from ...language.wording import Localizer
+from ..runtime.call import Call
+from ..runtime.declaration import HOST, Risk, Toolset, tool
+from ..runtime.parameters import Ids, Limit, Phrase, Secret
+from ..runtime.views import MAX_SHOWN, View
 
 
 # An administrator's URL may name a template or a certificate on this machine.
@@ -69,12 +70,26 @@ def quiet_hours_update(call: Call, start: Phrase = "", end: Phrase = "", off: bo
     return View(hours, "" if off else call.voice.say("quiet_hours.set", hours=hours.label))
 
 
-def line(delivery: outbox.Delivery, voice: Voice) -> str:
+def line(delivery: outbox.Delivery, voice: Localizer) -> str:
     return f"{delivery.text[:60]} → {delivery.destination} · {standing(delivery, voice)}"
 
 
-def standing(delivery: outbox.Delivery, voice: Voice) -> str:
+def standing(delivery: outbox.Delivery, voice: Localizer) -> str:
     state = "retrying" if delivery.status == "waiting" and delivery.error else delivery.status
     error = delivery.error or ""
     reason = voice.say(f"delivery.reasons.{error}") if error in outbox.REASONS else error
     return voice.say(f"delivery.{state}", moment=voice.moment(delivery.at.replace(second=0)), reason=reason)
+
+
+@tool(Toolset.DIRECT, risk=Risk.WRITE, title="Turn on notifications", tags=("delivery",))
+def push_subscribe(
+    call: Call,
+    endpoint: Secret,
+    p256dh: Secret,
+    auth: Secret,
+    session: Secret,
+    site: Annotated[str, Field(max_length=300)] = "",
+    name: Annotated[str, Field(max_length=60)] = "",
+) -> Destination:
+    """Also send reminders to a browser, by Web Push, for as long as its session lasts."""
+    return subscribe(call.unit, Subscription(endpoint, p256dh, auth, session, site), name)

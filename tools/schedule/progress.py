@@ -4,14 +4,14 @@ from typing import Annotated
 
 from pydantic import Field
 
+from ...domain.core.unit_of_work import Scope, Selection
 from ...domain.schedule import progress, skipping
 from ...domain.schedule.reminders import Reminder
-from ...domain.unit import Scope, Selection
-from ..call import Call
-from ..declaration import Risk, Toolset, tool
-from ..parameters import FutureTime, Ids, Phrase
-from ..receipts import MAX_LINES
-from ..views import View, listing
+from ..runtime.call import Call
+from ..runtime.declaration import Risk, Toolset, tool
+from ..runtime.parameters import FutureTime, Ids, Phrase
+from ..runtime.receipts import MAX_LINES
+from ..runtime.views import View, listing
 from .reminders import Text
 
 

@@ -4,21 +4,22 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from ...domain.accounts import Profile
-from ...domain.journal import Change
+from ...domain.core.journal import Change
+from ...domain.core.unit_of_work import Scope, Selection, UnitOfWork
+from ...domain.people.users import Profile
 from ...domain.schedule import moving
 from ...domain.schedule.agenda import clashes
 from ...domain.schedule.events import MAX_TEXT
 from ...domain.schedule.progress import overdue, todos
 from ...domain.schedule.reminders import Reminder
-from ...domain.unit import Scope, Selection, Unit
 from ...language import Direction
-from ...language.reader.reading import Choice, Intent, Question
-from ..call import Call
-from ..declaration import Risk, Toolset, tool
-from ..parameters import Duration, FutureTime, Ids, Limit, Phrase, Words
-from ..receipts import receipt
-from ..views import View, listing, single
+from ...language.reader.reading import Choice, Question
+from ...tool_call import ToolCall
+from ..runtime.call import Call
+from ..runtime.declaration import Risk, Toolset, tool
+from ..runtime.parameters import Duration, FutureTime, Ids, Limit, Phrase, Words
+from ..runtime.receipts import receipt
+from ..runtime.views import View, listing, single
 
 Text = Annotated[Words, Field(max_length=MAX_TEXT)]
 
@@ -105,7 +106,7 @@ def schedule_list(call: Call, period: Phrase = "", match: Phrase = "") -> View:
     return view.with_notes(voice.say(f"reminder.{key}", count=count) for key, count in counts.items() if count)
 
 
-def question_after(unit: Unit, changes: list[Change]) -> Question | None:
+def question_after(unit: UnitOfWork, changes: list[Change]) -> Question | None:
     """Whatever tool moves a user to another time zone, they are asked what should become of their reminders."""
     zones = [(c.before, c.after) for c in changes if not c.undone]
     if not any(isinstance(a, Profile) and isinstance(b, Profile) and a.timezone != b.timezone for a, b in zones):
@@ -115,8 +116,8 @@ def question_after(unit: Unit, changes: list[Change]) -> Question | None:
     say = unit.voice.say
     choices = [Choice(label=say(f"moving.{keep}"), value=keep) for keep in ("clock", "moment")]
     lines = [say("moving.ask", count=count), *(f"{n}. {choice.label}" for n, choice in enumerate(choices, 1))]
-    asking = Intent(tool=schedule_rezone.name)
-    return Question(domain="schedule", text="\n".join(lines), intent=asking, slot="keep", choices=choices)
+    asking = ToolCall(tool=schedule_rezone.name)
+    return Question(domain="schedule", text="\n".join(lines), call=asking, slot="keep", choices=choices)
 
 
 def _with_clashes(call: Call, earlier: int, timed: list[Reminder]) -> str:

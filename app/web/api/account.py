@@ -8,13 +8,13 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field, StringConstraints
 
-from ....domain.access import passwords
-from ....domain.access.credentials import Credential, Kind
-from ....domain.access.invitations import usual_username
-from ....domain.access.logins import keep_password_hash, password_hash
-from ....domain.accounts import OWNER
-from ....domain.oversight.standing import check_not_last_admin
-from ....domain.refusals import Refusal
+from ....domain.core.refusals import Refusal
+from ....domain.people.access import passwords
+from ....domain.people.access.credentials import Credential, Kind
+from ....domain.people.access.invitations import usual_username
+from ....domain.people.access.logins import keep_password_hash, password_hash
+from ....domain.people.oversight.standing import check_not_last_admin
+from ....domain.people.users import OWNER
 from ..dependencies import InPerson, Keeper, ThisSite, Visitor
 from ..errors import Problem
 from ..identity import set_cookie

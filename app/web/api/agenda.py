@@ -6,10 +6,10 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
-from ....domain.refusals import Refusal
+from ....domain.core.refusals import Refusal
+from ....domain.core.unit_of_work import UnitOfWork
 from ....domain.schedule.agenda import Item, agenda, folded
 from ....domain.schedule.almanac import look_up
-from ....domain.unit import Unit
 from ....language.times.days import DAY, YEARS, Days
 from ..dependencies import Keeper, Visitor
 from ..rows import Day
@@ -61,7 +61,7 @@ def read_agenda(
         return Agenda(items=items, holidays=_holidays(unit, start, end))
 
 
-def _shown(unit: Unit, group: list[Item]) -> AgendaItem:
+def _shown(unit: UnitOfWork, group: list[Item]) -> AgendaItem:
     item = next((each for each in group if each.state or each.start > unit.moment), group[0])
     event = item.event
     return AgendaItem(
@@ -78,7 +78,7 @@ def _shown(unit: Unit, group: list[Item]) -> AgendaItem:
     )
 
 
-def _actions(unit: Unit, item: Item) -> list[Action]:
+def _actions(unit: UnitOfWork, item: Item) -> list[Action]:
     """Done and snooze take no occurrence, so they are offered only on the one that they would answer."""
     reminder, event = item.reminder, item.event
     if item.state == "done":
@@ -93,7 +93,7 @@ def _actions(unit: Unit, item: Item) -> list[Action]:
     return [*actions, "skip"] if event.start > unit.moment else actions
 
 
-def _holidays(unit: Unit, start: date, end: date) -> list[Holiday]:
+def _holidays(unit: UnitOfWork, start: date, end: date) -> list[Holiday]:
     country = unit.voice.region
     if not country or start.year not in YEARS[1:-4]:
         return []

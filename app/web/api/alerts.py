@@ -10,11 +10,11 @@ from pydantic import BaseModel, Field
 from ....domain.schedule.alerts import Alert, alert, alerts, mark_seen
 from ....domain.schedule.inbox import Kind
 from ....domain.schedule.reminders import reminders
-from ....language.wording import Voice
+from ....language.wording import Localizer
 from ..dependencies import Keeper, Visitor
 from ..paging import Page, Paging
 from ..rows import Body, RowId
-from ..writes import Door, Receipt, Writer
+from ..writes import Receipt, Writer
 
 router = APIRouter(prefix="/alerts", tags=["Live updates"])
 
@@ -29,7 +29,7 @@ class AlertRow(BaseModel):
     tag: UUID = Field(description="The same for every alert of one reminder, and on its pushed notification.")
 
     @classmethod
-    def of(cls, found: Alert, voice: Voice) -> "AlertRow":
+    def of(cls, found: Alert, voice: Localizer) -> "AlertRow":
         about = found.notification
         shown = {"text": about.text or voice.say("reminder.untitled"), "tag": about.reminder_uid}
         return cls(**dict(about) | shown, reminder_id=found.reminder_id)
@@ -64,7 +64,7 @@ def dismiss_alert(id: RowId, visitor: Visitor, keeper: Keeper) -> None:
         mark_seen(unit, alert(unit, id).notification.id, dismiss=True)
 
 
-def _answer(writer: Door, id: int, tool: str, **arguments: str) -> Receipt:
+def _answer(writer: Writer, id: int, tool: str, **arguments: str) -> Receipt:
     with writer.keeper.unit(writer.context) as unit:
         found = alert(unit, id)
         mark_seen(unit, id)

@@ -6,10 +6,10 @@ from typing import Literal, Self
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
+from ....domain.core.unit_of_work import UnitOfWork
 from ....domain.ledger.balances import Account, balances_of
 from ....domain.ledger.entries import Entry, Loan
 from ....domain.ledger.loans import Debt, debts
-from ....domain.unit import Unit
 from ..dependencies import Keeper, Visitor
 from ..rows import Body, Day, Row, RowId
 from ..writes import Receipt, Writer, Written
@@ -28,7 +28,7 @@ class MoneyAccount(Row):
     balances: list[Money] = Field(description="In its own currency, then in any other that has passed through it.")
 
     @classmethod
-    def of(cls, unit: Unit, record: Account) -> Self:
+    def of(cls, unit: UnitOfWork, record: Account) -> Self:
         held = [Money(amount=each.amount, currency=each.currency) for each in balances_of(unit, record)]
         return cls(**dict(record), balances=held)
 

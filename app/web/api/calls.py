@@ -5,11 +5,11 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Path
 from pydantic import BaseModel, Field
 
-from ....domain.text import Storable
-from ....tools.call import Context
-from ....tools.declaration import HOST, Risk, Tool, Toolset
-from ....tools.schema import described
-from ....tools.views import Table
+from ....domain.core.text import Storable
+from ....tools.runtime.call import Context
+from ....tools.runtime.declaration import HOST, Risk, Tool, Toolset
+from ....tools.runtime.schema import described
+from ....tools.runtime.views import Table
 from ...keeper import Daykeeper
 from ..dependencies import Keeper, Visitor
 from ..errors import Problem

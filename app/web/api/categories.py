@@ -3,9 +3,9 @@
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
+from ....domain.core.unit_of_work import UnitOfWork
 from ....domain.ledger.categories import OwnCategory
 from ....domain.ledger.entries import BUILT_IN, category_name
-from ....domain.unit import Unit
 from ..dependencies import Keeper, Visitor
 from ..rows import Body, RowId
 from ..writes import Receipt, Writer, Written
@@ -53,5 +53,5 @@ def delete_category(id: RowId, writer: Writer) -> Receipt:
     return Receipt.of(writer.change(OwnCategory, id, "ledger_category_delete", lambda old: {"name": old.name}))
 
 
-def _own(unit: Unit, category: OwnCategory) -> Category:
+def _own(unit: UnitOfWork, category: OwnCategory) -> Category:
     return Category(key=category.name, name=category.name, id=category.id, revision=category.revision)

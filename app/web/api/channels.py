@@ -10,8 +10,8 @@ from fastapi import APIRouter, FastAPI, Request, Response
 from pydantic import BaseModel, Field
 
 from ....adapters.channels.channel import MALFORMED, Forged, Hook
-from ....domain.channels import codes
-from ....domain.channels.bindings import Binding, Bindings, change_binding
+from ....domain.conversation.channels import codes
+from ....domain.conversation.channels.bindings import Binding, Bindings, change_binding
 from ...channels.carrying import reply_within_deadline
 from ...channels.running import ChatApps
 from ..dependencies import InPerson, Keeper, Visitor

@@ -10,14 +10,14 @@ from fastapi import APIRouter, Header, Query, Request
 from pydantic import BaseModel, ConfigDict, Field
 from starlette.concurrency import run_in_threadpool
 
-from ....domain.conversations.conversations import Conversations, NotYourThread, owner_of
-from ....domain.conversations.history import is_last_reply, turn_for, turns_of
-from ....domain.knowledge.bases import Bases
+from ....domain.conversation.conversations import Conversations, NotYourThread, owner_of
+from ....domain.conversation.history import is_last_reply, turn_for, turns_of
+from ....domain.memory.knowledge.bases import Bases
 from ....language.reader.reading import Domain
-from ....nodes.attachments import MAX_FILES
-from ....nodes.cards import Card
+from ....nodes.replies.cards import Card
+from ....nodes.routing.attachments import MAX_FILES
 from ....nodes.state import MAX_MESSAGE, Awaiting
-from ....tools.call import Context
+from ....tools.runtime.call import Context
 from ...keeper import Daykeeper
 from ..bodies import accepts
 from ..dependencies import Keeper, ThisSite, Visitor

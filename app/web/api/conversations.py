@@ -6,9 +6,9 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import Field
 
-from ....domain.conversations.conversations import MAX_TITLE, Conversation
-from ....domain.conversations.history import Overview, overviews
-from ....domain.text import without_marks
+from ....domain.conversation.conversations import MAX_TITLE, Conversation
+from ....domain.conversation.history import Overview, overviews
+from ....domain.core.text import without_marks
 from ..dependencies import Keeper, Visitor
 from ..paging import Page, Paging
 from ..rows import Body, Phrase, Row, RowId

@@ -6,8 +6,8 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from ....domain.delivery import destinations, outbox
-from ....domain.unit import Unit
+from ....domain.core.unit_of_work import UnitOfWork
+from ....domain.schedule.delivery import destinations, outbox
 from ....tools.schedule.delivery import standing
 from ..dependencies import InPerson, Keeper, Visitor
 from ..paging import Page, Paging
@@ -80,7 +80,7 @@ def set_quiet_hours(body: QuietHours, writer: Writer) -> Receipt:
     return Receipt.of(writer.write("quiet_hours_update", {"start": start, "end": end, "off": not body.on}))
 
 
-def _shown(unit: Unit, destination: destinations.Destination) -> Destination:
+def _shown(unit: UnitOfWork, destination: destinations.Destination) -> Destination:
     sends = outbox.latest(unit, 1, to=destination)
     last = next((LastSend(status=e.status, error=e.error, text=standing(e, unit.voice)) for e in sends), None)
     return Destination(id=destination.id, name=destination.name, service=destination.service, last=last)

@@ -8,9 +8,9 @@ from typing import Annotated, Any, get_args
 from fastapi import APIRouter, Depends, Query, Response
 from pydantic import Field
 
-from ....domain.exports import EXTENSIONS, Format, export_ledger
 from ....domain.ledger.browsing import Search, browse
 from ....domain.ledger.entries import EARLIEST_DAY, Entry, Kind, Loan
+from ....domain.ledger.exports import EXTENSIONS, Format, export_ledger
 from ....domain.ledger.ledger import Clearable
 from ....domain.ledger.summary import By, Summary, summarise
 from ....domain.ledger.words import Period

@@ -5,11 +5,11 @@ from datetime import datetime
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
-from ....domain.access.logins import is_disabled
-from ....domain.access.secrets import new_secret
-from ....domain.calendars.feeds import digest_of, feed_owner, feed_since
-from ....domain.calendars.writing import write_calendar
-from ....tools.call import Context
+from ....domain.people.access.logins import is_disabled
+from ....domain.people.access.secrets import new_secret
+from ....domain.schedule.calendars.feeds import digest_of, feed_owner, feed_since
+from ....domain.schedule.calendars.writing import write_calendar
+from ....tools.runtime.call import Context
 from ..dependencies import InPerson, Keeper, ThisSite, Visitor
 from ..errors import Problem
 from ..transfers import Download

@@ -8,7 +8,7 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, CollectorRegistry, Gauge
 from pydantic import BaseModel
 from sqlalchemy import Connection, func, select
 
-from ....domain.accounts import users
+from ....domain.people.users import users
 from ....storage.jobs import Status, jobs
 from ..dependencies import Admin, ThisSite
 from ..errors import Problem

@@ -8,17 +8,18 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Depends
 from pydantic import BaseModel, Field
 
-from ....domain.archive import Archive
-from ....domain.imports.layouts import remembered
-from ....domain.imports.matches import open_matches
 from ....domain.ledger.entries import Kind
-from ....domain.statements import Options
-from ....domain.statements.outline import Outline, outline
-from ....domain.statements.statement import DateOrder, DecimalMark, Spending
+from ....domain.ledger.imports.layouts import remembered
+from ....domain.ledger.imports.matches import open_matches
+from ....domain.ledger.statements import Options
+from ....domain.ledger.statements.outline import Outline, outline
+from ....domain.ledger.statements.statement import DateOrder, DecimalMark, Spending
+from ....domain.people.archive import Archive
 from ....language.reader.reading import Choice
-from ....tools.declaration import Tool
-from ....tools.views import Table
-from ...files import MAX_MEGABYTES, format_of
+from ....tools.runtime.declaration import Tool
+from ....tools.runtime.views import Table
+from ...files.file import MAX_MEGABYTES
+from ...files.formats import format_of
 from ..bodies import accepts
 from ..dependencies import Keeper, Visitor
 from ..errors import Problem

@@ -7,14 +7,14 @@ from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
 from ....adapters.documents import Unreadable, read_document
-from ....domain.knowledge.bases import Bases
-from ....domain.knowledge.passages import cut
-from ....domain.knowledge.tables import Source
-from ....domain.refusals import Refusal
-from ....domain.text import Storable
-from ....domain.unit import Unit
-from ....tools.knowledge import search_tool
-from ...documents import MAX_MEGABYTES
+from ....domain.core.refusals import Refusal
+from ....domain.core.text import Storable
+from ....domain.core.unit_of_work import UnitOfWork
+from ....domain.memory.knowledge.bases import Bases
+from ....domain.memory.knowledge.passages import cut
+from ....domain.memory.knowledge.tables import Source
+from ....tools.memory.knowledge import search_tool
+from ...files.documents import MAX_MEGABYTES
 from ..bodies import accepts
 from ..dependencies import Keeper, Visitor
 from ..rows import Phrase, Row, RowId
@@ -35,7 +35,7 @@ class SourceRow(Row):
     problems: dict[str, str] = Field(description="Why a file could not be read, by its name.")
 
     @classmethod
-    def of(cls, unit: Unit, record: Source) -> Self:
+    def of(cls, unit: UnitOfWork, record: Source) -> Self:
         held = Bases(unit).contents(record)
         problems = {name: unit.voice.say(f"knowledge.problems.{why}") for name, why in held.problems.items()}
         return cls(**dict(record), name=record.path, files=held.files, passages=held.passages, problems=problems)

@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Request, Response
 from starlette.types import Message, Receive, Scope, Send
 
-from ....tools.call import Context
+from ....tools.runtime.call import Context
 from ...keeper import Daykeeper
 from ..dependencies import Keeper, Visitor
 from ..errors import Problem

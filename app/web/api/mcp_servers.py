@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from ....domain.mcp.servers import Servers
-from ....domain.refusals import Refusal
-from ....tools.mcp.remote import Remote
+from ....domain.conversation.mcp.servers import Servers
+from ....domain.core.refusals import Refusal
+from ....tools.conversation.mcp.remote import Remote
 from ..dependencies import InPerson, Keeper, Visitor
 from ..rows import Body, Phrase
 from ..writes import Receipt, Writer
@@ -79,7 +79,7 @@ def list_mcp_tools(name: Phrase, keeper: Keeper, visitor: Visitor) -> McpToolLis
         found = Servers(unit, keeper.settings.mcp_config).usable([name])
     if not found:
         raise Refusal("mcp.no_such_server", name=name)
-    remote, allows = Remote(found[0], unit.user, keeper.outside), found[0].config.allows
+    remote, allows = Remote(found[0], unit.user, keeper.dependencies), found[0].config.allows
     return McpToolList(
         items=[
             McpTool(

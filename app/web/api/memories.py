@@ -7,9 +7,9 @@ from fastapi import APIRouter, Query
 from pydantic import Field
 from sqlalchemy import ColumnElement, func
 
+from ....domain.core.unit_of_work import UnitOfWork
 from ....domain.memory.memory import Memory, Origin, Status, is_current, memories
 from ....domain.memory.recall import Recall
-from ....domain.unit import Unit
 from ....language.facts import Type
 from ..dependencies import Keeper, Visitor
 from ..paging import Page, Paging
@@ -34,7 +34,7 @@ class MemoryRow(Row):
     replaced_at: datetime | None
 
     @classmethod
-    def of(cls, unit: Unit, record: Memory) -> Self:
+    def of(cls, unit: UnitOfWork, record: Memory) -> Self:
         return cls(**dict(record), status=record.status(unit.moment))
 
 
@@ -119,14 +119,14 @@ def forget_memory(id: RowId, writer: Writer) -> Receipt:
     return Receipt.of(writer.change(Memory, id, "memory_delete"))
 
 
-def _matches(unit: Unit, q: str, ranked: list[int], where: list[ColumnElement[bool]], limit: int) -> list[Memory]:
+def _matches(unit: UnitOfWork, q: str, ranked: list[int], where: list[ColumnElement[bool]], limit: int) -> list[Memory]:
     """The ranked ones, and then any that hold the text, since a word that is half typed ranks nothing."""
     best = sorted(unit.newest(Memory, *where, memories.c.id.in_(ranked), limit=None), key=lambda m: ranked.index(m.id))
     holding = func.strpos(func.lower(memories.c.content), func.lower(q)) > 0
     return [*best, *unit.newest(Memory, *where, holding, memories.c.id.not_in(ranked), limit=limit)][:limit]
 
 
-def _earlier(unit: Unit, memory: Memory) -> list[Memory]:
+def _earlier(unit: UnitOfWork, memory: Memory) -> list[Memory]:
     found, latest = [], [memory]
     while latest and len(found) < MOST_HISTORY:
         latest = unit.newest(Memory, memories.c.replaced_by.in_([each.uid for each in latest]), limit=MOST_HISTORY)

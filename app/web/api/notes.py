@@ -7,20 +7,20 @@ from urllib.parse import quote
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field
 
-from ....domain.calls.proposals import find_proposal
-from ....domain.notes import Note, Notes
-from ....domain.notes.diffs import Line, compare
-from ....domain.notes.note import Edition
-from ....domain.unit import Unit
-from ....tools.notes.parameters import Number, Text
-from ....tools.outcome import Outcome
+from ....domain.conversation.notes import Note, Notes
+from ....domain.conversation.notes.diffs import Line, compare
+from ....domain.conversation.notes.note import Edition
+from ....domain.core.calls.proposals import find_proposal
+from ....domain.core.unit_of_work import UnitOfWork
+from ....tools.conversation.notes.parameters import Number, Text
+from ....tools.runtime.outcome import Outcome
 from ..dependencies import Keeper, Visitor
 from ..errors import Problem
 from ..markdown import Node, parse
 from ..paging import Page, Paging
 from ..rows import Body, Phrase, Row, RowId, get_row
 from ..transfers import Download
-from ..writes import Door, Receipt, Writer, Written
+from ..writes import Receipt, Writer, Written
 
 router = APIRouter(prefix="/notes", tags=["Notes"])
 
@@ -46,7 +46,7 @@ class WholeNote(NoteRow):
     versions: list[Edition]
 
     @classmethod
-    def at(cls, unit: Unit, note: Note, number: int | None) -> Self:
+    def at(cls, unit: UnitOfWork, note: Note, number: int | None) -> Self:
         shown = Notes(unit).version(note, number)
         read = {"shown_version": shown.number, "text": shown.text, "tree": parse(shown.text)}
         return cls(**dict(note), **read, versions=Notes(unit).editions(note))
@@ -200,7 +200,7 @@ def fix_note(id: RowId, instructions: Instructions, writer: Writer, visitor: Vis
             proposal = find_proposal(unit.connection, unit.user.id, proposal_id)
             before = Notes(unit).version(get_row(unit, Note, id)).text
         if proposal:
-            return Fix(proposal_id=proposal.id, lines=compare(before, proposal.orders[0]["brought"][0]["text"]))
+            return Fix(proposal_id=proposal.id, lines=compare(before, proposal.tool_calls[0]["brought"][0]["text"]))
     raise Problem(409, "proposal.gone")  # This key's proposal has been answered.
 
 
@@ -210,9 +210,9 @@ def take_facts(id: RowId, writer: Writer) -> Receipt:
     return Receipt.of(_change(writer, id, "note_facts"))
 
 
-def _change(writer: Door, id: int, tool: str, **arguments: Any) -> Outcome:
+def _change(writer: Writer, id: int, tool: str, **arguments: Any) -> Outcome:
     return writer.change(Note, id, tool, lambda _: {"note": f"#{id}", **arguments})
 
 
-def _written(writer: Door, outcome: Outcome) -> Written[NoteRow]:
+def _written(writer: Writer, outcome: Outcome) -> Written[NoteRow]:
     return writer.written(outcome, Note, NoteRow.of)

@@ -6,11 +6,11 @@ from typing import Annotated, get_args
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
-from ....domain import accounts
-from ....domain.briefings.briefings import Kind, subscribed
-from ....domain.learning.consent import may_learn
+from ....domain.memory.learning.consent import may_learn
+from ....domain.people import users
+from ....domain.schedule.briefings import Kind, subscribed
 from ....language.times.describe import describe_repeat
-from ...whereabouts import defaults_in
+from ...people.defaults import defaults_in
 from ..dependencies import Keeper, Visitor
 from ..rows import Body
 from ..writes import Receipt, Writer, Written
@@ -78,7 +78,7 @@ def show_profile(visitor: Visitor) -> Profile:
 def change_profile(body: ProfileChange, visitor: Visitor, writer: Writer) -> ChangedProfile:
     words = body.model_dump(mode="json", exclude_none=True)
     changes = {"default_hour": words.pop("default_hour", None), "words": words}
-    outcome = writer.change(accounts.Profile, visitor.user.profile.id, "profile_update", lambda _: changes)
+    outcome = writer.change(users.Profile, visitor.user.profile.id, "profile_update", lambda _: changes)
     with writer.keeper.unit(visitor.context) as unit:
         item, asks = _shown(unit.user.profile), outcome.question is not None
     return ChangedProfile(receipt=outcome.text, change_id=outcome.change_id, item=item, reminders_left_behind=asks)
@@ -88,7 +88,7 @@ def change_profile(body: ProfileChange, visitor: Visitor, writer: Writer) -> Cha
 def suggest_profile(timezone: Annotated[str, Query(max_length=60)], visitor: Visitor) -> Suggestion:
     """The zone and currency to offer on a device in this time zone. Nothing is changed."""
     profile = visitor.user.profile
-    local = defaults_in(timezone, accounts.Defaults(profile.language, profile.timezone, profile.currency))
+    local = defaults_in(timezone, users.Defaults(profile.language, profile.timezone, profile.currency))
     return Suggestion(timezone=local.timezone, currency=local.currency)
 
 
@@ -119,5 +119,5 @@ def switch_learning(body: Switch, writer: Writer) -> Receipt:
     return Receipt.of(writer.write("memory_learning", {"on": body.on}))
 
 
-def _shown(profile: accounts.Profile) -> Profile:
+def _shown(profile: users.Profile) -> Profile:
     return Profile.model_validate(dict(profile) | {"language": profile.language if profile.language_chosen else None})

@@ -7,10 +7,10 @@ from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field
 
 from ....adapters.web_push import Browser
-from ....domain.delivery.destinations import Destination
-from ....domain.delivery.subscriptions import Subscription, drop, subscriptions
-from ....domain.unit import Unit
-from ...pushing import server_key
+from ....domain.core.unit_of_work import UnitOfWork
+from ....domain.schedule.delivery.destinations import Destination
+from ....domain.schedule.delivery.subscriptions import Subscription, drop, subscriptions
+from ...jobs.pushing import server_key
 from ..browsers import browser_name
 from ..dependencies import InPerson, Keeper, ThisSite
 from ..errors import Problem
@@ -77,5 +77,5 @@ def turn_push_off(visitor: InPerson, keeper: Keeper) -> None:
             drop(unit, destination.uid)
 
 
-def _of_session(unit: Unit, session: UUID | None) -> list[tuple[Destination, Subscription]]:
+def _of_session(unit: UnitOfWork, session: UUID | None) -> list[tuple[Destination, Subscription]]:
     return [(destination, each) for destination, each in subscriptions(unit) if each.session == str(session)]

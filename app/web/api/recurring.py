@@ -7,9 +7,9 @@ from typing import Self
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
+from ....domain.core.unit_of_work import UnitOfWork
 from ....domain.ledger.entries import Kind
 from ....domain.ledger.recurring import Recurring
-from ....domain.unit import Unit
 from ....language import Repeat
 from ....language.times.describe import describe_repeat
 from ..dependencies import Keeper, Visitor
@@ -32,7 +32,7 @@ class RecurringRow(Row):
     next_date: date | None
 
     @classmethod
-    def of(cls, unit: Unit, record: Recurring) -> Self:
+    def of(cls, unit: UnitOfWork, record: Recurring) -> Self:
         return cls(**dict(record), rule=describe_repeat(record.repeat, unit.voice.language))
 
 

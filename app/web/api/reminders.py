@@ -8,9 +8,9 @@ from fastapi import APIRouter, Query
 from pydantic import Field
 from sqlalchemy import ColumnElement
 
-from ....domain.matching import has_words
+from ....domain.core.matching import has_words
+from ....domain.core.unit_of_work import UnitOfWork
 from ....domain.schedule.reminders import ACTIVE, TODO, Reminder, Status, overdue_at, reminders
-from ....domain.unit import Unit
 from ....language import Repeat
 from ....language.times.describe import describe_repeat
 from ..dependencies import Keeper, Visitor
@@ -46,7 +46,7 @@ class ReminderRow(Row):
     nag_minutes: float | None
 
     @classmethod
-    def of(cls, unit: Unit, record: Reminder) -> Self:
+    def of(cls, unit: UnitOfWork, record: Reminder) -> Self:
         event, minute = record.next_event, timedelta(minutes=1)
         start = event.start if event else None if record.repeats or record.calendar else record.start
         moments = {"start": start, "next_at": record.next_at, "fired_at": record.fired_at}
@@ -163,6 +163,6 @@ def _changed(writer: Writer, id: int, tool: str, arguments: dict[str, str], **mo
     return writer.written(writer.change(Reminder, id, tool, arguments | more), Reminder, ReminderRow.of)
 
 
-def _having(unit: Unit, status: Which) -> ColumnElement[bool]:
+def _having(unit: UnitOfWork, status: Which) -> ColumnElement[bool]:
     done, overdue = reminders.c.done_at.is_not(None), overdue_at(unit.moment)
     return {"active": ACTIVE, "paused": reminders.c.paused, "todo": TODO, "overdue": overdue, "done": done}[status]

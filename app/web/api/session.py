@@ -8,13 +8,13 @@ from typing import Annotated
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
-from ....domain.access import passwords
-from ....domain.access.attempts import Attempt
-from ....domain.access.invitations import Invitations, usual_username
-from ....domain.access.logins import is_disabled, member, password_hash
-from ....domain.accounts import Accounts, Role
-from ....tools.call import Context
-from ...whereabouts import defaults_in
+from ....domain.people.access import passwords
+from ....domain.people.access.attempts import Attempt
+from ....domain.people.access.invitations import Invitations, usual_username
+from ....domain.people.access.logins import is_disabled, member, password_hash
+from ....domain.people.users import Role, Users
+from ....tools.runtime.call import Context
+from ...people.defaults import defaults_in
 from ..browsers import browser_name
 from ..dependencies import InPerson, ThisSite, Visitor
 from ..errors import Problem
@@ -116,8 +116,8 @@ def check_invitation(body: BySecret, site: ThisSite) -> Invited:
 @open_router.post("/invitation/accept")
 def accept_invitation(body: Joining, site: ThisSite, request: Request, response: Response) -> Session:
     check_invitation(body, site)  # First, so that a stranger cannot make the server hash.
-    hashed, local = passwords.hashed(body.password), defaults_in(body.timezone, site.keeper.accounts.defaults)
-    accounts = Accounts(replace(local, language=voice_of(request).language))
+    hashed, local = passwords.hashed(body.password), defaults_in(body.timezone, site.keeper.users.defaults)
+    accounts = Users(replace(local, language=voice_of(request).language))
     with site.keeper.database.transaction() as connection:
         invitations = Invitations(connection, site.keeper.clock())
         user_id = invitations.accept(body.secret, body.username, hashed, accounts, site.keeper.settings.tokens)

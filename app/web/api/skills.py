@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from ....domain.skills.document import read_document
-from ....domain.skills.folders import examples, read_path, read_upload
-from ....domain.skills.skills import Skill, Skills, Status
-from ....domain.unit import Unit
+from ....domain.conversation.skills.document import read_document
+from ....domain.conversation.skills.folders import examples, read_path, read_upload
+from ....domain.conversation.skills.skills import Skill, Skills, Status
+from ....domain.core.unit_of_work import UnitOfWork
 from ..dependencies import Keeper, Visitor
 from ..rows import Body, Phrase, Row, RowId, get_row
 from ..transfers import FILE_BODY, Upload
@@ -40,7 +40,7 @@ class SkillRow(Row):
     files: list[str]
 
     @classmethod
-    def of(cls, unit: Unit, record: Skill) -> "SkillRow":
+    def of(cls, unit: UnitOfWork, record: Skill) -> "SkillRow":
         return cls.model_validate(dict(record) | {"files": sorted(record.files)})
 
 

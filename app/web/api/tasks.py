@@ -6,9 +6,8 @@ from typing import Any
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from ....domain.delivery.presence import any_is_running
-from ....domain.tasks.task import TaskStep
-from ....domain.tasks.tasks import Tasks
+from ....domain.conversation.background_tasks import BackgroundTasks, TaskStep
+from ....domain.schedule.delivery.presence import any_is_running
 from ....storage.jobs import Status
 from ..dependencies import Keeper, Visitor
 from ..markdown import Node, parse
@@ -40,13 +39,13 @@ class WholeTask(TaskRow):
 def list_tasks(keeper: Keeper, visitor: Visitor, paging: Paging) -> Page[TaskRow]:
     """The unfinished ones first, then the newest."""
     with keeper.unit(visitor.context) as unit:
-        return paging.cut([TaskRow(**dict(each)) for each in Tasks(unit).listed()])
+        return paging.cut([TaskRow(**dict(each)) for each in BackgroundTasks(unit).listed()])
 
 
 @router.get("/{id}")
 def get_task(id: RowId, keeper: Keeper, visitor: Visitor) -> WholeTask:
     with keeper.unit(visitor.context) as unit:
-        task = Tasks(unit).numbered(id)
+        task = BackgroundTasks(unit).numbered(id)
         return WholeTask(**dict(task), tree=parse(task.text), has_worker=any_is_running(unit.connection))
 
 

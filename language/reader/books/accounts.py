@@ -2,16 +2,17 @@
 
 from dataclasses import replace
 
+from ....tool_call import ToolCall
 from ...lexicon import LANGUAGES, load
 from ...normalise import fold
 from ..clause import Clause
 from ..inert import AMOUNTS
-from ..parts import intent
-from ..reading import Intent, Situation
+from ..parts import tool_call
+from ..reading import Situation
 from .names import as_name, find_names, known_name
 
 
-def read_account_order(clause: Clause, situation: Situation) -> Intent | None:
+def read_account_order(clause: Clause, situation: Situation) -> ToolCall | None:
     if not clause.has("books.account_word"):
         return None
     shape, hit = clause.trim("books.lead", "books.tail").classify("books.accounts")
@@ -28,20 +29,20 @@ def read_account_order(clause: Clause, situation: Situation) -> Intent | None:
     if shape == "open" and not (is_account or hit.slot("amount") or clause.has("books.account_named")):
         return None  # "Add a Facebook account."
     if shape == "close":
-        return intent("ledger_account_delete", account=name) if known else None
+        return tool_call("ledger_account_delete", account=name) if known else None
     owed = shape == "owes" or (shape == "balance" and words.has("books.credit"))
-    return intent("ledger_account_save", account=name, balance=hit.slot("amount"), owed=owed)
+    return tool_call("ledger_account_save", account=name, balance=hit.slot("amount"), owed=owed)
 
 
-def read_account_question(clause: Clause, situation: Situation) -> Intent | None:
+def read_account_question(clause: Clause, situation: Situation) -> ToolCall | None:
     hit = clause.trim("books.lead", "books.asking_tail").match("books.account_question")
     if not hit:
         return None
     words = hit.slot("name").trim("books.name_opening", "books.name_ending")
     if not words or words.match("books.every_account"):
-        return intent("ledger_account_list")
+        return tool_call("ledger_account_list")
     is_account = find_names(words, situation.names("account")) or words.ending("books.account_kind")
-    return intent("ledger_account_list", account=words) if is_account or _within(words, situation) else None
+    return tool_call("ledger_account_list", account=words) if is_account or _within(words, situation) else None
 
 
 def find_account(clause: Clause, situation: Situation) -> Clause:

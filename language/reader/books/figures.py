@@ -4,10 +4,11 @@ from datetime import datetime
 from itertools import permutations
 from typing import Any
 
+from ....tool_call import ToolCall
 from ...times import Direction, read_time
 from ..clause import Clause
-from ..parts import intent
-from ..reading import Intent, Situation
+from ..parts import tool_call
+from ..reading import Situation
 from ..spending import read_filters, read_spending_question
 from .names import find_currencies, find_tags
 
@@ -15,7 +16,7 @@ from .names import find_currencies, find_tags
 _CURRENT = {1: "today", 7: "this week", 365: "this year", 366: "this year"}
 
 
-def read_figure_question(clause: Clause, situation: Situation) -> Intent | None:
+def read_figure_question(clause: Clause, situation: Situation) -> ToolCall | None:
     tags = find_tags(clause)
     words = clause - clause.join(tags)
     if len(tags) > 1 or not (tags or clause.has("books.figure") or clause.marked("repeat")):
@@ -25,11 +26,11 @@ def read_figure_question(clause: Clause, situation: Situation) -> Intent | None:
         return found
     if found is None and (plain := read_spending_question(words, situation)):
         asked = plain.intents[0]
-        found = intent("ledger_summary" if asked.tool == "ledger_summary" else "ledger_list", **asked.arguments)
-    return found and intent(found.tool, **found.arguments, tag=tags[0].value)
+        found = tool_call("ledger_summary" if asked.tool == "ledger_summary" else "ledger_list", **asked.arguments)
+    return found and tool_call(found.tool, **found.arguments, tag=tags[0].value)
 
 
-def _figure(clause: Clause, situation: Situation, *, tagged: bool) -> Intent | None:
+def _figure(clause: Clause, situation: Situation, *, tagged: bool) -> ToolCall | None:
     tool, arguments, rest = _kind_of_figure(clause)
     if forever := rest.find("books.all_time"):
         arguments, rest = arguments | {"period": "all"}, rest - forever
@@ -52,7 +53,7 @@ def _figure(clause: Clause, situation: Situation, *, tagged: bool) -> Intent | N
     if tool == "ledger_compare" and len(periods) == 1 and clause.before(periods[0]).ending("books.compared_with"):
         times = {"period": _current(periods[0], situation.now), "against": periods[0].text}
     kind = "income" if clause.has("ledger.asks_income") and not clause.has("ledger.asks_both") else ""
-    return intent(tool, **arguments | times | filters, kind=kind)
+    return tool_call(tool, **arguments | times | filters, kind=kind)
 
 
 def _kind_of_figure(clause: Clause) -> tuple[str, dict[str, Any], Clause]:

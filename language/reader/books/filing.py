@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from typing import Any
 
+from ....tool_call import ToolCall
 from ..clause import Clause
-from ..parts import intent
-from ..reading import Intent, Situation
+from ..parts import tool_call
+from ..reading import Situation
 from .loans import payer_of
 from .names import as_name, known_name
 
 
-def read_category_order(clause: Clause, situation: Situation) -> Intent | None:
+def read_category_order(clause: Clause, situation: Situation) -> ToolCall | None:
     if not clause.has("books.category"):
         return None
     shape, hit = clause.trim("books.lead", "books.tail").classify("books.categories")
@@ -22,13 +23,13 @@ def read_category_order(clause: Clause, situation: Situation) -> Intent | None:
         known_name(hit.slot("name"), situation.names("category")) or clause.has("books.renaming")
     ):
         return None
-    return intent(f"ledger_category_{shape}", name=name, new_name=new_name)
+    return tool_call(f"ledger_category_{shape}", name=name, new_name=new_name)
 
 
-def read_category_question(clause: Clause, situation: Situation) -> Intent | None:
+def read_category_question(clause: Clause, situation: Situation) -> ToolCall | None:
     if not clause.has("books.categories_word") or clause.without("books.categories_word", "books.query_word"):
         return None
-    return intent("ledger_category_list")
+    return tool_call("ledger_category_list")
 
 
 def refilings(order: Clause, situation: Situation) -> Iterator[tuple[Clause, dict[str, Any]]]:

@@ -2,13 +2,14 @@
 
 from datetime import datetime
 
+from ....tool_call import ToolCall
 from ...lexicon import load
 from ...times import Direction, read_time
 from ..clause import Clause
 from ..entries import read_entry
 from ..labels import note_of
-from ..parts import intent
-from ..reading import Intent, Situation
+from ..parts import tool_call
+from ..reading import Situation
 from ..tokens import is_unspaced
 from .accounts import find_account
 from .names import as_name, known_name
@@ -30,7 +31,7 @@ _SHAPES = {
 _LONGEST_NOTE = 5
 
 
-def read_loan(clause: Clause, situation: Situation) -> Intent | None:
+def read_loan(clause: Clause, situation: Situation) -> ToolCall | None:
     if not clause.has("books.loan_word") or (day := _day(clause, situation.now)) is None:
         return None
     account = find_account(clause, situation)
@@ -50,16 +51,16 @@ def read_loan(clause: Clause, situation: Situation) -> Intent | None:
         return None
     if must_be and person not in people[must_be]:
         # With no advance on record, it was booked as spending, which this takes back.
-        refund = intent("ledger_insert", amount=amount, note=note_of(hit - amount), when=day, kind="refund")
+        refund = tool_call("ledger_insert", amount=amount, note=note_of(hit - amount), when=day, kind="refund")
         return refund if shape == "reimbursed" and amount else None
     if shape in ("owed", "owing") and known and not note and not clause.has("books.again"):
-        return intent("ledger_loan_list", person=person)  # It may only restate the balance, so that is shown.
-    return intent(
+        return tool_call("ledger_loan_list", person=person)  # It may only restate the balance, so that is shown.
+    return tool_call(
         "ledger_loan_insert", person=person, action=action, amount=amount, note=note, when=day, account=account.value
     )
 
 
-def read_advance(clause: Clause, situation: Situation) -> Intent | None:
+def read_advance(clause: Clause, situation: Situation) -> ToolCall | None:
     """An expense that someone will pay back: "taxi 40, reimbursable"."""
     if not (claim := clause.find("books.reimbursable")):
         return None
@@ -67,7 +68,7 @@ def read_advance(clause: Clause, situation: Situation) -> Intent | None:
     if entry is None or "kind" in entry or "amount" not in entry or not person:
         return None
     kept = {name: entry.get(name) for name in ("amount", "note", "when", "account")}
-    return intent("ledger_loan_insert", person=person, action="lent", **kept)
+    return tool_call("ledger_loan_insert", person=person, action="lent", **kept)
 
 
 def payer_of(claim: Clause, situation: Situation) -> str:
@@ -76,7 +77,7 @@ def payer_of(claim: Clause, situation: Situation) -> str:
     return _person(words) if words else _employer(claim, situation.names("debtor"), "advanced")
 
 
-def read_shared_bill(clause: Clause, situation: Situation) -> Intent | None:
+def read_shared_bill(clause: Clause, situation: Situation) -> ToolCall | None:
     """With people named. Balances are kept only if the message says who paid."""
     if not (sharing := clause.find("books.shared_with")):
         return None
@@ -90,17 +91,17 @@ def read_shared_bill(clause: Clause, situation: Situation) -> Intent | None:
     if paid.slot("payer") and payer.lower() not in map(str.lower, people):
         return None
     if own_only or not paid:
-        return intent("ledger_insert", **entry | {"amount": f"({entry['amount']})/{len(people) + 1}"})
+        return tool_call("ledger_insert", **entry | {"amount": f"({entry['amount']})/{len(people) + 1}"})
     kept = {name: entry.get(name) for name in ("amount", "note", "when", "category", "account")}
-    return intent("ledger_split_insert", **kept, people=people, payer=payer)
+    return tool_call("ledger_split_insert", **kept, people=people, payer=payer)
 
 
-def read_debt_question(clause: Clause, situation: Situation) -> Intent | None:
+def read_debt_question(clause: Clause, situation: Situation) -> ToolCall | None:
     hit = clause.trim("books.lead", "books.asking_tail").match("books.debt_question")
     words = hit.slot("person")
     if not hit or (words and not words.match("books.anyone") and not _person(words)):
         return None
-    return intent("ledger_loan_list", person="" if words.match("books.anyone") else _person(words))
+    return tool_call("ledger_loan_list", person="" if words.match("books.anyone") else _person(words))
 
 
 def _person(words: Clause) -> str:

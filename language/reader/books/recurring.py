@@ -2,19 +2,20 @@
 
 from datetime import datetime
 
+from ....tool_call import ToolCall
 from ...times import read_repeat
 from ..clause import Clause
 from ..entries import read_entry
 from ..inert import AMOUNTS
 from ..labels import note_of
-from ..parts import intent
-from ..reading import Intent, Situation
+from ..parts import tool_call
+from ..reading import Situation
 from .names import as_name, find_names, with_things
 
 _KEPT = ("amount", "note", "kind", "category", "tags", "account", "to_account")
 
 
-def read_recurring_order(clause: Clause, situation: Situation) -> Intent | None:
+def read_recurring_order(clause: Clause, situation: Situation) -> ToolCall | None:
     asked = clause.has("books.recurring")
     if not (asked or clause.marked("repeat")) or clause.has("schedule.reminder"):
         return None
@@ -34,16 +35,16 @@ def read_recurring_order(clause: Clause, situation: Situation) -> Intent | None:
     entry = read_entry(rest, situation) or read_entry(with_things(rest, filter(None, [label])), situation)
     if entry is None or "when" in entry:
         return None
-    return intent("ledger_recurring_insert", when=_worded(when), **{name: entry.get(name) for name in _KEPT})
+    return tool_call("ledger_recurring_insert", when=_worded(when), **{name: entry.get(name) for name in _KEPT})
 
 
-def read_recurring_question(clause: Clause, situation: Situation) -> Intent | None:
+def read_recurring_question(clause: Clause, situation: Situation) -> ToolCall | None:
     if not clause.has("books.recurring_noun") or clause.without("books.recurring_noun", "books.query_word"):
         return None
-    return intent("ledger_recurring_list")
+    return tool_call("ledger_recurring_list")
 
 
-def _revision(clause: Clause, situation: Situation) -> Intent | None:
+def _revision(clause: Clause, situation: Situation) -> ToolCall | None:
     when = _repetition(clause, situation.now)
     amounts = (clause - when).marked(*AMOUNTS)
     name = clause.join(find_names(clause, situation.names("recurring"))[:1])
@@ -52,9 +53,9 @@ def _revision(clause: Clause, situation: Situation) -> Intent | None:
     if (name and rest) or (rest and not as_name(rest)) or len(amounts) > 1:
         return None
     if clause.has("books.removal") and not amounts:
-        return intent("ledger_recurring_delete", match=name or rest, scope="all" if clause.has("edits.all") else "")
+        return tool_call("ledger_recurring_delete", match=name or rest, scope="all" if clause.has("edits.all") else "")
     if clause.has("books.changing") and (amounts or when):
-        return intent("ledger_recurring_update", match=name or rest, amount=clause.join(amounts), when=_worded(when))
+        return tool_call("ledger_recurring_update", match=name or rest, amount=clause.join(amounts), when=_worded(when))
     return None
 
 

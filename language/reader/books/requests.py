@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 
+from ....tool_call import ToolCall
 from ..clause import Clause
 from ..entries import read_entry
 from ..inert import AMOUNTS, is_question, is_unreal
-from ..parts import intent, part
-from ..reading import Intent, Part, Situation
+from ..parts import part, tool_call
+from ..reading import Part, Situation
 from .accounts import read_account_order, read_account_question
 from .budgets import read_budget_order, read_budget_question
 from .figures import read_figure_question
@@ -15,7 +16,7 @@ from .loans import read_advance, read_debt_question, read_loan, read_shared_bill
 from .rates import read_rate_order, read_rate_question
 from .recurring import read_recurring_order, read_recurring_question
 
-BookRule = Callable[[Clause, Situation], Intent | None]
+BookRule = Callable[[Clause, Situation], ToolCall | None]
 
 _ORDERS: tuple[BookRule, ...] = (
     read_budget_order,
@@ -58,12 +59,12 @@ def read_bookkeeping(clause: Clause, situation: Situation) -> Part | None:
     return part("ledger", clause, *filter(None, own)) if all(own) else None
 
 
-def _plain(clause: Clause, situation: Situation) -> Intent | None:
+def _plain(clause: Clause, situation: Situation) -> ToolCall | None:
     entry = read_entry(clause, situation)
-    return intent("ledger_insert", **entry) if entry and "amount" in entry else None
+    return tool_call("ledger_insert", **entry) if entry and "amount" in entry else None
 
 
-def _read(clause: Clause, situation: Situation) -> Intent | None:
+def _read(clause: Clause, situation: Situation) -> ToolCall | None:
     polite = clause.opening("cues.ordering")
     asks = is_question(clause) and not (polite.has("cues.request") and not (clause - polite).has("cues.question_word"))
     words = clause.without("books.jotting").trim("cues.ordering", "cues.closing")

@@ -4,10 +4,10 @@ from contextlib import contextmanager
 from itertools import count
 
 from daykeeper import Daykeeper
-from daykeeper.domain.channels.codes import new_code
-from daykeeper.tests.app.dev_server import eventually
+from daykeeper.domain.conversation.channels.codes import new_code
+from daykeeper.tests.app.platform.dev_server import eventually
 from daykeeper.tests.app.web.served import Served
-from daykeeper.tests.person import SHANGHAI, Clock, Person
+from daykeeper.tests.support.person import SHANGHAI, Clock, Person
 
 _identities = count(70001)
 

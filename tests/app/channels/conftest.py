@@ -4,7 +4,7 @@ import pytest
 
 from daykeeper.app.channels import carrying
 from daykeeper.tests.app.channels.platforms.wechat import WeChat
-from daykeeper.tests.commands import launch, own_database_url  # noqa: F401 - fixtures
+from daykeeper.tests.support.commands import launch, own_database_url  # noqa: F401 - fixtures
 
 
 @pytest.fixture(autouse=True)

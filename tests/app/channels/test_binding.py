@@ -1,16 +1,16 @@
 import pytest
 
-from daykeeper.domain.channels import codes
-from daykeeper.domain.channels.messages import messages, replies
-from daykeeper.domain.channels.origins import origins
+from daykeeper.domain.conversation.channels import codes
+from daykeeper.domain.conversation.channels.messages import messages, replies
+from daykeeper.domain.conversation.channels.origins import origins
 from daykeeper.tests.app.channels.chatting import Chatter, code_for, rows, serving
 from daykeeper.tests.app.channels.platforms.telegram import Telegram
-from daykeeper.tests.app.dev_server import eventually
-from daykeeper.tests.person import Person
-from daykeeper.tools.call import Context
-from daykeeper.tools.declaration import Risk, Toolset, tool
+from daykeeper.tests.app.platform.dev_server import eventually
+from daykeeper.tests.support.person import Person
 from daykeeper.tools.errand import Errand
-from daykeeper.tools.views import View
+from daykeeper.tools.runtime.call import Context
+from daykeeper.tools.runtime.declaration import Risk, Toolset, tool
+from daykeeper.tools.runtime.views import View
 
 
 @tool(Toolset.CONVERSATION, risk=Risk.READ, title="Count the stars", background=True, rare=True)

@@ -8,18 +8,18 @@ from functools import cache, partial
 import pytest
 from PIL import Image
 
-from daykeeper.domain.access.logins import set_disabled
-from daykeeper.domain.channels.bindings import bindings
-from daykeeper.domain.channels.messages import messages, replies
+from daykeeper.domain.conversation.channels.bindings import bindings
+from daykeeper.domain.conversation.channels.messages import messages, replies
+from daykeeper.domain.people.access.logins import set_disabled
 from daykeeper.tests.app.channels.chatting import Chatter, code_for, rows, serving
 from daykeeper.tests.app.channels.platforms.feishu import Feishu
 from daykeeper.tests.app.channels.platforms.onebot import OneBot
 from daykeeper.tests.app.channels.platforms.telegram import Telegram
 from daykeeper.tests.app.channels.platforms.wechat import WeChat
-from daykeeper.tests.app.dev_server import eventually
-from daykeeper.tests.person import Person
-from daykeeper.tests.scripted_model import ScriptedModel, says
-from daykeeper.tests.scripted_transcriber import ScriptedTranscriber, recording
+from daykeeper.tests.app.platform.dev_server import eventually
+from daykeeper.tests.support.person import Person
+from daykeeper.tests.support.scripted_model import ScriptedModel, says
+from daykeeper.tests.support.scripted_transcriber import ScriptedTranscriber, recording
 
 MODES = {
     "telegram-polling": partial(Telegram, webhook=False),

@@ -16,8 +16,8 @@ from daykeeper.tests.app.channels.platforms.feishu import Feishu
 from daykeeper.tests.app.channels.platforms.onebot import OneBot
 from daykeeper.tests.app.channels.platforms.telegram import TOKEN, Telegram
 from daykeeper.tests.app.channels.platforms.wechat import WeChat
-from daykeeper.tests.app.dev_server import eventually
-from daykeeper.tests.loopback import Loopback
+from daykeeper.tests.app.platform.dev_server import eventually
+from daykeeper.tests.support.loopback import Loopback
 
 STATEMENT = b"Date,Note,Amount\n2027-06-01,Books,-60.00\n"
 

@@ -3,14 +3,14 @@
 import re
 import threading
 
-from daykeeper.domain.channels.messages import messages, replies
+from daykeeper.domain.conversation.channels.messages import messages, replies
 from daykeeper.tests.app.channels.chatting import Chatter, rows
 from daykeeper.tests.app.channels.platforms.feishu import Feishu
 from daykeeper.tests.app.channels.platforms.onebot import OneBot
 from daykeeper.tests.app.channels.platforms.telegram import TOKEN, Telegram
 from daykeeper.tests.app.channels.platforms.wechat import WeChat
-from daykeeper.tests.app.dev_server import eventually
-from daykeeper.tests.scripted_model import says
+from daykeeper.tests.app.platform.dev_server import eventually
+from daykeeper.tests.support.scripted_model import says
 
 
 def test_one_worker_holds_the_connection_and_another_finishes_what_a_killed_one_began(

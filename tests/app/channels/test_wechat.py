@@ -4,11 +4,11 @@ from contextlib import contextmanager
 
 import pytest
 
-from daykeeper.domain.channels.messages import replies
+from daykeeper.domain.conversation.channels.messages import replies
 from daykeeper.tests.app.channels.chatting import Chatter, rows, serving
 from daykeeper.tests.app.channels.platforms.wechat import TOKEN, WeChat, signature
-from daykeeper.tests.app.dev_server import eventually
-from daykeeper.tests.scripted_model import says
+from daykeeper.tests.app.platform.dev_server import eventually
+from daykeeper.tests.support.scripted_model import says
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from daykeeper.app.cli.importing import dropped_files
-from daykeeper.tests.person import Person
+from daykeeper.tests.support.person import Person
 
 A, B, C, D = (f"2027-06-0{n},Shop {n},-{n}.00" for n in range(1, 5))
 UNSIGNED = "Date,Text,Amount\n2027-06-01,Acme,30\n"

@@ -5,22 +5,22 @@ from pathlib import Path
 
 import pytest
 
-from daykeeper.domain.pictures import Box, read_slip
+from daykeeper.domain.ledger.pictures import Box, read_receipt
 from daykeeper.tests.app.web.served import Served
-from daykeeper.tests.person import Person
-from daykeeper.tests.scripted_model import says
+from daykeeper.tests.support.person import Person
+from daykeeper.tests.support.scripted_model import says
 
 CAFE = ("Corner Cafe", "06/05/2027 12:10", "Soup\t8.00", "Tax\t0.64", "Total\t8.64", "Cash\t10.00", "Change\t1.36")
 
 
-def slip(*lines):
+def scanned(*lines):
     """A line that starts with "!" is in large type."""
     boxes = []
     for number, line in enumerate(lines):
         top, height = 60 * number, 50 if line.startswith("!") else 20
         for left, text in zip((0, 300), line.lstrip("!").split("\t"), strict=False):
             boxes.append(Box(text, [(left, top), (left + 200, top), (left + 200, top + height), (left, top + height)]))
-    return read_slip(boxes)
+    return read_receipt(boxes)
 
 
 @pytest.mark.parametrize(
@@ -40,7 +40,7 @@ def slip(*lines):
     ],
 )
 def test_a_total_needs_the_other_figures_support(lines, total):
-    assert str(slip(*lines).total) == total
+    assert str(scanned(*lines).total) == total
 
 
 @pytest.mark.parametrize(
@@ -48,7 +48,7 @@ def test_a_total_needs_the_other_figures_support(lines, total):
     [("-28.00", "支付成功", "expense"), ("+28.00", "退款成功", "refund"), ("-28.00", "交易关闭", "failed")],
 )
 def test_a_payment_screen(amount, status, kind):
-    found = slip(
+    found = scanned(
         "账单详情", "面馆", f"!{amount}", f"当前状态\t{status}", "支付时间\t2027年6月1日 12:00:00", "优惠\t2.00"
     )
     assert (found.kind, str(found.total), found.merchant, found.dates) == (kind, "28.00", "面馆", ["2027年6月1"])

@@ -13,7 +13,7 @@ from mcp.client.streamable_http import streamable_http_client
 
 from daykeeper.tests.app.web.served import Served
 from daykeeper.tools import Call, Risk, Toolset, tool
-from daykeeper.tools.declaration import HOST
+from daykeeper.tools.runtime.declaration import HOST
 
 
 class Assistant:

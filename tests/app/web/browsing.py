@@ -8,7 +8,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
-from daykeeper.tests.programs import program
+from daykeeper.tests.support.programs import program
 
 PATIENCE = 30_000
 SCREENS = {

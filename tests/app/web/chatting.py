@@ -2,7 +2,7 @@
 
 import threading
 
-from daykeeper.tests.scripted_model import calls, chunk, streams
+from daykeeper.tests.support.scripted_model import calls, chunk, streams
 
 TALK = calls("route", tasks=[{"domain": "conversation", "goal": "talk"}])
 

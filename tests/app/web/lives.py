@@ -2,7 +2,7 @@
 
 from sqlalchemy import text
 
-from daykeeper.tests.person import SHANGHAI, Person
+from daykeeper.tests.support.person import SHANGHAI, Person
 
 PRIVATE = "quokka"
 """It is in all that she wrote, and in none of the names by which a request may ask for it."""

@@ -8,8 +8,8 @@ from daykeeper.app.web.application import build_app
 from daykeeper.app.web.identity import COOKIE
 from daykeeper.app.web.links import sign_in_path
 from daykeeper.app.web.server import Server, listen
-from daykeeper.domain.access.logins import set_role
-from daykeeper.tests.app.dev_server import eventually
+from daykeeper.domain.people.access.logins import set_role
+from daykeeper.tests.app.platform.dev_server import eventually
 
 
 class Served:

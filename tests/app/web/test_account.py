@@ -100,8 +100,8 @@ class TestDeleting:
         bob.say("lunch 12")
         browser, his = server.browser(ann), bob.export()
         assert {"checkpoints", "checkpoint_blobs", "jobs", "entries", "turns"} <= rows_about(keeper, ann).keys()
-        for slip in ({"username": bob.id, "password": password}, {"username": ann.id, "password": "no"}):
-            assert browser.post("/account/delete", json=slip).is_client_error
+        for scanned in ({"username": bob.id, "password": password}, {"username": ann.id, "password": "no"}):
+            assert browser.post("/account/delete", json=scanned).is_client_error
 
         browser.post("/account/delete", json={"username": ann.id, "password": password}).raise_for_status()
         assert browser.get("/session").status_code == 401

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from daykeeper.tests.scripted_model import ScriptedModel, calls, fails, says
+from daykeeper.tests.support.scripted_model import ScriptedModel, calls, fails, says
 
 JOKE = "tell me a joke"
 

@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from daykeeper.tests.app.web.browsing import look
-from daykeeper.tests.push_service import PushService
-from daykeeper.tests.scripted_model import calls, fails, says
+from daykeeper.tests.support.push_service import PushService
+from daykeeper.tests.support.scripted_model import calls, fails, says
 
 MARKUP = "tell me a joke about <img src=x onerror=alert(1)>"
 

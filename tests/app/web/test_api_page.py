@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from daykeeper.tests.app.web.browsing import press
-from daykeeper.tests.manual import blocks
-from daykeeper.tests.programs import program
+from daykeeper.tests.support.manual import blocks
+from daykeeper.tests.support.programs import program
 
 
 @pytest.fixture(autouse=True)

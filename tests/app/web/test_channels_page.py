@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from daykeeper.tests.app.channels.chatting import Chatter
 from daykeeper.tests.app.channels.platforms.telegram import Telegram
 from daykeeper.tests.app.web.browsing import look
-from daykeeper.tests.person import Person
+from daykeeper.tests.support.person import Person
 
 
 @pytest.fixture

@@ -10,11 +10,11 @@ import pytest
 
 from daykeeper.app.web.runs import MAX_RUNS
 from daykeeper.storage.errors import DatabaseUnavailable
-from daykeeper.tests.app.dev_server import eventually
+from daykeeper.tests.app.platform.dev_server import eventually
 from daykeeper.tests.app.web.chatting import TALK, Slowly
-from daykeeper.tests.person import Person
-from daykeeper.tests.scripted_model import calls, says, stalls
-from daykeeper.tests.scripted_transcriber import ScriptedTranscriber, recording
+from daykeeper.tests.support.person import Person
+from daykeeper.tests.support.scripted_model import calls, says, stalls
+from daykeeper.tests.support.scripted_transcriber import ScriptedTranscriber, recording
 
 
 class Chat:

@@ -5,13 +5,13 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from daykeeper.domain.conversations import turns
-from daykeeper.tests.app.dev_server import eventually
+from daykeeper.domain.conversation import turns
+from daykeeper.tests.app.platform.dev_server import eventually
 from daykeeper.tests.app.web.browsing import look
 from daykeeper.tests.app.web.chatting import TALK, Slowly
-from daykeeper.tests.person import Person
-from daykeeper.tests.scripted_model import calls, says
-from daykeeper.tests.scripted_transcriber import ScriptedTranscriber
+from daykeeper.tests.support.person import Person
+from daykeeper.tests.support.scripted_model import calls, says
+from daykeeper.tests.support.scripted_transcriber import ScriptedTranscriber
 
 one_size = pytest.mark.parametrize("screen", ["desktop"])
 

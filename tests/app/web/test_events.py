@@ -14,8 +14,8 @@ from sqlalchemy import text
 from daykeeper.app.web import streams
 from daykeeper.app.web.api import events
 from daykeeper.storage.announcements import announce
-from daykeeper.tests.app.dev_server import eventually
-from daykeeper.tests.person import Person
+from daykeeper.tests.app.platform.dev_server import eventually
+from daykeeper.tests.support.person import Person
 
 REFRESH, ENDED = "refresh", "ended"
 

@@ -12,7 +12,7 @@ from daykeeper.app.web import shell
 from daykeeper.tests.app.web.lives import PRIVATE, every_row, full_life, rows_about
 from daykeeper.tests.app.web.sealed import sealed
 from daykeeper.tests.app.web.served import Served
-from daykeeper.tests.person import Clock, Person
+from daykeeper.tests.support.person import Clock, Person
 
 ANSWERS_ANYBODY = {"/healthz", "/readyz", "/openapi.json", "/api/v1/openapi.json", "/api/v1/sign-in"}
 """Besides the page's own files."""

@@ -1,7 +1,7 @@
 import json
 
-from daykeeper.tests.pantry import KEY, Pantry, program
-from daykeeper.tests.tools.skills.test_reading import zipped
+from daykeeper.tests.support.pantry import KEY, Pantry, program
+from daykeeper.tests.tools.conversation.skills.test_reading import zipped
 
 HAIKU = "---\nname: haiku\ndescription: Writes a haiku.\n---\nFive, seven, five."
 

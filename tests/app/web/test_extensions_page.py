@@ -3,9 +3,9 @@ import json
 from playwright.sync_api import expect
 
 from daykeeper.tests.app.web.browsing import look
-from daykeeper.tests.pantry import KEY, Pantry
-from daykeeper.tests.routes import to
-from daykeeper.tests.scripted_model import calls, says
+from daykeeper.tests.support.pantry import KEY, Pantry
+from daykeeper.tests.support.scripted_model import calls, says
+from daykeeper.tests.support.scripted_router import to
 
 LOOPBACK = {"mcp_private_networks": ["127.0.0.1/32"]}
 HAIKU = "---\nname: haiku\ndescription: Writes a <b>haiku</b>.\n---\nFive, seven, five."

@@ -8,8 +8,8 @@ import pytest
 from playwright.sync_api import expect
 
 from daykeeper.tests.app.web.browsing import look
-from daykeeper.tests.person import SHANGHAI, Person
-from daykeeper.tests.push_service import PushService
+from daykeeper.tests.support.person import SHANGHAI, Person
+from daykeeper.tests.support.push_service import PushService
 
 # Chromium can subscribe only with Google's service, so this one call is answered with the local service's subscription.
 SUBSCRIBING = """

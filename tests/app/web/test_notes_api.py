@@ -1,6 +1,6 @@
 from urllib.parse import unquote
 
-from daykeeper.tests.scripted_model import calls, says
+from daykeeper.tests.support.scripted_model import calls, says
 
 
 def test_a_note_is_written_edited_compared_restored_and_deleted(api):

@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 
 from daykeeper.tests.app.web.browsing import look
 from daykeeper.tests.app.web.test_chat_page import say as ask
-from daykeeper.tests.routes import to
-from daykeeper.tests.scripted_model import calls, says
+from daykeeper.tests.support.scripted_model import calls, says
+from daykeeper.tests.support.scripted_router import to
 
 LETTER = (
     "# Letter to Sam\n\nDear Sam,\n\nThe boiler are broken since **Monday**.\n\n- No hot water\n- <b>No heating</b>"

@@ -11,9 +11,9 @@ from playwright.sync_api import expect
 from daykeeper.tests.app.web.browsing import look
 from daykeeper.tests.app.web.chatting import TALK
 from daykeeper.tests.app.web.test_chat_page import say
-from daykeeper.tests.outside import OpenMeteo, Search, Site
-from daykeeper.tests.person import SHANGHAI, Person
-from daykeeper.tests.scripted_model import calls, says
+from daykeeper.tests.support.outside_services import OpenMeteo, Search, Site
+from daykeeper.tests.support.person import SHANGHAI, Person
+from daykeeper.tests.support.scripted_model import calls, says
 
 pytestmark = pytest.mark.parametrize("screen", ["phone"])
 

@@ -5,8 +5,8 @@ import json
 import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from daykeeper.tests.person import SHANGHAI, Person
-from daykeeper.tests.push_service import P256, PushService, decoded, decrypt
+from daykeeper.tests.support.person import SHANGHAI, Person
+from daykeeper.tests.support.push_service import P256, PushService, decoded, decrypt
 
 
 @pytest.fixture

@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from daykeeper.domain.access.logins import members
-from daykeeper.tests.app.dev_server import eventually
-from daykeeper.tests.person import Person
-from daykeeper.tests.scripted_model import calls, says
-from daykeeper.tests.statements import noted_statements
+from daykeeper.domain.people.access.logins import members
+from daykeeper.tests.app.platform.dev_server import eventually
+from daykeeper.tests.support.person import Person
+from daykeeper.tests.support.scripted_model import calls, says
+from daykeeper.tests.support.statements import noted_statements
 
 URL = "ntfys://ann:hunter2@ntfy.invalid/topic"
 JSON = {"Content-Type": "application/json"}

@@ -2,7 +2,7 @@
 
 from sqlalchemy import text
 
-from daykeeper.domain.access.logins import set_disabled
+from daykeeper.domain.people.access.logins import set_disabled
 
 
 def add(api, words, when=""):

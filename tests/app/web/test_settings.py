@@ -2,7 +2,7 @@
 
 import pytest
 
-from daykeeper.tests.loopback import Loopback
+from daykeeper.tests.support.loopback import Loopback
 
 
 def test_the_profile_is_edited_emptied_and_undone(api, ann):

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from daykeeper.app.web.links import invitation_path
-from daykeeper.domain.access.invitations import Invitations
+from daykeeper.domain.people.access.invitations import Invitations
 from daykeeper.tests.app.web.browsing import look, press
 
 PASSWORD = "tea lantern river"

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from daykeeper.app.web import shell
 from daykeeper.app.web.assets import FOLDER, read_assets
-from daykeeper.tests.app.dev_server import eventually
+from daykeeper.tests.app.platform.dev_server import eventually
 from daykeeper.tests.app.web.browsing import look
 
 one_size = pytest.mark.parametrize("screen", ["desktop"])

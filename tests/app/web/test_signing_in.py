@@ -3,8 +3,8 @@ from uuid import uuid4
 
 import pytest
 
-from daykeeper.domain.access.invitations import Invitations
-from daykeeper.domain.access.logins import set_disabled, set_role
+from daykeeper.domain.people.access.invitations import Invitations
+from daykeeper.domain.people.access.logins import set_disabled, set_role
 
 PASSWORD = "tea lantern 茶 river"
 

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from daykeeper.app.web.assets import FOLDER
 from daykeeper.tests.app.web.browsing import look, press
-from daykeeper.tests.person import Person
+from daykeeper.tests.support.person import Person
 
 
 def examples(words):

@@ -2,8 +2,8 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-from daykeeper.tools.call import Context
-from daykeeper.tools.declaration import Toolset
+from daykeeper.tools.runtime.call import Context
+from daykeeper.tools.runtime.declaration import Toolset
 
 LUNCH = {"amount": "28", "note": "午饭"}
 

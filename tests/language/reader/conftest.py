@@ -5,10 +5,11 @@ import pytest
 
 from daykeeper.language.reader import Focus, Situation, read_message
 from daykeeper.tools import Risk
-from daykeeper.tools.call import Context
-from daykeeper.tools.registry import Registry
+from daykeeper.tools.built_in import BUILT_IN
+from daykeeper.tools.runtime.call import Context
+from daykeeper.tools.runtime.registry import Registry
 
-TOOLS = Registry().assemble(Context())
+TOOLS = Registry(BUILT_IN).assemble(Context())
 NOW = datetime(2026, 6, 17, 11, 0, tzinfo=ZoneInfo("Europe/London"))  # A Wednesday.
 STORED = {
     "ledger": ["coffee 4", "taxi 19", "奶茶 15", "停车 12"],

@@ -1,11 +1,12 @@
 import pytest
 
-from daykeeper.language.reader import Choice, Intent, Question, Rows
+from daykeeper.language.reader import Choice, Question, Rows
+from daykeeper.tool_call import ToolCall
 
 
 def after(domain, label, tool):
     rows = Rows(domain=domain, ids=[7], labels=[label])
-    return {"touched": rows, "last_domain": domain, "last_intent": Intent(tool=tool)}
+    return {"touched": rows, "last_domain": domain, "last_call": ToolCall(tool=tool)}
 
 
 ENTRY = after("ledger", "coffee", "ledger_insert")
@@ -14,7 +15,7 @@ MEMORY = after("memory", "the gate code is 7731", "memory_save")
 LIST = {
     "shown": Rows(domain="ledger", ids=[4, 9, 2], labels=["a", "b", "c"]),
     "last_domain": "ledger",
-    "last_intent": Intent(tool="ledger_list", arguments={"period": "today", "category": "food"}),
+    "last_call": ToolCall(tool="ledger_list", arguments={"period": "today", "category": "food"}),
 }
 
 
@@ -77,8 +78,8 @@ def test_nothing_changes_where_the_rows_are_in_doubt(calls, focus, text):
 
 
 def asking(tool, slot, choices=(), **arguments):
-    intent = Intent(tool=tool, arguments=arguments)
-    return Question(domain=tool.split("_")[0], text="?", intent=intent, slot=slot, choices=list(choices))
+    call = ToolCall(tool=tool, arguments=arguments)
+    return Question(domain=tool.split("_")[0], text="?", call=call, slot=slot, choices=list(choices))
 
 
 AMOUNT = asking("ledger_insert", "amount", note="parking")
@@ -107,7 +108,7 @@ WHICH = asking(
 def test_an_answer_fills_the_questions_slot(read, question, text, filled):
     (part,) = read(text, question=question).parts
     assert part.answers
-    assert part.intents == (Intent(tool=question.intent.tool, arguments=question.intent.arguments | filled),)
+    assert part.intents == (ToolCall(tool=question.call.tool, arguments=question.call.arguments | filled),)
 
 
 def test_a_new_request_is_no_answer(read):

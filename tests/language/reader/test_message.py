@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from daykeeper.language.reader import Intent, Question, Rows, is_inert, read_verdict
+from daykeeper.language.reader import Question, Rows, is_inert, read_verdict
+from daykeeper.tool_call import ToolCall
 
 
 def outline(reading):
@@ -90,7 +91,7 @@ def test_only_a_clear_word_is_a_verdict(text, verdict):
 def test_a_no_keeps_its_reason_and_any_request_in_it(read):
     reading = read("no, delete the taxi entry", proposal_open=True)
     assert (reading.verdict, reading.reason) == ("no", "delete the taxi entry")
-    assert reading.parts[0].intents == (Intent(tool="ledger_delete", arguments={"match": "taxi"}),)
+    assert reading.parts[0].intents == (ToolCall(tool="ledger_delete", arguments={"match": "taxi"}),)
 
 
 @pytest.mark.parametrize(
@@ -133,7 +134,7 @@ FOCUSES = [
         for each in ("ledger", "schedule", "memory")
     ),
     *(
-        {"question": Question(domain="ledger", text="?", intent=Intent(tool="ledger_insert"), slot=slot)}
+        {"question": Question(domain="ledger", text="?", call=ToolCall(tool="ledger_insert"), slot=slot)}
         for slot in ("amount", "when")
     ),
 ]

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 import pytest
 
-from daykeeper.tests.person import SHANGHAI, Person
+from daykeeper.tests.support.person import SHANGHAI, Person
 
 PARTS = ("ledger", "recurring_entries", "categories", "category_lessons", "budgets", "accounts", "exchange_rates")
 

@@ -5,7 +5,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from daykeeper.tests.person import SHANGHAI, Person
+from daykeeper.tests.support.person import SHANGHAI, Person
 
 
 class Frankfurter(BaseHTTPRequestHandler):

@@ -1,13 +1,13 @@
 import psycopg
 import pytest
 
-from daykeeper.domain.ledger import confinement
-from daykeeper.domain.refusals import Refusal
+from daykeeper.domain.core.refusals import Refusal
+from daykeeper.domain.ledger import sql_confinement
 from daykeeper.storage.cluster import Cluster
 from daykeeper.storage.sql_guard import Forbidden, Guard
-from daykeeper.tests.person import SHANGHAI, Person
-from daykeeper.tests.routes import to
-from daykeeper.tests.scripted_model import calls
+from daykeeper.tests.support.person import SHANGHAI, Person
+from daykeeper.tests.support.scripted_model import calls
+from daykeeper.tests.support.scripted_router import to
 
 
 def fill(person):
@@ -106,7 +106,7 @@ def urls(tmp_path_factory):
 
 @pytest.mark.parametrize("role", ["owner", "guest", "boss"])
 def test_postgres_confines_a_statement_that_no_guard_has_seen(urls, new_keeper, role, monkeypatch):
-    monkeypatch.setattr(confinement, "SECONDS", 1)
+    monkeypatch.setattr(sql_confinement, "SECONDS", 1)
     keeper = new_keeper(database_url=urls(role))
     person, _ = (fill(Person.new(keeper, timezone=SHANGHAI)) for _ in range(2))
     reading = "query_to_xml('select * from daykeeper.entries', true, true, '')"
@@ -125,10 +125,14 @@ def test_postgres_confines_a_statement_that_no_guard_has_seen(urls, new_keeper, 
             "select set_config('statement_timeout', '0', true), pg_sleep(30)": "too_slow",
         }.items():
             with pytest.raises(Refusal, match=reason):
-                confinement.run_confined(unit, sql, 10)
-        assert confinement.run_confined(unit, "select count(*) from ledger", 10).rows == [[3]]
-        assert confinement.run_confined(unit, "select 1 from pg_stats where schemaname = 'daykeeper'", 10).rows == []
-        found = confinement.run_confined(unit, "select generate_series(1, 1000000000), pg_advisory_lock(7)::text", 5)
+                sql_confinement.run_confined(unit, sql, 10)
+        assert sql_confinement.run_confined(unit, "select count(*) from ledger", 10).rows == [[3]]
+        assert (
+            sql_confinement.run_confined(unit, "select 1 from pg_stats where schemaname = 'daykeeper'", 10).rows == []
+        )
+        found = sql_confinement.run_confined(
+            unit, "select generate_series(1, 1000000000), pg_advisory_lock(7)::text", 5
+        )
         assert (len(found.rows), found.more) == (5, True)
         locks = "select count(*) from pg_locks where locktype = 'advisory' and pid = pg_backend_pid()"
         assert unit.connection.exec_driver_sql(locks).scalar() == 0

@@ -9,9 +9,9 @@ from uuid import uuid4
 
 from fastapi import Depends
 
-from .....domain.calls.audit import AuditRow, write_audit
-from .....domain.unit import Unit
-from .....tools.checks import summary
+from .....domain.core.calls.audit import AuditRow, write_audit
+from .....domain.core.unit_of_work import UnitOfWork
+from .....tools.runtime.checks import summary
 from ....keeper import Daykeeper
 from ...dependencies import Admin, Keeper
 from ...identity import Identity
@@ -23,7 +23,7 @@ class Acts:
     admin: Identity
 
     @contextmanager
-    def doing(self, act: str, /, **facts: Any) -> Iterator[Unit]:
+    def doing(self, act: str, /, **facts: Any) -> Iterator[UnitOfWork]:
         """The log shows it as a call of `admin.<act>`. `facts` must hold no secret."""
         started = time.perf_counter()
         with self.keeper.unit(self.admin.context) as unit:

@@ -6,10 +6,10 @@ from uuid import UUID
 from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field
 
-from .....domain.access.credentials import Credentials
-from .....domain.access.invitations import Invitation, Invitations
-from .....domain.accounts import Role
-from .....domain.text import MAX_ID
+from .....domain.core.text import MAX_ID
+from .....domain.people.access.credentials import Credentials
+from .....domain.people.access.invitations import Invitation, Invitations
+from .....domain.people.users import Role
 from ...dependencies import InPerson, Keeper, ThisSite
 from ...errors import Problem
 from ...links import invitation_path, qr_code, sign_in_path

@@ -8,9 +8,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query
 
-from .....domain.oversight.logs import LoggedDelivery, LoggedModelCall, LoggedToolCall, LoggedTurn, Logs
-from .....domain.oversight.traces import Trace, read_trace
-from .....domain.oversight.usage import Usage, read_usage
+from .....domain.people.oversight.logs import LoggedDelivery, LoggedModelCall, LoggedToolCall, LoggedTurn, Logs
+from .....domain.people.oversight.traces import Trace, read_trace
+from .....domain.people.oversight.usage import Usage, read_usage
 from ...dependencies import Admin, Keeper
 from ...paging import Page, Paging
 

@@ -8,9 +8,9 @@ from pydantic import BaseModel, Field, SecretStr, StringConstraints
 from sqlalchemy import Connection
 
 from .....adapters.providers import PROVIDERS, choose_provider
-from .....domain.models.choice import ModelChoice, save_choice, saved_choice
+from .....domain.people.models.choice import ModelChoice, save_choice, saved_choice
 from .....settings import Settings
-from ....probe import Probed, probe_models
+from ....evaluation.probe import Probed, probe_models
 from ...dependencies import Admin, InPerson, Keeper
 from ...errors import Problem
 from ...rows import Body

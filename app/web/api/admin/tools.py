@@ -5,11 +5,11 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from .....domain.calls.switches import Switch, read_switches, set_switch
-from .....language.wording import Voice
+from .....domain.core.calls.switches import Switch, read_switches, set_switch
+from .....language.wording import Localizer
 from .....settings import Settings
-from .....tools.call import Context
-from .....tools.declaration import Risk, Tool, Toolset
+from .....tools.runtime.call import Context
+from .....tools.runtime.declaration import Risk, Tool, Toolset
 from ...dependencies import Admin, Keeper
 from ...errors import Problem
 from ...paging import Page, Paging
@@ -36,7 +36,7 @@ class SwitchedTool(BaseModel):
     successor: str | None
 
     @classmethod
-    def of(cls, tool: Tool, switch: Switch, settings: Settings, voice: Voice) -> "SwitchedTool":
+    def of(cls, tool: Tool, switch: Switch, settings: Settings, voice: Localizer) -> "SwitchedTool":
         declared = {name: getattr(tool, name) for name in ("name", "description", "toolset", "risk", "version")}
         return cls(
             **declared,

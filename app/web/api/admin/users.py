@@ -5,11 +5,11 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Path
 from pydantic import Field
 
-from .....domain.access.logins import check_governed, member, members, set_disabled, set_role
-from .....domain.accounts import OWNER, Role
-from .....domain.models.quotas import default_quota, follow_default, set_default_quota, set_quota
-from .....domain.oversight.standing import Standing, check_not_last_admin, standing_of
-from .....domain.text import MAX_ID, made_storable
+from .....domain.core.text import MAX_ID, made_storable
+from .....domain.people.access.logins import check_governed, member, members, set_disabled, set_role
+from .....domain.people.models.quotas import default_quota, follow_default, set_default_quota, set_quota
+from .....domain.people.oversight.standing import Standing, check_not_last_admin, standing_of
+from .....domain.people.users import OWNER, Role
 from ...dependencies import InPerson, Keeper
 from ...errors import Problem
 from ...paging import Page, Paging

@@ -12,8 +12,8 @@ from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.server import serve
 
-from daykeeper.tests.app.dev_server import eventually
-from daykeeper.tests.loopback import Loopback
+from daykeeper.tests.app.platform.dev_server import eventually
+from daykeeper.tests.support.loopback import Loopback
 
 
 @dataclass

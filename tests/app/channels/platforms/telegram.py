@@ -3,7 +3,7 @@ import threading
 import time
 
 from daykeeper.tests.app.channels.platforms.platform import Platform, Shown
-from daykeeper.tests.app.dev_server import eventually
+from daykeeper.tests.app.platform.dev_server import eventually
 
 TOKEN = "12345:telegram-secret"
 

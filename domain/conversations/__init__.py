@@ -1,1 +1,0 @@
-"""Conversations, and the turns that make up their transcripts."""

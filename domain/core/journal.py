@@ -1,0 +1,147 @@
+"""Every write to a user's rows goes through the journal, which keeps the before-image that undo restores."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any, TypeVar
+
+from sqlalchemy import ColumnElement, Connection, Integer, Table, any_, delete, func, literal, select, update
+from sqlalchemy.dialects.postgresql import ARRAY, insert
+
+from ...storage import prebuilt
+from .changes import UNDO_WINDOW, adding, adding_one, before_images, changes, noting, reserve_ids
+from .records import Record, revisions
+from .refusals import Refusal
+
+R = TypeVar("R", bound=Record)
+
+
+@dataclass(frozen=True)
+class Change:
+    before: Record | None
+    after: Record | None
+    undone: bool = False
+    """An undo made this change."""
+    side_effect: bool = False
+    """It follows from another change, so it is undone with that one but is no reason to ask first."""
+
+    @classmethod
+    def between(cls, before: Record | None, after: Record | None, *, undone: bool = False) -> "Change":
+        """The change as the user sees it, to whom a row that is marked as deleted is gone."""
+        if before and after and before.is_deleted != after.is_deleted:
+            return cls(None, after, undone) if before.is_deleted else cls(before, None, undone)
+        return cls(before, after, undone)
+
+    @property
+    def record(self) -> Record:
+        record = self.after or self.before
+        assert record
+        return record
+
+
+class Journal:
+    def __init__(self, connection: Connection, user_id: str, batch: str, now: datetime) -> None:
+        self._connection = connection
+        self._user_id = user_id
+        self._batch = batch
+        self._now = now
+        self.changes: list[Change] = []
+
+    def add(self, kind: type[R], rows: Sequence[Mapping[str, Any]]) -> list[R]:
+        if len(rows) != 1:
+            return self._add_in_steps(kind, rows)
+        row = {"created_at": self._now, **rows[0]}
+        values = {f"new_{name}": value for name, value in row.items()}
+        values |= {"user": self._user_id, "in_batch": self._batch, "now": self._now}
+        added = [
+            kind(**row._asdict()) for row in prebuilt.run(self._connection, adding_one(kind.table, tuple(row)), values)
+        ]
+        self.changes.append(Change(None, added[0]))
+        return added
+
+    def _add_in_steps(self, kind: type[R], rows: Sequence[Mapping[str, Any]]) -> list[R]:
+        if not rows:
+            return []
+        table, first = kind.table, reserve_ids(self._connection, self._user_id, kind.table, len(rows))
+        numbered = [
+            {"created_at": self._now, **row, "user_id": self._user_id, "id": n} for n, row in enumerate(rows, first)
+        ]
+        added = sorted(self._records(kind, adding(table), numbered), key=lambda record: record.id)
+        self._note(table, [record.id for record in added], added=True)
+        self.changes += [Change(None, record) for record in added]
+        return added
+
+    def change(self, record: R, **values: Any) -> R:
+        table, revision = record.table, self._connection.execute(select(revisions.next_value())).scalar_one()
+        self._note(table, [record.id], revision=revision)
+        statement = update(table).where(self._rows(table, [record.id])).values(revision=revision, **values)
+        [changed] = self._records(type(record), statement.returning(table))
+        self.changes.append(Change.between(record, changed))
+        return changed
+
+    def remove(self, records: Sequence[Record]) -> None:
+        table, ids = records[0].table, [record.id for record in records]
+        self._note(table, ids)
+        self._connection.execute(delete(table).where(self._rows(table, ids)))
+        self.changes += [Change(record, None) for record in records]
+
+    @contextmanager
+    def side_effects(self) -> Iterator[None]:
+        """The changes made within are side effects."""
+        earlier = len(self.changes)
+        yield
+        self.changes[earlier:] = [replace(each, side_effect=True) for each in self.changes[earlier:]]
+
+    def undo(self) -> tuple[str, datetime]:
+        """Revert the user's latest batch, and return it with when it was made."""
+        mine = changes.c.user_id == self._user_id
+        # By when each began, since a turn that was cut off and retried can end after one that built on it.
+        batches = select(changes.c.batch, func.max(changes.c.made_at).label("made_at")).where(mine)
+        latest = batches.group_by(changes.c.batch).order_by(func.min(changes.c.position).desc()).limit(1)
+        found = self._connection.execute(latest).first()
+        if not found or found.made_at < self._now - UNDO_WINDOW:
+            raise Refusal("undo.nothing", days=UNDO_WINDOW.days)
+        self._revert_all(mine & (changes.c.batch == found.batch))
+        return found.batch, found.made_at
+
+    def revert(self, batch: str, rows: Sequence[str] = ()) -> None:
+        """Revert one batch, whether or not it is the latest. `rows`, such as "entries/41", narrow it to those."""
+        in_batch = (changes.c.user_id == self._user_id) & (changes.c.batch == batch)
+        if rows:
+            in_batch &= func.concat(changes.c.table_name, "/", changes.c.row_id).in_(rows)
+        made_at = self._connection.scalar(select(func.max(changes.c.made_at)).where(in_batch))
+        if not made_at or made_at < self._now - UNDO_WINDOW:
+            raise Refusal("undo.gone", days=UNDO_WINDOW.days)
+        self._revert_all(in_batch)
+
+    def _revert_all(self, in_batch: ColumnElement[bool]) -> None:
+        names = select(changes.c.table_name).where(in_batch).group_by(changes.c.table_name)
+        for name in self._connection.scalars(names.order_by(func.min(changes.c.position))).all():
+            self._revert(Record.kinds[name], in_batch & (changes.c.table_name == name))
+        self._connection.execute(delete(changes).where(in_batch))
+
+    def _revert(self, kind: type[Record], noted: ColumnElement[bool]) -> None:
+        """Rows are deleted and put back, so no other table may cascade from a record's."""
+        table = kind.table
+        left = {row.row_id: row.revision_after for row in self._connection.execute(select(changes).where(noted))}
+        rows = self._rows(table, list(left))
+        current = {record.id: record for record in self._records(kind, delete(table).where(rows).returning(table))}
+        if {number: record.revision for number, record in current.items()} != {n: r for n, r in left.items() if r}:
+            raise Refusal("undo.changed_since")
+        restoring = insert(table).from_select(table.c.keys(), before_images(table, noted)).returning(table)
+        restored = {record.id: record for record in self._records(kind, restoring)}
+        self.changes += [
+            Change.between(current.get(n), restored.get(n), undone=True) for n in sorted(current | restored)
+        ]
+
+    def _note(self, table: Table, ids: list[int], *, added: bool = False, revision: int | None = None) -> None:
+        """Note rows that were just `added`, or that are about to get this `revision`, or with neither to be deleted."""
+        values = {"user": self._user_id, "in_batch": self._batch, "ids": ids, "now": self._now, "after": revision}
+        self._connection.execute(noting(table, added), values)
+
+    def _rows(self, table: Table, ids: list[int]) -> ColumnElement[bool]:
+        return (table.c.user_id == self._user_id) & (table.c.id == any_(literal(ids, ARRAY(Integer))))
+
+    def _records(self, kind: type[R], statement: Any, rows: Sequence[Mapping[str, Any]] | None = None) -> list[R]:
+        return [kind(**row) for row in self._connection.execute(statement, rows).mappings()]

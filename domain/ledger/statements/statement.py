@@ -1,0 +1,103 @@
+"""A statement as its file holds it, what settles how to read it, and what reading it gives."""
+
+import datetime
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import BaseModel, Field
+
+from ...core.text import Storable
+from ..entries import Kind
+
+MAX_ROWS = 200_000
+MAX_COLUMNS = 200
+
+DateOrder = Literal["dmy", "mdy", "ymd"]
+Spending = Literal["negative", "positive"]
+DecimalMark = Literal["point", "comma"]
+Reason = Literal["closed", "pending", "no_amount", "balance", "investment", "future", "unreadable"]
+CurrencyName = Annotated[Storable, Field(max_length=40)]
+ColumnName = Annotated[Storable, Field(max_length=200)]
+"""A column's heading, or its number counting from 1."""
+
+
+class Number(str):
+    """A spreadsheet's numeric cell. Its decimal mark is a point, whatever the text cells around it use."""
+
+    __slots__ = ()
+
+
+class Line(NamedTuple):
+    number: int
+    cells: list[str]
+
+
+@dataclass
+class Sheet:
+    lines: list[Line]
+    name: str = ""
+    signed: bool = False
+    """Its format lays down that money going out is negative."""
+    card: bool = False
+    source: str = ""
+    """The format and account, where the file names them."""
+    skipped: list[tuple[int, Reason]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Statement:
+    name: str
+    sheets: list[Sheet] = field(repr=False)
+
+
+class Options(BaseModel, frozen=True):
+    """What a file can leave open."""
+
+    date_order: DateOrder | None = None
+    spending: Spending | None = None
+    decimal: DecimalMark | None = None
+    currency: CurrencyName | None = None
+    date_column: ColumnName | None = None
+    amount_column: ColumnName | None = None
+    note_column: ColumnName | None = None
+
+    @property
+    def given(self) -> dict[str, str]:
+        return self.model_dump(exclude_none=True)
+
+
+@dataclass(slots=True)
+class Transaction:
+    line: int
+    source: str
+    kind: Kind
+    amount: Decimal
+    currency: str
+    date: datetime.date
+    note: str
+    merchant: str
+    category: str
+    """The file's own word for it."""
+    identity: str
+    """The same for this row in every file that holds it, and different for an equal row of the same sheet."""
+
+
+class Remark(NamedTuple):
+    """Something assumed or left out, by its key in the replies."""
+
+    key: str
+    values: dict[str, Any]
+
+
+@dataclass
+class Reading:
+    transactions: list[Transaction] = field(default_factory=list)
+    skipped: list[tuple[int, Reason]] = field(default_factory=list)
+    remarks: list[Remark] = field(default_factory=list)
+    layouts: dict[str, Options] = field(default_factory=dict)
+    """Each that was read, with what is worth remembering of it."""
+
+    def remark(self, key: str, **values: Any) -> None:
+        if (remark := Remark(f"statement.{key}", values)) not in self.remarks:
+            self.remarks.append(remark)

@@ -1,0 +1,94 @@
+"""What imports leave beside the ledger: where entries came from, their pictures, matches and layouts."""
+
+import base64
+import datetime
+from decimal import Decimal
+from typing import Annotated, Any
+from uuid import UUID
+
+from pydantic import Base64Bytes, BaseModel, Field
+from sqlalchemy import select
+
+from ...core.text import Storable
+from ...core.unit_of_work import UnitOfWork
+from ...ledger.entries import EARLIEST_DAY, Kind, checked_amount
+from ...ledger.imports.attachments import Attachment, keep, pictures
+from ...ledger.imports.layouts import Layout
+from ...ledger.imports.matches import ENTRY_FIELDS, Match, has_entry, note_sources, sources
+from ...ledger.pictures import ScannedReceipt
+from ...ledger.statements import Options
+from ..users import checked_currency
+from .rows import Importer, Saved, Short, every, written
+
+
+class SavedMatch(Saved):
+    entry_uid: UUID
+    row_uid: UUID
+    source: Short
+    merged: bool = False
+    kind: Kind
+    amount: Decimal
+    currency: Short
+    date: Annotated[datetime.date, Field(ge=EARLIEST_DAY)]
+    category: Short = "other"
+    note: Short = ""
+    merchant: Short = ""
+
+
+class SavedLayout(Saved):
+    layout: Short
+    options: Options
+
+
+class SavedPicture(BaseModel):
+    name: Storable
+    content: Base64Bytes
+    slip: ScannedReceipt = ScannedReceipt()
+
+
+class ImportsSection(BaseModel):
+    entry_sources: dict[Short, list[UUID]] = {}
+    import_matches: list[SavedMatch] = []
+    import_layouts: list[SavedLayout] = []
+    pictures: list[SavedPicture] = []
+
+
+def export(unit: UnitOfWork) -> dict[str, Any]:
+    live = select(sources).where(sources.c.user_id == unit.user.id, has_entry(sources.c.entry_uid, unit.user.id))
+    by_source: dict[str, list[str]] = {}
+    for row in unit.connection.execute(live.order_by(sources.c.source, sources.c.entry_uid)):
+        by_source.setdefault(row.source, []).append(str(row.entry_uid))
+    return {
+        "entry_sources": by_source,
+        "import_matches": [_written_match(unit, each) for each in every(unit, Match)],
+        "import_layouts": [written(unit, each, "layout", "options") for each in every(unit, Layout)],
+        "pictures": [_written_picture(each) for _, each in pictures(unit)],
+    }
+
+
+def restore(importer: Importer, part: ImportsSection) -> None:
+    note_sources(importer.unit, [(uid, source) for source, uids in part.entry_sources.items() for uid in uids])
+    importer.add(Match, part.import_matches, _match)
+    importer.add(Layout, part.import_layouts, _layout)
+    for each in part.pictures:
+        keep(importer.unit, Attachment(each.name, each.content, each.slip))
+
+
+def _written_match(unit: UnitOfWork, match: Match) -> dict[str, Any]:
+    links = {"entry_uid": str(match.entry_uid), "row_uid": str(match.row_uid), "source": match.source}
+    return written(unit, match, "merged", *ENTRY_FIELDS, **links)
+
+
+def _written_picture(picture: Attachment) -> dict[str, Any]:
+    slip = (picture.scanned or ScannedReceipt()).model_dump(mode="json")
+    return {"name": picture.name, "content": base64.b64encode(picture.content).decode(), "slip": slip}
+
+
+def _match(saved: SavedMatch) -> dict[str, Any]:
+    currency = checked_currency(saved.currency)
+    money = {"amount": checked_amount(saved.amount, currency), "currency": currency}
+    return saved.model_dump(exclude={"uid", "created_at"}) | money
+
+
+def _layout(saved: SavedLayout) -> dict[str, Any]:
+    return {"layout": saved.layout, "options": saved.options.given}

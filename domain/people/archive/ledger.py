@@ -1,0 +1,164 @@
+"""The ledger's part of an archive."""
+
+import datetime
+from decimal import Decimal
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field
+
+from ....language import Repeat
+from ...core.records import Record
+from ...core.refusals import Refusal
+from ...core.text import Storable
+from ...core.unit_of_work import UnitOfWork
+from ...ledger.balances import Account, checked_balance
+from ...ledger.budgets import Budget
+from ...ledger.categories import Lesson, OwnCategory, built_in_named, key_of
+from ...ledger.entries import EARLIEST_DAY, MAX_NOTE, MAX_TAGS, Entry, Kind, Loan, checked_amount
+from ...ledger.rates import Rate, checked_rate
+from ...ledger.recurring import Recurring, timing_of
+from ...ledger.words import DAY
+from ..users import checked_currency
+from .rows import Importer, Saved, Short, every, written
+
+Day = Annotated[datetime.date, Field(ge=EARLIEST_DAY, le=datetime.date(9000, 1, 1))]
+Name = Annotated[Short, Field(min_length=1)]
+
+
+class SavedMoney(Saved):
+    kind: Kind = "expense"
+    amount: Decimal
+    currency: Short
+    category: Name = "other"
+    note: Annotated[Storable, Field(max_length=MAX_NOTE)] = ""
+    merchant: Short = ""
+    tags: Annotated[tuple[Short, ...], Field(max_length=MAX_TAGS)] = ()
+    account: Short = ""
+    to_account: Short = ""
+
+
+class SavedEntry(SavedMoney):
+    date: Day
+    person: Short = ""
+    loan: Loan | None = None
+
+
+class SavedRecurring(SavedMoney):
+    repeat: Repeat
+    since: Day
+    next_date: Day | None = None
+
+
+class SavedCategory(Saved):
+    name: Name
+
+
+class SavedLesson(Saved):
+    words: Name
+    category: Name
+    instead_of: Short = ""
+
+
+class SavedBudget(Saved):
+    category: Short = ""
+    amount: Decimal
+    currency: Short
+
+
+class SavedAccount(Saved):
+    name: Name
+    currency: Short
+    stated: Decimal
+    since: Day
+    opening: Annotated[Decimal, Field(max_digits=24, decimal_places=4)]
+
+
+class SavedRate(Saved):
+    base: Short
+    quote: Short
+    rate: Decimal
+    date: Day
+    source: Short = ""
+
+
+class LedgerSection(BaseModel):
+    ledger: list[SavedEntry] = []
+    recurring_entries: list[SavedRecurring] = []
+    categories: list[SavedCategory] = []
+    category_lessons: list[SavedLesson] = []
+    budgets: list[SavedBudget] = []
+    accounts: list[SavedAccount] = []
+    exchange_rates: list[SavedRate] = []
+
+
+_KINDS: dict[str, tuple[type[Record], type[Saved]]] = {
+    "ledger": (Entry, SavedEntry),
+    "recurring_entries": (Recurring, SavedRecurring),
+    "categories": (OwnCategory, SavedCategory),
+    "category_lessons": (Lesson, SavedLesson),
+    "budgets": (Budget, SavedBudget),
+    "accounts": (Account, SavedAccount),
+    "exchange_rates": (Rate, SavedRate),
+}
+
+
+def export(unit: UnitOfWork) -> dict[str, Any]:
+    return {
+        key: [written(unit, record, *saved.model_fields) for record in every(unit, kind)]
+        for key, (kind, saved) in _KINDS.items()
+    }
+
+
+def restore(importer: Importer, part: LedgerSection) -> None:
+    """Where the user already has a category, a budget or an account of that name, theirs stands."""
+    unit = importer.unit
+    named: list[type[Record]] = [OwnCategory, Budget, Account]
+    taken = {(kind, key_of(each.label)) for kind in named for each in every(unit, kind)}
+
+    def if_new(kind: type[Record], name: str, columns: dict[str, Any]) -> dict[str, Any] | None:
+        if (kind, key_of(name)) in taken or (kind is OwnCategory and built_in_named(name)):
+            return None
+        taken.add((kind, key_of(name)))
+        return columns
+
+    importer.add(Entry, part.ledger, _entry)
+    importer.add(Recurring, part.recurring_entries, lambda saved: _recurring(unit, saved))
+    importer.add(OwnCategory, part.categories, lambda saved: if_new(OwnCategory, saved.name, _columns(saved)))
+    importer.add(Lesson, part.category_lessons, _columns)
+    importer.add(Budget, part.budgets, lambda saved: if_new(Budget, saved.category, _with_money(saved)))
+    importer.add(Account, part.accounts, lambda saved: if_new(Account, saved.name, _account(saved)))
+    importer.add(Rate, part.exchange_rates, _rate)
+
+
+def _columns(saved: Saved) -> dict[str, Any]:
+    return saved.model_dump(exclude={"uid", "created_at"})
+
+
+def _with_money(saved: SavedMoney | SavedBudget) -> dict[str, Any]:
+    currency = checked_currency(saved.currency)
+    money = {"amount": checked_amount(saved.amount, currency), "currency": currency}
+    return _columns(saved) | money | {"category": built_in_named(saved.category) or saved.category}
+
+
+def _entry(saved: SavedEntry) -> dict[str, Any]:
+    if bool(saved.person) != bool(saved.loan) or (saved.loan and (saved.kind != "transfer" or saved.to_account)):
+        raise Refusal("debt.incomplete")
+    return _with_money(saved)
+
+
+def _recurring(unit: UnitOfWork, saved: SavedRecurring) -> dict[str, Any]:
+    """What came due since the export is posted on the next pass."""
+    if saved.repeat.within_day:
+        raise Refusal("recurring.unreadable", words=saved.repeat.unit)
+    timing = timing_of(unit, saved.repeat, saved.since, after=(saved.next_date or saved.since) - DAY)
+    return _with_money(saved) | timing | ({} if saved.next_date else {"next_date": None, "next_at": None})
+
+
+def _account(saved: SavedAccount) -> dict[str, Any]:
+    currency = checked_currency(saved.currency)
+    return _columns(saved) | {"currency": currency, "stated": checked_balance(saved.stated, currency)}
+
+
+def _rate(saved: SavedRate) -> dict[str, Any]:
+    base, quote = checked_currency(saved.base), checked_currency(saved.quote)
+    return _columns(saved) | {"base": base, "quote": quote, "rate": checked_rate(base, quote, saved.rate)}

@@ -1,0 +1,165 @@
+"""The schedule's part of an archive: reminders, the inbox, destinations, quiet hours and briefings."""
+
+from datetime import time, timedelta
+from typing import Annotated, Any
+from uuid import UUID, uuid4
+
+from pydantic import BaseModel, Field
+
+from ....language import Repeat
+from ...core.refusals import Refusal
+from ...core.text import Storable
+from ...core.unit_of_work import UnitOfWork
+from ...schedule import briefings
+from ...schedule.calendars.reading import read_calendar
+from ...schedule.delivery.destinations import MOST_DESTINATIONS, Destination, Destinations, QuietHours
+from ...schedule.delivery.subscriptions import Subscription
+from ...schedule.events import MAX_TEXT
+from ...schedule.inbox import Kind, Notification, notifications
+from ...schedule.reminders import Reminder, Status
+from ...schedule.schedule import SHORTEST_INTERVAL
+from ...schedule.timing import Timing
+from ..users import checked_zone
+from .rows import Importer, Moment, Saved, Short, every, local, written
+
+UPCOMING = 10
+
+Seconds = Annotated[int, Field(ge=0, le=10**10)]
+
+
+class SavedReminder(Saved):
+    text: Annotated[Storable, Field(max_length=MAX_TEXT)]
+    status: Status = "active"
+    repeats: bool = False
+    upcoming: tuple[Moment, ...] = ()
+    zone: Short | None = None
+    start: Moment | None = None
+    repeat: Repeat | None = None
+    notice_seconds: Seconds = 0
+    nag_seconds: Seconds = 0
+    calendar: Storable | None = None
+    hour: time = time(9)
+    skipped: tuple[tuple[Moment, Moment], ...] = ()
+    again_at: Moment | None = None
+    fired_at: Moment | None = None
+    done_at: Moment | None = None
+
+
+class SavedNotification(Saved):
+    text: Annotated[Storable, Field(max_length=100 * MAX_TEXT)]
+    due: Moment
+    late: bool = False
+    reminder_uid: UUID | None = None
+    kind: Kind = "reminder"
+    event_at: Moment | None = None
+
+
+class SavedDestination(Saved):
+    name: Short = ""
+    service: Short
+    url: Annotated[Storable, Field(min_length=1, max_length=2000)]
+
+
+class SavedQuietHours(Saved):
+    start: time
+    end: time
+
+
+class SavedBriefing(Saved):
+    kind: briefings.Kind
+    repeat: Repeat
+
+
+class ScheduleSection(BaseModel):
+    reminders: list[SavedReminder] = []
+    notifications: list[SavedNotification] = []
+    destinations: Annotated[list[SavedDestination], Field(max_length=MOST_DESTINATIONS)] = []
+    quiet_hours: Annotated[list[SavedQuietHours], Field(max_length=1)] = []
+    briefings: list[SavedBriefing] = []
+
+
+def export(unit: UnitOfWork) -> dict[str, Any]:
+    def notification(each: Notification) -> dict[str, Any]:
+        return written(unit, each, "text", "late", "reminder_uid", "kind", **_moments(unit, each, "due", "event_at"))
+
+    # A browser's subscription works only with this server's key, and for one session.
+    places = [each for each in every(unit, Destination) if not Subscription.in_url(each.url)]
+    return {
+        "reminders": [_written_reminder(unit, each) for each in every(unit, Reminder)],
+        "notifications": [notification(each) for each in notifications(unit.connection, unit.user.id)],
+        "destinations": [written(unit, each, "name", "service", url=each.url) for each in places],
+        "quiet_hours": [written(unit, each, "start", "end") for each in every(unit, QuietHours)],
+        "briefings": [written(unit, each, "kind", "repeat") for each in briefings.subscribed(unit)],
+    }
+
+
+def restore(importer: Importer, part: ScheduleSection) -> None:
+    unit = importer.unit
+    fired = {(each.reminder_uid, each.due) for each in notifications(unit.connection, unit.user.id)}
+    urls = {each.url for each in Destinations(unit).listed()}
+    kinds = {each.kind for each in briefings.subscribed(unit)}
+    has_hours = Destinations(unit).quiet_hours()
+
+    def notification(saved: SavedNotification) -> dict[str, Any] | None:
+        values = saved.model_dump(include={"text", "due", "late", "kind", "event_at"})
+        values |= {"reminder_uid": saved.reminder_uid or uuid4(), "shown": True, "dismissed": True}
+        return None if (saved.reminder_uid, saved.due) in fired else values
+
+    def destination(saved: SavedDestination) -> dict[str, Any] | None:
+        if saved.url in urls or len(urls) >= MOST_DESTINATIONS:
+            return None
+        urls.add(saved.url)
+        return saved.model_dump(include={"name", "service", "url"})
+
+    def hours(saved: SavedQuietHours) -> dict[str, Any] | None:
+        return None if has_hours or saved.start == saved.end else saved.model_dump(include={"start", "end"})
+
+    def briefing(saved: SavedBriefing) -> dict[str, Any] | None:
+        if saved.kind in kinds:
+            return None
+        kinds.add(saved.kind)
+        return briefings.columns(unit, saved.kind, saved.repeat, saved.created_at or unit.moment)
+
+    importer.add(Reminder, part.reminders, lambda saved: _reminder(unit, saved))
+    importer.add(Notification, part.notifications, notification)
+    importer.add(Destination, part.destinations, destination)
+    importer.add(QuietHours, part.quiet_hours, hours)
+    importer.add(briefings.Briefing, part.briefings, briefing)
+
+
+def _moments(unit: UnitOfWork, record: object, *names: str) -> dict[str, str]:
+    return {name: local(unit, moment) for name in names if (moment := getattr(record, name))}
+
+
+def _written_reminder(unit: UnitOfWork, reminder: Reminder) -> dict[str, Any]:
+    more = {
+        "repeats": reminder.repeats,
+        "upcoming": [local(unit, moment) for moment in reminder.upcoming(UPCOMING)],
+        "notice_seconds": int(reminder.notice.total_seconds()),
+        "nag_seconds": int(reminder.nag.total_seconds()) if reminder.nag else 0,
+        "skipped": [[local(unit, moment) for moment in stretch] for stretch in reminder.skipped],
+        **_moments(unit, reminder, "again_at", "fired_at", "done_at"),
+        **({"calendar": reminder.calendar, "hour": reminder.hour.isoformat()} if reminder.calendar else {}),
+    }
+    return written(unit, reminder, "text", "status", "zone", "start", "repeat", **more)
+
+
+def _reminder(unit: UnitOfWork, saved: SavedReminder) -> dict[str, Any]:
+    """One that came due since the export fires at once, marked late."""
+    notice, nag = timedelta(seconds=saved.notice_seconds), timedelta(seconds=saved.nag_seconds)
+    next_at = saved.upcoming[0] if saved.upcoming and saved.status == "active" else None
+    is_todo = not saved.start and (saved.status in ("todo", "done", "paused") or saved.again_at)
+    start = None if is_todo else saved.start or (next_at and next_at + notice)
+    if not (start or is_todo) or (saved.repeats and not (saved.repeat or saved.calendar)):
+        raise Refusal("import.no_timing")
+    zone = checked_zone(saved.zone or unit.user.profile.timezone)
+    timing = Timing(zone=zone, start=start, repeat=saved.repeat, notice=notice, hour=saved.hour, skipped=saved.skipped)
+    if saved.calendar:  # Read again, because the file may have been edited into a rule with no bound.
+        events = read_calendar(saved.calendar, saved.text, unit.now.date()).events
+        if len(events) != 1:
+            raise Refusal("import.no_timing")
+        found = {"calendar": events[0].calendar, "start": events[0].first, "last": events[0].last}
+        timing = timing.model_copy(update=found)
+    state = saved.model_dump(include={"text", "again_at", "fired_at", "done_at"})
+    state |= {"paused": saved.status == "paused", "nag": max(nag, SHORTEST_INTERVAL) if nag else None}
+    return timing.columns() | state | {"next_at": next_at}

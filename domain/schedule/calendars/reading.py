@@ -1,0 +1,152 @@
+"""Reading an .ics file into events and to-dos that are safe to store and to expand."""
+
+from collections import defaultdict
+from datetime import date, datetime, timedelta
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from pydantic import BaseModel
+
+from ...core.refusals import Refusal
+from .blocks import Block, Line, read_blocks
+from .rules import Rule, Unbounded
+from .series import LAST_MOMENT, Series, instant, is_cancelled, is_repeating, main_event, parse, summary
+from .zones import Zones
+
+MOST_ITEMS = 50_000
+
+# What icalendar, dateutil and recurring-ical-events raise for a component that they cannot use.
+_MALFORMED = (ValueError, KeyError, TypeError, AttributeError, OverflowError, IndexError)
+_UTC = ZoneInfo("UTC")
+_ANY_ZONE = timedelta(days=2)
+
+
+class Imported(BaseModel, frozen=True):
+    """An event with all its exceptions."""
+
+    key: str
+    """Its UID, or where it has none its content."""
+    text: str
+    calendar: str
+    first: datetime
+    last: datetime | None
+    """No occurrence begins or ends outside these two, in any time zone."""
+    cancelled: bool
+    partial: bool
+    """It holds only exceptions, as an update to one meeting of a series does."""
+
+
+class Todo(BaseModel, frozen=True):
+    key: str
+    text: str
+    due: datetime | date | None
+    closed: bool
+
+
+class CalendarFile(BaseModel):
+    events: list[Imported] = []
+    tasks: list[Todo] = []
+    unreadable: list[str] = []
+    """The names of the items that were left out."""
+    unknown_zones: list[str] = []
+
+
+def read_calendar(text: str, name: str, today: date) -> CalendarFile:
+    found = CalendarFile()
+    for calendar in read_blocks(text, name):
+        if len(calendar.blocks) > MOST_ITEMS:
+            raise Refusal("calendar.too_many", name=name, limit=MOST_ITEMS)
+        zones = Zones(calendar)
+        for key, items in _by_uid(calendar).items():
+            try:
+                own = Block("VCALENDAR", calendar.lines, [*zones.rename(items), *items])
+                if items[0].name == "VEVENT":
+                    found.events.append(_event(key[1], own, today))
+                else:
+                    found.tasks.append(_task(key[1], own))
+            except Unbounded:
+                raise Refusal("calendar.unbounded", name=name, event=items[0].value("SUMMARY")[:80]) from None
+            except _MALFORMED:
+                found.unreadable.append(items[0].value("SUMMARY")[:80] or items[0].value("UID")[:80] or "?")
+        found.unknown_zones += sorted(zones.unknown)
+    return found
+
+
+def merged(stored: str, update: Imported, today: date) -> Imported:
+    """A stored series with the exceptions of an update in place of its own for the same occurrences."""
+    [old], [new] = read_blocks(stored), read_blocks(update.calendar)
+    replaced = {_occurrence(each) for each in parse(update.calendar).walk("VEVENT")}
+    events = zip(old.named("VEVENT"), parse(stored).walk("VEVENT"), strict=True)
+    zones = {each.value("TZID"): each for each in (*old.named("VTIMEZONE"), *new.named("VTIMEZONE"))}
+    kept = [block for block, component in events if _occurrence(component) not in replaced]
+    return _event(update.key, Block("VCALENDAR", old.lines, [*zones.values(), *kept, *new.named("VEVENT")]), today)
+
+
+def _occurrence(component: Any) -> datetime | None:
+    return instant(component["RECURRENCE-ID"].dt, _UTC) if "RECURRENCE-ID" in component else None
+
+
+def _by_uid(calendar: Block) -> dict[tuple[str, str], list[Block]]:
+    groups: dict[tuple[str, str], list[Block]] = defaultdict(list)
+    for item in (*calendar.named("VEVENT"), *calendar.named("VTODO")):
+        groups[item.name, item.value("UID") or str(item)].append(item)
+    # In a fixed order, so that the same series written out again reads as unchanged.
+    return {key: sorted(items, key=lambda item: item.value("RECURRENCE-ID")) for key, items in groups.items()}
+
+
+def _event(key: str, calendar: Block, today: date) -> Imported:
+    for item in calendar.named("VEVENT") if calendar.value("METHOD").upper() == "CANCEL" else ():
+        item.lines = [*(line for line in item.lines if line.name != "STATUS"), Line("STATUS", "", "CANCELLED")]
+    calendar.lines = [line for line in calendar.lines if line.name != "METHOD"]
+    components = parse(str(calendar)).walk("VEVENT")
+    days: list[date | None] = []
+    for item, component in zip(calendar.named("VEVENT"), components, strict=True):
+        days += _checked_days(item, component, today)
+    text, moments = str(calendar), [instant(day, _UTC) for day in days if day]
+    first = min(moments) - _ANY_ZONE
+    endless = None in days or "THISANDFUTURE" in text.upper() or max(moments) > LAST_MOMENT
+    main = main_event(parse(text))
+    Series(text, _UTC).between(first, first + 2 * _ANY_ZONE)  # A fault shows now, and not in a worker.
+    partial = "RECURRENCE-ID" in main
+    return Imported(
+        key=key,
+        text=summary(main),
+        calendar=text,
+        first=first,
+        last=None if endless else max(moments) + _ANY_ZONE,
+        cancelled=is_cancelled(main) and not partial and (not is_repeating(text) or all(map(is_cancelled, components))),
+        partial=partial,
+    )
+
+
+def _checked_days(item: Block, component: Any, today: date) -> list[date | None]:
+    """The days that bound a component's occurrences, with None for no end. Its rules are tidied in place."""
+    start = component["DTSTART"].dt
+    ends = [component["DTEND"].dt] if "DTEND" in component else []  # Some writers put it first.
+    ends += [start + component["DURATION"].dt] if "DURATION" in component else []
+    extra = component.get("RDATE", [])
+    listed = [each.dt for dates in (extra if isinstance(extra, list) else [extra]) for each in dates.dts]
+    days: list[date | None] = [start, *ends, *(each[0] if isinstance(each, tuple) else each for each in listed)]
+    for line in [line for line in item.lines if line.name == "RRULE"]:
+        rule = Rule(line.value, start)
+        rule.check_size(today)
+        if rule.ever_fits():
+            line.value = str(rule)
+            last = rule.last()
+            days.append(last + _length(start, ends) if last and last < LAST_MOMENT.date() else None)
+        else:
+            item.lines.remove(line)
+    return days
+
+
+def _length(start: date, ends: list[date]) -> timedelta:
+    return max([timedelta(0), *(instant(end, _UTC) - instant(start, _UTC) for end in ends)])
+
+
+def _task(key: str, calendar: Block) -> Todo:
+    task = parse(str(calendar)).walk("VTODO")[0]
+    due = task.get("DUE") or task.get("DTSTART")
+    if not summary(task):
+        raise ValueError("a to-do needs a name")
+    closed = "COMPLETED" in task or str(task.get("STATUS", "")).upper() in ("COMPLETED", "CANCELLED")
+    return Todo(key=key, text=summary(task), due=due.dt if due else None, closed=closed)

@@ -1,1 +1,0 @@
-"""Background tasks: calls that go on after the reply, with the steps that they have taken."""

@@ -1,0 +1,134 @@
+"""Every call to a chat model goes through here, whether a node, a tool or a job makes it."""
+
+import asyncio
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
+from sqlalchemy import Connection
+
+from ...adapters.answer import CUT_SHORT
+from ...adapters.chat import ChatModel, ModelError, OnText
+from ...domain.core.refusals import Refusal
+from ...domain.core.unit_of_work import UnitOfWork
+from ...domain.people.models.choice import ModelChoice, model_settings
+from ...domain.people.users import Users
+from ...settings import Settings
+from ...storage.database import Database
+from ...storage.errors import StorageError
+from ...tools.runtime.call import Caller
+from ...tools.runtime.failures import model_errors_as_refusals
+from .metering import MeteredCall
+
+ROUTE, VISION = "route", "vision"
+"""The purposes that can have a model of their own. Any other goes to the main one."""
+
+Tools = Sequence[dict[str, Any]]
+
+
+class ModelGateway:
+    """Each call reads the settings afresh, so every process follows the console, and a turn with no call reads none."""
+
+    def __init__(self, database: Database, users: Users, environment: Settings, clock: Callable[[], datetime]) -> None:
+        self._database, self._users, self._environment, self._clock = database, users, environment, clock
+        self._lock = threading.Lock()
+        # Those of earlier settings stay until `close`, since a call may be under way on one.
+        self._models: dict[tuple[ModelChoice, str | None], ChatModel] = {}
+
+    def is_set(self, unit: UnitOfWork) -> bool:
+        return self.settings(unit.connection).has_model
+
+    def settings(self, connection: Connection) -> Settings:
+        return model_settings(connection, self._environment)
+
+    def current(self, purpose: str = "") -> ChatModel | None:
+        """While the database is down, the environment's."""
+        settings = self._environment
+        with suppress(StorageError), self._database.transaction() as connection:
+            settings = self.settings(connection)
+        return self.model_for(settings, purpose)
+
+    def model_for(self, settings: Settings, purpose: str = "") -> ChatModel | None:
+        """The bare client. What is asked of it directly is neither counted nor logged."""
+        name = {ROUTE: settings.router_model, VISION: settings.vision_model}.get(purpose)
+        if not (name if purpose == VISION else settings.has_model):
+            return None
+        with self._lock:
+            key = (ModelChoice.of(settings), name)
+            return self._models.get(key) or self._models.setdefault(key, ChatModel(settings, name))
+
+    def ask(
+        self,
+        caller: Caller,
+        purpose: str,
+        messages: Sequence[BaseMessage],
+        tools: Tools = (),
+        on_text: OnText | None = None,
+    ) -> AIMessage:
+        return self._admitted(caller, purpose, messages, tools).ask(on_text)
+
+    async def aask(
+        self,
+        caller: Caller,
+        purpose: str,
+        messages: Sequence[BaseMessage],
+        tools: Tools = (),
+        on_text: OnText | None = None,
+    ) -> AIMessage:
+        call = await asyncio.to_thread(self._admitted, caller, purpose, messages, tools)
+        return await call.aask(on_text)
+
+    def write(self, caller: Caller, purpose: str, instructions: str, text: str) -> str:
+        with model_errors_as_refusals():
+            answer = self.ask(caller, purpose, [SystemMessage(instructions), HumanMessage(text)])
+        if answer.response_metadata.get("finish_reason") in CUT_SHORT:  # Half a text would pass for a whole one.
+            raise Refusal("model.garbled")
+        return answer.text.strip()
+
+    def try_out(self, caller: Caller, model: ChatModel, messages: Sequence[BaseMessage], tools: Tools) -> AIMessage:
+        """An administrator's test of settings that need not be saved. It is counted, but no quota stops it."""
+        call = MeteredCall(self._database, caller, model, messages, tools)
+        with self._database.transaction() as connection:
+            call.admit(self._unit(connection, caller), "test", within_quota=False)
+        return call.ask()
+
+    def close(self) -> None:
+        with self._lock:
+            models, self._models = self._models, {}
+        for model in models.values():
+            model.close()
+
+    def _admitted(self, caller: Caller, purpose: str, messages: Sequence[BaseMessage], tools: Tools) -> MeteredCall:
+        with self._database.transaction() as connection:
+            if not (model := self.model_for(self.settings(connection), purpose)):
+                raise ModelError("needed")
+            call = MeteredCall(self._database, caller, model, messages, tools)
+            call.admit(self._unit(connection, caller), purpose)
+        return call
+
+    def _unit(self, connection: Connection, caller: Caller) -> UnitOfWork:
+        """At the present time: a retried turn and a background job both spend from today's quota."""
+        now, context = self._clock(), caller.context
+        user = self._users.user(connection, context.user_id, now, existing=context.existing)
+        return UnitOfWork(connection, user, now, caller.trace_id)
+
+
+@dataclass(frozen=True)
+class BoundModel:
+    """The gateway, with the caller and the purpose filled in."""
+
+    gateway: ModelGateway
+    caller: Caller
+    purpose: str
+
+    def ask(self, messages: Sequence[BaseMessage], tools: Tools = (), on_text: OnText | None = None) -> AIMessage:
+        return self.gateway.ask(self.caller, self.purpose, messages, tools, on_text)
+
+    async def aask(
+        self, messages: Sequence[BaseMessage], tools: Tools = (), on_text: OnText | None = None
+    ) -> AIMessage:
+        return await self.gateway.aask(self.caller, self.purpose, messages, tools, on_text)

@@ -1,0 +1,147 @@
+"""What a model is sent. Whatever varies comes last, so that a provider's prompt cache covers the rest."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
+
+from ...domain.conversation.conversations import Conversations
+from ...domain.core.unit_of_work import UnitOfWork
+from ...domain.memory.learning.backlog import Message
+from ...domain.memory.mentions import forgotten_turns
+from ...domain.memory.recall import constraints, relevant
+from ...domain.memory.search.meaning import Meaning
+from ...language.facts import holds_secret
+from ...tools.runtime.outcome import as_json
+from ..state import Result, Step, Task, Turn
+
+HISTORY_TURNS = 3
+CHAT_HISTORY_TURNS = 6
+ROUTER_HISTORY_TURNS = 2
+# The last turn is what a follow-up points at, so it gets more room than those before it.
+LAST_TURN_CHARACTERS, OLDER_TURN_CHARACTERS = 1200, 240
+MEMORY_CHARACTERS = 800
+CHAT_CHARACTERS = 5600
+"""For a chat's first call, with its tools. The router's call before it takes the rest of a turn's 8,000."""
+ROUTER_CHARACTERS = 1850
+USUAL_MESSAGE = 300
+"""What a message has beyond this costs the history nothing: it is no ordinary one."""
+LEAST_CHARACTERS = 120
+
+
+def router_messages(unit: UnitOfWork, turn: Turn, extensions: str = "") -> list[BaseMessage]:
+    instructions, history = prompt("router") + extensions, list(_history(unit, turn, ROUTER_HISTORY_TURNS))
+    room = ROUTER_CHARACTERS - len(as_json([instructions, turn.text[:USUAL_MESSAGE]]))
+    return [SystemMessage(instructions), *_fitted(history, room), HumanMessage(turn.text)]
+
+
+def task_messages(
+    unit: UnitOfWork,
+    turn: Turn,
+    task: Task,
+    earlier: Sequence[Result],
+    steps: Sequence[Step],
+    meaning: Meaning | None,
+    extensions: Sequence[str] = (),
+    first_tools: Sequence[object] = (),
+) -> list[BaseMessage]:
+    chat = task.domain == "conversation"
+    instructions = f"{prompt('common')}\n{prompt(task.domain)}"
+    context = [*_context(unit, turn, task, earlier), *_remembered(unit, task, meaning), *extensions]
+    request = f"<context>{'; '.join(context)}</context>\n{task.text}"
+    history = list(_history(unit, turn, CHAT_HISTORY_TURNS if chat else HISTORY_TURNS))
+    if chat:
+        rest = [instructions, context, task.text[:USUAL_MESSAGE], first_tools]
+        history = _fitted(history, CHAT_CHARACTERS - len(as_json(rest)))
+    return [SystemMessage(instructions), *history, HumanMessage(request), *replayed(steps)]
+
+
+def learning_messages(unit: UnitOfWork, batch: Sequence[Message]) -> list[BaseMessage]:
+    """Only the user's words, and the memories that they may bear on: no reply and no tool's result."""
+    known = {each.id: _cut(each.content, 200) for message in batch for each in relevant(unit, None, message.words)}
+    known = {number: content for number, content in known.items() if not holds_secret(content)}
+    messages = {number: message.words for number, message in enumerate(batch, 1)}
+    return [SystemMessage(prompt("learn")), HumanMessage(as_json({"known": known, "messages": messages}))]
+
+
+def _context(unit: UnitOfWork, turn: Turn, task: Task, earlier: Sequence[Result]) -> Iterator[str]:
+    profile = unit.user.profile
+    yield f"now {unit.now:%Y-%m-%d %H:%M} {unit.now:%a} {profile.timezone}"
+    yield f"{profile.currency}; language {unit.user.language}"
+    if task.domain == "conversation":
+        yield f"your name is {profile.assistant_name}{profile.assistant_emoji}"
+    if profile.name:
+        yield f"the user is {profile.name}"
+    if turn.routing.verdict == "no":
+        yield "the user rejected the proposed part; what has a receipt is already done"
+    if task.waits:
+        found = [each.text or each.for_model() for result in earlier for each in (*result.lookups, *result.outcomes)]
+        said = [result.streamed + result.text for result in earlier]
+        gave = " | ".join(filter(None, [*found, *said])) or "nothing"
+        yield f"earlier tasks gave: {_cut(gave, LAST_TURN_CHARACTERS)}"
+
+
+def _remembered(unit: UnitOfWork, task: Task, meaning: Meaning | None) -> Iterator[str]:
+    """The constraints, then what bears on the request, for as long as there is room."""
+    binding = constraints(unit)
+    each_room = max(MEMORY_CHARACTERS // max(len(binding), 4) - 3, 40)
+    quoted, room = [], MEMORY_CHARACTERS
+    for memory in {each.id: each for each in (*binding, *relevant(unit, meaning, task.text))}.values():
+        # Outside memory's own tasks a number would be taken for an entry's or a reminder's.
+        number = f"#{memory.id} " if task.domain == "memory" else ""
+        words = as_json(number + _cut(memory.content, each_room - len(number) - 1)).replace("<", "‹")
+        if len(words) < room:
+            quoted.append(words)
+            room -= len(words) + 1
+    if quoted:
+        yield f"you remember: {' '.join(quoted)}"
+
+
+def _history(unit: UnitOfWork, turn: Turn, length: int) -> Iterator[BaseMessage]:
+    conversations = Conversations(unit)
+    exchanges = conversations.transcript(conversations.claim(turn.thread_id), length)
+    forgotten = forgotten_turns(unit, turn.thread_id, exchanges[0].at) if exchanges else set()
+    for exchange in exchanges:
+        if (exchange.at, exchange.text) in forgotten:
+            yield from (HumanMessage("…"), AIMessage("(This was about a memory that is now forgotten.)"))
+            continue
+        room = LAST_TURN_CHARACTERS if exchange is exchanges[-1] else OLDER_TURN_CHARACTERS
+        yield HumanMessage(_cut(exchange.text, room) or "…")
+        yield AIMessage(_cut(exchange.reply, room))
+
+
+def _fitted(history: list[BaseMessage], room: int) -> list[BaseMessage]:
+    """The oldest turns give way, down to two. Then the longest messages are cut, though not to nothing."""
+    while len(history) > 4 and _size(history) > room:
+        history = history[2:]
+    for longest in range(LAST_TURN_CHARACTERS, LEAST_CHARACTERS - 1, -20):
+        if _size(history) <= room:
+            break
+        history = [type(each)(_cut(each.text, longest)) for each in history]
+    return history
+
+
+def _size(history: list[BaseMessage]) -> int:
+    return len(as_json([{"role": each.type, "content": each.text} for each in history]))
+
+
+def replayed(steps: Sequence[Step]) -> Iterator[BaseMessage]:
+    """Built from steps, so that no call can be left without its answer."""
+    for step in steps:
+        calls = [{"id": call.id, "name": call.tool, "args": call.arguments} for call in step.calls]
+        reasoning = {"reasoning_content": step.reasoning} if step.reasoning else {}
+        yield AIMessage(step.text, tool_calls=calls, additional_kwargs=reasoning)
+        for call, outcome in zip(step.calls, step.outcomes, strict=True):
+            yield ToolMessage(outcome.for_model(), tool_call_id=call.id)
+        if not step.calls:
+            yield HumanMessage(prompt("no_call"))
+
+
+def _cut(text: str, room: int) -> str:
+    return text if len(text) <= room else f"{text[:room]}…"
+
+
+@cache
+def prompt(name: str) -> str:
+    return (Path(__file__).parent.with_name("prompts") / f"{name}.md").read_text(encoding="utf-8").strip()

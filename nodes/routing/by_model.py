@@ -1,0 +1,55 @@
+"""Routing by the model: one call that both splits a message and names each task's domain."""
+
+from typing import Annotated
+
+from langchain_core.messages import AIMessage
+from pydantic import BaseModel, Field, ValidationError
+
+from ...domain.core.unit_of_work import UnitOfWork
+from ...language.reader.reading import Domain
+from ...tools.runtime.schema import function_schema
+from ..models.asking import Prompt
+from ..models.gateway import BoundModel
+from ..models.prompting import router_messages
+from ..state import MAX_MESSAGE, Goal, Notice, Routing, Task, Turn
+
+MAX_TASKS = 12
+
+
+class Routed(BaseModel):
+    domain: Domain
+    goal: Goal
+    text: Annotated[str, Field(max_length=MAX_MESSAGE)] | None = None
+    waits: bool | None = None
+
+
+class Route(BaseModel):
+    tasks: Annotated[list[Routed], Field(min_length=1)]
+
+
+_ROUTE = function_schema("route", "Hand off the tasks.", Route)
+
+
+def routing_prompt(model: BoundModel, unit: UnitOfWork, turn: Turn, extensions: str) -> Prompt:
+    return Prompt(model, router_messages(unit, turn, extensions), [_ROUTE])
+
+
+def routing_from(answer: AIMessage, turn: Turn, guess: Routing) -> Routing:
+    """Where the model gave no usable routing the local guess stands, since asking again would cost another call."""
+    try:
+        routed = [task for call in answer.tool_calls for task in Route.model_validate(call["args"]).tasks]
+    except ValidationError:
+        return guess
+    if not routed:
+        return guess
+    if len(routed) > MAX_TASKS:
+        return Routing(notices=[Notice(key="input.too_many", values={"limit": MAX_TASKS})])
+    # A lone task gets the user's own words, which a model's copy can only make worse.
+    texts = [(each.text or "").strip() or turn.text for each in routed] if len(routed) > 1 else [turn.text]
+    tasks = [
+        Task(number=number, domain=each.domain, goal=each.goal, text=text, waits=bool(each.waits))
+        for number, (each, text) in enumerate(zip(routed, texts, strict=True))
+    ]
+    question = turn.dialogue.focus.question
+    answers = question and any(task.domain == question.domain and task.goal != "show" for task in tasks)
+    return Routing(tasks=tasks, answers=bool(answers))

@@ -1,0 +1,159 @@
+"""Importing a statement or a picture, and saying what became of every row."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from decimal import Decimal
+from typing import Any, Literal
+
+from pydantic import InstanceOf
+from pydantic.json_schema import SkipJsonSchema
+
+from ...domain.ledger.imports.attachments import Attachment, keep
+from ...domain.ledger.imports.booking import Plan, book, is_booked, plan
+from ...domain.ledger.imports.layouts import remember, remembered
+from ...domain.ledger.imports.matches import open_matches
+from ...domain.ledger.imports.scanned_receipts import transaction_of
+from ...domain.ledger.statements import Options, Reading, Statement, Transaction, read_statement
+from ...domain.ledger.statements.statement import ColumnName, CurrencyName, DateOrder, DecimalMark, Spending
+from ...language.wording import Localizer
+from ..runtime.call import Call
+from ..runtime.declaration import Risk, Toolset, tool
+from ..runtime.parameters import Phrase
+from ..runtime.receipts import receipt
+from ..runtime.views import View, table_of
+from .matches import offer
+
+Progress = Callable[[int, int], None]
+"""Told the work done and the work in all."""
+
+_SHOWN = 8
+
+
+@tool(Toolset.DIRECT, risk=Risk.WRITE, title="Import a statement", tags=("import",), timeout=600)
+def import_statement(
+    call: Call,
+    statement: InstanceOf[Statement],
+    date_order: DateOrder | None = None,
+    spending: Spending | None = None,
+    decimal: DecimalMark | None = None,
+    currency: CurrencyName | None = None,
+    date_column: ColumnName | None = None,
+    amount_column: ColumnName | None = None,
+    note_column: ColumnName | None = None,
+    unreadable: Literal["ask", "skip"] = "ask",
+    preview: bool = False,
+    progress: SkipJsonSchema[Progress | None] = None,
+) -> View:
+    """Add the rows of a bank, card or wallet statement that the user does not have yet."""
+    unit, voice = call.unit, call.voice
+    columns = {"date_column": date_column, "amount_column": amount_column, "note_column": note_column}
+    options = Options(date_order=date_order, spending=spending, decimal=decimal, currency=currency, **columns)
+    advance = _counter(progress, statement)
+    reading = read_statement(
+        statement,
+        voice,
+        unit.user.profile.currency,
+        options,
+        remembered=remembered(unit),
+        skip_unreadable=unreadable == "skip",
+        advance=advance,
+    )
+    made = plan(unit, reading.transactions)
+    lines = _account(reading, made, voice, "would" if preview else "did")
+    if preview:
+        rows = [_cells(each, voice) for each in reading.transactions[:_SHOWN]]
+        text = "\n".join([*lines, *("  ".join(row.values()) for row in rows)])
+        return View(_data(reading, made), text, table_of(voice, "\n".join(lines), rows) if rows else None)
+    if remember(unit, reading.layouts) and options.given:
+        lines.append(voice.say("statement.will_remember"))
+    _, held = book(unit, made, lambda rows: advance(2 * rows))
+    if held:
+        lines.append(offer(open_matches(unit, newest=len(held)), voice))
+    return View(_data(reading, made), "\n".join(lines))
+
+
+@tool(Toolset.DIRECT, risk=Risk.WRITE, title="Import a receipt", tags=("import",))
+def import_receipt(
+    call: Call,
+    picture: InstanceOf[Attachment],
+    amount: Phrase = "",
+    when: Phrase = "",
+    currency: Phrase = "",
+    note: Phrase = "",
+) -> View:
+    """Record the payment in a picture that has been read, and keep the picture with its entry."""
+    unit, voice = call.unit, call.voice
+    if is_booked(unit, picture.id):
+        return View({"imported": 0, "duplicates": 1, "to_merge": 0}, voice.say("picture.again", name=picture.name))
+    transaction, remarks = transaction_of(unit, picture, amount=amount, when=when, currency=currency, note=note)
+    keep(unit, picture)
+    earlier = len(unit.journal.changes)
+    added, held = book(unit, plan(unit, [transaction]))
+    told = offer(open_matches(unit, newest=1), voice) if held else receipt(unit.journal.changes[earlier:], voice)
+    data = {"imported": len(added), "duplicates": 0, "to_merge": len(held), "entries": added}
+    return View(data, "\n".join([told, *remarks]))
+
+
+def _counter(progress: Progress | None, statement: Statement) -> Callable[[int], None]:
+    """Storing a row takes about twice as long as reading it."""
+    done, total = 0, 3 * sum(len(sheet.lines) for sheet in statement.sheets)
+
+    def advance(work: int) -> None:
+        nonlocal done
+        done += work
+        if progress:
+            progress(done, total)
+
+    return advance
+
+
+def _data(reading: Reading, made: Plan) -> dict[str, Any]:
+    return {
+        "rows": len(reading.transactions) + len(reading.skipped),
+        "imported": len(made.new),
+        "duplicates": made.duplicates,
+        "to_merge": len(made.matched),
+        "skipped": [{"line": line, "reason": reason} for line, reason in sorted(reading.skipped)],
+    }
+
+
+def _account(reading: Reading, made: Plan, voice: Localizer, mood: str) -> list[str]:
+    counts = {"new": len(made.new), "duplicates": made.duplicates, "matched": len(made.matched)}
+    counts["skipped"] = len(reading.skipped)
+    parts = [voice.say(f"statement.{mood}.{name}", count=n) for name, n in counts.items() if n or name == "new"]
+    rows = voice.say("statement.rows", count=sum(counts.values()), parts=voice.listing(parts))
+    by_reason: dict[str, list[int]] = defaultdict(list)
+    for line, reason in sorted(reading.skipped):
+        by_reason[reason].append(line)
+    skipped = [
+        voice.say(
+            "statement.skipped", count=len(lines), lines=_some(lines, voice), why=voice.say(f"statement.reasons.{why}")
+        )
+        for why, lines in by_reason.items()
+    ]
+    remarks = [voice.say(each.key, **each.values) for each in reading.remarks]
+    return [rows, *([_totals(made.new.values(), voice)] if made.new else []), *skipped, *remarks]
+
+
+def _totals(transactions: Iterable[Transaction], voice: Localizer) -> str:
+    sums: dict[str, dict[str, Decimal]] = defaultdict(lambda: defaultdict(Decimal))
+    days = set()
+    for each in transactions:
+        sums[each.kind][each.currency] += each.amount
+        days.add(each.date)
+    totals = [
+        f"{voice.say(f'kinds.{kind}')} {' + '.join(voice.money(total, code) for code, total in sums[kind].items())}"
+        for kind in ("expense", "income", "refund", "transfer")
+        if kind in sums
+    ]
+    span = dict.fromkeys(voice.day(day) for day in (min(days), max(days)))
+    return " · ".join([" – ".join(span), *totals])
+
+
+def _some(lines: Sequence[int], voice: Localizer) -> str:
+    return voice.listing([*map(str, lines[:_SHOWN]), *["…"] * (len(lines) > _SHOWN)])
+
+
+def _cells(each: Transaction, voice: Localizer) -> dict[str, str]:
+    kind, amount = voice.say(f"kinds.{each.kind}"), voice.money(each.amount, each.currency)
+    return {"date": voice.day(each.date), "note": each.note[:50], "kind": kind, "amount": amount}

@@ -1,0 +1,71 @@
+"""A call that did not go through, worded for the user and with advice for a model."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ...adapters.model_error import ModelError
+from ...domain.core.refusals import Refusal, Unclear
+from ...language.reader.reading import Question
+from ...language.wording import Localizer
+from ...tool_call import ToolCall
+from .deadline import TimedOut
+from .declaration import Tool, Toolset, TryAgain
+from .outcome import Outcome
+
+logger = logging.getLogger(__name__)
+
+_FIX = "Nothing was changed. Correct the call if the user's words allow it; otherwise tell the user why it failed."
+_GIVE_UP = "Nothing was changed. Do not call it again; tell the user that it failed."
+_OTHER_TOOL = "Use one of the tools that you were given, or tell the user that you cannot do this."
+_ADVICE = {
+    "call.unknown": _OTHER_TOOL,
+    "call.other_toolset": _OTHER_TOOL,
+    "call.not_permitted": _OTHER_TOOL,
+    "call.off": _OTHER_TOOL,
+    "call.not_set_up": _OTHER_TOOL,
+    "call.retired": "Call its successor instead.",
+    "call.bad_arguments": "Nothing was changed. Call it again with those arguments corrected.",
+    "time.unreadable": "Nothing was changed. Pass the user's own words for the time, or an ISO date or date-time.",
+}
+
+
+@contextmanager
+def model_errors_as_refusals() -> Iterator[None]:
+    try:
+        yield
+    except ModelError as error:
+        raise Refusal(f"model.{error.reason}", detail=error.detail) from None
+
+
+def failure(tool_call: ToolCall, tool: Tool | None, error: Exception, voice: Localizer) -> Outcome:
+    if isinstance(error, Unclear):
+        return _question(tool_call, tool, error, voice)
+    if isinstance(error, Refusal):
+        advice = _ADVICE.get(error.key, _FIX)
+        if tool and tool.help and error.key == "call.bad_arguments":
+            advice += f" {tool.help}"
+        quotes = bool(tool and tool.untrusted) and not error.key.startswith("call.")  # It may quote the other side.
+        text = error.worded(voice)
+        return Outcome(tool_call=tool_call, status="failed", text=text, code=error.key, advice=advice, untrusted=quotes)
+    key = {TimedOut: "call.timed_out", TryAgain: "call.unavailable"}.get(type(error), "call.crashed")
+    if key == "call.crashed":
+        logger.error("The tool %s failed", tool_call.tool, exc_info=error)
+    title = voice.title(tool.name, tool.title) if tool else tool_call.tool
+    return Outcome(tool_call=tool_call, status="failed", text=voice.say(key, title=title), code=key, advice=_GIVE_UP)
+
+
+def _question(tool_call: ToolCall, tool: Tool | None, unclear: Unclear, voice: Localizer) -> Outcome:
+    text = unclear.worded(voice)
+    slot = None if tool_call.doubt else unclear.slot  # An answer must not carry a doubted call past its proposal.
+    own = tool.toolset if tool and tool.toolset not in (Toolset.COMMON, Toolset.DIRECT) else Toolset.CONVERSATION
+    question = Question.model_validate(
+        {
+            "domain": tool_call.toolset or own.value,
+            "text": text,
+            "call": ToolCall(tool=tool_call.tool, arguments=tool_call.arguments) if slot else None,
+            "slot": slot,
+            "choices": unclear.choices,
+        }
+    )
+    return Outcome(tool_call=tool_call, status="question", text=text, question=question)

@@ -1,0 +1,54 @@
+"""Which tools there are: the built-in ones, installed plug-ins, and those that a run's context adds."""
+
+import logging
+from collections.abc import Callable, Iterable, Mapping
+from importlib.metadata import entry_points
+from types import MappingProxyType, ModuleType
+
+from .call import Context
+from .declaration import Tool
+
+logger = logging.getLogger(__name__)
+
+ENTRY_POINT = "daykeeper.tools"
+
+Provider = Callable[[Context], Iterable[Tool]]
+"""Makes tools for one run, such as a search tool for each knowledge base that its context names."""
+ToolSource = Tool | ModuleType | Provider
+
+
+class Registry:
+    def __init__(self, sources: Iterable[ToolSource]) -> None:
+        self._tools: dict[str, Tool] = {}
+        self._providers: list[Provider] = []
+        for source in sources:
+            self._add(source)
+        for plugin in entry_points(group=ENTRY_POINT):
+            try:
+                self._add(plugin.load())
+            except Exception:  # One broken package must not take the assistant down.
+                logger.exception("The tools of plug-in %s could not be loaded", plugin.name)
+
+    def assemble(self, context: Context) -> Mapping[str, Tool]:
+        """The tools of one run, by name. A provider cannot replace a declared tool."""
+        tools: Mapping[str, Tool] = MappingProxyType(self._tools)
+        for provider in self._providers:
+            try:
+                if more := {each.name: each for each in provider(context) if each.name not in tools}:
+                    tools = {**tools, **more}
+            except Exception:  # Nor may one broken provider cost a run its other tools.
+                logger.exception("The tool provider %r failed", provider)
+        if context.disabled_tools:
+            return {name: each for name, each in tools.items() if name not in context.disabled_tools}
+        return tools
+
+    def _add(self, source: ToolSource) -> None:
+        if isinstance(source, ModuleType):
+            for each in vars(source).values():
+                is_submodule = isinstance(each, ModuleType) and each.__name__.startswith(f"{source.__name__}.")
+                if isinstance(each, Tool) or is_submodule:
+                    self._add(each)
+        elif not isinstance(source, Tool):
+            self._providers.append(source)
+        elif self._tools.setdefault(source.name, source) is not source:
+            raise ValueError(f"Two tools are named {source.name}.")
