@@ -10,7 +10,7 @@ from contextlib import aclosing
 from typing import Any, Self, cast
 
 from langchain_core.messages import convert_to_messages
-from langchain_core.runnables import RunnableConfig
+from langchain_core.runnables import RunnableConfig, ensure_config
 from langgraph.graph.state import CompiledStateGraph
 
 from ..domain.people.users import Erased
@@ -18,6 +18,7 @@ from ..nodes.models.asking import in_own_thread
 from ..nodes.routing.attachments import may_hold_files, with_files_stored
 from ..nodes.routing.threads import Threads
 from ..storage.checkpoints import NEW_INPUT
+from .context import authenticated_user, configurable_of, context_of, refuse_misplaced_user
 
 
 class GuardedGraph(CompiledStateGraph[Any, Any, Any, Any]):
@@ -58,21 +59,36 @@ class GuardedGraph(CompiledStateGraph[Any, Any, Any, Any]):
     def _admitted(
         self, input: Any, config: RunnableConfig | None, options: dict[str, Any]
     ) -> tuple[str, Any, RunnableConfig, dict[str, Any]]:
-        configurable = {**(self.config or {}).get("configurable", {}), **(config or {}).get("configurable", {})}
-        thread_id, context = self.threads.admit(configurable, options.get("context"))
-        if self.threads.on_server and (run_id := configurable.get("run_id")):
-            input = _with_id(input, f"run-{run_id}")
+        configurable = configurable_of(self.config, config)
+        context = context_of(configurable, options.get("context"))
+        if identity := authenticated_user(configurable):
+            context["user_id"] = identity
+        elif self.threads.on_server:
+            raise PermissionError("This server did not authenticate the run. Keep the `auth` entry of langgraph.json.")
+        elif "user_id" not in context:
+            metadata = ensure_config(config).get("metadata")
+            refuse_misplaced_user(
+                context=context, config=configurable, metadata=metadata, input=input, keywords=options
+            )
+            refuse_misplaced_user(config=configurable.get("context"))
+        thread_id, context = self.threads.admit(configurable.get("thread_id"), context)
+        # A server starts a run again if its worker dies. A message with no id would then be taken for a new one.
+        run_id = self.threads.on_server and configurable.get("run_id")
+        input = _up_to_users_message(input, f"run-{run_id}" if run_id else None)
         input = with_files_stored(input, context, self.threads.services)
         marked = {**(config or {}).get("configurable", {}), NEW_INPUT: isinstance(input, dict)}
         config = {**(config or {}), "configurable": marked}
         # One checkpoint a turn is enough, because a turn that is cut off can be replayed from its stored plan.
-        durability = options.get("durability") or "exit"
+        # As a node of another graph, that graph's choice stands.
+        durability = options.get("durability") or (None if marked.get("checkpoint_ns") else "exit")
         return thread_id, input, config, options | {"context": context, "durability": durability}
 
 
-def _with_id(input: Any, id: str) -> Any:
-    """A server starts a run again if its worker dies. A message with no id would then be taken for a new one."""
+def _up_to_users_message(input: Any, default_id: str | None) -> Any:
+    """A supervisor that hands over adds its own call and that call's result after the message to answer."""
     if not (given := input.get("messages") if isinstance(input, dict) else None):
         return input
-    *earlier, last = convert_to_messages(given if isinstance(given, list) else [given])
-    return input | {"messages": [*earlier, last.model_copy(update={"id": last.id or id})]}
+    messages = convert_to_messages(given if isinstance(given, list) else [given])
+    last = max((n for n, each in enumerate(messages) if each.type == "human"), default=len(messages) - 1)
+    named = messages[last].model_copy(update={"id": messages[last].id or default_id})
+    return input | {"messages": [*messages[:last], named]}

@@ -20,21 +20,12 @@ class Threads:
     on_server: bool = False
     """Behind a LangGraph server a caller can set any context, so only the authenticated user counts."""
 
-    def admit(
-        self, configurable: Mapping[str, Any], context: Context | Mapping[str, Any] | None
-    ) -> tuple[str, Context]:
+    def admit(self, thread_id: Any, context: Mapping[str, Any]) -> tuple[str, Context]:
         """The run's thread and context. Raises NotYourThread before anything of that thread is loaded."""
-        if configurable.get("thread_id") is None:
+        if thread_id is None:
             raise ValueError('A run needs a thread: pass {"configurable": {"thread_id": "..."}} as its config.')
-        thread_id = checked_id(str(configurable["thread_id"]), "thread_id")
-        given = dict(context or {})
-        user = configurable.get("langgraph_auth_user")
-        # With no `auth`, Aegra gives everybody one anonymous identity.
-        if (identity := getattr(user, "identity", None)) and getattr(user, "is_authenticated", True):
-            given["user_id"] = identity
-        elif self.on_server:
-            raise PermissionError("This server did not authenticate the run. Keep the `auth` entry of langgraph.json.")
-        admitted = Context.model_validate(given | {"remote": True} if self.on_server else given)
+        thread_id = checked_id(str(thread_id), "thread_id")
+        admitted = Context.model_validate({**context, "remote": True} if self.on_server else context)
         self.claim(admitted, thread_id)
         return thread_id, admitted.model_copy(update={"existing": True})
 
