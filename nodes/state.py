@@ -143,7 +143,7 @@ class Answer(BaseModel, frozen=True, serialize_by_alias=True):
     cards: list[Card]
     lookups: list[Lookup] = []
     next_thread: str | None = None
-    dialogue: DialogueState = Field(serialization_alias="memo")
+    dialogue: DialogueState = also_stored_as("dialogue", "memo", serialization_alias="memo")
     """Stored as "memo", where the next message's one query reads it."""
 
     @property

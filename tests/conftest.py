@@ -13,6 +13,8 @@ from daykeeper.storage.cluster import Cluster
 from daykeeper.tests.support.person import NEW_YORK, SHANGHAI, Clock, Person
 from daykeeper.tests.support.scripted_model import ScriptedModel
 
+pytest_plugins = ["daykeeper.tests.support.running"]
+
 
 @pytest.fixture(scope="session", autouse=True)
 def _no_outside_settings(tmp_path_factory):
@@ -33,7 +35,7 @@ def _no_outside_settings(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def new_database_url(tmp_path_factory):
-    """Makes empty databases, owned by a user who is no superuser."""
+    """Makes databases, owned by a user who is no superuser. Unless one is to be `empty`, it has the tables already."""
     cluster = Cluster(tmp_path_factory.mktemp("postgres"))
     parameters = cluster.join()
     with psycopg.connect(autocommit=True, **parameters) as admin:
@@ -41,11 +43,17 @@ def new_database_url(tmp_path_factory):
         admin.execute("ALTER SYSTEM SET fsync = off")
         admin.execute("SELECT pg_reload_conf()")
 
-        def create():
-            name = f"test_{os.urandom(4).hex()}"
-            admin.execute(f"CREATE DATABASE {name} OWNER keeper")
+        def url(name):
             return f"postgresql://keeper@/{name}?{urlencode({'host': parameters['host'], 'port': 5432})}"
 
+        def create(*, empty=False):
+            name = f"test_{os.urandom(4).hex()}"
+            admin.execute(f"CREATE DATABASE {name} OWNER keeper TEMPLATE {'template1' if empty else 'migrated'}")
+            return url(name)
+
+        admin.execute("CREATE DATABASE migrated OWNER keeper")
+        with Daykeeper(database_url=url("migrated")):
+            pass
         yield create
     cluster.leave()
 

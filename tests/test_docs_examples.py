@@ -47,6 +47,7 @@ def test_a_pages_python_runs(page, fresh):
             exec(example, {})
 
 
+@pytest.mark.processes
 def test_the_terminals_messages_run(fresh, new_keeper):
     [script] = [block for block in blocks("docs/terminal.md", "sh") if "daykeeper say" in block]
     subprocess.run(["sh", "-ec", script], check=True)

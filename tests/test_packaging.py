@@ -79,12 +79,14 @@ def wheel(repository, tmp_path_factory):
     return next(folder.glob("*.whl"))
 
 
+@pytest.mark.installs
 def test_the_wheel_holds_every_source_and_data_file_and_no_other(wheel, sources):
     with ZipFile(wheel) as archive:
         held = {name for name in archive.namelist() if ".dist-info/" not in name}
     assert held == {f"daykeeper/{path.as_posix()}" for path in sources}
 
 
+@pytest.mark.installs
 def test_whatever_the_source_imports_is_a_declared_dependency(repository, sources):
     modules = set()
     for path in (path for path in sources if path.suffix == ".py"):
@@ -110,6 +112,7 @@ def test_every_dependency_has_a_tested_version():
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.installs
 def test_an_install_books_an_expense_and_fires_a_reminder(source, wheel, repository, tmp_path):
     requirement = wheel if source == "wheel" else f"git+{repository.as_uri()}"
     venv, plain, crowded = tmp_path / "venv", tmp_path / "plain", tmp_path / "crowded"

@@ -25,7 +25,7 @@ from .markdown import Node, parse
 class ShownRow(ChangedRow, frozen=True):
     noun: str
     line: str = Field(description="The receipt's line about it. Empty if the receipt only counts it.")
-    state: RowState
+    fate: RowState
     cells: dict[str, str] | None = Field(description="Its facts as they are now. Null if it is gone.")
     category: str | None = Field(description="An entry's, as a key, unless it is a transfer.")
 
@@ -141,7 +141,7 @@ class _Showing:
             **dict(row),
             noun=Record.kinds[table].noun,
             line="" if place is None else lines.pop(place),
-            state=self.states.of_row(batch, self.turn.received_at, row.name, row.revision),
+            fate=self.states.of_row(batch, self.turn.received_at, row.name, row.revision),
             category=now.category if isinstance(now, Entry) and now.kind != "transfer" else None,
             cells=now.cells(self.unit.voice) if now and place is not None else None,
         )
@@ -152,7 +152,7 @@ class _Showing:
             return "done" if state == "undone" else "possible" if state else None
         if all(self.states.can_undo(batch, row.name) for row in rows):
             return "possible"
-        return "done" if all(row.state == "undone" for row in rows) else None
+        return "done" if all(row.fate == "undone" for row in rows) else None
 
     def _proposal(self, proposal_id: str, is_awaited: bool) -> ShownProposal | None:
         unit = self.unit

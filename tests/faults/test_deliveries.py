@@ -10,6 +10,8 @@ from daykeeper.tests.app.channels.platforms.telegram import Telegram
 from daykeeper.tests.app.platform.dev_server import eventually
 from daykeeper.tests.support.locked import stopped_at
 
+pytestmark = pytest.mark.processes
+
 
 class SlowTelegram(Telegram):
     """It shows a message at once, and says so only while `answering` is set."""

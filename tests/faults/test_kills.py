@@ -8,6 +8,8 @@ from daykeeper.tests.support.locked import stopped_at
 from daykeeper.tests.support.scripted_model import calls, says
 from daykeeper.tests.support.scripted_router import to
 
+pytestmark = pytest.mark.processes
+
 ROWS = 300
 STATEMENT = "Date,Description,Amount\n" + "".join(f"2026-06-01,SHOP {n},-{n}.00\n" for n in range(1, ROWS + 1))
 

@@ -10,6 +10,8 @@ from daykeeper.tests.app.platform.dev_server import eventually
 from daykeeper.tests.support.scripted_model import calls, says
 from daykeeper.tests.support.scripted_router import split, to
 
+pytestmark = pytest.mark.processes
+
 TEA = calls("ledger_insert", amount="12", note="tea")
 
 

@@ -9,6 +9,8 @@ from daykeeper.tests.faults.processes import Process, new_user
 from daykeeper.tests.support.scripted_model import ScriptedModel, calls, fails, says, stalls
 from daykeeper.tests.support.scripted_router import to
 
+pytestmark = pytest.mark.processes
+
 FAULTS = [
     pytest.param(stalls(), "too long", id="stall"),
     pytest.param(fails(429), "limiting requests", id="429"),

@@ -12,6 +12,8 @@ from daykeeper.tests.faults.postgres import Named, Private
 from daykeeper.tests.faults.processes import Process, acknowledged, new_user
 from daykeeper.tests.support.locked import stopped_at
 
+pytestmark = pytest.mark.processes
+
 CLIENTS = 6
 
 

@@ -30,7 +30,7 @@ def recorded(request, clock):
 
 
 def test_a_backup_is_restored_whole_and_life_goes_on(recorded, new_keeper, new_database_url, clock):
-    url = new_database_url()
+    url = new_database_url(empty=True)
     with new_keeper(database_url=url) as restoring, recorded["backup"].open("rb") as file:
         restore(restoring.database, Backup(file))
     keeper = new_keeper(database_url=url)

@@ -10,6 +10,8 @@ import pytest
 from daykeeper.storage.binaries import bundled_folders
 from daykeeper.storage.errors import DatabaseUnavailable, StorageError
 
+pytestmark = pytest.mark.processes
+
 STARTED = "SELECT pg_postmaster_start_time()::text"
 NOBODY = 65534
 IS_ROOT = os.geteuid() == 0

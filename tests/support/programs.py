@@ -12,9 +12,4 @@ def program(*names):
     for name in names:
         if path := shutil.which(name, path=folders):
             return path
-    return lacking(f"Install {names[0]} to run this test.")
-
-
-def lacking(advice):
-    """Skips the test, or under .ci/run fails it."""
-    return (pytest.fail if os.environ.get("TEST_SKIP_NOTHING") else pytest.skip)(advice)
+    return pytest.fail(f"Install {names[0]} to run this test, as .ci/run does.")

@@ -21,6 +21,8 @@ from daykeeper.tests.support.person import Person
 from daykeeper.tests.support.scripted_model import ScriptedModel, says
 from daykeeper.tests.support.scripted_transcriber import ScriptedTranscriber, recording
 
+pytestmark = pytest.mark.platform
+
 MODES = {
     "telegram-polling": partial(Telegram, webhook=False),
     "telegram-webhook": partial(Telegram, webhook=True),

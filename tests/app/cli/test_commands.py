@@ -256,6 +256,7 @@ def test_doctor_tries_the_router_model_too(run, model):
     assert "DAYKEEPER_ROUTER_MODEL" in ran.out
 
 
+@pytest.mark.processes
 def test_a_closed_pipe_ends_it_quietly(keeper):
     reading, writing = os.pipe()
     os.close(reading)
@@ -265,6 +266,7 @@ def test_a_closed_pipe_ends_it_quietly(keeper):
     assert (ended.returncode, ended.stderr) == (141, b"")
 
 
+@pytest.mark.processes
 def test_a_piped_chat_in_a_bare_locale(keeper):
     ended = subprocess.run(
         [sys.executable, "-m", "daykeeper", "--home", keeper.settings.home],

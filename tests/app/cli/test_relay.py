@@ -12,6 +12,8 @@ from daykeeper.tests.app.platform.dev_server import eventually
 from daykeeper.tests.support.scripted_model import ScriptedModel, calls, says, stalls
 from daykeeper.tests.support.scripted_router import split
 
+pytestmark = pytest.mark.processes
+
 
 @pytest.fixture(scope="module")
 def scripted():

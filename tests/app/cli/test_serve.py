@@ -12,6 +12,8 @@ import pytest
 
 from daykeeper.tests.app.platform.dev_server import eventually
 
+pytestmark = pytest.mark.processes
+
 DAYKEEPER = [sys.executable, "-m", "daykeeper"]
 PASSWORD = "tea lantern river"
 

@@ -19,6 +19,8 @@ from daykeeper.domain.people.users import OWNER
 from daykeeper.tests.support.person import Person
 from daykeeper.tests.support.scripted_model import ScriptedModel, calls, chunk, says, stalls, streams
 
+pytestmark = pytest.mark.processes
+
 PATIENCE = 120
 CTRL_C, CTRL_D, UP = "\x03", "\x04", "\x1b[A"
 PROFILE = {"language": "en", "timezone": "UTC", "currency": "USD"}
@@ -30,7 +32,9 @@ class Terminal:
     def __init__(self, **variables):
         self._pty, inner = pty.openpty()
         termios.tcsetwinsize(inner, (40, 100))
-        start = "import os; os.login_tty(os.dup(0)); from daykeeper.app.cli import main; main()"
+        # A shell that runs the tests in the background has them ignore Ctrl-C, and a child would inherit that.
+        start = "import os, signal; signal.signal(signal.SIGINT, signal.default_int_handler); os.login_tty(os.dup(0))"
+        start += "; from daykeeper.app.cli import main; main()"
         variables |= {"TERM": "xterm", "LC_ALL": "C.UTF-8", "PROMPT_TOOLKIT_NO_CPR": "1", "COLUMNS": "100"}
         self.process = subprocess.Popen(
             [sys.executable, "-c", start], stdin=inner, stdout=inner, stderr=inner, env=os.environ | variables

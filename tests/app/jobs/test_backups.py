@@ -54,6 +54,7 @@ def content(new_database_url):
         return backup_of(keeper)
 
 
+@pytest.mark.processes
 def test_every_row_moves_to_another_major_version_and_back(content, new_keeper, new_database_url, tmp_path):
     server = new_keeper(database_url=new_database_url())
     major = int(server.database.describe().version.partition(".")[0])
@@ -107,9 +108,10 @@ def test_a_database_in_use_is_not_restored_over(content, new_keeper, target):
         restore(new_keeper(database_url=target).database, Backup(io.BytesIO(content)))
 
 
+@pytest.mark.processes
 def test_the_commands_move_a_home_to_a_server_and_keep_what_they_replace(tmp_path, new_database_url):
     home = os.environ | {"DAYKEEPER_HOME": str(tmp_path), "DAYKEEPER_LANGUAGE": "en"}
-    server, file = home | {"DAYKEEPER_DATABASE_URL": new_database_url()}, tmp_path / "my backup.zip"
+    server, file = home | {"DAYKEEPER_DATABASE_URL": new_database_url(empty=True)}, tmp_path / "my backup.zip"
     run(home, "say", "lunch 12.50")
     assert run(home, "backup", file).stdout.startswith("Backed up")
     assert file.stat().st_mode & 0o777 == 0o600

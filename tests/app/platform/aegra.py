@@ -6,17 +6,18 @@ import subprocess
 from contextlib import contextmanager, suppress
 
 import httpx
+import pytest
 from langgraph_sdk import get_sync_client
 
 from daykeeper.tests.app.platform.dev_server import eventually, offline_environment
-from daykeeper.tests.support.programs import lacking, program
+from daykeeper.tests.support.programs import program
 
 
 def aegra_python():
     """Aegra needs Python 3.12 and is no dependency of ours, so it has an environment of its own."""
     if python := os.environ.get("TEST_AEGRA_PYTHON"):
         return python
-    return lacking("Set TEST_AEGRA_PYTHON to a Python that has aegra-api and this checkout, as .ci/run does.")
+    return pytest.fail("Set TEST_AEGRA_PYTHON to a Python that has aegra-api and this checkout, as .ci/run does.")
 
 
 @contextmanager

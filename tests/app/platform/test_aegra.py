@@ -16,6 +16,8 @@ from daykeeper.tests.support.locked import stopped_at
 from daykeeper.tests.support.person import Person
 from daykeeper.tests.support.scripted_model import ScriptedModel, says
 
+pytestmark = pytest.mark.platform
+
 TOKENS = {name: name * 24 for name in ("ann", "bob", "cat", "dan")}
 JOKE = "Knock knock. Who is there?"
 
@@ -23,7 +25,7 @@ JOKE = "Knock knock. Who is there?"
 @pytest.fixture(scope="module")
 def url(new_database_url):
     aegra_python()
-    return new_database_url()
+    return new_database_url(empty=True)
 
 
 @pytest.fixture(scope="module")

@@ -11,6 +11,8 @@ from daykeeper import Daykeeper
 from daykeeper.app.web.site import Site
 from daykeeper.tests.app.platform.dev_server import LANGGRAPH, ROOT, copy_project, offline_environment
 
+pytestmark = pytest.mark.platform
+
 DEV = {"LANGSMITH_LANGGRAPH_API_VARIANT": "local_dev", "LANGGRAPH_API_URL": "http://127.0.0.1:2024"}
 TOKEN = "k" * 24
 

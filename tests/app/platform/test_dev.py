@@ -6,6 +6,8 @@ from daykeeper import Daykeeper
 from daykeeper.tests.app.platform.dev_server import STUDIO, DevServer, eventually, message, say, texts
 from daykeeper.tests.support.scripted_model import ScriptedModel, calls, says
 
+pytestmark = pytest.mark.platform
+
 DOMAINS = {"ledger", "schedule", "memory", "conversation"}
 STORY = "Once upon a time, there was a ledger. It balanced, and all was well."
 

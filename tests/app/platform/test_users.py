@@ -11,6 +11,8 @@ from daykeeper import Daykeeper
 from daykeeper.tests.app.platform.dev_server import STUDIO, DevServer, message, say, texts
 from daykeeper.tests.support.manual import blocks
 
+pytestmark = pytest.mark.platform
+
 TOKENS = {user: secrets.token_urlsafe(32) for user in ("ann", "bob", "owner")}
 PRIVATE = "remember that my locker is by the window"
 RUN = {"assistant_id": "daykeeper", "input": message("lunch 99")}

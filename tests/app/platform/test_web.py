@@ -11,6 +11,8 @@ from daykeeper.domain.people.access.credentials import Credentials
 from daykeeper.domain.people.access.logins import set_disabled
 from daykeeper.tests.app.platform.dev_server import STUDIO, DevServer, say
 
+pytestmark = pytest.mark.platform
+
 FIXED = secrets.token_urlsafe(32)
 
 

@@ -24,6 +24,7 @@ def test_the_manuals_example_runs():
     exec(example, {})
 
 
+@pytest.mark.installs
 def test_the_manuals_curl_books_once(ann):
     program("curl")
     [script] = blocks("docs/chat.md", "sh")

@@ -53,7 +53,7 @@ def stocked(url):
     return url
 
 
-@pytest.fixture(scope="module", params=["sqlite", "postgres", "mysql"])
+@pytest.fixture(scope="module", params=["sqlite", "postgres", pytest.param("mysql", marks=pytest.mark.installs)])
 def url(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("shop")
     if request.param == "sqlite":

@@ -14,7 +14,6 @@ from sqlalchemy import text
 
 from daykeeper.storage.binaries import bundled_folders
 from daykeeper.tests.support.person import Person
-from daykeeper.tests.support.programs import lacking
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 NOTES = ["My laptop is a ThinkPad", "We adopted a beagle in spring", "The violin needs new strings"]
@@ -42,11 +41,13 @@ def models(person):
 
 def with_pgvector():
     if not (folder := os.environ.get("TEST_PGVECTOR_BIN")):
-        lacking("Name the bin folder of a Postgres with pgvector in TEST_PGVECTOR_BIN to run this test.")
+        pytest.fail("Name the bin folder of a Postgres with pgvector in TEST_PGVECTOR_BIN to run this test.")
     return Path(folder)
 
 
-@pytest.fixture(params=["in process", "pgvector", "the fallback wheel"])
+@pytest.fixture(
+    params=[pytest.param(each, marks=pytest.mark.installs) for each in ("in process", "pgvector", "the fallback wheel")]
+)
 def either_ranker(request, new_keeper, new_database_url, tmp_path):
     if request.param != "in process":
         binaries = with_pgvector() if request.param == "pgvector" else bundled_folders()[0]
@@ -82,6 +83,7 @@ def test_a_memory_and_a_passage_are_found_by_meaning_and_only_while_they_stand(e
     assert "car.md · Tyres · line 1" in state["messages"][-1].content
 
 
+@pytest.mark.installs
 def test_a_change_of_model_embeds_everything_again(new_keeper, new_database_url, clock, tmp_path):
     url = new_database_url()
     ann = knowing(new_keeper(embedding_model=MODEL, database_url=url))

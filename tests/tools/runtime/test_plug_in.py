@@ -3,6 +3,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from uv import find_uv_bin
 
 import daykeeper
@@ -11,6 +12,7 @@ from daykeeper.tests.support.scripted_model import calls
 EXAMPLE = Path(daykeeper.__file__).parent / "examples" / "unit-converter"
 
 
+@pytest.mark.installs
 def test_installing_the_example_package_adds_its_tool(with_model, model, tmp_path, monkeypatch):
     assert with_model().call("convert_units").code == "call.unknown"
 

@@ -10,6 +10,8 @@ from daykeeper.domain.people.access.logins import set_role
 from daykeeper.tests.app.platform.dev_server import eventually
 from daykeeper.tests.support.pantry import program
 
+pytestmark = pytest.mark.processes
+
 HOST = """
 import sys, time
 from daykeeper.adapters.mcp.connections import Connections
