@@ -14,7 +14,7 @@ CONFIRM, REJECT = "proposal_confirm", "proposal_reject"
 _TOOLSETS = (Toolset.LEDGER, Toolset.SCHEDULE, Toolset.MEMORY)
 _TAGS = {"money", "time", "todo", "briefing", "memory", "profile"}
 """Named one by one, so that a new kind of tool is not offered until somebody decides that it should be."""
-_BUILT_IN = "daykeeper.tools."
+_BUILT_IN = "daykeeper.tools"
 _KEY = {"type": "string", "description": "Optional and unique. The same call with the same key has no second effect."}
 _PROPOSAL = {"type": "object", "properties": {"proposal_id": {"type": "string"}}, "required": ["proposal_id"]}
 _DESCRIPTIONS = {
