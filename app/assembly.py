@@ -1,6 +1,6 @@
 """The one place where everything is put together, opened and closed."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
 from functools import cached_property, partial
 from typing import Any, Self
@@ -13,8 +13,9 @@ from ..adapters.senders import Senders
 from ..adapters.transcriber import Transcriber
 from ..domain.memory.search.meaning import Meaning
 from ..domain.people.users import Users
-from ..graph import build_graph
+from ..graph import DOMAINS, build_graph, tools_of
 from ..graph.guarded import GuardedGraph
+from ..nodes.domain import Domain
 from ..nodes.models.gateway import ROUTE, ModelGateway
 from ..nodes.models.subagent import SubAgent
 from ..nodes.routing.threads import Threads
@@ -23,7 +24,6 @@ from ..nodes.state import STORED_TYPES
 from ..settings import Settings
 from ..storage.checkpoints import Checkpointer
 from ..storage.database import Database
-from ..tools.built_in import BUILT_IN
 from ..tools.runtime.call import Dependencies
 from ..tools.runtime.executor import Executor
 from ..tools.runtime.registry import Registry, ToolSource
@@ -36,6 +36,8 @@ from .people.defaults import defaults_from
 class Assembly:
     """The parts of a `Daykeeper`."""
 
+    domains: Sequence[Domain] = DOMAINS
+
     def __init__(
         self, *, clock: Callable[[], datetime] | None = None, tools: Iterable[ToolSource] = (), **settings: Any
     ) -> None:
@@ -44,7 +46,7 @@ class Assembly:
         self.settings = Settings(**settings)
         self.clock = clock or partial(datetime.now, UTC)
         self.database = Database(self.settings)
-        self.registry = Registry([*BUILT_IN, *tools])
+        self.registry = Registry([*tools_of(self.domains), *tools])
         self.users = Users(defaults_from(self.settings))
         self.models = ModelGateway(self.database, self.users, self.settings, self.clock)
         self._loader = FileLoader(self.models, self.registry)
@@ -82,7 +84,7 @@ class Assembly:
 
     @cached_property
     def graph(self) -> GuardedGraph:
-        return build_graph(self._services, self.threads)
+        return build_graph(self.domains, self._services, self.threads)
 
     def _dependencies(self) -> Dependencies:
         settings, embedder = self.settings, choose_embedder(self.settings)

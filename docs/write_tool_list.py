@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
+from daykeeper.graph import DOMAINS, tools_of
 from daykeeper.tools import Context, Tool, Toolset
-from daykeeper.tools.built_in import BUILT_IN
 from daykeeper.tools.runtime.registry import Registry
 
 PAGE = Path(__file__).with_name("tool-list.md")
@@ -19,10 +19,10 @@ tool of each [knowledge base](knowledge-bases.md), are not listed.
 
 
 def page() -> str:
-    every = Registry(BUILT_IN).assemble(Context()).values()
+    every = Registry(tools_of(DOMAINS)).assemble(Context()).values()
     built_in = sorted((t for t in every if t.function.__module__.startswith("daykeeper.")), key=lambda t: t.name)
     lines = [OPENING]
-    for toolset in Toolset:
+    for toolset in (*(domain.name for domain in DOMAINS), Toolset.COMMON, Toolset.DIRECT):
         lines += [f"## {toolset.title()}\n", "| Tool | What it does | Parameters | Risk | Notes |", "|---" * 5 + "|"]
         lines += [*(_row(each) for each in built_in if each.toolset == toolset), ""]
     return "\n".join(lines)

@@ -1,5 +1,6 @@
-"""Wiring only: the router graph and the domain subgraphs."""
+"""Wiring only: the table of domains, the router graph and the subgraphs."""
 
+from .domains import DOMAINS, tools_of
 from .main import build_graph
 
-__all__ = ["build_graph"]
+__all__ = ["DOMAINS", "build_graph", "tools_of"]

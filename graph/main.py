@@ -1,4 +1,4 @@
-"""The graph, as Studio draws it.
+"""The graph, as Studio draws it. Each row of `domains.py` is one subgraph.
 
 START → router ─┬→ ledger ───────┬→ reply → END
           ↑     ├→ schedule ─────┤     │
@@ -7,11 +7,11 @@ START → router ─┬→ ledger ───────┬→ reply → END
           └── tasks that were waiting ─┘
 """
 
-from typing import get_args
+from collections.abc import Sequence
 
 from langgraph.graph import END, START, StateGraph
 
-from ..language.reader.reading import Domain
+from ..nodes.domain import Domain
 from ..nodes.models.asking import AskingNode
 from ..nodes.reply import Reply
 from ..nodes.router import Router
@@ -22,15 +22,14 @@ from ..tools.runtime.call import Context
 from .guarded import GuardedGraph
 from .subgraph import build_subgraph
 
-DOMAINS: tuple[Domain, ...] = get_args(Domain)
 
-
-def build_graph(services: Services, threads: Threads) -> GuardedGraph:
+def build_graph(domains: Sequence[Domain], services: Services, threads: Threads) -> GuardedGraph:
     builder = StateGraph(State, context_schema=Context, input_schema=Input, output_schema=Output)
-    builder.add_node("router", AskingNode(Router(services)), destinations=(*DOMAINS, "reply"))
-    for domain in DOMAINS:
-        builder.add_node(domain, build_subgraph(domain, services))
-        builder.add_edge(domain, "reply")
+    names = [domain.name for domain in domains]
+    builder.add_node("router", AskingNode(Router(services, domains)), destinations=(*names, "reply"))
+    for domain in domains:
+        builder.add_node(domain.name, build_subgraph(domain, services))
+        builder.add_edge(domain.name, "reply")
     builder.add_node("reply", Reply(services), destinations=("router", END))
     builder.add_edge(START, "router")
     return GuardedGraph.around(builder.compile(threads.checkpointer, name="daykeeper"), threads)

@@ -1,10 +1,10 @@
-"""The one factory of the four subgraphs: plan → tools → plan …, until the task has its result."""
+"""A domain's subgraph: plan → tools → plan …, until the task has its result."""
 
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
-from ..language.reader.reading import Domain
 from ..nodes.act import Act
+from ..nodes.domain import BoundToolset, Domain
 from ..nodes.models.asking import AskingNode, WaitingNode
 from ..nodes.plan import Plan
 from ..nodes.services import Services
@@ -13,9 +13,12 @@ from ..tools.runtime.call import Context
 
 
 def build_subgraph(domain: Domain, services: Services) -> CompiledStateGraph[TaskState, Context, TaskInput, TaskOutput]:
-    act = Act(services)
+    tools = BoundToolset(domain.name, services.executor)
+    plan = Plan(services, tools, domain.prompt)  # Takes the reader's calls, or asks a model that sees only `tools`.
+    act = Act(services, tools)  # Checks each call, and has the executor run it and store what it changes.
+
     builder = StateGraph(TaskState, context_schema=Context, input_schema=TaskInput, output_schema=TaskOutput)
-    builder.add_node("plan", AskingNode(Plan(services)), destinations=("tools", END))
-    builder.add_node("tools", WaitingNode(act) if domain == "conversation" else act, destinations=("plan", END))
+    builder.add_node("plan", AskingNode(plan), destinations=("tools", END))
+    builder.add_node("tools", WaitingNode(act) if domain.waits else act, destinations=("plan", END))
     builder.add_edge(START, "plan")
-    return builder.compile(name=domain)
+    return builder.compile(name=domain.name)

@@ -13,6 +13,7 @@ from ..tools.runtime.outcome import Outcome
 from .checks.grounding import Grounds
 from .checks.results import REPEATED, concluded, is_write, needs_no_more
 from .checks.untrusted import has_read
+from .domain import BoundToolset
 from .models.prompting import CHAT_HISTORY_TURNS
 from .models.tool_choice import MORE_TOOLS
 from .services import Services, caller_of
@@ -22,6 +23,7 @@ from .state import Result, TaskState, done
 @dataclass(frozen=True)
 class Act:
     services: Services
+    toolset: BoundToolset
 
     def __call__(self, state: TaskState) -> Command:
         task, (*before, step) = state["task"], state["steps"]
@@ -53,7 +55,7 @@ class Act:
         outcomes: list[Outcome],
     ) -> Outcome:
         task, own = state["task"], [outcome for step in state["steps"] for outcome in step.outcomes]
-        tool_call = ToolCall(tool=call.tool, arguments=call.arguments, key=key, toolset=task.domain)
+        tool_call = self.toolset.confined(call, key)
         if call.tool == MORE_TOOLS:
             return Outcome(tool_call=tool_call, status="done", data="They are in your list of tools now.")
         if call.malformed:

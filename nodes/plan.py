@@ -10,6 +10,7 @@ from ..domain.conversation import turns
 from ..domain.memory.learning.backlog import Backlog
 from ..tool_call import ToolCall
 from .checks.results import STUCK, concluded, cut_short, is_evasion
+from .domain import BoundToolset
 from .models.asking import Asking, Prompt, notice_of
 from .models.gateway import BoundModel
 from .models.prompting import task_messages
@@ -29,6 +30,8 @@ _NO_TOKENS = ("model.over_quota", "model.no_quota")
 @dataclass(frozen=True)
 class Plan:
     services: Services
+    toolset: BoundToolset
+    instructions: str
 
     def __call__(self, state: TaskState) -> Asking[Command]:
         task, steps = state["task"], state.get("steps", [])
@@ -72,9 +75,11 @@ class Plan:
             dependencies, chat = executor.dependencies, task.domain == "conversation"
             extensions = Extensions.of(unit, caller.context, dependencies.settings) if chat else Extensions()
             listed = extensions.for_task(task.text)
-            tools = extensions.among(executor.available(unit, caller), steps)
+            tools = extensions.among(self.toolset.available(unit, caller), steps)
             first = offer(tools, task, [])
-            messages = task_messages(unit, turn, task, state["earlier"], steps, dependencies.meaning, listed, first)
+            messages = task_messages(
+                self.instructions, unit, turn, task, state["earlier"], steps, dependencies.meaning, listed, first
+            )
             model = BoundModel(self.services.models, caller, "plan")
             prompt = Prompt(model, messages, offer(tools, task, steps), on_text)
         if kept:

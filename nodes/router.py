@@ -1,5 +1,6 @@
 """The router: splits a message into tasks, and hands them to the subgraphs a wave at a time."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
 from uuid import uuid4
@@ -10,6 +11,7 @@ from langgraph.types import Command, Overwrite, Send
 
 from ..adapters.chat import ModelError
 from ..tools.runtime.call import Context
+from .domain import Domain
 from .models.asking import Asking, notice_of
 from .models.gateway import ROUTE, BoundModel
 from .routing.attachments import attached_to, heard_in, with_files
@@ -27,10 +29,11 @@ VERDICT = -1
 @dataclass(frozen=True)
 class Router:
     services: Services
+    domains: Sequence[Domain]
 
     def __call__(self, state: State) -> Asking[Command]:
         if state.get("unfinished") and (turn := state["turn"]):
-            return Command(goto=_hand_off(turn, state["results"]))
+            return Command(goto=self._hand_off(turn, state["results"]))
 
         messages, context = state["messages"], get_runtime(Context).context
         last = messages[-1] if messages and messages[-1].type == "human" else None
@@ -58,15 +61,17 @@ class Router:
         update: dict[str, object] = {"turn": turn, "results": Overwrite(results)}
         if intake.found.deleted:
             update["messages"] = Overwrite(messages[-1:])
-        return Command(update=update, goto=_hand_off(turn, results))
+        return Command(update=update, goto=self._hand_off(turn, results))
 
     def _ask_model(self, turn: Turn, guess: Routing) -> Asking[Routing]:
         executor, caller = self.services.executor, caller_of(turn)
         with executor.unit(caller) as unit:
             extensions = Extensions.of(unit, caller.context, executor.dependencies.settings).for_router(turn.text)
-            prompt = routing_prompt(BoundModel(self.services.models, caller, ROUTE), unit, turn, extensions)
+            prompt = routing_prompt(
+                self.domains, BoundModel(self.services.models, caller, ROUTE), unit, turn, extensions
+            )
         try:
-            return routing_from((yield prompt), turn, guess)
+            return routing_from(self.domains, (yield prompt), turn, guess)
         except ModelError as error:
             # Over quota the guess stands, as it does with no model, and each task says if it needed one.
             failed = {"tasks": [], "notices": [notice_of(error), NOTHING_CHANGED]}
@@ -81,26 +86,22 @@ class Router:
             executor.reject(caller_of(turn), proposal.id)
         return {}
 
+    def _hand_off(self, turn: Turn, results: dict[int, Result]) -> list[Send] | Literal["reply"]:
+        wave = next_wave(turn.routing.tasks, results, {each.name for each in self.domains if each.writes_alone})
+        earlier = [result for _, result in sorted(results.items())]
+        return [Send(task.domain, TaskInput(turn=turn, task=task, earlier=earlier)) for task in wave] or "reply"
 
-def next_wave(tasks: list[Task], results: dict[int, Result]) -> list[Task]:
+
+def next_wave(tasks: list[Task], results: dict[int, Result], write_alone: Collection[str]) -> list[Task]:
     """The tasks that can run side by side: up to the first that must keep its place behind one of them."""
     waiting = [task for task in tasks if task.number not in results]
     if any(outcome.status == "held" for result in results.values() for outcome in result.outcomes):
         # A list or a total would not show the held change yet, so those come last.
         waiting = [task for task in waiting if task.goal != "show"] or waiting
+    alone = [task for task in waiting if task.domain in write_alone and task.goal not in ("show", "talk")]
     wave: list[Task] = []
     for task in waiting:
-        if any(task.waits or each.domain == task.domain or _bears_on_all(each) or _bears_on_all(task) for each in wave):
+        if any(task.waits or each.domain == task.domain or each in alone or task in alone for each in wave):
             break
         wave.append(task)
     return wave
-
-
-def _bears_on_all(task: Task) -> bool:
-    """It may undo, or change the time zone or the currency."""
-    return task.domain in ("memory", "conversation") and task.goal not in ("show", "talk")
-
-
-def _hand_off(turn: Turn, results: dict[int, Result]) -> list[Send] | Literal["reply"]:
-    wave, earlier = next_wave(turn.routing.tasks, results), [result for _, result in sorted(results.items())]
-    return [Send(task.domain, TaskInput(turn=turn, task=task, earlier=earlier)) for task in wave] or "reply"

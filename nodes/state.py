@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field
 from typing_extensions import TypedDict  # Studio needs a schema, which pydantic refuses to make of 3.11's own.
 
 from ..domain.core.text import MAX_MESSAGE, made_storable
-from ..language.reader.reading import Domain, Focus, Question
+from ..language.reader.reading import Focus, Question
 from ..tool_call import ToolCall, also_stored_as
 from ..tools.runtime.call import Caller, Context
 from ..tools.runtime.outcome import Outcome
@@ -28,7 +28,7 @@ class Task(BaseModel, frozen=True):
     """One request within a message."""
 
     number: int
-    domain: Domain
+    domain: str
     text: str
     goal: Goal | None = None
     """To "show" ends with the first list or total. Unless the goal is "change" or unknown, a write is doubted."""
@@ -66,7 +66,7 @@ class Routing(BaseModel, frozen=True):
 
 class OpenProposal(BaseModel, frozen=True):
     id: str
-    domains: list[Domain]
+    domains: list[str]
     request: str
 
 
@@ -137,7 +137,7 @@ class Result(BaseModel, frozen=True):
 class Answer(BaseModel, frozen=True, serialize_by_alias=True):
     """A reply's facts, stored with its turn so that a retry gets the same."""
 
-    routes: list[Domain]
+    routes: list[str]
     awaiting: Awaiting = None
     needs_model: bool = False
     cards: list[Card]
@@ -175,7 +175,7 @@ class Input(TypedDict):
 
 
 class Output(Input):
-    routes: list[Domain]
+    routes: list[str]
     awaiting: Awaiting
     needs_model: bool
     cards: list[dict[str, Any]]

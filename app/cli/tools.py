@@ -29,7 +29,7 @@ def show_tools(command: CommandContext, name: str | None, *, as_json: bool) -> N
     screen = command.screen
     shown = ("tool", "title", "risk", "switch") if screen.width >= ROOM_FOR_TITLES else ("tool", "risk", "switch")
     columns = {column: command.say(f"tools.columns.{column}") for column in shown}
-    for toolset in Toolset:
+    for toolset in (*(domain.name for domain in command.keeper.domains), Toolset.COMMON, Toolset.DIRECT):
         rows = [_row(command, tool, switches[tool.name]) for tool in tools if tool.toolset == toolset]
         if not screen.is_terminal:
             for row in rows:

@@ -9,7 +9,6 @@ from sqlalchemy import BigInteger, Column, DateTime, ForeignKey, Integer, Sequen
 from sqlalchemy import UniqueConstraint as Unique
 from sqlalchemy.schema import SchemaItem
 
-from ...language.reader.reading import Domain
 from ...language.wording import Localizer
 from ...storage.schema import metadata
 
@@ -40,7 +39,7 @@ class Record(BaseModel, frozen=True):
     table: ClassVar[Table]
     noun: ClassVar[str]
     """The section of the replies that words changes to this kind of row."""
-    domain: ClassVar[Domain]
+    domain: ClassVar[str]
     kinds: ClassVar[dict[str, type["Record"]]] = {}
     """Every kind of record, by table name."""
 

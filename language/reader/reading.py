@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from ...tool_call import ToolCall, also_stored_as
 
-Domain = Literal["ledger", "schedule", "memory", "conversation"]
+Domain = str
 Named = Literal["category", "merchant", "account", "budget", "recurring", "debtor", "creditor"]
 IsWrite = Callable[[str], bool]
 """Whether the tool of this name may change something."""

@@ -14,6 +14,7 @@ from ...domain.memory.recall import constraints, relevant
 from ...domain.memory.search.meaning import Meaning
 from ...language.facts import holds_secret
 from ...tools.runtime.outcome import as_json
+from ..domain import Domain
 from ..state import Result, Step, Task, Turn
 
 HISTORY_TURNS = 3
@@ -30,13 +31,16 @@ USUAL_MESSAGE = 300
 LEAST_CHARACTERS = 120
 
 
-def router_messages(unit: UnitOfWork, turn: Turn, extensions: str = "") -> list[BaseMessage]:
-    instructions, history = prompt("router") + extensions, list(_history(unit, turn, ROUTER_HISTORY_TURNS))
+def router_messages(domains: Sequence[Domain], unit: UnitOfWork, turn: Turn, extensions: str = "") -> list[BaseMessage]:
+    choices = "; ".join(f"{domain.name} ({domain.covers})" for domain in domains)
+    instructions = prompt("router").format(domains=choices) + extensions
+    history = list(_history(unit, turn, ROUTER_HISTORY_TURNS))
     room = ROUTER_CHARACTERS - len(as_json([instructions, turn.text[:USUAL_MESSAGE]]))
     return [SystemMessage(instructions), *_fitted(history, room), HumanMessage(turn.text)]
 
 
 def task_messages(
+    domain_prompt: str,
     unit: UnitOfWork,
     turn: Turn,
     task: Task,
@@ -47,7 +51,7 @@ def task_messages(
     first_tools: Sequence[object] = (),
 ) -> list[BaseMessage]:
     chat = task.domain == "conversation"
-    instructions = f"{prompt('common')}\n{prompt(task.domain)}"
+    instructions = f"{prompt('common')}\n{domain_prompt}"
     context = [*_context(unit, turn, task, earlier), *_remembered(unit, task, meaning), *extensions]
     request = f"<context>{'; '.join(context)}</context>\n{task.text}"
     history = list(_history(unit, turn, CHAT_HISTORY_TURNS if chat else HISTORY_TURNS))

@@ -19,11 +19,11 @@ class _Wanted(BaseModel):
 
 
 def offer(available: Sequence[Tool], task: Task, steps: Sequence[Step]) -> list[dict[str, Any]]:
-    """The domain's toolset; to show something, only its reads. Rare tools are just named until one is wanted.
+    """A subgraph's tools; to show something, only its reads. Rare tools are just named until one is wanted.
 
     In mere talk a write is rare too.
     """
-    tools = [each for each in available if each.is_in(task.domain) and (task.goal != "show" or each.risk == Risk.READ)]
+    tools = [each for each in available if task.goal != "show" or each.risk == Risk.READ]
     rare = [each.name for each in tools if each.rare or (task.goal == "talk" and each.risk != Risk.READ)]
     loaded = {name for step in steps for call in step.calls for name in _loaded_by(call, rare)}
     left = [name for name in rare if name not in loaded]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from ...domain.core.calls.proposals import find_proposal
 from ...domain.core.unit_of_work import UnitOfWork
-from ...language.reader.reading import Domain, Focus, Question
+from ...language.reader.reading import Focus, Question
 from ...tool_call import ToolCall
 from ...tools.runtime.outcome import Outcome
 from ..checks.untrusted import left_for_next_turn
@@ -99,9 +99,9 @@ def _notices(unit: Callable[[], UnitOfWork], notices: list[Notice]) -> list[Card
     return [Card(text=text, status="failed" if notices[0].is_failure else None, code=notices[0].key)]
 
 
-def _routes(turn: Turn) -> list[Domain]:
+def _routes(turn: Turn) -> list[str]:
     dialogue, routing = turn.dialogue, turn.routing
-    routes: list[Domain] = [task.domain for task in routing.tasks]
+    routes: list[str] = [task.domain for task in routing.tasks]
     if routing.verdict and dialogue.proposal:
         routes = [*dialogue.proposal.domains, *routes]
     elif routing.answers and dialogue.focus.question and not routes:
@@ -136,7 +136,7 @@ def _proposal(turn: Turn, outcomes: list[Outcome]) -> OpenProposal | None:
     )
 
 
-def _focus(focus: Focus, outcomes: list[Outcome], domain: Domain) -> Focus:
+def _focus(focus: Focus, outcomes: list[Outcome], domain: str) -> Focus:
     update: dict[str, object] = {"last_domain": domain}
     done = [each for each in outcomes if each.ok]
     if done:

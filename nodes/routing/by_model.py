@@ -1,13 +1,15 @@
 """Routing by the model: one call that both splits a message and names each task's domain."""
 
-from typing import Annotated
+from collections.abc import Sequence
+from functools import cache
+from typing import Annotated, Any, Literal
 
 from langchain_core.messages import AIMessage
 from pydantic import BaseModel, Field, ValidationError
 
 from ...domain.core.unit_of_work import UnitOfWork
-from ...language.reader.reading import Domain
 from ...tools.runtime.schema import function_schema
+from ..domain import Domain
 from ..models.asking import Prompt
 from ..models.gateway import BoundModel
 from ..models.prompting import router_messages
@@ -16,28 +18,34 @@ from ..state import MAX_MESSAGE, Goal, Notice, Routing, Task, Turn
 MAX_TASKS = 12
 
 
-class Routed(BaseModel):
-    domain: Domain
-    goal: Goal
-    text: Annotated[str, Field(max_length=MAX_MESSAGE)] | None = None
-    waits: bool | None = None
+@cache
+def _route_arguments(names: tuple[str, ...]) -> type[Any]:
+    """The arguments of `route`, the one tool of the router's model."""
+
+    class Routed(BaseModel):
+        domain: Literal[names]  # pyright: ignore[reportInvalidTypeForm]
+        goal: Goal
+        text: Annotated[str, Field(max_length=MAX_MESSAGE)] | None = None
+        waits: bool | None = None
+
+    class Route(BaseModel):
+        tasks: Annotated[list[Routed], Field(min_length=1)]
+
+    return Route
 
 
-class Route(BaseModel):
-    tasks: Annotated[list[Routed], Field(min_length=1)]
+def routing_prompt(
+    domains: Sequence[Domain], model: BoundModel, unit: UnitOfWork, turn: Turn, extensions: str
+) -> Prompt:
+    route = function_schema("route", "Hand off the tasks.", _route_arguments(tuple(each.name for each in domains)))
+    return Prompt(model, router_messages(domains, unit, turn, extensions), [route])
 
 
-_ROUTE = function_schema("route", "Hand off the tasks.", Route)
-
-
-def routing_prompt(model: BoundModel, unit: UnitOfWork, turn: Turn, extensions: str) -> Prompt:
-    return Prompt(model, router_messages(unit, turn, extensions), [_ROUTE])
-
-
-def routing_from(answer: AIMessage, turn: Turn, guess: Routing) -> Routing:
+def routing_from(domains: Sequence[Domain], answer: AIMessage, turn: Turn, guess: Routing) -> Routing:
     """Where the model gave no usable routing the local guess stands, since asking again would cost another call."""
+    arguments = _route_arguments(tuple(each.name for each in domains))
     try:
-        routed = [task for call in answer.tool_calls for task in Route.model_validate(call["args"]).tasks]
+        routed = [task for call in answer.tool_calls for task in arguments.model_validate(call["args"]).tasks]
     except ValidationError:
         return guess
     if not routed:

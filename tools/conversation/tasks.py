@@ -1,18 +1,18 @@
 """Following background tasks, and handing one to a sub-agent."""
 
 import time
-from typing import Annotated, Any
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from ...domain.conversation.background_tasks import BackgroundTask, BackgroundTasks
 from ...domain.schedule.delivery.presence import any_is_running
-from ...language.reader.reading import Domain
 from ...storage.jobs import Status
 from ..errand import Errand
 from ..runtime.background import card_of
 from ..runtime.call import Call
-from ..runtime.declaration import Risk, Toolset, tool
+from ..runtime.declaration import Risk, Tool, Toolset, tool
 from ..runtime.parameters import Id
 from ..runtime.views import MAX_SHOWN, View
 
@@ -22,15 +22,24 @@ _LOOK_EVERY = 0.25
 _LATEST_STEPS = 10
 
 
-@tool(Toolset.CONVERSATION, risk=Risk.READ, title="Delegate", tags=(TAG,), rare=True, background=True, untrusted=True)
-def delegate(
-    errand: Errand, brief: Annotated[str, Field(min_length=1, max_length=4000)], toolset: Domain = "conversation"
-) -> View:
-    """Hand a long look-up to a sub-agent, in the background. It sees only `brief`, and reads with one toolset:
-    conversation has the web, documents and notes."""
-    assert errand.outside.run_sub_agent
-    answer = errand.outside.run_sub_agent(errand, brief, toolset)
-    return View({"answer": answer}, answer)
+def delegate_to(toolsets: Sequence[str]) -> Tool:
+    """The tool `delegate`, whose schema lists the toolsets that a sub-agent can be given."""
+
+    @tool(
+        Toolset.CONVERSATION, risk=Risk.READ, title="Delegate", tags=(TAG,), rare=True, background=True, untrusted=True
+    )
+    def delegate(
+        errand: Errand,
+        brief: Annotated[str, Field(min_length=1, max_length=4000)],
+        toolset: Literal[tuple(toolsets)] = "conversation",  # pyright: ignore[reportInvalidTypeForm]
+    ) -> View:
+        """Hand a long look-up to a sub-agent, in the background. It sees only `brief`, and reads with one toolset:
+        conversation has the web, documents and notes."""
+        assert errand.outside.run_sub_agent
+        answer = errand.outside.run_sub_agent(errand, brief, toolset)
+        return View({"answer": answer}, answer)
+
+    return delegate
 
 
 @tool(Toolset.CONVERSATION, risk=Risk.READ, title="List background tasks", tags=(TAG,), rare=True)

@@ -22,12 +22,14 @@ UNLISTED = "unlisted"
 
 
 class Toolset(StrEnum):
+    """Names for `@tool`. A domain that is added to `graph/domains.py` needs none here: its own name will do."""
+
     LEDGER = "ledger"
     SCHEDULE = "schedule"
     MEMORY = "memory"
     CONVERSATION = "conversation"
     COMMON = "common"
-    """In all four subgraphs, so it must touch no data."""
+    """In every subgraph, so it must touch no data."""
     DIRECT = "direct"
     """In no subgraph: only a program can call it."""
 
@@ -92,7 +94,7 @@ class Options(TypedDict, total=False):
 class Tool:
     function: Callable[..., Any]
     name: str
-    toolset: Toolset
+    toolset: str
     risk: Risk
     title: str
     description: str
@@ -143,7 +145,7 @@ class Tool:
 
 
 def tool(
-    toolset: Toolset,
+    toolset: Toolset | str,
     *,
     risk: Risk,
     title: str,

@@ -61,7 +61,7 @@ def _question(tool_call: ToolCall, tool: Tool | None, unclear: Unclear, voice: L
     own = tool.toolset if tool and tool.toolset not in (Toolset.COMMON, Toolset.DIRECT) else Toolset.CONVERSATION
     question = Question.model_validate(
         {
-            "domain": tool_call.toolset or own.value,
+            "domain": tool_call.toolset or str(own),
             "text": text,
             "call": ToolCall(tool=tool_call.tool, arguments=tool_call.arguments) if slot else None,
             "slot": slot,

@@ -28,7 +28,7 @@ class ToolInfo(BaseModel):
     name: str
     title: str
     description: str
-    toolset: Toolset
+    toolset: str
     risk: Risk
     parameters: dict[str, Any] = Field(description="A JSON Schema of its arguments.")
 

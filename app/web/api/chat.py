@@ -13,7 +13,6 @@ from starlette.concurrency import run_in_threadpool
 from ....domain.conversation.conversations import Conversations, NotYourThread, owner_of
 from ....domain.conversation.history import is_last_reply, turn_for, turns_of
 from ....domain.memory.knowledge.bases import Bases
-from ....language.reader.reading import Domain
 from ....nodes.replies.cards import Card
 from ....nodes.routing.attachments import MAX_FILES
 from ....nodes.state import MAX_MESSAGE, Awaiting
@@ -70,7 +69,7 @@ class Reply(BaseModel):
     turn_id: int
     reply: str
     cards: list[Card]
-    routes: list[Domain]
+    routes: list[str]
     awaiting: Awaiting
     needs_model: bool
     next_thread: str | None = Field(description="Where the next message should go, if this one changed conversation.")

@@ -1,17 +1,16 @@
 import json
-from typing import get_args
 
 import pytest
 
-from daykeeper.language.reader import Domain
+from daykeeper.graph import DOMAINS, tools_of
 from daykeeper.language.wording import replies
 from daykeeper.tests.support.scripted_model import calls, says
 from daykeeper.tests.support.scripted_router import to
 from daykeeper.tools import Call, Context, Risk, Toolset, View, tool
-from daykeeper.tools.built_in import BUILT_IN
 from daykeeper.tools.runtime.registry import Registry
 from daykeeper.tools.runtime.schema import described
 
+BUILT_IN = tools_of(DOMAINS)
 TOOLS = Registry(BUILT_IN).assemble(Context())
 
 PLUGIN = """
@@ -25,7 +24,7 @@ def roll(call: Call) -> int:
 
 
 def test_toolsets_share_only_the_three_tools_that_touch_no_data():
-    shared = {name for name, each in TOOLS.items() if sum(map(each.is_in, get_args(Domain))) > 1}
+    shared = {name for name, each in TOOLS.items() if sum(each.is_in(domain.name) for domain in DOMAINS) > 1}
     assert shared == {"now_time", "calculator", "ask_user_question"}
 
 

@@ -9,7 +9,7 @@ from .....domain.core.calls.switches import Switch, read_switches, set_switch
 from .....language.wording import Localizer
 from .....settings import Settings
 from .....tools.runtime.call import Context
-from .....tools.runtime.declaration import Risk, Tool, Toolset
+from .....tools.runtime.declaration import Risk, Tool
 from ...dependencies import Admin, Keeper
 from ...errors import Problem
 from ...paging import Page, Paging
@@ -28,7 +28,7 @@ class SwitchedTool(BaseModel):
     name: str
     title: str
     description: str = Field(description="What a model reads.")
-    toolset: Toolset
+    toolset: str
     risk: Risk
     version: int
     needs: str | None = Field(description="What must be set up before it is offered, if it is not yet.")

@@ -15,7 +15,7 @@ export default function Tools() {
     const hasWords = (tool) => `${tool.name} ${tool.title}`.toLowerCase().includes(words.trim().toLowerCase());
     const found = all.filter((tool) => hasWords(tool) && (!limited || stateOf(tool) !== "on" || tool.needs));
     if (!found.length) return h(Empty, { icon: "search", title: t("admin.tools.no_match") });
-    return TOOLSETS.map((toolset) => {
+    return [...new Set([...TOOLSETS, ...found.map((tool) => tool.toolset)])].map((toolset) => {
       const own = found.filter((tool) => tool.toolset === toolset);
       return own.length > 0 && h(Section, { key: toolset, title: t(`admin.toolsets.${toolset}`) }, h(List, {}, own.map((tool) => row(tool, all))));
     });

@@ -1,0 +1,42 @@
+"""A domain, as a row of `graph/domains.py` describes it, and the tools that its subgraph is bound to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..domain.core.unit_of_work import UnitOfWork
+from ..tool_call import ToolCall
+from ..tools.runtime.call import Caller
+from ..tools.runtime.declaration import Tool
+from ..tools.runtime.executor import Executor
+from ..tools.runtime.registry import ToolSource
+
+
+@dataclass(frozen=True)
+class Domain:
+    name: str
+    """Its node in the graph, and the toolset that its tools name in `@tool`."""
+    toolset: Sequence[ToolSource]
+    """The tools that it brings. A plug-in's tool joins them by naming the same toolset."""
+    prompt: str
+    """What its model is told, after the instructions that all domains share."""
+    covers: str
+    """Which requests the router's model should send here."""
+    writes_alone: bool = False
+    """Its changes bear on other domains (an undo, a new time zone), so no task runs beside one."""
+    waits: bool = False
+    """Its tools may wait on the network, so under `ainvoke` they get a thread of their own."""
+
+
+@dataclass(frozen=True)
+class BoundToolset:
+    """One toolset and the common tools: all that a subgraph can show to a model or run, whatever task it is sent."""
+
+    name: str
+    executor: Executor
+
+    def available(self, unit: UnitOfWork, caller: Caller) -> list[Tool]:
+        return [each for each in self.executor.available(unit, caller) if each.is_in(self.name)]
+
+    def confined(self, call: ToolCall, key: str) -> ToolCall:
+        """The call for the executor, which refuses it if its tool is another toolset's."""
+        return ToolCall(tool=call.tool, arguments=call.arguments, key=key, toolset=self.name)
