@@ -1,7 +1,5 @@
 """Reading Markdown, text, PDF and Word files into paragraphs that know their place."""
 
-import codecs
-import json
 import logging
 import re
 from collections.abc import Iterator
@@ -11,6 +9,8 @@ from itertools import groupby
 from pathlib import PurePath
 from typing import Literal
 from zipfile import ZipFile
+
+from ..charsets import decoded
 
 SUFFIXES = (".md", ".markdown", ".txt", ".text", ".pdf", ".docx")
 MAX_CHARACTERS = 5_000_000
@@ -47,8 +47,10 @@ def read_document(name: str, content: bytes) -> list[Paragraph]:
         reading = _word(content)
     elif suffix in (".pdf", ".docx"):
         raise Unreadable("damaged")
+    elif (text := decoded(content, "replace")) is None:
+        raise Unreadable("not_text")
     else:
-        reading = _plain(decoded(content), markdown=suffix in (".md", ".markdown"))
+        reading = _plain(text, markdown=suffix in (".md", ".markdown"))
     for paragraph in (each for each in reading if each.text.strip()):
         if (size := size + len(paragraph.text)) > MAX_CHARACTERS:
             raise Unreadable("too_large")
@@ -56,21 +58,6 @@ def read_document(name: str, content: bytes) -> list[Paragraph]:
     if not paragraphs:
         raise Unreadable("no_text")
     return paragraphs
-
-
-def decoded(content: bytes) -> str:
-    """Unicode, or else one of the two code pages that Chinese and Western Windows save in."""
-    try:
-        text = codecs.decode(content, json.detect_encoding(content))
-    except UnicodeDecodeError:
-        text = content.decode("gb18030", "replace")
-        foreign = "".join(char for char in text if not char.isascii())
-        # An accented letter and the one after it often spell a character too, but a rare one.
-        if len(foreign.encode("gb2312", "ignore")) < 1.6 * len(foreign):
-            text = content.decode("cp1252", "replace")
-    if text.count("\0") > 1 + len(text) / 1000:  # Even compressed data has more; a stray one does no harm.
-        raise Unreadable("not_text")
-    return text
 
 
 def _plain(text: str, *, markdown: bool) -> Iterator[Paragraph]:

@@ -8,7 +8,9 @@ from itertools import islice
 from typing import Any
 from urllib.parse import urldefrag, urljoin
 
-from .charsets import page_text
+from chardet.registry import lookup_encoding
+
+from ..charsets import decoded
 from .documents import Unreadable, read_document
 from .downloads import Download, NotDownloaded, download
 from .private_addresses import Networks, public_only
@@ -22,6 +24,11 @@ _UNSEEN = "title script style noscript template svg iframe object select button 
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _BLOCKS = "p div br hr li tr dt dd pre h1 h2 h3 h4 h5 h6 section article header blockquote table caption figcaption"
 _CONTROLS = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_DECLARED = re.compile(rb"""<(?:meta|\?xml)[^<>]{0,200}?(?:charset|encoding)\s*=\s*["']?\s*([\w-]{1,20})""", re.I)
+_SERVER_DEFAULTS = ("ascii", "iso8859-1", "cp1252")
+"""What a server says when nobody has told it anything."""
+_SUPERSETS = {"shift_jis_2004": "cp932", "euc_kr": "cp949"}
+"""Pages use characters that only a superset of the encoding they name has, and browsers allow it."""
 _MOST_MEASURED = 300
 """Hidden elements and links. Each may hold all the rest of the page, so more could take minutes."""
 _LINE_BREAK = "\u2029"
@@ -67,10 +74,20 @@ def _read(found: Download) -> Page:
         return Page(found.url, "", _lines("\n".join(each.text for each in pages).splitlines()))
     if found.media_type and not re.search("^text/|html|xml|json", found.media_type):
         raise Unreadable("not_text")
-    text = _CONTROLS.sub("", page_text(found.content, found.charset))
+    if (text := decoded(found.content, "replace", _label(found))) is None:
+        raise Unreadable("not_text")
+    text = _CONTROLS.sub("", text)
     if "html" in found.media_type or (not found.media_type and text.lstrip().startswith("<")):
         return _from_html(found, text)
     return Page(found.url, "", text.strip(), cut=found.cut)
+
+
+def _label(found: Download) -> str:
+    """The encoding that the server names, or else the page's own tag, or else a browser's default."""
+    tag = _DECLARED.search(found.content[:20_000])
+    named = (lookup_encoding(each) for each in (found.charset, tag and tag[1].decode()) if each)
+    label = next((each for each in named if each and each not in _SERVER_DEFAULTS), "cp1252")
+    return _SUPERSETS.get(label, label)
 
 
 def _from_html(found: Download, source: str) -> Page:

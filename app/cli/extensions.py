@@ -4,11 +4,11 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from ...charsets import decoded
 from ...domain.conversation.mcp.config import MAX_CONFIG
 from ...domain.conversation.mcp.shared import shared_servers
 from ...domain.conversation.skills.folders import examples, read_path
 from ...domain.core.refusals import Refusal
-from ...domain.ledger.statements.encodings import decoded
 from ...domain.people.users import OWNER
 from ...language.wording import Localizer
 from ..keeper import Daykeeper

@@ -1,12 +1,11 @@
 """A file that a user hands over, as bytes and as text."""
 
-import codecs
-import json
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Self
 
+from ...charsets import decoded
 from ...domain.core.refusals import Refusal
 from ...domain.core.text import made_storable
 
@@ -33,13 +32,10 @@ class File:
     @cached_property
     def head(self) -> str:
         """The start of the file, without leading space. It never fails, but only its ASCII can be relied on."""
-        return codecs.decode(self.content[:4096], json.detect_encoding(self.content), "replace").lstrip()
+        text = decoded(self.content[:4096], "replace")
+        return "\ufffd" if text is None else text.lstrip()
 
     def text(self) -> str:
-        """Windows editors and shells re-save text with a byte order mark, as UTF-16, or in the Chinese code page."""
-        for encoding in (json.detect_encoding(self.content), "gb18030"):
-            try:
-                return codecs.decode(self.content, encoding)
-            except UnicodeDecodeError:
-                continue
-        raise Refusal("import.not_text", name=self.name)
+        if (text := decoded(self.content)) is None:
+            raise Refusal("import.not_text", name=self.name)
+        return text

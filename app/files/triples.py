@@ -8,7 +8,7 @@ from io import StringIO
 from itertools import islice
 from typing import Any
 
-from ...adapters.documents import Unreadable, decoded
+from ...charsets import decoded
 from ...domain.core.refusals import Refusal
 from ...domain.memory.triples import LONGEST, MAX_TRIPLES, Triple, TripleFile
 from ...language.lexicon import LANGUAGES, load
@@ -27,10 +27,7 @@ def holds_triples(file: File) -> bool:
     start = file.content[:_START]
     if len(file.content) > _START and b"\0" not in start:
         start = start[: max(start.rfind(b"\n"), start.rfind(b'"'))]  # Not in the middle of a character.
-    try:
-        text = _unfenced(decoded(start)).lstrip()
-    except Unreadable:
-        return False
+    text = _unfenced(decoded(start, "replace") or "").lstrip()
     if not text.startswith(("{", "[")):
         return _heading(text) is not None
     first = _FIRST_OBJECT.match(text)
@@ -38,10 +35,7 @@ def holds_triples(file: File) -> bool:
 
 
 def read_triples(file: File) -> TripleFile:
-    try:
-        text = _unfenced(decoded(file.content))
-    except Unreadable:
-        raise Refusal("import.not_text", name=file.name) from None
+    text = _unfenced(file.text())
     rows = _json_rows(file.name, text.strip()) if text.lstrip().startswith(("{", "[")) else _table_rows(file.name, text)
     triples = []
     for number, row in islice(rows, MAX_TRIPLES + 1):

@@ -1,6 +1,5 @@
 """The servers in the admin's file, which are for every user."""
 
-import json
 import os
 import re
 from dataclasses import dataclass, field
@@ -8,6 +7,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
+from ....charsets import decoded
 from ...core.refusals import Refusal
 from .config import ServerConfig, checked, entries_in
 
@@ -27,15 +27,17 @@ def shared_servers(file: Path | None) -> Shared:
         return Shared()
     try:
         return _read(file, file.stat().st_mtime_ns)
-    except (OSError, UnicodeError):
+    except OSError:
         return Shared(faults=[Refusal("mcp.config.unreadable", file=file)])
 
 
 @lru_cache(maxsize=4)
 def _read(file: Path, _stamp: int) -> Shared:
-    content, shared = file.read_bytes(), Shared()
+    if (text := decoded(file.read_bytes())) is None:
+        return Shared(faults=[Refusal("mcp.config.unreadable", file=file)])
+    shared = Shared()
     try:
-        entries = entries_in(content.decode(json.detect_encoding(content)))
+        entries = entries_in(text)
     except Refusal as refusal:
         return Shared(faults=[refusal])
     for name, entry in entries.items():

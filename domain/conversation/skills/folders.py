@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 
+from ....charsets import decoded
 from ...core.refusals import Refusal
 from ...core.text import is_storable, made_storable
-from ...ledger.statements.encodings import decoded
 from .document import tidy
 
 MAIN = "SKILL.md"

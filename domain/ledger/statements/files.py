@@ -2,9 +2,9 @@
 
 import re
 
+from ....charsets import decoded
 from ...core.refusals import Refusal
 from .delimited import delimited_sheet, html_sheet
-from .encodings import decoded
 from .exchange import ofx_sheets, qif_sheets
 from .statement import MAX_ROWS, Sheet, Statement
 from .workbooks import xls_sheets, xlsx_sheets

@@ -41,12 +41,6 @@ def is_just(words: str, name: str) -> bool:
     return bool(_pattern(name).fullmatch(words))
 
 
-def foreign_words() -> list[str]:
-    """The headings and row words that are not ASCII, as they are written. They tell encodings apart."""
-    lists = (f"{section}.{name}" for section in ("headings", "rows") for name in load_shared("statements")[section])
-    return [entry for name in lists for entry in _entries(name) if not entry.isascii() and len(entry) > 1]
-
-
 @lru_cache(maxsize=1024)
 def currency_named(text: str, usual: str) -> str | None:
     """The currency of a code, sign or name. Of those that share a sign, the `usual` one is meant."""

@@ -68,12 +68,19 @@ def test_a_page_is_read_without_its_menus_scripts_and_hidden_words(ann, site):
         (NEWS, "utf-8-sig", "; charset=hex", ""),
         (NEWS, "utf-16", "", ""),
         ("臺北今天發布了新的捷運路線規劃。", "big5", "", '<meta charset="big5">'),
+        ("Żabka w Łodzi", "iso-8859-2", "; charset=ISO-8859-2", ""),
+        ("東京で新しい路線が開業しました。", "euc-jp", "", "<meta charset=euc-jp>"),
         ("Un café à “Zürich”", "cp1252", "; charset=ISO-8859-1", ""),
     ],
 )
 def test_a_page_reads_whatever_it_says_of_its_encoding(site, text, encoding, header, tag):
     url = site.serve("/", f"<html><head>{tag}</head><body><p>{text}".encode(encoding), f"text/html{header}")
     assert pages.open_page(url, HERE).text == text
+
+
+def test_a_summary_cut_within_a_character_spoils_no_other_text(site):
+    url = site.serve("/", NEWS.encode()[:7] + f"... {NEWS}".encode(), "text/plain; charset=utf-8")
+    assert pages.open_page(url, HERE).text == f"{NEWS[:2]}\ufffd... {NEWS}"
 
 
 @pytest.mark.parametrize(
