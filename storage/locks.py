@@ -13,6 +13,7 @@ from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import Future
 from contextlib import asynccontextmanager, contextmanager, suppress
 from queue import Empty, SimpleQueue
+from typing import LiteralString
 
 import psycopg
 
@@ -22,8 +23,8 @@ logger = logging.getLogger(__name__)
 
 _POLL = 0.025  # Seconds between tries for a lock that another process holds.
 _HEARTBEAT = 1.0  # Seconds between checks that the connection, and so every held lock, is still there.
-_LOCK = b"SELECT n FROM unnest($1::bigint[]) AS n WHERE pg_try_advisory_lock(n)"
-_UNLOCK = b"SELECT n FROM unnest($1::bigint[]) AS n WHERE pg_advisory_unlock(n)"
+_LOCK = "SELECT n FROM unnest(%s::bigint[]) AS n WHERE pg_try_advisory_lock(n)"
+_UNLOCK = "SELECT n FROM unnest(%s::bigint[]) AS n WHERE pg_advisory_unlock(n)"
 
 
 class _Ticket:
@@ -95,7 +96,6 @@ class _Clerk(threading.Thread):
         self.inbox: SimpleQueue[tuple[_Ticket, bool] | None] = SimpleQueue()
         self._connect = connect
         self._connection: psycopg.Connection | None = None
-        self._cursors: dict[bytes, psycopg.RawCursor] = {}
         self._queues: dict[int, list[_Ticket]] = {}
         self._taken: set[int] = set()  # Held by the present connection.
         self._returned: set[int] = set()  # Of those, the ones whose holder has left.
@@ -157,13 +157,10 @@ class _Clerk(threading.Thread):
         if self._queues:
             self._taken.update(self._ask(_LOCK, self._queues.keys() - self._taken))
 
-    def _ask(self, statement: bytes, numbers: set[int]) -> list[int]:
-        """Those for which it came out true. A kept cursor and a ready array spare psycopg most of its work."""
+    def _ask(self, statement: LiteralString, numbers: set[int]) -> list[int]:
+        """Those for which it came out true."""
         self._connection = self._connection or self._connect()
-        if statement not in self._cursors:
-            self._cursors[statement] = psycopg.RawCursor(self._connection)
-        array = f"{{{','.join(map(str, numbers))}}}"
-        return [number for (number,) in self._cursors[statement].execute(statement, [array]).fetchall()]
+        return [number for (number,) in self._connection.execute(statement, [list(numbers)])]
 
     def _waiting(self) -> list[_Ticket]:
         return [ticket for queue in self._queues.values() for ticket in queue if not ticket.granted.done()]
@@ -187,6 +184,5 @@ class _Clerk(threading.Thread):
         if self._connection:
             self._connection.close()
         self._connection = None
-        self._cursors.clear()
         self._taken.clear()
         self._returned.clear()

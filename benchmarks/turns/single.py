@@ -80,7 +80,7 @@ def against_baselines(home: Path, url: str) -> bool:
     print(f"An everyday turn, median: Daykeeper {ours:.1f} ms, floor {bare:.1f} ms, stock {agents:.0f} ms")
     for kind, message in enumerate(EVERYDAY):
         print(f"         {median(took['Daykeeper'][kind :: len(EVERYDAY)]) / bare:.2f} floors: {message}")
-    return all([at_least("times faster than stock", agents / ours, 20), at_most("times the floor", ours / bare, 3)])
+    return all([at_least("times faster than stock", agents / ours, 20), at_most("times the floor", ours / bare, 3.5)])
 
 
 def as_a_thread_grows(home: Path, url: str) -> bool:

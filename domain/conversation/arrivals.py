@@ -5,7 +5,6 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, true
 
-from ...storage import prebuilt
 from ..ledger.names import USUAL
 from ..people.users import READ_USER, User, users
 from .conversations import conversations
@@ -37,10 +36,9 @@ class Arrival:
 
 def arrival(connection: Connection, user_id: str, thread_id: str) -> Arrival | None:
     """None unless the user exists and the thread is theirs."""
-    found = prebuilt.run(connection, _ARRIVAL, {"user": user_id, "thread": thread_id})
-    if not found:
+    row = connection.execute(_ARRIVAL, {"user": user_id, "thread": thread_id}).first()
+    if row is None:
         return None
-    [row] = found
     return Arrival(
         User.of(user_id, row),
         untitled=not row.title,

@@ -25,7 +25,6 @@ from sqlalchemy.dialects.postgresql import insert
 
 from ...language.reader.reading import Choice
 from ...language.wording import Localizer
-from ...storage import prebuilt
 from ..core.changes import UNDO_WINDOW, reserve_ids
 from ..core.matching import has_words
 from ..core.records import Record, record_table, revisions
@@ -181,7 +180,7 @@ class Conversations:
 
 
 def owner_of(connection: Connection, thread_id: str) -> str | None:
-    return next((row.user_id for row in prebuilt.run(connection, _OWNER, {"thread": thread_id})), None)
+    return connection.scalar(_OWNER, {"thread": thread_id})
 
 
 def purge_deleted(connection: Connection, now: datetime) -> set[str]:

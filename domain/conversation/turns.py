@@ -30,7 +30,6 @@ from sqlalchemy import (
 from sqlalchemy.dialects.postgresql import JSON, JSONB, insert
 from sqlalchemy.exc import IntegrityError
 
-from ...storage import prebuilt
 from ...storage.schema import metadata
 from ..core.records import owner
 from ..people.users import Erased, users
@@ -75,8 +74,6 @@ LATEST_ANSWERED = (
     .limit(1)
 )
 _BEGIN = insert(turns).on_conflict_do_nothing().returning(turns.c.id)
-_SPOKEN = update(users).where(users.c.id == bindparam("user")).values(last_language=bindparam("language"))
-_BEGIN_IN_LANGUAGE = _BEGIN.values(user_id=select(_SPOKEN.returning(users.c.id).cte()).scalar_subquery())
 _USAGE = turns.c["model_calls", "input_tokens", "output_tokens"]
 _FINISH = update(turns).where(_THIS, turns.c.reply.is_(None)).values(ended_at=func.clock_timestamp()).returning(*_USAGE)
 
@@ -110,9 +107,10 @@ def begin(
     A `language` is noted as the one that the user last wrote in.
     """
     turn = {"thread_id": thread_id, "message_id": message_id, "text": text, "received_at": now, "routing": routing}
-    whose = {"user": user_id, "language": language} if language else {"user_id": user_id}
+    if language:
+        connection.execute(update(users).where(users.c.id == user_id).values(last_language=language))
     try:
-        for added in prebuilt.run(connection, _BEGIN_IN_LANGUAGE if language else _BEGIN, turn | whose):
+        if added := connection.execute(_BEGIN, turn | {"user_id": user_id}).first():
             return Begun(added.id, text, now, routing, answered=False)
     except IntegrityError:  # Only the user's key can fail.
         raise Erased from None
@@ -154,7 +152,7 @@ def count_model_call(connection: Connection, turn_id: int, input_tokens: int, ou
 
 def finish(connection: Connection, turn_id: int, reply: str, answer: Mapping[str, Any]) -> Finished:
     """Store the reply unless the turn has one, and return the one that stands."""
-    for usage in prebuilt.run(connection, _FINISH, {"turn": turn_id, "reply": reply, "answer": answer}):
+    if usage := connection.execute(_FINISH, {"turn": turn_id, "reply": reply, "answer": answer}).first():
         return Finished(reply, answer, usage._asdict())
     if row := connection.execute(select(turns).where(_THIS), {"turn": turn_id}).mappings().first():
         return Finished(row.reply, row.answer, {each.name: row[each] for each in _USAGE})

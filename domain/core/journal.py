@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 from sqlalchemy import ColumnElement, Connection, Integer, Table, any_, delete, func, literal, select, update
 from sqlalchemy.dialects.postgresql import ARRAY, insert
 
-from ...storage import prebuilt
 from .changes import UNDO_WINDOW, adding, adding_one, before_images, changes, noting, reserve_ids
 from .records import Record, revisions
 from .refusals import Refusal
@@ -54,9 +53,7 @@ class Journal:
         row = {"created_at": self._now, **rows[0]}
         values = {f"new_{name}": value for name, value in row.items()}
         values |= {"user": self._user_id, "in_batch": self._batch, "now": self._now}
-        added = [
-            kind(**row._asdict()) for row in prebuilt.run(self._connection, adding_one(kind.table, tuple(row)), values)
-        ]
+        added = self._records(kind, adding_one(kind.table, tuple(row)), [values])
         self.changes.append(Change(None, added[0]))
         return added
 

@@ -8,12 +8,11 @@ from decimal import Decimal
 from functools import cache, cached_property
 from typing import Any, Literal
 
-from sqlalchemy import ClauseElement, ColumnElement, Connection, Select, Text, bindparam, func, select
+from sqlalchemy import ColumnElement, Connection, Select, Text, bindparam, func, select
 
 from ...language import Direction, When, read_time
 from ...language.reader.reading import Choice
 from ...language.wording import Localizer
-from ...storage import prebuilt
 from ..people.users import Profile, User
 from .journal import Journal, R
 from .records import Record
@@ -74,8 +73,8 @@ class UnitOfWork:
         return [kind(**row) for row in self.connection.execute(query).mappings()]
 
     def read(self, kind: type[R], query: Select[Any], **values: Any) -> list[R]:
-        """The rows of a prebuilt query, which takes the user's id as `user`."""
-        return [kind(**row._asdict()) for row in prebuilt.run(self.connection, query, {"user": self.user.id, **values})]
+        """The rows of a query that takes the user's id as `user`."""
+        return [kind(**row) for row in self.connection.execute(query, {"user": self.user.id, **values}).mappings()]
 
     def every(self, kind: type[R]) -> list[R]:
         """All of the user's rows of a kind, oldest first."""
@@ -85,7 +84,7 @@ class UnitOfWork:
     def read_ahead(self, *kinds: type[Record]) -> None:
         """Get in one statement what `every` will be asked for. Only for kinds that change through the journal alone."""
         if any(self._as_read_ahead(kind) is None for kind in kinds):
-            [found] = prebuilt.run(self.connection, _every_as_json(*kinds), {"user": self.user.id})
+            [found] = self.connection.execute(_every_as_json(*kinds), {"user": self.user.id})
             for kind, rows in zip(kinds, found, strict=True):
                 self._ahead[kind] = len(self.journal.changes), json.loads(rows, parse_float=Decimal)
 
@@ -121,6 +120,6 @@ def _every(kind: type[Record]) -> Select[Any]:
 
 
 @cache
-def _every_as_json(*kinds: type[Record]) -> ClauseElement:
+def _every_as_json(*kinds: type[Record]) -> Select[Any]:
     as_json = (_every(kind).with_only_columns(func.to_json(kind.table.table_valued())) for kind in kinds)
     return select(*(func.to_json(func.array(rows.scalar_subquery())).cast(Text) for rows in as_json))

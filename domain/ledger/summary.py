@@ -10,7 +10,6 @@ from babel.numbers import get_currency_precision
 from pydantic import BaseModel
 from sqlalchemy import ColumnElement, DateTime, bindparam, case, cast, func, literal, select
 
-from ...storage import prebuilt
 from ..core.refusals import Refusal
 from ..core.unit_of_work import UnitOfWork
 from .categories import learned_categories
@@ -127,7 +126,7 @@ def _sums(unit: UnitOfWork, period: Period, wanted: Filter) -> Iterable[Sequence
         return unit.connection.execute(_SUMS.where(mine(unit), *wanted.where(unit, period)))
     category = wanted.category and learned_categories(unit).checked(wanted.category, unit.voice)
     asked = {"user": unit.user.id, "start": period.start, "end": period.end, "category": category}
-    return prebuilt.run(unit.connection, _IN_CATEGORY if category else _IN_PERIOD, asked)
+    return unit.connection.execute(_IN_CATEGORY if category else _IN_PERIOD, asked)
 
 
 def _totals(currency: str, sums: list[Any], asked: Kind) -> Totals:

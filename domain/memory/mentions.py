@@ -6,7 +6,6 @@ from datetime import datetime
 from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Index, Table, Uuid, any_, bindparam, func, select, text
 from sqlalchemy.dialects.postgresql import ARRAY, insert
 
-from ...storage import prebuilt
 from ...storage.schema import metadata
 from ..conversation.turns import turns
 from ..core.records import owner
@@ -39,13 +38,13 @@ def mention(unit: UnitOfWork, turn_id: int | None, named: Sequence[Memory], *, p
     if turn_id is None:
         return
     row = {"turn_id": turn_id, "user_id": unit.user.id, "memory_uids": [each.uid for each in named]}
-    prebuilt.run(unit.connection, _MENTION, row | {"now_processed": processed})
+    unit.connection.execute(_MENTION, row | {"now_processed": processed})
 
 
 def message_of(unit: UnitOfWork, turn_id: int | None) -> str:
     if turn_id is None:
         return ""
-    return prebuilt.run(unit.connection, _MESSAGE, {"turn": turn_id})[0].text
+    return unit.connection.execute(_MESSAGE, {"turn": turn_id}).scalar_one()
 
 
 def forgotten_turns(unit: UnitOfWork, thread_id: str, since: datetime) -> set[tuple[datetime, str]]:

@@ -7,14 +7,13 @@ from zoneinfo import ZoneInfo
 
 from babel.numbers import is_currency
 from pydantic import Field
-from sqlalchemy import Boolean, Column, Connection, DateTime, Table, Text, Time, bindparam, exists, select, update
+from sqlalchemy import Boolean, Column, Connection, DateTime, Row, Table, Text, Time, bindparam, exists, select, update
 from sqlalchemy.dialects.postgresql import ARRAY, insert
 
 from ...language import read_currency
 from ...language.lexicon import LANGUAGES
 from ...language.places import read_zone, region_of
 from ...language.wording import Localizer
-from ...storage import prebuilt
 from ...storage.errors import StorageError
 from ...storage.schema import metadata
 from ..core.changes import counters
@@ -119,7 +118,7 @@ class User:
     """See `domain/conversation/extension_names.py`."""
 
     @classmethod
-    def of(cls, user_id: str, row: prebuilt.Row) -> "User":
+    def of(cls, user_id: str, row: Row) -> "User":
         """From a row of `READ_USER`."""
         profile = Profile(**row._asdict())
         language = profile.language if profile.language_chosen else row.last_language
@@ -146,12 +145,12 @@ class Users:
     ) -> User:
         """The user, created on first use unless `existing`. Writers take `lock`, so that they run one after another."""
         # No row comes either if an undo put the profile back while the lock was awaited. The next read finds it.
-        while not (found := prebuilt.run(connection, _LOCK if lock else READ_USER, {"user": user_id})):
+        while not (found := connection.execute(_LOCK if lock else READ_USER, {"user": user_id}).first()):
             if not existing:
                 self._create(connection, user_id, now)
             elif not connection.scalar(select(exists().where(users.c.id == user_id))):
                 raise Erased
-        return User.of(user_id, found[0])
+        return User.of(user_id, found)
 
     def _create(self, connection: Connection, user_id: str, now: datetime) -> None:
         role = "admin" if user_id == OWNER else "member"

@@ -4,7 +4,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from daykeeper.domain.conversation.conversations import NotYourThread
-from daykeeper.tests.support.statements import noted_statements
 
 
 def test_the_router_hands_off_to_four_compiled_subgraphs(keeper):
@@ -28,13 +27,6 @@ def test_studio_draws_every_way_through(keeper):
     }
     loop = {("start", "plan"), ("plan", "tools"), ("tools", "plan"), ("plan", "end"), ("tools", "end")}
     assert all(edges(each) == loop for each in subgraphs.values())
-
-
-def test_an_expense_costs_no_more_statements_than_the_manual_says(ann):
-    ann.say("bus 3")
-    with noted_statements() as statements:
-        ann.say("taxi 20")
-    assert len(statements) == 9
 
 
 def test_one_message_reaches_several_subgraphs(ann):

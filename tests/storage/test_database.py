@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 from psycopg.errors import QueryCanceled
-from sqlalchemy import Text, cast, exc, literal, select
+from sqlalchemy import Text, cast, exc, literal, select, text
 from sqlalchemy.dialects.postgresql import JSON
 
 from daykeeper.storage.errors import DatabaseUnavailable, StorageError
@@ -38,6 +38,32 @@ def test_a_transaction_commits_or_rolls_back(database, ask):
         connection.exec_driver_sql("INSERT INTO amounts VALUES (35)")
         raise KeyError
     assert ask(database, "SELECT sum(amount) FROM daykeeper.amounts") == 30
+
+
+def test_without_a_transaction_each_statement_stands(database, ask):
+    add = text("INSERT INTO jars VALUES (:id)")
+    with pytest.raises(exc.IntegrityError), database.autocommit() as connection:
+        connection.execute(text("CREATE TABLE jars (id int PRIMARY KEY)"))
+        connection.execute(add, {"id": 1})
+        connection.execute(add, {"id": 1})
+    with pytest.raises(KeyError), database.transaction() as connection:  # The same connection, as it was before.
+        connection.execute(add, {"id": 2})
+        raise KeyError
+    assert ask(database, "SELECT count(*) FROM jars") == 1
+
+
+def test_a_statement_s_error_quotes_no_parameter(database):
+    with pytest.raises(exc.DataError) as caught, database.transaction() as connection:
+        connection.execute(text("SELECT length(:label) / 0"), {"label": "a private word"})
+    assert "private" not in str(caught.value)
+
+
+def test_a_connection_cut_outside_a_transaction_is_an_outage_that_passes(database, database_name, shared_server):
+    with pytest.raises(DatabaseUnavailable, match="lost"), database.autocommit() as connection:
+        shared_server.cut_connections(database_name)
+        connection.execute(text("SELECT 1"))
+    with database.autocommit() as connection:
+        assert connection.scalar(text("SELECT 1")) == 1
 
 
 def test_sessions_are_alike_whatever_the_server_s_defaults(database_url, new_database, ask):

@@ -35,7 +35,7 @@ def propose(transaction: ToolTransaction) -> None:
     reasons = dict.fromkeys(transaction.reasons_to_ask) or [
         voice.say("proposal.several", count=transaction.existing_rows)
     ]
-    preview = "\n".join([*reasons, *(worded() for worded in transaction.previews)])
+    preview = "\n".join([*reasons, *transaction.previews])
     proposal = Proposal(
         id=caller.trace_id,
         turn_id=caller.turn_id,

@@ -40,6 +40,5 @@ def record(
     if tool_call.key and not replayed and (outcome.wrote or failed_write):
         # A digest stands for the arguments, which may be a whole file.
         kept = outcome.model_dump(mode="json", exclude={"tool_call": {"arguments"}} if tool_call.digest else None)
-        keep_outcome(unit.connection, unit.user.id, tool_call.key, caller.turn_id, kept, unit.moment, audited=row)
-    else:
-        write_audit(unit.connection, row)
+        keep_outcome(unit.connection, unit.user.id, tool_call.key, caller.turn_id, kept, unit.moment)
+    write_audit(unit.connection, row)

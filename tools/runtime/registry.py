@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Iterable, Mapping
 from importlib.metadata import entry_points
-from types import MappingProxyType, ModuleType
+from types import ModuleType
 
 from .call import Context
 from .declaration import Tool
@@ -31,15 +31,14 @@ class Registry:
 
     def assemble(self, context: Context) -> Mapping[str, Tool]:
         """The tools of one run, by name. A provider cannot replace a declared tool."""
-        tools: Mapping[str, Tool] = MappingProxyType(self._tools)
+        tools = dict(self._tools)
         for provider in self._providers:
             try:
-                if more := {each.name: each for each in provider(context) if each.name not in tools}:
-                    tools = {**tools, **more}
+                tools |= {each.name: each for each in provider(context) if each.name not in tools}
             except Exception:  # Nor may one broken provider cost a run its other tools.
                 logger.exception("The tool provider %r failed", provider)
-        if context.disabled_tools:
-            return {name: each for name, each in tools.items() if name not in context.disabled_tools}
+        for name in context.disabled_tools:
+            tools.pop(name, None)
         return tools
 
     def _add(self, source: ToolSource) -> None:

@@ -1,6 +1,6 @@
 """Calls made inside one transaction, which the executor then commits or rolls back."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -50,8 +50,7 @@ class ToolTransaction:
     """The results of the calls that have waited, by position."""
     outcomes: list[Outcome] = field(default_factory=list)
     replayed: list[ToolCall] = field(default_factory=list)
-    previews: list[Callable[[], str]] = field(default_factory=list)
-    """Worded only if they are shown."""
+    previews: list[str] = field(default_factory=list)
     reasons_to_ask: list[str] = field(default_factory=list)
 
     def perform(self, tool_call: ToolCall) -> None:
@@ -107,8 +106,7 @@ class ToolTransaction:
 
     def _announce(self, tool: Tool, tool_call: ToolCall) -> None:
         """The preview of a call that cannot be tried out is the call itself, in full."""
-        in_full = self._in_full(tool, tool_call)
-        self.previews.append(lambda: in_full)
+        self.previews.append(self._in_full(tool, tool_call))
         reason = "doubt.address" if tool_call.doubt == "address" else "proposal.cannot_be_undone"
         self.reasons_to_ask.append(self.unit.voice.say(reason))
         self.outcomes.append(Outcome(tool_call=tool_call, status="held"))
@@ -136,7 +134,7 @@ class ToolTransaction:
         title = voice.title(tool.name, tool.title)
         if wrote:
             otherwise = self._in_full(tool, tool_call) if tool.background else title
-            self.previews.append(lambda: "\n".join(filter(None, [preview(changes, voice) or otherwise, view.preview])))
+            self.previews.append("\n".join(filter(None, [preview(changes, voice) or otherwise, view.preview])))
             self.reasons_to_ask += filter(
                 None, (tool_call.doubt and voice.say(f"doubt.{tool_call.doubt}"), reason_to_ask)
             )

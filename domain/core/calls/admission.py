@@ -5,7 +5,6 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, exists, select
 
-from ....storage import prebuilt
 from ...conversation.turns import turns
 from .outcomes import KEPT
 from .switches import Switch, switches
@@ -30,6 +29,6 @@ class Admission:
 
 def admission(connection: Connection, user_id: str, tool: str, key: str | None, turn_id: int | None) -> Admission:
     asked = {"user": user_id, "tool": tool, "wanted": key, "turn": turn_id}
-    [(kept, percent, successor, is_open)] = prebuilt.run(connection, _ADMISSION, asked)
+    [(kept, percent, successor, is_open)] = connection.execute(_ADMISSION, asked)
     switch = Switch(tool) if percent is None else Switch(tool, percent, successor)
     return Admission(kept, switch, too_late=turn_id is not None and not is_open)

@@ -19,7 +19,6 @@ from sqlalchemy import (
     select,
 )
 
-from ....storage import prebuilt
 from ....storage.schema import metadata
 from ..records import owner
 
@@ -63,7 +62,7 @@ class AuditRow:
 
 
 def write_audit(connection: Connection, row: AuditRow) -> None:
-    prebuilt.run(connection, _WRITE, vars(row))
+    connection.execute(_WRITE, vars(row))
 
 
 def blank_audit(connection: Connection, before: datetime) -> None:

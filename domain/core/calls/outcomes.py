@@ -20,11 +20,9 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects.postgresql import JSON, insert
 
-from ....storage import prebuilt
 from ....storage.schema import metadata
 from ...conversation.turns import turns
 from ..records import owner
-from .audit import AuditRow, audit
 
 outcomes = Table(
     "outcomes",
@@ -38,25 +36,14 @@ outcomes = Table(
 
 _THIS = (outcomes.c.user_id == bindparam("user")) & (outcomes.c.key == bindparam("wanted"))
 _KEEP = insert(outcomes).on_conflict_do_nothing()
-_AUDITED = insert(audit).values({name: bindparam(f"audit_{name}") for name in AuditRow.__dataclass_fields__})
-_KEEP_AUDITED = _KEEP.add_cte(_AUDITED.cte())
 KEPT = select(outcomes.c.outcome).where(_THIS)
 
 
 def keep_outcome(
-    connection: Connection,
-    user_id: str,
-    key: str,
-    turn_id: int | None,
-    outcome: Mapping[str, Any],
-    now: datetime,
-    audited: AuditRow | None = None,
+    connection: Connection, user_id: str, key: str, turn_id: int | None, outcome: Mapping[str, Any], now: datetime
 ) -> None:
-    """The call's audit row, if given, is written by the same statement."""
     row = {"user_id": user_id, "key": key, "turn_id": turn_id, "outcome": outcome, "made_at": now}
-    if audited:
-        row |= {f"audit_{name}": value for name, value in vars(audited).items()}
-    prebuilt.run(connection, _KEEP_AUDITED if audited else _KEEP, row)
+    connection.execute(_KEEP, row)
 
 
 def replace_outcome(connection: Connection, user_id: str, key: str, outcome: Mapping[str, Any]) -> None:
