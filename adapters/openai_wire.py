@@ -7,7 +7,7 @@ from typing import Any, cast
 
 import openai
 from langchain_core.language_models import LanguageModelInput
-from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage
+from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage, convert_to_messages
 from langchain_core.outputs import ChatGeneration, ChatGenerationChunk, ChatResult
 from langchain_core.runnables import RunnableConfig, ensure_config
 from langchain_openai import ChatOpenAI
@@ -39,7 +39,7 @@ class CompatibleChat(ChatOpenAI):
     def _get_request_payload(self, input_: LanguageModelInput, *, stop: list[str] | None = None, **kwargs: Any) -> dict:
         payload = super()._get_request_payload(input_, stop=stop, **kwargs)
         payload[self.quirks.limit_parameter] = self.quirks.token_limit
-        for message, sent in zip(self._convert_input(input_).to_messages(), payload["messages"], strict=True):
+        for message, sent in zip(convert_to_messages(input_), payload["messages"], strict=True):
             if not isinstance(message, AIMessage):
                 continue
             extras = message.additional_kwargs

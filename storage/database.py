@@ -196,7 +196,7 @@ def _committing_each(pooled: PoolProxiedConnection) -> Iterator[psycopg.Connecti
         connection.autocommit = True
         yield connection
     finally:
-        if connection.pgconn.transaction_status == psycopg.pq.TransactionStatus.IDLE:
+        if connection.info.transaction_status == psycopg.pq.TransactionStatus.IDLE:
             connection.autocommit = False
         elif pooled.is_valid:
             pooled.invalidate()
