@@ -8,7 +8,7 @@ from decimal import Decimal
 from functools import cache, cached_property
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Connection, Select, Text, bindparam, func, select
+from sqlalchemy import ColumnElement, Connection, Executable, Select, Text, bindparam, func, select
 
 from ...language import Direction, When, read_time
 from ...language.reader.reading import Choice
@@ -120,6 +120,6 @@ def _every(kind: type[Record]) -> Select[Any]:
 
 
 @cache
-def _every_as_json(*kinds: type[Record]) -> Select[Any]:
+def _every_as_json(*kinds: type[Record]) -> Executable:
     as_json = (_every(kind).with_only_columns(func.to_json(kind.table.table_valued())) for kind in kinds)
     return select(*(func.to_json(func.array(rows.scalar_subquery())).cast(Text) for rows in as_json))
