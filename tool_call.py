@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import AliasChoices, BaseModel, Field, SerializerFunctionWrapHandler, model_serializer, model_validator
 
-Doubt = Literal["amount", "time", "words", "repeated", "unasked", "outside", "address"]
+Doubt = Literal["amount", "time", "words", "repeated", "unasked", "outside", "address", "guess"]
 """Why a model's call needs the user's yes."""
 
 

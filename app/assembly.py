@@ -24,6 +24,7 @@ from ..nodes.state import STORED_TYPES
 from ..settings import Settings
 from ..storage.checkpoints import Checkpointer
 from ..storage.database import Database
+from ..tools import follow_ups
 from ..tools.runtime.call import Dependencies
 from ..tools.runtime.executor import Executor
 from ..tools.runtime.registry import Registry, ToolSource
@@ -94,6 +95,7 @@ class Assembly:
             Frankfurter(settings.rates_url),
             self._loader,
             self.models,
+            follow_ups,
             meaning=embedder and Meaning(embedder, settings.embedding_threshold),
             run_sub_agent=SubAgent(lambda: self._executor).run,
         )

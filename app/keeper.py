@@ -18,7 +18,6 @@ from ..nodes.reply import stop_turn
 from ..tool_call import ToolCall
 from ..tools.runtime.call import Caller, Context
 from ..tools.runtime.declaration import Tool
-from ..tools.runtime.executor import repeated_proposal
 from ..tools.runtime.failures import failure
 from ..tools.runtime.outcome import Outcome
 from .assembly import Assembly
@@ -50,7 +49,7 @@ class Daykeeper(Assembly):
         if tool_call.key is None:
             return self._executor.settle(self._caller(user), [tool_call])[0]
         caller = self._caller(user, f"call-{sha256(tool_call.key.encode()).hexdigest()[:32]}")
-        return repeated_proposal(self._executor, caller, tool_call) or self._executor.settle(caller, [tool_call])[0]
+        return self._executor.answered_proposal(caller, tool_call) or self._executor.settle(caller, [tool_call])[0]
 
     def confirm(self, user: User, proposal_id: str) -> Outcome:
         """Apply a proposal that `call` made."""

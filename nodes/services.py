@@ -25,7 +25,7 @@ class Services:
     transcriber: Transcriber | None = None
 
     def caller(self, context: Context, work: str) -> Caller:
-        """For work that is not part of any turn, with a trace of its own."""
+        """A caller, with a trace of its own, for work that is not part of any turn."""
         return Caller(context, self.clock(), f"{work}-{uuid4().hex}")
 
     def unit(self, context: Context, *, lock: bool = False) -> AbstractContextManager[UnitOfWork]:
@@ -34,5 +34,5 @@ class Services:
 
 
 def caller_of(turn: Turn) -> Caller:
-    """Only within a node."""
+    """The turn as the executor's caller. It reads the run's context, so it works only within a node."""
     return turn.caller(get_runtime(Context).context)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 
 from ...domain.conversation.background_tasks import JOB, BackgroundTasks
 from ...domain.core.refusals import Refusal
@@ -21,7 +22,7 @@ MOST_ATTEMPTS = 10
 
 
 def runner(job_context: JobContext) -> JobRunner:
-    """One of their own, so that no task keeps another kind of job waiting. A task counts its attempts itself."""
+    """A job runner for tasks alone, so that none keeps another kind of job waiting. A task counts its own attempts."""
     return job_context.runner({JOB: _run}, workers=AT_ONCE, lease=LEASE, max_attempts=1000, backoff=LEASE)
 
 
@@ -37,22 +38,12 @@ def _run(job_context: JobContext, job: Job) -> None:
     tool = services.executor.registry.assemble(caller.context).get(task.tool)
     only_once = tool is not None and tool.risk == Risk.CONFIRM
 
-    def finish(transaction: ToolTransaction) -> None:
-        """In the transaction of the task's own writes, so that a cancelled task has changed nothing."""
-        if transaction.existing_rows > 1 or transaction.reasons_to_ask:
-            raise Refusal("task.needs_yes")
-        [done], now = transaction.outcomes, replace(transaction.unit, moment=services.clock())
-        words = done.text or (done.data if isinstance(done.data, str) else as_json(done.data))
-        if not BackgroundTasks(now).finish(
-            job, Status.DONE, "" if done.data is None and not done.text else words, done.data
-        ):
-            raise Refusal("call.stopped")
-
     if only_once and job.attempt > 1:
         reason = voice.say("call.uncertain", tool=task.tool)
     elif job.attempt > MOST_ATTEMPTS:
         reason = voice.say("task.interrupted", count=MOST_ATTEMPTS)
     else:
+        finish = partial(_finish, job_context, job)
         outcome = services.executor.carry_out(caller, ToolCall(tool=task.tool, arguments=task.arguments), finish)
         if outcome.ok:
             return
@@ -61,3 +52,13 @@ def _run(job_context: JobContext, job: Job) -> None:
             reason = voice.say("call.uncertain", tool=task.tool)
     with services.executor.unit(replace(caller, now=services.clock())) as unit:
         BackgroundTasks(unit).finish(job, Status.FAILED, reason)
+
+
+def _finish(job_context: JobContext, job: Job, transaction: ToolTransaction) -> None:
+    """The commit rule that marks a task done along with its writes, so that a cancelled task has changed nothing."""
+    if transaction.existing_rows > 1 or transaction.reasons_to_ask:
+        raise Refusal("task.needs_yes")
+    [done], now = transaction.outcomes, replace(transaction.unit, moment=job_context.services.clock())
+    words = done.text or ("" if done.data is None else done.data if isinstance(done.data, str) else as_json(done.data))
+    if not BackgroundTasks(now).finish(job, Status.DONE, words, done.data):
+        raise Refusal("call.stopped")

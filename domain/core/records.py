@@ -40,6 +40,8 @@ class Record(BaseModel, frozen=True):
     noun: ClassVar[str]
     """The section of the replies that words changes to this kind of row."""
     domain: ClassVar[str]
+    referable: ClassVar[bool] = False
+    """Whether "it", in the message after a change, can mean such a row."""
     kinds: ClassVar[dict[str, type["Record"]]] = {}
     """Every kind of record, by table name."""
 

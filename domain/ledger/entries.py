@@ -67,6 +67,7 @@ spending = case({"expense": entries.c.amount, "refund": -entries.c.amount}, valu
 class Entry(Record, frozen=True):
     table: ClassVar = entries
     noun: ClassVar = "entry"
+    referable: ClassVar = True
     domain: ClassVar = "ledger"
 
     kind: Kind

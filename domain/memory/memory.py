@@ -47,6 +47,7 @@ memories = record_table(
 class Memory(Record, frozen=True):
     table: ClassVar = memories
     noun: ClassVar = "memory"
+    referable: ClassVar = True
     domain: ClassVar = "memory"
 
     content: str

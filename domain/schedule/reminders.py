@@ -57,6 +57,7 @@ def overdue_at(now: datetime) -> ColumnElement[bool]:
 class Reminder(Record, Timing, frozen=True):
     table: ClassVar = reminders
     noun: ClassVar = "reminder"
+    referable: ClassVar = True
     domain: ClassVar = "schedule"
 
     text: str

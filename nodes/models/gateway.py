@@ -31,7 +31,10 @@ Tools = Sequence[dict[str, Any]]
 
 
 class ModelGateway:
-    """Each call reads the settings afresh, so every process follows the console, and a turn with no call reads none."""
+    """Picks the model for a purpose, and asks it on a user's account.
+
+    Each call reads the settings afresh, so every process follows the console, and a turn with no call reads none.
+    """
 
     def __init__(self, database: Database, users: Users, environment: Settings, clock: Callable[[], datetime]) -> None:
         self._database, self._users, self._environment, self._clock = database, users, environment, clock
@@ -46,7 +49,7 @@ class ModelGateway:
         return model_settings(connection, self._environment)
 
     def current(self, purpose: str = "") -> ChatModel | None:
-        """While the database is down, the environment's."""
+        """The client of the model that is set now; while the database is down, of the environment's."""
         settings = self._environment
         with suppress(StorageError), self._database.transaction() as connection:
             settings = self.settings(connection)
@@ -111,7 +114,7 @@ class ModelGateway:
         return call
 
     def _unit(self, connection: Connection, caller: Caller) -> UnitOfWork:
-        """At the present time: a retried turn and a background job both spend from today's quota."""
+        """The caller's unit of work at the present time: a retried turn and a job both spend from today's quota."""
         now, context = self._clock(), caller.context
         user = self._users.user(connection, context.user_id, now, existing=context.existing)
         return UnitOfWork(connection, user, now, caller.trace_id)

@@ -78,7 +78,7 @@ class MeteredCall:
         return on_text and note
 
     def _end(self, result: AIMessage | ModelError | None) -> None:
-        """None is a call that its caller stopped."""
+        """Log how the call ended, and count its tokens. A result of None means that its caller stopped it."""
         ending, request = self._ending(result), None
         with suppress(ModelError):  # The settings are such that nothing was sent.
             request = self.model.request(self.messages, self.tools)
@@ -112,7 +112,7 @@ def check_quota(unit: UnitOfWork) -> None:
 
 
 def _bounded(tokens: int) -> int:
-    """A provider's figure may be anything, and a turn's sum of them must fit its column."""
+    """A provider's count of tokens, limited so that a turn's sum of them fits its column."""
     return min(max(tokens, 0), 10_000_000)
 
 

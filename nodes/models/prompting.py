@@ -62,7 +62,7 @@ def task_messages(
 
 
 def learning_messages(unit: UnitOfWork, batch: Sequence[Message]) -> list[BaseMessage]:
-    """Only the user's words, and the memories that they may bear on: no reply and no tool's result."""
+    """A prompt of the user's words alone, with the memories that they may bear on: no reply and no tool's result."""
     known = {each.id: _cut(each.content, 200) for message in batch for each in relevant(unit, None, message.words)}
     known = {number: content for number, content in known.items() if not holds_secret(content)}
     messages = {number: message.words for number, message in enumerate(batch, 1)}
@@ -116,7 +116,7 @@ def _history(unit: UnitOfWork, turn: Turn, length: int) -> Iterator[BaseMessage]
 
 
 def _fitted(history: list[BaseMessage], room: int) -> list[BaseMessage]:
-    """The oldest turns give way, down to two. Then the longest messages are cut, though not to nothing."""
+    """Fit the history to its room: drop the oldest turns, down to two, then cut the longest messages short."""
     while len(history) > 4 and _size(history) > room:
         history = history[2:]
     for longest in range(LAST_TURN_CHARACTERS, LEAST_CHARACTERS - 1, -20):
@@ -131,7 +131,7 @@ def _size(history: list[BaseMessage]) -> int:
 
 
 def replayed(steps: Sequence[Step]) -> Iterator[BaseMessage]:
-    """Built from steps, so that no call can be left without its answer."""
+    """A task's steps as messages. Built from steps, so that no call can be left without its answer."""
     for step in steps:
         calls = [{"id": call.id, "name": call.tool, "args": call.arguments} for call in step.calls]
         reasoning = {"reasoning_content": step.reasoning} if step.reasoning else {}

@@ -37,5 +37,5 @@ class TextStream:
 
 
 def speak(reply_id: str, text: str) -> None:
-    """All pieces carry the reply's id, so a client that joins them gets the reply exactly."""
+    """Stream a piece of the reply. All pieces carry its id, so a client that joins them gets the reply exactly."""
     push_message(AIMessageChunk(content=text, id=reply_id), state_key=None)

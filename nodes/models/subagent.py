@@ -101,12 +101,12 @@ def _think(errand: Errand, messages: Sequence[BaseMessage], tools: Sequence[Tool
 
 
 def _with_claims_denied(answer: str, errand: Errand) -> str:
-    """The denial comes first, since a notice shows only an answer's start."""
+    """Deny any change that an answer claims. The denial comes first, since a notice shows only the start."""
     return f"{errand.voice.say('model.nothing_changed')}\n{answer}" if claims_change(answer, tersely=False) else answer
 
 
 def _has_given_addresses(tool: Tool, tool_call: ToolCall, brief: str, earlier: Sequence[Outcome]) -> bool:
-    """Where a turn would ask the user about an address, nobody is there to ask."""
+    """Whether each address came from the brief or a result. A turn would ask about others; here nobody can be."""
     if not any(each.untrusted for each in earlier):
         return True
     links = [link for each in earlier for link in each.links]

@@ -32,7 +32,7 @@ def offer(available: Sequence[Tool], task: Task, steps: Sequence[Step]) -> list[
 
 
 def _loaded_by(call: ToolCall, rare: Sequence[str]) -> Sequence[str]:
-    """A model that asks for more tools and names none of them gets all."""
+    """The tools that a call brings into the prompt. A model that asks for more and names none of them gets all."""
     if call.tool != MORE_TOOLS:
         return [call.tool]
     named = re.findall(r"[\w-]+", str(call.arguments))

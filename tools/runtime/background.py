@@ -3,12 +3,10 @@
 from typing import Any
 
 from ...domain.conversation.background_tasks import BackgroundTask, BackgroundTasks
-from ...domain.conversation.channels.origins import note_origin
 from ...domain.core.text import shortened
-from ...domain.core.unit_of_work import UnitOfWork
 from ...domain.schedule.delivery.presence import any_is_running
 from ...tool_call import ToolCall
-from .call import Caller
+from .call import Call
 from .declaration import Tool
 from .parameters import Source
 from .views import View
@@ -16,20 +14,21 @@ from .views import View
 _SUBJECT = 60
 
 
-def start_task(unit: UnitOfWork, caller: Caller, tool: Tool, tool_call: ToolCall) -> View:
-    voice, context = unit.voice, caller.context.model_dump(mode="json")
+def start_task(call: Call, tool: Tool, tool_call: ToolCall) -> View:
+    """Queue the call, and word the token that its caller gets at once."""
+    unit, voice, context = call.unit, call.voice, call.caller.context.model_dump(mode="json")
     title = " · ".join(filter(None, [voice.title(tool.name, tool.title), subject_of(tool, tool_call)]))
     task = BackgroundTasks(unit).start(
         tool.name, title, tool_call.model_dump(mode="json")["arguments"], context, tool_call.key
     )
-    note_origin(unit, caller.context.options, [task.uid])
+    call.outside.follow_ups.after_task_start(unit, call.caller.context, task.uid)
     keys = ["task.started"] if any_is_running(unit.connection) else ["task.queued", "task.no_worker"]
     text = voice.say("format.space").join(voice.say(key, id=task.id, title=title) for key in keys)
     return View(task.model_dump(include={"id", "tool", "title", "status"}), text, card=card_of(task))
 
 
 def card_of(*tasks: BackgroundTask) -> dict[str, Any]:
-    """It follows the tasks from then on."""
+    """The web page's card that shows these tasks' progress."""
     return {"kind": "tasks", "tasks": [task.model_dump(include={"id", "title", "status"}) for task in tasks]}
 
 

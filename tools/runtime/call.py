@@ -1,17 +1,23 @@
-"""What a tool is handed: the user's own data, and nobody else's."""
+"""What a tool is handed: a `Call`, or an `Errand` if it waits. Either reaches one user's data, and nobody else's."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import count
 from typing import Annotated, Any, Protocol, Self
+from uuid import UUID
 
 from langchain_core.messages import AIMessage, BaseMessage
 from pydantic import AfterValidator, BaseModel, Field
 from pydantic.json_schema import SkipJsonSchema
+from pydantic_core import to_jsonable_python
 from sqlalchemy import Connection
 
 from ...adapters.mcp.connections import Connections
+from ...domain.conversation.background_tasks import BackgroundTasks
 from ...domain.conversation.conversations import Conversations
+from ...domain.core.journal import Change
 from ...domain.core.text import Storable, checked_id
 from ...domain.core.unit_of_work import UnitOfWork
 from ...domain.ledger import Ledger
@@ -23,6 +29,7 @@ from ...domain.people.users import OWNER, User
 from ...domain.schedule.delivery.destinations import Sender
 from ...domain.schedule.schedule import Schedule
 from ...language.lexicon import LANGUAGES
+from ...language.reader.reading import Question
 from ...language.wording import Localizer
 from ...settings import Settings
 from ...storage.jobs import Job
@@ -30,7 +37,7 @@ from .declaration import Tool
 
 
 class Context(BaseModel, frozen=True):
-    """What a run is for. Studio shows it as a form."""
+    """Whom a run is for, and its options. Studio shows it as a form."""
 
     user_id: Annotated[str, AfterValidator(checked_id)] = Field(
         default=OWNER, description="Whose data to use. On a server, the token decides instead."
@@ -117,8 +124,18 @@ class Models(Protocol):
         ...
 
 
-SubAgentRunner = Callable[[Any, str, str], str]
-"""From an `Errand`, a brief and a toolset's name to a sub-agent's answer. It raises a Refusal if there is none."""
+class FollowUps(Protocol):
+    """What the domains do after any tool's call, in its transaction. `tools/follow_ups.py` is the one there is."""
+
+    def after_changes(self, unit: UnitOfWork, context: Context, changes: Sequence[Change]) -> Question | None:
+        """Returns a question that the changes raise, if any."""
+        ...
+
+    def after_task_start(self, unit: UnitOfWork, context: Context, task: UUID) -> None: ...
+
+
+SubAgentRunner = Callable[["Errand", str, str], str]
+"""From an errand, a brief and a toolset's name to a sub-agent's answer. It raises a Refusal if there is none."""
 
 
 @dataclass(frozen=True)
@@ -130,6 +147,7 @@ class Dependencies:
     rates: RateSource
     files: Files
     models: Models
+    follow_ups: FollowUps
     meaning: Meaning | None = None
     mcp: Connections = field(default_factory=Connections)
     run_sub_agent: SubAgentRunner | None = None
@@ -167,3 +185,39 @@ class Call:
     def ask_first(self, reason: str) -> None:
         """Turn this call's changes into a proposal, however few they are."""
         self.reason_to_ask = reason
+
+
+@dataclass(frozen=True)
+class Errand:
+    """The first parameter of a tool that `waits`. Such a tool runs between two transactions, and holds neither."""
+
+    user: User
+    caller: Caller
+    outside: Dependencies
+    reading: Callable[[], AbstractContextManager[UnitOfWork]]
+    """Opens a transaction to read the user's data. Leave it before waiting; changes belong in the tool's `then`."""
+    doubted: bool = False
+    """A model may have been steered to this call, so it should send nothing unasked."""
+    _positions: Iterator[int] = field(default_factory=count, init=False, repr=False)
+
+    @property
+    def voice(self) -> Localizer:
+        return self.user.voice(self.caller.now)
+
+    def step(self, label: str, work: Callable[[], Any]) -> Any:
+        """Do one step of a background task, and return its result as JSON values. The user is shown `label`.
+
+        After a restart the tool runs again from the top, and each step that was done returns its stored result.
+        So take steps in the same order every time. In a task that was cancelled, this raises.
+        """
+        job, position = self.caller.task, next(self._positions)
+        if job is None:
+            return to_jsonable_python(work())
+        with self.reading() as unit:
+            if done := BackgroundTasks(unit).step_result(job.payload, position):
+                return done[0]
+            BackgroundTasks(unit).keep_step(job, position, label, done=False)
+        result = to_jsonable_python(work())
+        with self.reading() as unit:
+            BackgroundTasks(unit).keep_step(job, position, label, done=True, result=result)
+        return result

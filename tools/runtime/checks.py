@@ -23,6 +23,7 @@ _SHORT.maxstring, _SHORT.maxdict, _SHORT.maxlevel = 80, 12, 2
 def admitted(
     unit: UnitOfWork, dependencies: Dependencies, tool: Tool | None, tool_call: ToolCall, switch: Switch
 ) -> Tool:
+    """The tool, if it exists, is in the caller's toolset, is set up, and is open to this user."""
     user = unit.user
     if tool is None:
         raise Refusal("call.unknown", tool=summary(tool_call.tool))
@@ -38,6 +39,7 @@ def admitted(
 
 
 def check_revision(unit: UnitOfWork, row: str, revision: int) -> None:
+    """Refuse the call if a row, such as "entries/41", has changed since the caller read it."""
     table, _, number = row.partition("/")
     kind = Record.kinds[table]
     # A row that is gone is left for the tool to name.
@@ -46,6 +48,7 @@ def check_revision(unit: UnitOfWork, row: str, revision: int) -> None:
 
 
 def validated(tool: Tool, tool_call: ToolCall) -> dict[str, Any]:
+    """The call's arguments, as the tool's function takes them."""
     if not all(map(is_storable, _texts(tool_call.arguments))):
         raise Refusal("input.unstorable")
     try:

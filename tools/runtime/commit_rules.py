@@ -1,6 +1,7 @@
-"""Whether a transaction of tool calls may commit. A rule returns if so, and otherwise raises."""
+"""Whether a transaction of tool calls may commit. A rule returns None if so, and otherwise a `Rollback`."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from ...domain.core.calls.proposals import Proposal, close_proposal
 from ...domain.core.refusals import Refusal
@@ -8,30 +9,37 @@ from .declaration import Toolset
 from .outcome import Outcome
 from .transaction import ToolTransaction
 
-CommitRule = Callable[[ToolTransaction], None]
+
+@dataclass(frozen=True)
+class Rollback:
+    """The calls are sound but must not commit yet. Their caller gets this outcome instead."""
+
+    outcome: Outcome
+    proposal: Proposal | None = None
 
 
-class RolledBack(Exception):
-    def __init__(self, outcome: Outcome, proposal: Proposal | None = None) -> None:
-        self.outcome = outcome
-        self.proposal = proposal
+CommitRule = Callable[[ToolTransaction], Rollback | None]
 
 
-def hold(transaction: ToolTransaction, *, behind: bool) -> None:
-    """For one call of a turn, whose other calls are not known yet."""
+def always(_: ToolTransaction) -> None:
+    """Commit whatever the calls did."""
+
+
+def hold(transaction: ToolTransaction, *, behind: bool) -> Rollback | None:
+    """Hold one call of a turn if, with the turn's other calls, it might have to be proposed."""
     if transaction.existing_rows or transaction.reasons_to_ask or (behind and transaction.previews):
-        raise RolledBack(
-            Outcome(tool_call=transaction.outcomes[0].tool_call, status="held", data=transaction.outcomes[0].data)
-        )
+        [tried] = transaction.outcomes
+        return Rollback(Outcome(tool_call=tried.tool_call, status="held", data=tried.data))
+    return None
 
 
-def propose(transaction: ToolTransaction) -> None:
-    """For all the calls of a request."""
-    tools = (transaction.tools.get(each.tool_call.tool) for each in transaction.outcomes)
+def propose(transaction: ToolTransaction) -> Rollback | None:
+    """Propose all the calls of a request if they change several existing rows, or one has a reason to ask."""
+    tools = (transaction.batch.tools.get(each.tool_call.tool) for each in transaction.outcomes)
     is_import = all(tool and tool.toolset == Toolset.DIRECT for tool in tools)  # Handing over the file was the yes.
     if (transaction.existing_rows <= 1 or is_import) and not transaction.reasons_to_ask:
-        return
-    voice, caller = transaction.unit.voice, transaction.caller
+        return None
+    voice, caller = transaction.unit.voice, transaction.batch.caller
     reasons = dict.fromkeys(transaction.reasons_to_ask) or [
         voice.say("proposal.several", count=transaction.existing_rows)
     ]
@@ -44,14 +52,14 @@ def propose(transaction: ToolTransaction) -> None:
         made_at=caller.now,
     )
     text = f"{preview}\n{voice.say('proposal.ask')}"
-    raise RolledBack(
+    return Rollback(
         Outcome(tool_call=transaction.outcomes[-1].tool_call, status="proposed", text=text, proposal_id=proposal.id),
         proposal,
     )
 
 
 def as_previewed(proposal: Proposal, transaction: ToolTransaction) -> None:
-    """For a proposal's calls, after a yes."""
+    """Commit a proposal's calls after a yes, and close it. Refuses if it is closed, or its rows have changed."""
     if not transaction.replayed and transaction.revisions != proposal.revisions:
         raise Refusal("proposal.stale")
     if not close_proposal(transaction.unit.connection, transaction.unit.user.id, proposal.id, "applied"):

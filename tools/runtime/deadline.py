@@ -16,7 +16,7 @@ class TimedOut(Exception):
 
 
 def within(seconds: float, connection: Connection, function: Callable[[], Any]) -> Any:
-    """Python cannot stop a thread, so a late one is cut off from its transaction instead: it can commit nothing."""
+    """The function's result. Python cannot stop a late thread, so it is cut off from its transaction instead."""
     driver = cast(psycopg.Connection, connection.connection.driver_connection)
     try:
         result = finished(seconds, function)
@@ -32,17 +32,19 @@ def within(seconds: float, connection: Connection, function: Callable[[], Any]) 
 def finished(seconds: float, function: Callable[[], Any]) -> Future[Any]:
     """The function's result or error. If it is late this raises TimedOut, and its thread is left to end by itself."""
     result: Future[Any] = Future()
-
-    def work() -> None:
-        try:
-            result.set_result(function())
-        except BaseException as error:  # noqa: BLE001 - raised again in the caller's thread
-            result.set_exception(error)
-
     # Not a `ThreadPoolExecutor`, which would wait for a stuck tool at exit.
-    threading.Thread(target=contextvars.copy_context().run, args=[work], name="daykeeper-tool", daemon=True).start()
+    threading.Thread(
+        target=contextvars.copy_context().run, args=[_fill, result, function], name="daykeeper-tool", daemon=True
+    ).start()
     try:
         result.exception(timeout=seconds)
     except TimeoutError:
         raise TimedOut from None
     return result
+
+
+def _fill(result: Future[Any], function: Callable[[], Any]) -> None:
+    try:
+        result.set_result(function())
+    except BaseException as error:  # noqa: BLE001 - raised again in the caller's thread
+        result.set_exception(error)

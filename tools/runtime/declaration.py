@@ -47,12 +47,12 @@ class TryAgain(Exception):
     """Raised by a tool for a passing failure. A `read` tool is then retried."""
 
 
-class HandOver(Exception):
-    """Raised by a tool that finds the call to be another tool's: one that must ask first, say."""
+@dataclass(frozen=True)
+class HandOver:
+    """Returned by a waiting read that finds the call to be another tool's: one that must ask first, say."""
 
-    def __init__(self, tool: str, /, **arguments: Any) -> None:
-        super().__init__(tool)
-        self.tool, self.arguments = tool, arguments
+    tool: str
+    arguments: dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -92,6 +92,8 @@ class Options(TypedDict, total=False):
 
 @dataclass(frozen=True)
 class Tool:
+    """A function with its declaration. `Options` explains the fields that have defaults."""
+
     function: Callable[..., Any]
     name: str
     toolset: str
@@ -123,6 +125,7 @@ class Tool:
 
     @cached_property
     def parameters(self) -> type[BaseModel]:
+        """The function's parameters after the first, as the model that validates them."""
         hints = get_type_hints(self.function, include_extras=True)
         fields: dict[str, Any] = {
             each.name: (hints[each.name], ... if each.default is each.empty else each.default)
@@ -133,6 +136,7 @@ class Tool:
 
     @cached_property
     def sources(self) -> dict[str, Source]:
+        """The parameters whose values are checked against the user's words, and how."""
         fields = self.parameters.model_fields.items()
         return {name: mark for name, field in fields for mark in field.metadata if isinstance(mark, Source)}
 

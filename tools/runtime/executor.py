@@ -1,12 +1,12 @@
 """The one executor. Every change to a user's data passes through it, whoever asks.
 
-A call is admitted, validated and run inside a `ToolTransaction`. A commit rule then lets that commit, or rolls it
-back: to hold the call until the rest of its turn is known, or to propose it. A tool that waits is admitted in one
-transaction and recorded in another, and runs between the two.
+Calls are checked and run inside a `ToolTransaction`. A commit rule then lets that commit, or has it rolled back: to
+hold a call until the rest of its turn is known, or to propose it. A tool that waits on the network runs between two
+transactions: the first checks its call, and the second records its result. `Executor._run` is the loop over all this.
 """
 
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
@@ -27,16 +27,15 @@ from ...domain.people.users import Users
 from ...storage.database import Database
 from ...storage.errors import DatabaseUnavailable, StorageError
 from ...tool_call import ToolCall
-from ..errand import Errand
-from .call import Caller, Dependencies
-from .commit_rules import CommitRule, RolledBack, as_previewed, hold, propose
+from .call import Caller, Dependencies, Errand
+from .commit_rules import CommitRule, Rollback, always, as_previewed, hold, propose
 from .deadline import finished
-from .declaration import HandOver, Risk, Tool, TryAgain
+from .declaration import HandOver, Tool, TryAgain
 from .failures import failure
 from .outcome import Outcome, as_json
-from .recording import record
+from .recording import record, traced
 from .registry import Registry
-from .transaction import MustWait, ToolTransaction
+from .transaction import Batch, ToolTransaction, Wait
 
 BACKOFF = (0.1, 0.4)
 """Seconds before each retry of a read."""
@@ -75,14 +74,22 @@ class Executor:
         outcomes = self._execute(caller, tool_calls, partial(as_previewed, proposal))
         return [self._take_effect(caller, each.tool_call) if each.status == "held" else each for each in outcomes]
 
+    def reject(self, caller: Caller, proposal_id: str) -> bool:
+        """Close a proposal unapplied. False if there is no such proposal, or it was applied."""
+        with self.unit(caller, lock=True) as unit:
+            return close_proposal(unit.connection, unit.user.id, proposal_id, "rejected")
+
+    def answered_proposal(self, caller: Caller, tool_call: ToolCall) -> Outcome | None:
+        """For a repeated request: what became of the proposal that it made. None if it made none, or that is open."""
+        with self.unit(caller) as unit:
+            proposal = find_proposal(unit.connection, unit.user.id, caller.trace_id)
+            if proposal and proposal.tool_calls[0].get("digest") != tool_call.digest:
+                return failure(tool_call, None, Refusal("call.key_reused"), unit.voice)
+        return self.confirm(caller, proposal.id)[-1] if proposal and proposal.status != "open" else None
+
     def carry_out(self, caller: Caller, tool_call: ToolCall, commit_rule: CommitRule) -> Outcome:
         """Run a background task's call. Any yes that it needed was given before the task was started."""
         return self._execute(caller, [tool_call], commit_rule, confirmed=True)[0]
-
-    def reject(self, caller: Caller, proposal_id: str) -> bool:
-        """False if there is no such proposal, or it was applied."""
-        with self.unit(caller, lock=True) as unit:
-            return close_proposal(unit.connection, unit.user.id, proposal_id, "rejected")
 
     def available(self, unit: UnitOfWork, caller: Caller) -> list[Tool]:
         """The tools that this user may call in this run."""
@@ -93,16 +100,95 @@ class Executor:
 
     @contextmanager
     def unit(self, caller: Caller, *, lock: bool = False) -> Iterator[UnitOfWork]:
+        """A transaction on the caller's data. With `lock`, the user's other writes wait until it ends."""
         with self.database.transaction() as connection:
             yield self.unit_on(connection, caller, lock=lock)
 
     def unit_on(self, connection: Connection, caller: Caller, *, lock: bool = False) -> UnitOfWork:
+        """`unit`, on a connection that is already open."""
         context = caller.context
         user = self.users.user(connection, context.user_id, caller.now, lock=lock, existing=context.existing)
         unit = caller.unit(connection, user)
         if caller.task:
             BackgroundTasks(unit).check_kept(caller.task)
         return unit
+
+    def _execute(
+        self, caller: Caller, tool_calls: Sequence[ToolCall], commit_rule: CommitRule, *, confirmed: bool = False
+    ) -> list[Outcome]:
+        """Run the calls as one batch, each as a tool run for LangChain's callbacks."""
+        batch = Batch(caller, self.registry.assemble(caller.context), list(tool_calls), confirmed)
+        return traced(batch, partial(self._run, batch, commit_rule))
+
+    def _run(self, batch: Batch, commit_rule: CommitRule) -> list[Outcome]:
+        """Try the batch in a transaction, and again after each wait for a tool and each passing failure of a read."""
+        pauses = list(BACKOFF)
+        while True:
+            try:
+                result = self._transact(batch, commit_rule)
+                if isinstance(result, Wait):
+                    self._wait_for(batch, result)
+                    continue
+            except Exception as error:  # A tool may raise anything; `failure` logs what nobody expected.
+                if pauses and not batch.writes and isinstance(error, TryAgain | DatabaseUnavailable):
+                    time.sleep(pauses.pop(0))
+                    continue
+                if isinstance(error, StorageError):
+                    raise
+                return [self._record_failure(batch, error)]
+            return [self._record_rollback(batch, result)] if isinstance(result, Rollback) else result
+
+    def _transact(self, batch: Batch, commit_rule: CommitRule) -> list[Outcome] | Wait | Rollback:
+        """Run every call and commit them with their records; or roll back, and return why."""
+        with self.unit(batch.caller, lock=batch.locks) as unit:
+            transaction = ToolTransaction(unit, batch, self.dependencies)
+            if reason := transaction.run() or commit_rule(transaction):
+                unit.connection.rollback()
+                return reason
+            for outcome in transaction.outcomes:
+                record(unit, batch, outcome, replayed=outcome.tool_call.key in transaction.replayed)
+            return transaction.outcomes
+
+    def _record_rollback(self, batch: Batch, rollback: Rollback) -> Outcome:
+        """Store, in a transaction of its own, that the batch was held or proposed."""
+        with self.unit(batch.caller) as unit:
+            if rollback.proposal:
+                keep_proposal(unit.connection, unit.user.id, rollback.proposal)
+            record(unit, batch, rollback.outcome)
+        return rollback.outcome
+
+    def _record_failure(self, batch: Batch, error: Exception) -> Outcome:
+        """Word and store, in a transaction of its own, the refusal, question or crash that ended the batch."""
+        with self.unit(batch.caller) as unit:
+            outcome = failure(batch.current, batch.tools.get(batch.current.tool), error, unit.voice)
+            record(unit, batch, outcome)
+        return outcome
+
+    def _wait_for(self, batch: Batch, wait: Wait) -> None:
+        """Run a tool that waits, with no transaction open, and leave its result in the batch."""
+        is_keyed_write = wait.tool.then and wait.tool_call.key
+        result = self._kept_result(batch.caller, wait) if is_keyed_write else self._result(batch.caller, wait)
+        if isinstance(result, HandOver):
+            batch.hand_over(result)
+        else:
+            batch.waited[batch.position] = result
+
+    def _kept_result(self, caller: Caller, wait: Wait) -> Any:
+        """`_result`, stored as soon as it is there, so that a retry of the request does not pay for it again."""
+        digest = sha256(as_json([wait.tool_call.tool, wait.tool_call.arguments]).encode()).hexdigest()[:16]
+        key = f"{wait.tool_call.key}/brought/{digest}"
+        with self.database.transaction() as connection:
+            kept = kept_outcome(connection, wait.user.id, key)
+        if kept is None:
+            kept = {"brought": to_jsonable_python(self._result(caller, wait))}
+            with self.database.transaction() as connection:
+                keep_outcome(connection, wait.user.id, key, None, kept, caller.now)
+        return kept["brought"]
+
+    def _result(self, caller: Caller, wait: Wait) -> Any:
+        """What the waiting tool's function returns within its time."""
+        errand = Errand(wait.user, caller, self.dependencies, partial(self.unit, caller), bool(wait.tool_call.doubt))
+        return finished(wait.tool.timeout, partial(wait.tool.function, errand, **wait.arguments)).result()
 
     def _take_effect(self, caller: Caller, tool_call: ToolCall) -> Outcome:
         """Run a `confirm` tool, after the proposal's rows are committed. Its key is taken first: at most once."""
@@ -113,99 +199,9 @@ class Executor:
             unknown = failure(tool_call, None, Refusal("call.uncertain", tool=tool_call.tool), unit.voice)
             marker = unknown.model_dump(mode="json")
             keep_outcome(unit.connection, unit.user.id, tool_call.key, caller.turn_id, marker, unit.moment)
-        [outcome] = self._execute(caller, [tool_call.model_copy(update={"key": None})], lambda _: None, confirmed=True)
+        [outcome] = self._execute(caller, [tool_call.model_copy(update={"key": None})], always, confirmed=True)
         if outcome.code in ("call.timed_out", "call.crashed"):
             return unknown
         with self.unit(caller) as unit:
             replace_outcome(unit.connection, unit.user.id, tool_call.key, outcome.model_dump(mode="json"))
         return outcome
-
-    def _wait_once(self, caller: Caller, call: MustWait) -> Any:
-        """What a keyed write has waited for is kept by itself, so that a retry does not pay for it again."""
-        tool_call = call.tool_call
-        if not (call.tool.then and tool_call.key):
-            return self._wait(caller, call)
-        digest = sha256(as_json([tool_call.tool, tool_call.arguments]).encode()).hexdigest()[:16]
-        key = f"{tool_call.key}/brought/{digest}"
-        with self.database.transaction() as connection:
-            kept = kept_outcome(connection, call.user.id, key)
-        if kept is None:
-            kept = {"brought": to_jsonable_python(self._wait(caller, call))}
-            with self.database.transaction() as connection:
-                keep_outcome(connection, call.user.id, key, None, kept, caller.now)
-        return kept["brought"]
-
-    def _wait(self, caller: Caller, call: MustWait) -> Any:
-        errand = Errand(
-            call.user, caller, self.dependencies, partial(self.unit, caller), doubted=bool(call.tool_call.doubt)
-        )
-        return finished(call.tool.timeout, partial(call.tool.function, errand, **call.arguments)).result()
-
-    def _execute(
-        self, caller: Caller, tool_calls: Sequence[ToolCall], commit_rule: CommitRule, *, confirmed: bool = False
-    ) -> list[Outcome]:
-        tools, started = self.registry.assemble(caller.context), time.perf_counter()
-        writes = any(each.tool in tools and tools[each.tool].risk != Risk.READ for each in tool_calls)
-        locks = writes and not all(each.tool in tools and tools[each.tool].fetches for each in tool_calls)
-        tool_call, waited = tool_calls[0], {}
-
-        def commit() -> list[Outcome]:
-            while True:
-                try:
-                    return transact()
-                except MustWait as call:
-                    waited[call.position] = self._wait_once(caller, call)
-
-        def transact() -> list[Outcome]:
-            nonlocal tool_call
-            with self.unit(caller, lock=locks) as unit:
-                transaction = ToolTransaction(unit, caller, self.dependencies, tools, confirmed, waited)
-                for tool_call in tool_calls:
-                    transaction.perform(tool_call)
-                commit_rule(transaction)
-                for outcome in transaction.outcomes:
-                    replayed = any(each.key == outcome.tool_call.key for each in transaction.replayed)
-                    record(unit, caller, tools.get(outcome.tool_call.tool), outcome, started, replayed=replayed)
-                return transaction.outcomes
-
-        try:
-            return commit() if writes else _retrying(commit)
-        except StorageError:
-            raise
-        except HandOver as other:
-            instead = tool_call.model_copy(update={"tool": other.tool, "arguments": other.arguments})
-            return self._execute(caller, [instead if each is tool_call else each for each in tool_calls], commit_rule)
-        except Exception as error:  # noqa: BLE001 - the boundary: `failure` logs what nobody expected
-            return [self._not_done(caller, tools, tool_call, error, started)]
-
-    def _not_done(
-        self, caller: Caller, tools: Mapping[str, Tool], tool_call: ToolCall, error: Exception, started: float
-    ) -> Outcome:
-        """Record, in a transaction of its own, why the calls' own was rolled back."""
-        with self.unit(caller) as unit:
-            if isinstance(error, RolledBack):
-                outcome = error.outcome
-                if error.proposal:
-                    keep_proposal(unit.connection, unit.user.id, error.proposal)
-            else:
-                outcome = failure(tool_call, tools.get(tool_call.tool), error, unit.voice)
-            record(unit, caller, tools.get(outcome.tool_call.tool), outcome, started)
-        return outcome
-
-
-def _retrying(read: Callable[[], list[Outcome]]) -> list[Outcome]:
-    for pause in BACKOFF:
-        try:
-            return read()
-        except (TryAgain, DatabaseUnavailable):
-            time.sleep(pause)
-    return read()
-
-
-def repeated_proposal(executor: Executor, caller: Caller, tool_call: ToolCall) -> Outcome | None:
-    """What became of the proposal. None if there is none or it is still open: the call is then tried again."""
-    with executor.unit(caller) as unit:
-        proposal = find_proposal(unit.connection, unit.user.id, caller.trace_id)
-        if proposal and proposal.tool_calls[0].get("digest") != tool_call.digest:
-            return failure(tool_call, None, Refusal("call.key_reused"), unit.voice)
-    return executor.confirm(caller, proposal.id)[-1] if proposal and proposal.status != "open" else None

@@ -39,6 +39,7 @@ def model_errors_as_refusals() -> Iterator[None]:
 
 
 def failure(tool_call: ToolCall, tool: Tool | None, error: Exception, voice: Localizer) -> Outcome:
+    """The outcome of a call that raised: a question, a refusal, or a fault, of which an unexpected one is logged."""
     if isinstance(error, Unclear):
         return _question(tool_call, tool, error, voice)
     if isinstance(error, Refusal):
@@ -57,7 +58,8 @@ def failure(tool_call: ToolCall, tool: Tool | None, error: Exception, voice: Loc
 
 def _question(tool_call: ToolCall, tool: Tool | None, unclear: Unclear, voice: Localizer) -> Outcome:
     text = unclear.worded(voice)
-    slot = None if tool_call.doubt else unclear.slot  # An answer must not carry a doubted call past its proposal.
+    # An answer must not carry a model's doubted call past its proposal. A guess of the reader's keeps its slot.
+    slot = unclear.slot if tool_call.doubt in (None, "guess") else None
     own = tool.toolset if tool and tool.toolset not in (Toolset.COMMON, Toolset.DIRECT) else Toolset.CONVERSATION
     question = Question.model_validate(
         {

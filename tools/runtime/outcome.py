@@ -57,9 +57,10 @@ class Outcome(BaseModel, frozen=True):
         return None if self.ok else self.text
 
     def truncated(self) -> "Outcome":
-        return self.model_copy(update={"data": _truncated(self.data, self.room)})
+        return self.model_copy(update={"data": truncated(self.data, self.room)})
 
     def for_model(self) -> str:
+        """The content of the tool message that answers a model's call."""
         if self.status == "failed":
             return as_json({"error": self.text, "next": self.advice})
         return as_json({"status": "accepted" if self.status == "held" else self.status, "result": self.data})
@@ -69,12 +70,13 @@ def as_json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str)
 
 
-def _truncated(value: Any, room: int) -> Any:
+def truncated(value: Any, room: int = USUAL_ROOM) -> Any:
+    """A JSON value with its long lists and texts cut short, each with its full length."""
     if isinstance(value, list):
-        first = [_truncated(item, room) for item in value[:MAX_ITEMS]]
+        first = [truncated(item, room) for item in value[:MAX_ITEMS]]
         return {"first": first, "total": len(value)} if len(value) > MAX_ITEMS else first
     if isinstance(value, dict):
-        return {key: _truncated(item, room) for key, item in value.items()}
+        return {key: truncated(item, room) for key, item in value.items()}
     if isinstance(value, str) and len(value) > room:
         return f"{value[:room]}… ({len(value)} characters in all)"
     return value

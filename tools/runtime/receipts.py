@@ -38,25 +38,29 @@ def changed_rows(changes: Sequence[Change], voice: Localizer) -> list[ChangedRow
 
 
 def receipt(changes: Sequence[Change], voice: Localizer) -> str:
-    def line(change: Change) -> str:
-        section = "undo" if change.undone else change.record.noun
-        return f"{voice.say(f'{section}.{_action(change)}')} {_described(change, voice)}"
-
-    return _lines([line(change) for change in changes[:MAX_LINES]], changes[MAX_LINES:], voice)
+    """What was done, a row to a line."""
+    return _lines([_done(change, voice) for change in changes[:MAX_LINES]], changes[MAX_LINES:], voice)
 
 
 def preview(changes: Sequence[Change], voice: Localizer) -> str:
-    def line(change: Change) -> str:
-        record = change.record
-        # A new row has no number until it is really added.
-        described = _described(change, voice) if change.before else " · ".join(filter(None, record.details(voice)))
-        return voice.say(f"proposal.{_action(change)}", noun=voice.say(f"{record.noun}.noun"), line=described)
-
-    return _lines([line(change) for change in changes[:MAX_LINES]], changes[MAX_LINES:], voice)
+    """What a yes would do, a row to a line."""
+    return _lines([_proposed(change, voice) for change in changes[:MAX_LINES]], changes[MAX_LINES:], voice)
 
 
 def counted(nouns: Counter[str] | dict[str, int], voice: Localizer) -> str:
     return voice.listing([voice.say(f"{noun}.count", count=count) for noun, count in nouns.items()])
+
+
+def _done(change: Change, voice: Localizer) -> str:
+    section = "undo" if change.undone else change.record.noun
+    return f"{voice.say(f'{section}.{_action(change)}')} {_described(change, voice)}"
+
+
+def _proposed(change: Change, voice: Localizer) -> str:
+    record = change.record
+    # A new row has no number until it is really added.
+    described = _described(change, voice) if change.before else " · ".join(filter(None, record.details(voice)))
+    return voice.say(f"proposal.{_action(change)}", noun=voice.say(f"{record.noun}.noun"), line=described)
 
 
 def _lines(lines: list[str], rest: Sequence[Change], voice: Localizer) -> str:

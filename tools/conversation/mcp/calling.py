@@ -63,13 +63,13 @@ def mcp_list_tools(errand: Errand, server: Phrase = "", query: Phrase = "") -> V
 
 
 @_declare(risk=Risk.READ, title="Call an MCP tool")
-def mcp_call_tool(errand: Errand, server: Name, tool: Name, arguments: Arguments = "{}") -> View:
+def mcp_call_tool(errand: Errand, server: Name, tool: Name, arguments: Arguments = "{}") -> View | HandOver:
     """Call a tool that mcp_list_tools showed. `arguments` is a JSON object."""
     remote, given = _remote(errand, server), _parsed(arguments)
     name = remote.server.name
     if not remote.tool(tool).read_only or errand.doubted:
         place = remote.server.config.place
-        raise HandOver(mcp_tool_write.name, server=name, at=place, tool=tool, arguments=_visible(given))
+        return HandOver(mcp_tool_write.name, {"server": name, "at": place, "tool": tool, "arguments": _visible(given)})
     try:
         reply = remote.call(tool, given)
     except ServerFault as fault:

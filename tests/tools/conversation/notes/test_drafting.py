@@ -45,7 +45,7 @@ def test_a_draft_is_written_from_a_snapshot_that_later_changes_leave_alone(write
     assert version["snapshot"]["notes"] == sent(model)["notes"] == [{"title": "Letter", "version": 1, "text": LETTER}]
 
 
-@pytest.mark.parametrize("dies_in", ["_wait_once", "attempt"])
+@pytest.mark.parametrize("dies_in", ["_kept_result", "attempt"])
 def test_a_retry_neither_pays_for_a_second_draft_nor_stores_one(eve, model, monkeypatch, dies_in):
     real = getattr(Executor, dies_in)
 
