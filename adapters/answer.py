@@ -15,6 +15,8 @@ MAX_CHARACTERS = 64_000
 LOOP_CHARACTERS = 600
 REASONING = "reasoning_content"
 REASONING_FIELD = "reasoning_field"
+NOSTREAM = "nostream"
+"""LangGraph's tag that keeps a model's own pieces out of the stream: the graph decides what reaches the user."""
 
 CUT_SHORT = ("length", "content_filter", "insufficient_system_resource", "abort", "error")
 _OPEN, _CLOSE = "<think>", "</think>"

@@ -3,27 +3,36 @@
 import asyncio
 import random
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncGenerator, Callable, Sequence
 from concurrent.futures import CancelledError, Future
 from contextlib import aclosing
 from queue import SimpleQueue
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
-from langchain_core.messages import AIMessage, BaseMessage
+from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage
 
 from ..settings import Settings
 from .answer import Answer
 from .model_error import ModelError
 from .providers import choose_provider
 
-if TYPE_CHECKING:
-    from .openai_wire import Wire
-
 __all__ = ["ChatModel", "ModelError", "OnText"]
 
 OnText = Callable[[str], None]
 FIRST_BACKOFF = 0.5
 LONGEST_BACKOFF = 8.0
+
+
+class Wire(Protocol):
+    """Makes single requests to a model. `ChatModel` adds the deadline, the retries and the checks on an answer."""
+
+    def pieces(
+        self, messages: Sequence[BaseMessage], tools: Sequence[dict], *, stream: bool
+    ) -> AsyncGenerator[AIMessageChunk, None]: ...
+
+    def request(self, messages: Sequence[BaseMessage], tools: Sequence[dict]) -> dict[str, Any]: ...
+
+    async def close(self) -> None: ...
 
 
 class ChatModel:
@@ -97,7 +106,7 @@ class ChatModel:
                 self._line = _Line(self._built, self._settings.model_timeout, self._settings.model_retries)
             return self._line
 
-    def _wire(self) -> "Wire":
+    def _wire(self) -> Wire:
         settings = self._settings
         try:
             provider = choose_provider(settings.provider, settings.base_url)
@@ -113,15 +122,15 @@ class ChatModel:
         if not (key.isascii() and key.isprintable()):
             raise ModelError("unauthorised", "OPENAI_API_KEY holds characters that no key has")
 
-        from .openai_wire import Wire
+        from .openai_wire import OpenAiWire
 
-        return Wire(provider, base_url, self.name, key)
+        return OpenAiWire(provider, base_url, self.name, key)
 
 
 class _Line:
     """The thread and event loop on which a model's calls run."""
 
-    def __init__(self, wire: "Wire", timeout: float, retries: int) -> None:
+    def __init__(self, wire: Wire, timeout: float, retries: int) -> None:
         self._wire, self._timeout, self._retries = wire, timeout, retries
         self._loop = asyncio.new_event_loop()
         self._lock = threading.Lock()

@@ -5,6 +5,13 @@ from typing import Literal, get_args
 Withheld = Literal["needed", "over_quota", "no_quota"]
 """Why no request was made: no model is set, the user's tokens for today are spent, or the user is allowed none."""
 Reason = Literal["unreachable", "timeout", "rate_limited", "unauthorised", "rejected", "garbled", Withheld]
+REASON_BY_STATUS: dict[int, Reason] = {
+    401: "unauthorised",
+    402: "rate_limited",
+    403: "unauthorised",
+    408: "timeout",
+    429: "rate_limited",
+}
 
 
 class ModelError(Exception):

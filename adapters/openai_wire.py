@@ -13,20 +13,11 @@ from langchain_core.runnables import RunnableConfig, ensure_config
 from langchain_openai import ChatOpenAI
 from pydantic import SecretStr
 
-from .answer import REASONING, REASONING_FIELD, storable
-from .model_error import ModelError, Reason
+from .answer import NOSTREAM, REASONING, REASONING_FIELD, storable
+from .model_error import REASON_BY_STATUS, ModelError
 from .providers import Provider
 
-# langgraph.constants.TAG_NOSTREAM: the graph decides what reaches the user.
-NOSTREAM = "nostream"
 _DETAIL_LENGTH = 200
-_REASONS: dict[int, Reason] = {
-    401: "unauthorised",
-    402: "rate_limited",
-    403: "unauthorised",
-    408: "timeout",
-    429: "rate_limited",
-}
 # LangChain and the SDK index into whatever the server sent, so a wrong shape surfaces as any of these.
 _MALFORMED = (ValueError, TypeError, LookupError, AttributeError, RecursionError)
 
@@ -81,7 +72,7 @@ class CompatibleChat(ChatOpenAI):
         return ChatResult(generations=[ChatGeneration(message=piece.message, generation_info=piece.generation_info)])
 
 
-class Wire:
+class OpenAiWire:
     """A pool of connections to one server. All requests must come from one event loop."""
 
     def __init__(self, provider: Provider, base_url: str, model: str, key: str) -> None:
@@ -167,7 +158,7 @@ def _failure(error: Exception) -> ModelError:
         return error
     if isinstance(error, openai.APIStatusError):
         status = error.status_code
-        reason = _REASONS.get(status, "unreachable" if status >= 500 else "rejected")
+        reason = REASON_BY_STATUS.get(status, "unreachable" if status >= 500 else "rejected")
         passing = (status in (408, 429) or status >= 500) and error.code != "insufficient_quota"
         wait = _seconds(error.response.headers.get("retry-after", "")) if passing else None
         return ModelError(reason, f"HTTP {status} {_server_message(error.body)}", retry_after=wait)

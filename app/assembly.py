@@ -5,9 +5,12 @@ from datetime import UTC, datetime
 from functools import cached_property, partial
 from typing import Any, Self
 
+from langchain_core.language_models import BaseChatModel
+
 from ..adapters.channels import configured_channels
 from ..adapters.chat import ChatModel
 from ..adapters.embedders import choose_embedder
+from ..adapters.langchain_model import LangChainModel
 from ..adapters.rates import Frankfurter
 from ..adapters.senders import Senders
 from ..adapters.transcriber import Transcriber
@@ -40,7 +43,12 @@ class Assembly:
     domains: Sequence[Domain] = DOMAINS
 
     def __init__(
-        self, *, clock: Callable[[], datetime] | None = None, tools: Iterable[ToolSource] = (), **settings: Any
+        self,
+        *,
+        clock: Callable[[], datetime] | None = None,
+        chat_model: BaseChatModel | None = None,
+        tools: Iterable[ToolSource] = (),
+        **settings: Any,
     ) -> None:
         if unknown := settings.keys() - Settings.model_fields.keys():
             raise TypeError(f"Daykeeper has no setting named {min(unknown)}.")
@@ -49,7 +57,8 @@ class Assembly:
         self.database = Database(self.settings)
         self.registry = Registry([*tools_of(self.domains), *tools])
         self.users = Users(defaults_from(self.settings))
-        self.models = ModelGateway(self.database, self.users, self.settings, self.clock)
+        given = None if chat_model is None else LangChainModel(self.settings, chat_model)
+        self.models = ModelGateway(self.database, self.users, self.settings, self.clock, given)
         self._loader = FileLoader(self.models, self.registry)
         self.dependencies = self._dependencies()
         self._executor = Executor(self.database, self.users, self.registry, self.dependencies)

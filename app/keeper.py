@@ -30,7 +30,10 @@ User = str | Context
 
 
 class Daykeeper(Assembly):
-    """The assistant. Keywords are settings; `tools` adds tools, modules of tools or providers to the built-in ones.
+    """The assistant. Keywords are settings, apart from `clock`, `chat_model` and `tools`.
+
+    `chat_model` is any LangChain chat model, to ask instead of the configured one. `tools` adds tools (Daykeeper's or
+    LangChain's), modules of tools or providers to the built-in ones.
 
     It connects on entering a `with` block or on first use, and starts no scheduler until `start_workers`.
     """

@@ -36,14 +36,23 @@ class ModelGateway:
     Each call reads the settings afresh, so every process follows the console, and a turn with no call reads none.
     """
 
-    def __init__(self, database: Database, users: Users, environment: Settings, clock: Callable[[], datetime]) -> None:
+    def __init__(
+        self,
+        database: Database,
+        users: Users,
+        environment: Settings,
+        clock: Callable[[], datetime],
+        given: ChatModel | None = None,
+    ) -> None:
+        """A `given` model takes the place of the main one, whatever the settings or the console say."""
         self._database, self._users, self._environment, self._clock = database, users, environment, clock
+        self._given = given
         self._lock = threading.Lock()
         # Those of earlier settings stay until `close`, since a call may be under way on one.
         self._models: dict[tuple[ModelChoice, str | None], ChatModel] = {}
 
     def is_set(self, unit: UnitOfWork) -> bool:
-        return self.settings(unit.connection).has_model
+        return bool(self._given) or self.settings(unit.connection).has_model
 
     def settings(self, connection: Connection) -> Settings:
         return model_settings(connection, self._environment)
@@ -58,7 +67,9 @@ class ModelGateway:
     def model_for(self, settings: Settings, purpose: str = "") -> ChatModel | None:
         """The bare client. What is asked of it directly is neither counted nor logged."""
         name = {ROUTE: settings.router_model, VISION: settings.vision_model}.get(purpose)
-        if not (name if purpose == VISION else settings.has_model):
+        if self._given and not name and purpose != VISION:
+            return self._given
+        if not (name if purpose == VISION or self._given else settings.has_model):
             return None
         with self._lock:
             key = (ModelChoice.of(settings), name)
@@ -102,7 +113,7 @@ class ModelGateway:
     def close(self) -> None:
         with self._lock:
             models, self._models = self._models, {}
-        for model in models.values():
+        for model in filter(None, [*models.values(), self._given]):
             model.close()
 
     def _admitted(self, caller: Caller, purpose: str, messages: Sequence[BaseMessage], tools: Tools) -> MeteredCall:

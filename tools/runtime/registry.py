@@ -5,16 +5,19 @@ from collections.abc import Callable, Iterable, Mapping
 from importlib.metadata import entry_points
 from types import ModuleType
 
+from langchain_core.tools import BaseTool
+
 from .call import Context
 from .declaration import Tool
+from .langchain_tools import LangChainTool
 
 logger = logging.getLogger(__name__)
 
 ENTRY_POINT = "daykeeper.tools"
 
-Provider = Callable[[Context], Iterable[Tool]]
+Provider = Callable[[Context], Iterable[Tool | BaseTool]]
 """Makes tools for one run, such as a search tool for each knowledge base that its context names."""
-ToolSource = Tool | ModuleType | Provider
+ToolSource = Tool | BaseTool | ModuleType | Provider
 
 
 class Registry:
@@ -34,7 +37,7 @@ class Registry:
         tools = dict(self._tools)
         for provider in self._providers:
             try:
-                tools |= {each.name: each for each in provider(context) if each.name not in tools}
+                tools |= {each.name: each for each in map(_as_tool, provider(context)) if each.name not in tools}
             except Exception:  # Nor may one broken provider cost a run its other tools.
                 logger.exception("The tool provider %r failed", provider)
         for name in context.disabled_tools:
@@ -47,7 +50,11 @@ class Registry:
                 is_submodule = isinstance(each, ModuleType) and each.__name__.startswith(f"{source.__name__}.")
                 if isinstance(each, Tool) or is_submodule:
                     self._add(each)
-        elif not isinstance(source, Tool):
+        elif not isinstance(source, Tool | BaseTool):
             self._providers.append(source)
-        elif self._tools.setdefault(source.name, source) is not source:
+        elif self._tools.setdefault(source.name, tool := _as_tool(source)) is not tool:
             raise ValueError(f"Two tools are named {source.name}.")
+
+
+def _as_tool(given: Tool | BaseTool) -> Tool:
+    return LangChainTool.of(given) if isinstance(given, BaseTool) else given
