@@ -1,14 +1,18 @@
 """The private Postgres under a Daykeeper home, shared by everyone who uses that home and stopped after the last."""
 
 import fcntl
+import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from .backups.folder import backup_without_cluster
 from .errors import StorageError
 from .postmaster import PORT, ROLE, Postmaster
+
+logger = logging.getLogger(__name__)
 
 
 class Cluster:
@@ -34,6 +38,8 @@ class Cluster:
                 )
             with self._turn():
                 self._share = self._share or self._take_share()
+                if backup := backup_without_cluster(self.folder.parent):
+                    logger.warning("The database is gone, so an empty one is made. For its data, restore %s.", backup)
                 socket_folder = self._postmaster.ensure_running()
         except OSError as error:
             raise StorageError(

@@ -25,7 +25,7 @@ def back_up_to(launch: Launch, path: Path) -> None:
 
 
 def restore_from(launch: Launch, path: Path, *, replace: bool) -> None:
-    keeper, voice, screen = launch.keeper(), launch.voice, Screen()
+    keeper, voice, screen = launch.keeper(restoring=True), launch.voice, Screen()
     try:
         with path.expanduser().open("rb") as file:
             backup = Backup(file)

@@ -15,10 +15,12 @@ from ...domain.people.access.logins import member
 from ...domain.people.users import OWNER
 from ...language.wording import Localizer
 from ...settings import Settings, faults_in
+from ...storage.backups.folder import backup_without_cluster
 from ..keeper import Daykeeper
 from ..people.defaults import defaults_from
 from .context import CommandContext
 from .errors import CommandError
+from .screen import Screen
 
 
 class Launch:
@@ -37,8 +39,11 @@ class Launch:
         self.voice = Localizer(self.defaults.language, datetime.now(UTC))
         self.log = self.settings.home / "daykeeper.log"
 
-    def keeper(self) -> Daykeeper:
+    def keeper(self, *, restoring: bool = False) -> Daykeeper:
         """An assistant that has not connected yet."""
+        if not (restoring or self.settings.database_url) and (backup := backup_without_cluster(self.settings.home)):
+            self.loaded()
+            Screen(errors=True).write(self.voice.say("backup.no_cluster", path=backup), "asking")
         keeper = Daykeeper(**self._given)
         self.resources.callback(keeper.close)
         return keeper

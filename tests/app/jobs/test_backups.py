@@ -10,8 +10,8 @@ import pytest
 from sqlalchemy import text
 
 from daykeeper import Daykeeper
-from daykeeper.app.jobs.backups import daily_backups
 from daykeeper.storage.backups import Backup, back_up, restore
+from daykeeper.storage.backups.folder import daily_backups
 from daykeeper.storage.backups.reading import BadBackup, InUse
 from daykeeper.storage.binaries import bundled_folders, find_binaries
 from daykeeper.tests.app.cli.test_serve import run
@@ -137,9 +137,39 @@ def test_the_private_cluster_keeps_its_latest_daily_backups(new_keeper, clock, t
         keeper.run_jobs()
         keeper.run_jobs()
         clock.advance(days=1)
-    kept = daily_backups(keeper.settings)
+    kept = daily_backups(tmp_path)
     assert [path.name for path in kept] == ["daily-2027-06-10.zip", "daily-2027-06-11.zip"]
     assert [len(rows(path.read_bytes())["tables/entries.copy"]) for path in kept] == [2, 3]
+
+
+def test_a_fresh_cluster_is_announced_and_spares_the_old_ones_backups(new_keeper, clock, tmp_path, caplog):
+    def live_for(days, keeper, message):
+        for _ in range(days):
+            Person(keeper, "ann").say(message)
+            keeper.run_jobs()
+            clock.advance(days=1)
+
+    with new_keeper(database_url=None, home=tmp_path, backups_kept=2) as keeper:
+        live_for(2, keeper, "lunch 12")
+    good = {path: path.read_bytes() for path in daily_backups(tmp_path)}
+    (tmp_path / "postgres").rename(tmp_path / "broken")
+    clock.advance(hours=-23)
+
+    fresh = new_keeper(database_url=None, home=tmp_path, backups_kept=2)
+    assert f"restore {tmp_path}/backups/daily-2027-06-10.zip" in caplog.text
+    live_for(5, fresh, "tea 3")  # By then it has more rows than the old one had.
+    assert {path: path.read_bytes() for path in good} == good
+    assert [path.stem[-2:] for path in daily_backups(tmp_path)] == ["09", "10", "13", "14"]
+
+
+def test_what_a_user_erases_still_leaves_the_backups(new_keeper, clock, tmp_path):
+    keeper = new_keeper(database_url=None, home=tmp_path, backups_kept=1)
+    Person(keeper, "ann").say("lunch 12")
+    keeper.run_jobs()
+    keeper.delete_user("ann")
+    clock.advance(days=1)
+    keeper.run_jobs()
+    assert [rows(path.read_bytes())["tables/entries.copy"] for path in daily_backups(tmp_path)] == [[]]
 
 
 def test_keys_checkpoints_and_audit_rows_go_on_schedule_and_the_ledger_stays(new_keeper, new_database_url, clock):
