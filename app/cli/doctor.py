@@ -11,10 +11,12 @@ from tempfile import TemporaryFile
 from ...adapters.channels.channel import MALFORMED, Channel, ChannelError
 from ...adapters.chat import ChatModel, ModelError
 from ...domain.people.users import OWNER
+from ...domain.schedule.delivery.backlog import overdue_since
 from ...language.wording import Localizer
 from ...nodes.models.gateway import VISION
 from ...storage.errors import StorageError
 from ..evaluation.probe import QUESTION, TOOLS, fault_in
+from ..jobs.backups import unrestored_backups
 from ..keeper import Daykeeper
 from ..people.defaults import ask_time_zone
 from .boundary import FAILED
@@ -69,6 +71,7 @@ class Doctor:
         yield from stored
         yield Finding("defaults", "done", self.say("profile", **vars(self.launch.defaults)))
         if stored[0].tone == "done":
+            yield from self._upkeep()
             for works, text in checked_servers(self.keeper, self.voice):
                 yield Finding("mcp", "done" if works else "problem", text)
         vision = self.keeper.models.current(VISION)
@@ -104,6 +107,16 @@ class Doctor:
             Finding("database", "done", self.say("private" if server.private else "named", **vars(server))),
             Finding("profile", "done", described, ask_time_zone(profile, self.keeper.settings, self.voice)),
         ]
+
+    def _upkeep(self) -> Iterator[Finding]:
+        database, now, say = self.keeper.database, self.keeper.clock(), self.voice.say
+        if unrestored := unrestored_backups(database, self.keeper.settings, now):
+            yield Finding("home", "asking", say("backup.unrestored", path=unrestored[-1]), say("backup.unrestored_fix"))
+        with database.transaction() as connection:
+            since = overdue_since(connection, now)
+        if since:
+            text = say("worker.overdue", count=int((now - since).total_seconds() // 60))
+            yield Finding("database", "problem", text, say("worker.overdue_fix", log=self.launch.log))
 
     def _channel(self, channel: Channel) -> Finding:
         say, name = self.voice.say, self.voice.say(f"channel.names.{channel.name}")

@@ -1,14 +1,13 @@
-"""Work off the reply's path. APScheduler only wakes it: rows in Postgres say what is due."""
+"""Work off the reply's path. Timers only wake it: rows in Postgres say what is due."""
 
 import logging
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, timedelta
 from functools import partial
 from uuid import uuid4
-
-from apscheduler.schedulers.background import BackgroundScheduler
 
 from ...domain.ledger import recurring
 from ...domain.people.users import Erased
@@ -56,7 +55,7 @@ class Workers:
             job_context.services.clock,
         )
         self._id = uuid4()
-        self._scheduler: BackgroundScheduler | None = None
+        self._threads: list[threading.Thread] = []
         self._stopping = threading.Event()
         self._daily = job_context.runner(DAILY)
         self._memory = memory_jobs.runner(job_context)
@@ -69,11 +68,8 @@ class Workers:
         self._tasks = task_jobs.runner(job_context)
 
     def start(self) -> None:
-        if self._scheduler:
+        if self._threads:
             return
-        # A pass that outlasts its interval is expected, and APScheduler would warn of each.
-        logging.getLogger("apscheduler.scheduler").setLevel(logging.ERROR)
-        self._scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"coalesce": True, "misfire_grace_time": None})
         passes = [
             (self._fire_reminders, DELIVERY_SECONDS),
             (self._sender.run_due, DELIVERY_SECONDS),
@@ -84,16 +80,19 @@ class Workers:
             (self._run_memory, JOB_SECONDS),
             (self._check_in, presence.BEAT.total_seconds()),
         ]
-        for work, seconds in passes:
-            self._scheduler.add_job(_patiently, "interval", [work], seconds=seconds, next_run_time=datetime.now(UTC))
-        self._scheduler.start()
+        self._threads = [
+            threading.Thread(target=self._repeat, args=each, name="daykeeper-worker", daemon=True) for each in passes
+        ]
+        for thread in self._threads:
+            thread.start()
 
     def stop(self) -> None:
         """Waits for the sends that are under way, since one that is cut off would be sent again."""
-        scheduler, self._scheduler = self._scheduler, None
-        if scheduler:
+        threads, self._threads = self._threads, []
+        if threads:
             self._stopping.set()
-            scheduler.shutdown()
+            for thread in threads:
+                thread.join()
             self._stopping.clear()
             with suppress(DatabaseUnavailable), self._database.transaction() as connection:
                 presence.check_out(connection, self._id)
@@ -112,6 +111,19 @@ class Workers:
 
     def run_jobs(self) -> int:
         return self._post_recurring() + self._run_daily() + self._run_memory() + self._run_tasks()
+
+    def _repeat(self, work: Callable[[], object], seconds: float) -> None:
+        """Paced by the monotonic clock, since the wall clock can step back. What a pass misses stays due."""
+        while True:
+            began = time.monotonic()
+            try:
+                work()
+            except DatabaseUnavailable as error:
+                logger.warning("A background pass was skipped: %s", error)
+            except Exception:
+                logger.exception("A background pass failed")
+            if self._stopping.wait(began + seconds - time.monotonic()):
+                return
 
     def _fire_reminders(self) -> int:
         fired = 0
@@ -155,11 +167,3 @@ class Workers:
     def _check_in(self) -> None:
         with self._database.transaction() as connection:
             presence.check_in(connection, self._id)
-
-
-def _patiently(work: Callable[[], object]) -> None:
-    """Whatever was due stays due, so the next pass after an outage makes up for it."""
-    try:
-        work()
-    except DatabaseUnavailable as error:
-        logger.warning("A background pass was skipped: %s", error)

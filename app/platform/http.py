@@ -36,8 +36,6 @@ def build_app(web: FastAPI, callers: Callers, hosting: Hosting) -> Starlette:
     async def lifespan(_: Starlette) -> AsyncIterator[Any]:
         if callers.why_closed:
             logger.warning(callers.why_closed)
-        # It would log two lines for every pass, and there are two passes a second.
-        logging.getLogger("apscheduler").setLevel(logging.WARNING)
         await asyncio.to_thread(keeper.database.open)
         keeper.start_workers()
         _set_on_signals(site.closing)

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from sqlalchemy import Connection, func, select
 
 from ....domain.people.users import users
+from ....domain.schedule.delivery.backlog import overdue_since
 from ....storage.jobs import Status, jobs
 from ..dependencies import Admin, ThisSite
 from ..errors import Problem
@@ -32,11 +33,12 @@ async def is_alive() -> Health:
 @open_router.head("/readyz", include_in_schema=False)
 @open_router.get("/readyz")
 def is_ready(site: ThisSite) -> Health:
-    """The database answers, and the server is not stopping. Otherwise 503."""
+    """The database answers, due reminders are being delivered, and the server is not stopping. Otherwise 503."""
     if site.closing.is_set():
         raise Problem(503, "http.unavailable")
     with site.keeper.database.transaction() as connection:
-        connection.execute(select(1))
+        if overdue_since(connection, site.keeper.clock()):
+            raise Problem(503, "http.overdue")
     return Health()
 
 

@@ -339,3 +339,24 @@ def test_doctor_questions_a_utc_that_no_setting_chose(run, monkeypatch):
     assert "live elsewhere" not in run("doctor").out
     monkeypatch.delenv("DAYKEEPER_TIMEZONE")
     assert "live elsewhere" in run("doctor").out
+
+
+def test_a_home_with_backups_and_no_cluster_says_so(run, tmp_path):
+    with Daykeeper(home=tmp_path) as earlier:
+        Person(earlier, "owner").say("lunch 12")
+        earlier.run_jobs()
+    (tmp_path / "postgres").rename(tmp_path / "broken")
+    ran = run("--home", tmp_path, "doctor")
+    assert "has backups but no database" in ran.err
+    assert "holds data that this database does not have" in ran.out
+
+
+def test_doctor_fails_while_a_due_reminder_waits(run, keeper):
+    clock = Clock()
+    clock.set("2020-01-01T10:00")
+    with Daykeeper(home=keeper.settings.home, clock=clock) as earlier:
+        Person.new(earlier).do("schedule_insert", text="tea", when="in 5 minutes")
+    ran = run("doctor")
+    assert (ran.code, "Nothing is delivering reminders" in ran.out) == (1, True)
+    keeper.deliver_due()
+    assert run("doctor").code == 0

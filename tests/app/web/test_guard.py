@@ -21,8 +21,8 @@ def code(response):
     return response.status_code, response.json()["error"]["code"]
 
 
-def test_a_name_that_is_not_ours_is_refused_but_for_the_probes(serve, new_keeper):
-    server = serve(new_keeper(public_url=PUBLIC, allowed_hosts=["NAS.lan"]))
+def test_a_name_that_is_not_ours_is_refused_but_for_the_probes(serve, new_keeper, new_database_url):
+    server = serve(new_keeper(database_url=new_database_url(), public_url=PUBLIC, allowed_hosts=["NAS.lan"]))
 
     def status(host, path="/"):
         return server.stranger(Host=host).get(server.url + path).status_code
