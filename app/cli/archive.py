@@ -1,10 +1,13 @@
 """`daykeeper export`."""
 
+from collections.abc import Iterator
 from pathlib import Path
+from tempfile import gettempdir
 
 from ...domain.core.refusals import Refusal
 from ...domain.ledger.exports import EXTENSIONS, Format, export_ledger
-from ...tools.ledger.attachments import write_whole
+from ...tools.ledger.attachments import replacing
+from ..files.exports import spool_export
 from .context import CommandContext
 from .errors import CommandError
 from .text import as_json
@@ -34,24 +37,34 @@ def export_to(command: CommandContext, path: Path | None, format: str | None, pe
 
 
 def _export_all(command: CommandContext, path: Path | None) -> None:
-    data = command.keeper.export(command.user)
-    if not write_out(command, path, as_json(data)):
+    try:
+        with command.keeper.unit(command.user, lock=True) as unit:
+            data, blocks = spool_export(unit, as_json)
+    except OSError as error:
+        raise CommandError(command.say("export.unwritable", path=gettempdir(), reason=error.strerror)) from None
+    if not write_out(command, path, blocks):
         return
     counted = {"entry": "ledger", "reminder": "reminders", "memory": "memories", "conversation": "conversations"}
     rows = [command.voice.say(f"{noun}.count", count=len(data[key])) for noun, key in counted.items()]
     command.screen.write(command.say("export.done", rows=command.voice.listing(rows), path=path), "done")
+    if names := [name for each in data["enter_again"].values() for name in each]:
+        command.screen.write(command.voice.say("import.secrets_left_out", names=command.voice.listing(names)), "quiet")
 
 
-def write_out(command: CommandContext, path: Path | None, content: bytes) -> bool:
+def write_out(command: CommandContext, path: Path | None, content: bytes | Iterator[bytes]) -> bool:
     """Whether it went to a file, so that there is room for a message beside it."""
+    blocks = [content] if isinstance(content, bytes) else content
     if path is None:
-        command.screen.raw(content)
+        for block in blocks:
+            command.screen.raw(block)
         return False
     try:
         if path.exists() and not path.is_file():  # A pipe or a device is written to, never replaced.
-            path.write_bytes(content)
+            with path.open("wb") as file:
+                file.writelines(blocks)
             return False
-        write_whole(path.expanduser().resolve(), content)
+        with replacing(path.expanduser().resolve()) as file:
+            file.writelines(blocks)
     except OSError as error:
         raise CommandError(command.say("export.unwritable", path=path, reason=error.strerror)) from None
     return True

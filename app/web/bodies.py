@@ -10,6 +10,7 @@ from starlette.datastructures import Headers
 from starlette.types import Message, Receive, Scope
 
 from ...domain.core.text import is_storable
+from ..files.json_size import has_more
 from .errors import Problem
 
 MAX_MEGABYTES = 1
@@ -64,7 +65,12 @@ class CheckedBody:
 
 def _check_json(body: bytearray) -> None:
     try:
-        level, count = [json.loads(body)], 0
+        text = body.decode(json.detect_encoding(body), "surrogatepass")
+        if has_more(text, ",", MAX_VALUES):
+            raise Problem(413, "http.too_many_values", limit=f"{MAX_VALUES:,}")
+        if has_more(text, "{[", MAX_DEPTH * (min(text.count(","), MAX_VALUES) + 1)):
+            raise Problem(422, "http.too_deep", limit=MAX_DEPTH)
+        level, count = [json.loads(text)], 0
     except RecursionError:
         raise Problem(422, "http.too_deep", limit=MAX_DEPTH) from None
     except ValueError:

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Generic, TypeVar
 
 from fastapi import Depends, Header, Request
 from pydantic import BaseModel, Field
+from starlette.concurrency import iterate_in_threadpool
 
 from ...domain.core.calls.outcomes import kept_outcome
 from ...domain.core.journal import R
@@ -135,9 +136,13 @@ async def _writer(
     if idempotency_key is None:
         return RequestWriter(keeper, visitor.context, None, None, revision)
     digest = sha256(repr((request.method, request.url.path, request.url.query)).encode())
-    digest.update(await request.body())
+    if upload := getattr(request.state, "upload", None):
+        async for block in iterate_in_threadpool(upload.blocks()):
+            digest.update(block)
+    else:
+        digest.update(await request.body())
     return RequestWriter(keeper, visitor.context, f"http/{idempotency_key}", digest.hexdigest(), revision)
 
 
 Writer = Annotated[RequestWriter, Depends(_writer)]
-"""For a route with a JSON body, a raw one or none. A multipart form has been consumed before it could be digested."""
+"""For a route with a JSON body, a raw one or none. It goes after an `Upload` among the parameters."""

@@ -18,5 +18,6 @@ def import_archive(call: Call, archive: Archive) -> View:
         else voice.say("import.nothing"),
         voice.say("import.skipped", count=restored.skipped) if restored.skipped else "",
         receipt([change for change in call.unit.journal.changes if change.before], voice),
+        *restored.remarks,
     ]
     return View(restored, "\n".join(filter(None, lines)))

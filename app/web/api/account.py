@@ -5,8 +5,9 @@ from typing import Annotated
 from uuid import UUID
 
 from fastapi import APIRouter, Request, Response
-from fastapi.responses import JSONResponse
+from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field, StringConstraints
+from pydantic_core import to_json
 
 from ....domain.core.refusals import Refusal
 from ....domain.people.access import passwords
@@ -15,6 +16,7 @@ from ....domain.people.access.invitations import usual_username
 from ....domain.people.access.logins import keep_password_hash, password_hash
 from ....domain.people.oversight.standing import check_not_last_admin
 from ....domain.people.users import OWNER
+from ...files.exports import spool_export
 from ..dependencies import InPerson, Keeper, ThisSite, Visitor
 from ..errors import Problem
 from ..identity import set_cookie
@@ -115,11 +117,12 @@ def revoke_token(id: UUID, visitor: Visitor, site: ThisSite) -> None:
 
 
 @router.get("/export")
-def export_everything(visitor: Visitor, keeper: Keeper) -> JSONResponse:
-    """All of the user's data, as `daykeeper export` writes it. A token gets no destinations: their URLs are secrets."""
-    name = f"daykeeper-{visitor.voice.now:%Y-%m-%d}.json"
-    archive = keeper.export(visitor.context) | ({} if visitor.session else {"destinations": []})
-    return JSONResponse(archive, headers={"Content-Disposition": f'attachment; filename="{name}"'})
+def export_everything(visitor: Visitor, keeper: Keeper) -> StreamingResponse:
+    """All of the user's data, as `daykeeper export` writes it."""
+    with keeper.unit(visitor.context, lock=True) as unit:
+        _, blocks = spool_export(unit, to_json)
+    headers = {"Content-Disposition": f'attachment; filename="daykeeper-{visitor.voice.now:%Y-%m-%d}.json"'}
+    return StreamingResponse(blocks, headers=headers, media_type="application/json")
 
 
 @router.post("/delete", status_code=204)

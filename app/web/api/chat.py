@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from uuid import uuid4
 
 from fastapi import APIRouter, Header, Query, Request
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from starlette.concurrency import run_in_threadpool
 
 from ....domain.conversation.conversations import Conversations, NotYourThread, owner_of
@@ -37,6 +37,9 @@ MAX_MEGABYTES = FILE_MEGABYTES * 4 // 3 + 2
 HEARTBEAT_SECONDS = 10
 FRAME_SECONDS = 0.05
 
+# Dropped here in one pass. Splitting at them would take many times the body's size in memory.
+_NO_SPACES = {code: None for code in range(0x3001) if chr(code).isspace()}
+
 Id = Annotated[str, Field(min_length=1, max_length=200)]
 Key = Annotated[str | None, Header(pattern=r"^[ -~]{1,200}$", description="Stands in for the message's `id`.")]
 
@@ -44,7 +47,7 @@ Key = Annotated[str | None, Header(pattern=r"^[ -~]{1,200}$", description="Stand
 class File(BaseModel):
     name: str = Field("", max_length=1000)
     media_type: str = Field("", max_length=200, description="With `audio/…` it is a voice message.")
-    base64: str
+    base64: Annotated[str, AfterValidator(lambda text: text.translate(_NO_SPACES))]
 
 
 class Sent(BaseModel):

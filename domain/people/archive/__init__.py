@@ -5,11 +5,11 @@ A later release may add keys, but must still read every file that this one write
 
 from typing import Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from ...core.unit_of_work import UnitOfWork
 from . import conversations, extensions, imports, knowledge, ledger, memory, notes, profile, schedule
-from .rows import Importer
+from .rows import Importer, Rows
 
 FORMAT = 1
 
@@ -29,17 +29,32 @@ class Archive(
     conversations.ConversationsSection,
 ):
     format: Literal[1]
+    memories: Rows[memory.SavedMemory] = Field(default=[])
 
 
 class Restored(BaseModel):
     added: dict[str, int]
     """By kind of row."""
     skipped: int
+    remarks: list[str] = Field(exclude=True)
 
 
 def export(unit: UnitOfWork) -> dict[str, Any]:
-    """Every time is in the user's zone."""
-    return {"format": FORMAT} | {key: value for part in _PARTS for key, value in part.export(unit).items()}
+    data = export_lazily(unit)
+    return data | {"pictures": list(data["pictures"])}
+
+
+def export_lazily(unit: UnitOfWork) -> dict[str, Any]:
+    """Every time is in the user's zone. `pictures` is an iterator, to be used up within the unit.
+
+    It holds no secret. `enter_again` names what has one, and so cannot come back by itself.
+    """
+    data = {key: value for part in _PARTS for key, value in part.export(unit).items()}
+    enter_again = {
+        "destinations": [each["name"] or each["service"] for each in data["destinations"] if not each["url"]],
+        "mcp_servers": [each["name"] for each in data["mcp_servers"]],
+    }
+    return {"format": FORMAT, "enter_again": enter_again} | data
 
 
 def restore(unit: UnitOfWork, archive: Archive) -> Restored:
@@ -47,4 +62,4 @@ def restore(unit: UnitOfWork, archive: Archive) -> Restored:
     importer = Importer(unit)
     for part in _PARTS:
         part.restore(importer, archive)
-    return Restored(added=importer.added, skipped=importer.skipped)
+    return Restored(added=importer.added, skipped=importer.skipped, remarks=importer.remarks)

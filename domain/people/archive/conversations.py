@@ -1,16 +1,16 @@
 """The conversations' part of an archive."""
 
-from typing import Any
-from uuid import uuid4
+from typing import Annotated, Any
+from uuid import UUID, uuid4, uuid5
 
-from pydantic import BaseModel
+from pydantic import BaseModel, FailFast
 from sqlalchemy import insert
 
 from ...conversation.conversations import Conversation, Conversations
 from ...conversation.turns import turns
 from ...core.text import Storable
 from ...core.unit_of_work import UnitOfWork
-from .rows import Importer, Moment, Saved, Short, local, written
+from .rows import Importer, Moment, Rows, Saved, Short, every, local, uids_of, written
 
 
 class SavedTurn(BaseModel):
@@ -21,11 +21,11 @@ class SavedTurn(BaseModel):
 
 class SavedConversation(Saved):
     title: Short = ""
-    turns: tuple[SavedTurn, ...] = ()
+    turns: Annotated[tuple[SavedTurn, ...], FailFast()] = ()
 
 
 class ConversationsSection(BaseModel):
-    conversations: list[SavedConversation] = []
+    conversations: Rows[SavedConversation] = []
 
 
 def export(unit: UnitOfWork) -> dict[str, Any]:
@@ -46,12 +46,28 @@ def export(unit: UnitOfWork) -> dict[str, Any]:
 def restore(importer: Importer, part: ConversationsSection) -> None:
     """Each gets a new thread, since its old one may be another user's here."""
     unit = importer.unit
-    added = importer.add(
-        Conversation, part.conversations, lambda saved: {"title": saved.title, "thread_id": str(uuid4())}
-    )
+    own = {each.uid: each for each in every(unit, Conversation)}
+
+    def known_by(uid: UUID, saved: SavedConversation) -> UUID:
+        """A deleted conversation keeps its row and its uid, so its return takes another."""
+        while uid in own and _was_deleted(unit, own[uid], saved):
+            uid = uuid5(uid, "imported again")
+        return uid
+
+    listed = zip(uids_of(part.conversations), part.conversations, strict=True)
+    renewed = [saved.model_copy(update={"uid": known_by(uid, saved)}) for uid, saved in listed]
+    added = importer.add(Conversation, renewed, lambda saved: {"title": saved.title, "thread_id": str(uuid4())})
     for conversation, saved in added:
         rows = [
             {"message_id": str(uuid4()), "text": t.text, "reply": t.reply, "received_at": t.at} for t in saved.turns
         ]
         if rows:
             unit.connection.execute(insert(turns).values(user_id=unit.user.id, thread_id=conversation.thread_id), rows)
+
+
+def _was_deleted(unit: UnitOfWork, conversation: Conversation, saved: SavedConversation) -> bool:
+    """Its thread may have been used again since, and then it begins with another turn."""
+    if conversation.hidden or not (conversation.deleted_through and saved.turns):
+        return conversation.hidden
+    first = saved.turns[0]
+    return (first.at, first.text) not in [(each.at, each.text) for each in Conversations(unit).transcript(conversation)]

@@ -1,13 +1,13 @@
 """Skills and MCP servers in an archive. Servers are only listed: without their secrets they cannot return."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
 from ...conversation.mcp.servers import Servers
 from ...conversation.skills.skills import Skill, Skills, Status
 from ...core.unit_of_work import UnitOfWork
-from .rows import Importer, Saved, every, written
+from .rows import Importer, Rows, Saved, Short, every, written
 
 
 class SavedSkill(Saved):
@@ -16,8 +16,13 @@ class SavedSkill(Saved):
     status: Status = "draft"
 
 
+class ListedServer(BaseModel):
+    name: Short
+
+
 class ExtensionsSection(BaseModel):
-    skills: list[SavedSkill] = []
+    mcp_servers: Annotated[Rows[ListedServer], Field(max_length=100)] = []
+    skills: Rows[SavedSkill] = []
 
 
 def export(unit: UnitOfWork) -> dict[str, Any]:
@@ -40,3 +45,8 @@ def restore(importer: Importer, part: ExtensionsSection) -> None:
 
     importer.add(Skill, part.skills, columns)
     skills.check_count()
+
+    unit = importer.unit
+    servers = {each.name.lower() for each in Servers(unit).own()}
+    if missing := [each.name for each in part.mcp_servers if each.name.lower() not in servers]:
+        importer.remarks.append(unit.voice.say("import.add_servers", names=unit.voice.listing(missing)))

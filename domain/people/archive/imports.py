@@ -2,6 +2,7 @@
 
 import base64
 import datetime
+from collections.abc import Callable
 from decimal import Decimal
 from typing import Annotated, Any
 from uuid import UUID
@@ -18,7 +19,7 @@ from ...ledger.imports.matches import ENTRY_FIELDS, Match, has_entry, note_sourc
 from ...ledger.pictures import ScannedReceipt
 from ...ledger.statements import Options
 from ..users import checked_currency
-from .rows import Importer, Saved, Short, every, written
+from .rows import Importer, Rows, Saved, Short, every, written
 
 
 class SavedMatch(Saved):
@@ -42,27 +43,28 @@ class SavedLayout(Saved):
 
 class SavedPicture(BaseModel):
     name: Storable
-    content: Base64Bytes
+    content: Base64Bytes | Callable[[], bytes] = Field(exclude=True, repr=False)
+    """Or what reads it from the file."""
     slip: ScannedReceipt = ScannedReceipt()
 
 
 class ImportsSection(BaseModel):
-    entry_sources: dict[Short, list[UUID]] = {}
-    import_matches: list[SavedMatch] = []
-    import_layouts: list[SavedLayout] = []
-    pictures: list[SavedPicture] = []
+    entry_sources: dict[Short, Rows[UUID]] = {}
+    import_matches: Rows[SavedMatch] = []
+    import_layouts: Rows[SavedLayout] = []
+    pictures: Rows[SavedPicture] = []
 
 
 def export(unit: UnitOfWork) -> dict[str, Any]:
     live = select(sources).where(sources.c.user_id == unit.user.id, has_entry(sources.c.entry_uid, unit.user.id))
-    by_source: dict[str, list[str]] = {}
+    by_source: dict[str, Rows[str]] = {}
     for row in unit.connection.execute(live.order_by(sources.c.source, sources.c.entry_uid)):
         by_source.setdefault(row.source, []).append(str(row.entry_uid))
     return {
         "entry_sources": by_source,
         "import_matches": [_written_match(unit, each) for each in every(unit, Match)],
         "import_layouts": [written(unit, each, "layout", "options") for each in every(unit, Layout)],
-        "pictures": [_written_picture(each) for _, each in pictures(unit)],
+        "pictures": (_written_picture(each) for _, each in pictures(unit)),
     }
 
 
@@ -71,7 +73,8 @@ def restore(importer: Importer, part: ImportsSection) -> None:
     importer.add(Match, part.import_matches, _match)
     importer.add(Layout, part.import_layouts, _layout)
     for each in part.pictures:
-        keep(importer.unit, Attachment(each.name, each.content, each.slip))
+        content = each.content if isinstance(each.content, bytes) else each.content()
+        keep(importer.unit, Attachment(each.name, content, each.slip))
 
 
 def _written_match(unit: UnitOfWork, match: Match) -> dict[str, Any]:

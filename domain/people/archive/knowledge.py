@@ -9,7 +9,7 @@ from ...core.unit_of_work import UnitOfWork
 from ...memory.knowledge.bases import Bases
 from ...memory.knowledge.passages import Passage
 from ...memory.knowledge.tables import Source
-from .rows import Importer, Saved, Short, written
+from .rows import Importer, Rows, Saved, Short, written
 
 Path = Annotated[Storable, Field(max_length=4096)]
 
@@ -17,11 +17,11 @@ Path = Annotated[Storable, Field(max_length=4096)]
 class SavedSource(Saved):
     base: Annotated[Short, Field(min_length=1)]
     path: Path
-    files: dict[Path, list[Passage]] = Field(default={})
+    files: dict[Path, Rows[Passage]] = Field(default={})
 
 
 class KnowledgeSection(BaseModel):
-    knowledge: list[SavedSource] = []
+    knowledge: Rows[SavedSource] = []
 
 
 def export(unit: UnitOfWork) -> dict[str, Any]:

@@ -19,7 +19,7 @@ from ...ledger.rates import Rate, checked_rate
 from ...ledger.recurring import Recurring, timing_of
 from ...ledger.words import DAY
 from ..users import checked_currency
-from .rows import Importer, Saved, Short, every, written
+from .rows import Importer, Rows, Saved, Short, every, written
 
 Day = Annotated[datetime.date, Field(ge=EARLIEST_DAY, le=datetime.date(9000, 1, 1))]
 Name = Annotated[Short, Field(min_length=1)]
@@ -82,13 +82,13 @@ class SavedRate(Saved):
 
 
 class LedgerSection(BaseModel):
-    ledger: list[SavedEntry] = []
-    recurring_entries: list[SavedRecurring] = []
-    categories: list[SavedCategory] = []
-    category_lessons: list[SavedLesson] = []
-    budgets: list[SavedBudget] = []
-    accounts: list[SavedAccount] = []
-    exchange_rates: list[SavedRate] = []
+    ledger: Rows[SavedEntry] = []
+    recurring_entries: Rows[SavedRecurring] = []
+    categories: Rows[SavedCategory] = []
+    category_lessons: Rows[SavedLesson] = []
+    budgets: Rows[SavedBudget] = []
+    accounts: Rows[SavedAccount] = []
+    exchange_rates: Rows[SavedRate] = []
 
 
 _KINDS: dict[str, tuple[type[Record], type[Saved]]] = {
@@ -112,7 +112,7 @@ def export(unit: UnitOfWork) -> dict[str, Any]:
 def restore(importer: Importer, part: LedgerSection) -> None:
     """Where the user already has a category, a budget or an account of that name, theirs stands."""
     unit = importer.unit
-    named: list[type[Record]] = [OwnCategory, Budget, Account]
+    named: Rows[type[Record]] = [OwnCategory, Budget, Account]
     taken = {(kind, key_of(each.label)) for kind in named for each in every(unit, kind)}
 
     def if_new(kind: type[Record], name: str, columns: dict[str, Any]) -> dict[str, Any] | None:

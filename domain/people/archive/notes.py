@@ -11,7 +11,7 @@ from ...conversation.notes.notes import MAX_VERSIONS, checked_text, checked_titl
 from ...core.refusals import Refusal
 from ...core.text import Storable
 from ...core.unit_of_work import UnitOfWork
-from .rows import Importer, Moment, Saved, every, local, written
+from .rows import Importer, Moment, Rows, Saved, every, local, written
 
 
 class SavedVersion(BaseModel):
@@ -23,14 +23,14 @@ class SavedVersion(BaseModel):
 
 class SavedNote(Saved):
     title: Storable
-    versions: Annotated[list[SavedVersion], Field(min_length=1, max_length=MAX_VERSIONS)]
+    versions: Annotated[Rows[SavedVersion], Field(min_length=1, max_length=MAX_VERSIONS)]
     """The oldest first."""
     final_version: Annotated[int, Field(ge=1)] | None = None
     changed_at: Moment | None = None
 
 
 class NotesSection(BaseModel):
-    notes: list[SavedNote] = []
+    notes: Rows[SavedNote] = []
 
 
 def export(unit: UnitOfWork) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Annotated, Any, TypeVar
 from uuid import NAMESPACE_URL, UUID, uuid5
 
-from pydantic import AfterValidator, AwareDatetime, BaseModel, Field
+from pydantic import AfterValidator, AwareDatetime, BaseModel, FailFast, Field
 from sqlalchemy import select
 
 from ...core.journal import R
@@ -23,6 +23,9 @@ def _within_reach(moment: datetime) -> datetime:
     return moment
 
 
+T = TypeVar("T")
+Rows = Annotated[list[T], FailFast()]
+"""Validation stops at the first bad row: a fault kept for each would take far more memory than the file."""
 Moment = Annotated[AwareDatetime, AfterValidator(_within_reach)]
 Short = Annotated[Storable, Field(max_length=200)]
 
@@ -54,13 +57,15 @@ class Importer:
     unit: UnitOfWork
     added: dict[str, int] = field(default_factory=dict)
     skipped: int = 0
+    remarks: list[str] = field(default_factory=list)
+    """What the user is told of things that were not brought."""
 
     def add(self, kind: type[R], rows: Sequence[S], columns: Callable[[S], dict[str, Any] | None]) -> list[tuple[R, S]]:
         """Add the new rows. `columns` gives None for one that the user has under another uid."""
         unit, table = self.unit, kind.table
         known = set(unit.connection.scalars(select(table.c.uid).where(table.c.user_id == unit.user.id)))
         new, values = [], []
-        for number, (uid, saved) in enumerate(zip(_uids(rows), rows, strict=True), 1):
+        for number, (uid, saved) in enumerate(zip(uids_of(rows), rows, strict=True), 1):
             try:
                 row = None if uid in known else columns(saved)
             except Refusal as refusal:
@@ -76,7 +81,7 @@ class Importer:
         return list(zip(unit.journal.add(kind, values), new, strict=True))
 
 
-def _uids(rows: Sequence[Saved]) -> list[UUID]:
+def uids_of(rows: Sequence[Saved]) -> list[UUID]:
     """Two equal rows without a uid are two rows, and are the same two on the next import."""
     seen: Counter[str] = Counter()
 

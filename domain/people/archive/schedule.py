@@ -20,7 +20,7 @@ from ...schedule.reminders import Reminder, Status
 from ...schedule.schedule import SHORTEST_INTERVAL
 from ...schedule.timing import Timing
 from ..users import checked_zone
-from .rows import Importer, Moment, Saved, Short, every, local, written
+from .rows import Importer, Moment, Rows, Saved, Short, every, local, written
 
 UPCOMING = 10
 
@@ -57,7 +57,8 @@ class SavedNotification(Saved):
 class SavedDestination(Saved):
     name: Short = ""
     service: Short
-    url: Annotated[Storable, Field(min_length=1, max_length=2000)]
+    url: Annotated[Storable, Field(min_length=1, max_length=2000)] | None = None
+    """None where it is a secret. Files of earlier releases have it."""
 
 
 class SavedQuietHours(Saved):
@@ -71,11 +72,11 @@ class SavedBriefing(Saved):
 
 
 class ScheduleSection(BaseModel):
-    reminders: list[SavedReminder] = []
-    notifications: list[SavedNotification] = []
-    destinations: Annotated[list[SavedDestination], Field(max_length=MOST_DESTINATIONS)] = []
-    quiet_hours: Annotated[list[SavedQuietHours], Field(max_length=1)] = []
-    briefings: list[SavedBriefing] = []
+    reminders: Rows[SavedReminder] = []
+    notifications: Rows[SavedNotification] = []
+    destinations: Annotated[Rows[SavedDestination], Field(max_length=MOST_DESTINATIONS)] = []
+    quiet_hours: Annotated[Rows[SavedQuietHours], Field(max_length=1)] = []
+    briefings: Rows[SavedBriefing] = []
 
 
 def export(unit: UnitOfWork) -> dict[str, Any]:
@@ -87,7 +88,7 @@ def export(unit: UnitOfWork) -> dict[str, Any]:
     return {
         "reminders": [_written_reminder(unit, each) for each in every(unit, Reminder)],
         "notifications": [notification(each) for each in notifications(unit.connection, unit.user.id)],
-        "destinations": [written(unit, each, "name", "service", url=each.url) for each in places],
+        "destinations": [written(unit, each, "name", "service", url=_harmless_url(each)) for each in places],
         "quiet_hours": [written(unit, each, "start", "end") for each in every(unit, QuietHours)],
         "briefings": [written(unit, each, "kind", "repeat") for each in briefings.subscribed(unit)],
     }
@@ -96,7 +97,8 @@ def export(unit: UnitOfWork) -> dict[str, Any]:
 def restore(importer: Importer, part: ScheduleSection) -> None:
     unit = importer.unit
     fired = {(each.reminder_uid, each.due) for each in notifications(unit.connection, unit.user.id)}
-    urls = {each.url for each in Destinations(unit).listed()}
+    places = Destinations(unit).listed()
+    urls, named = {each.url for each in places}, {(each.name, each.service) for each in places}
     kinds = {each.kind for each in briefings.subscribed(unit)}
     has_hours = Destinations(unit).quiet_hours()
 
@@ -106,7 +108,7 @@ def restore(importer: Importer, part: ScheduleSection) -> None:
         return None if (saved.reminder_uid, saved.due) in fired else values
 
     def destination(saved: SavedDestination) -> dict[str, Any] | None:
-        if saved.url in urls or len(urls) >= MOST_DESTINATIONS:
+        if not saved.url or saved.url in urls or len(urls) >= MOST_DESTINATIONS:
             return None
         urls.add(saved.url)
         return saved.model_dump(include={"name", "service", "url"})
@@ -122,9 +124,16 @@ def restore(importer: Importer, part: ScheduleSection) -> None:
 
     importer.add(Reminder, part.reminders, lambda saved: _reminder(unit, saved))
     importer.add(Notification, part.notifications, notification)
-    importer.add(Destination, part.destinations, destination)
+    importer.add(Destination, [each for each in part.destinations if each.url], destination)
+    if missing := [d.name or d.service for d in part.destinations if not d.url and (d.name, d.service) not in named]:
+        importer.remarks.append(unit.voice.say("import.add_destinations", names=unit.voice.listing(missing)))
     importer.add(QuietHours, part.quiet_hours, hours)
     importer.add(briefings.Briefing, part.briefings, briefing)
+
+
+def _harmless_url(destination: Destination) -> str | None:
+    """Any address lets its holder send there, or even read along. A bare word, such as "desktop", does not."""
+    return destination.url if destination.url.isalpha() else None
 
 
 def _moments(unit: UnitOfWork, record: object, *names: str) -> dict[str, str]:

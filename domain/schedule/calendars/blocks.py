@@ -30,6 +30,7 @@ _LINE = re.compile(r'([A-Za-z0-9-]+)((?:;(?:"[^"]*+"|[^:"])*+)?):(.*)', re.DOTAL
 _TIME_LINE = re.compile(r"([A-Za-z-]+)(;.*|):([^:]*)", re.DOTALL)
 _ZONE = re.compile(r';TZID=("[^"]*"|[^;]*)', re.IGNORECASE)
 _TRIGGER = re.compile(r"[+-]?P(\d+[WD])*(T(\d+[HMS])+)?|\d{8}T\d{6}Z?")
+_END = re.compile(r"END:\s*VCALENDAR", re.IGNORECASE)
 _DEEPEST = 8
 
 
@@ -69,6 +70,8 @@ class Block:
 
 def read_blocks(text: str, name: str = "") -> list[Block]:
     """The calendars in a text. `name` is the file's, for a refusal."""
+    if not _END.search(text):  # Known at once, where reading a large file to its end takes seconds.
+        raise Refusal("calendar.cut_short", name=name)
     opened = [Block("")]
     for line in _lines(text):
         block, kind = opened[-1], line.value.upper()

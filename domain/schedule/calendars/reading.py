@@ -1,7 +1,9 @@
 """Reading an .ics file into events and to-dos that are safe to store and to expand."""
 
+import re
 from collections import defaultdict
 from datetime import date, datetime, timedelta
+from itertools import islice
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -9,11 +11,14 @@ from pydantic import BaseModel
 
 from ...core.refusals import Refusal
 from .blocks import Block, Line, read_blocks
-from .rules import Rule, Unbounded
+from .rules import Budget, Rule, Unbounded
 from .series import LAST_MOMENT, Series, instant, is_cancelled, is_repeating, main_event, parse, summary
 from .zones import Zones
 
 MOST_ITEMS = 50_000
+MOST_LINES = 2_000_000
+
+_ITEM = re.compile(r"[\r\n]BEGIN:[ \t]*V(?:EVENT|TODO)", re.IGNORECASE)
 
 # What icalendar, dateutil and recurring-ical-events raise for a component that they cannot use.
 _MALFORMED = (ValueError, KeyError, TypeError, AttributeError, OverflowError, IndexError)
@@ -52,16 +57,18 @@ class CalendarFile(BaseModel):
 
 
 def read_calendar(text: str, name: str, today: date) -> CalendarFile:
-    found = CalendarFile()
+    if any(islice(_ITEM.finditer(text), MOST_ITEMS, None)):
+        raise Refusal("calendar.too_many", name=name, limit=MOST_ITEMS)
+    if max(text.count("\n"), text.count("\r")) > MOST_LINES:
+        raise Refusal("calendar.too_long", name=name, limit=MOST_LINES)
+    found, budget = CalendarFile(), Budget()
     for calendar in read_blocks(text, name):
-        if len(calendar.blocks) > MOST_ITEMS:
-            raise Refusal("calendar.too_many", name=name, limit=MOST_ITEMS)
         zones = Zones(calendar)
         for key, items in _by_uid(calendar).items():
             try:
                 own = Block("VCALENDAR", calendar.lines, [*zones.rename(items), *items])
                 if items[0].name == "VEVENT":
-                    found.events.append(_event(key[1], own, today))
+                    found.events.append(_event(key[1], own, today, budget))
                 else:
                     found.tasks.append(_task(key[1], own))
             except Unbounded:
@@ -79,7 +86,8 @@ def merged(stored: str, update: Imported, today: date) -> Imported:
     events = zip(old.named("VEVENT"), parse(stored).walk("VEVENT"), strict=True)
     zones = {each.value("TZID"): each for each in (*old.named("VTIMEZONE"), *new.named("VTIMEZONE"))}
     kept = [block for block, component in events if _occurrence(component) not in replaced]
-    return _event(update.key, Block("VCALENDAR", old.lines, [*zones.values(), *kept, *new.named("VEVENT")]), today)
+    whole = Block("VCALENDAR", old.lines, [*zones.values(), *kept, *new.named("VEVENT")])
+    return _event(update.key, whole, today, Budget())
 
 
 def _occurrence(component: Any) -> datetime | None:
@@ -94,14 +102,14 @@ def _by_uid(calendar: Block) -> dict[tuple[str, str], list[Block]]:
     return {key: sorted(items, key=lambda item: item.value("RECURRENCE-ID")) for key, items in groups.items()}
 
 
-def _event(key: str, calendar: Block, today: date) -> Imported:
+def _event(key: str, calendar: Block, today: date, budget: Budget) -> Imported:
     for item in calendar.named("VEVENT") if calendar.value("METHOD").upper() == "CANCEL" else ():
         item.lines = [*(line for line in item.lines if line.name != "STATUS"), Line("STATUS", "", "CANCELLED")]
     calendar.lines = [line for line in calendar.lines if line.name != "METHOD"]
     components = parse(str(calendar)).walk("VEVENT")
     days: list[date | None] = []
     for item, component in zip(calendar.named("VEVENT"), components, strict=True):
-        days += _checked_days(item, component, today)
+        days += _checked_days(item, component, today, budget)
     text, moments = str(calendar), [instant(day, _UTC) for day in days if day]
     first = min(moments) - _ANY_ZONE
     endless = None in days or "THISANDFUTURE" in text.upper() or max(moments) > LAST_MOMENT
@@ -119,7 +127,7 @@ def _event(key: str, calendar: Block, today: date) -> Imported:
     )
 
 
-def _checked_days(item: Block, component: Any, today: date) -> list[date | None]:
+def _checked_days(item: Block, component: Any, today: date, budget: Budget) -> list[date | None]:
     """The days that bound a component's occurrences, with None for no end. Its rules are tidied in place."""
     start = component["DTSTART"].dt
     ends = [component["DTEND"].dt] if "DTEND" in component else []  # Some writers put it first.
@@ -128,11 +136,11 @@ def _checked_days(item: Block, component: Any, today: date) -> list[date | None]
     listed = [each.dt for dates in (extra if isinstance(extra, list) else [extra]) for each in dates.dts]
     days: list[date | None] = [start, *ends, *(each[0] if isinstance(each, tuple) else each for each in listed)]
     for line in [line for line in item.lines if line.name == "RRULE"]:
-        rule = Rule(line.value, start)
+        rule = Rule(line.value, start, budget)
         rule.check_size(today)
         if rule.ever_fits():
             line.value = str(rule)
-            last = rule.last()
+            last = rule.last(today)
             days.append(last + _length(start, ends) if last and last < LAST_MOMENT.date() else None)
         else:
             item.lines.remove(line)

@@ -1,7 +1,14 @@
+import base64
 import json
+import os
+from hashlib import sha256
+from uuid import uuid4
 
 import pytest
 
+from daykeeper.app.files import exports, file
+from daykeeper.app.web import transfers
+from daykeeper.tests.app.web.served import Served
 from daykeeper.tests.support.person import Person
 
 
@@ -69,6 +76,9 @@ def entry(**values):
         (b"", "is empty"),
         (b'{"format": 1,\n "ledger": [', "line 2"),
         (b"{\xff\xd8\xff\xe0", "isn't text"),
+        pytest.param(b'{"format":1,"ledger":[' + b"{}," * 300_000 + b"{}]}", "far more values", id="empty rows"),
+        pytest.param(b'{"format":1,"more":[' + b"1.5," * 400_000 + b"0]}", "far more values", id="numbers"),
+        pytest.param(b'{"format":1,"pictures":[{"name":"a","content":"' + b"A" * 5000, "valid JSON", id="cut short"),
         pytest.param(b"[" * 100_000, "not a Daykeeper export", id="deep"),
         ([1], "not a Daykeeper export"),
         ({"format": 2}, "newer Daykeeper"),
@@ -91,3 +101,71 @@ def test_a_missing_file_is_named(ann, tmp_path):
         ann.keeper.import_file(ann.id, tmp_path / "gone.json").error
         == "I can't open gone.json: No such file or directory."
     )
+
+
+def test_an_export_holds_no_secret_and_both_ends_say_what_to_enter_again(ann, bring):
+    ann.do("destination_insert", url="mailto://ann:hunter2@example.com", name="Mail")
+    ann.add_servers(pantry={"url": "https://pantry.example/mcp?key=hunter2"})
+    exported = ann.export()
+    assert "hunter2" not in str(exported)
+    assert exported["enter_again"] == {"destinations": ["Mail"], "mcp_servers": ["pantry"]}
+    text = bring(exported).text
+    assert "destinations again: Mail" in text and "MCP servers again: pantry" in text
+    bring.person = ann
+    assert "again" not in bring(exported).text
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [("update_user_profile", {"timezone": "Europe/Paris"}), ("ledger_insert", {"amount": "3", "note": "tea"})],
+)
+def test_an_account_in_use_keeps_its_zone_and_currency(exported, bring, tool, arguments):
+    bring.person.do(tool, **arguments)
+    before = bring.person.export()["profile"]
+    assert "USD" in bring(exported).text
+    after = bring.person.export()["profile"]
+    assert (after["timezone"], after["currency"], after["name"]) == (before["timezone"], "USD", "安")
+
+
+def test_a_name_is_not_overwritten(exported, bring):
+    bring.person.do("update_user_profile", name="Annie")
+    bring(exported)
+    assert bring.person.export()["profile"]["name"] == "Annie"
+
+
+@pytest.mark.parametrize("used_again", [False, True])
+def test_a_deleted_conversation_comes_back_once(bring, used_again):
+    person = bring.person
+    person.say("lunch 12")
+    exported = person.export()
+    person.do("conversation_delete", conversation="lunch")
+    if used_again:
+        person.say("tea 3")
+    assert [bring(exported).data["added"] for _ in range(2)] == [{"conversation": 1}, {}]
+    assert bring(person.export()).data["added"] == {}
+    assert [each["title"] for each in person.export()["conversations"]].count("lunch 12") == 1
+
+
+def test_brackets_and_commas_in_text_are_not_counted_as_values(bring):
+    turn = {"at": "2027-06-01T10:00:00Z", "text": '\\"[{,' * 300_000, "reply": ""}
+    assert bring({"format": 1, "conversations": [{"turns": [turn]}]}).ok
+
+
+def test_an_export_too_large_for_memory_comes_back_by_file_and_by_upload(bring, keeper, monkeypatch):
+    for module in (file, exports, transfers):
+        monkeypatch.setattr(module, "MEGABYTES_IN_MEMORY", 1)
+    photos = {str(uuid4()): b"\xff\xd8\xff" + os.urandom(size) for size in (10, 43_000, 700_000, 700_001)}
+    archive = {
+        "format": 1,
+        "ledger": [{"uid": uid, "amount": "1", "currency": "USD", "date": "2027-06-01"} for uid in photos],
+        "entry_sources": {sha256(photo).hexdigest()[:24]: [uid] for uid, photo in photos.items()},
+        "pictures": [{"name": "a.jpg", "content": base64.b64encode(photo).decode()} for photo in photos.values()],
+    }
+    assert bring(archive).ok
+    assert "larger than 1 MB" in bring(b"a,b\n" * 300_000).error
+    other, upload = Person.new(keeper), {"params": {"name": "all.json"}, "headers": {"Idempotency-Key": "one"}}
+    with Served(keeper) as server:
+        content = server.client(bring.person).get("/account/export").content
+        first, again = (server.client(other).post("/imports", content=content, **upload) for _ in range(2))
+    assert first.raise_for_status().json() == again.json()
+    assert [base64.b64decode(each["content"]) for each in other.export()["pictures"]] == list(photos.values())

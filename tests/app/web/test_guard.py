@@ -177,3 +177,10 @@ def test_an_event_stream_ends_in_good_order(streaming, ann, ending):
         assert next(lines) == "data: hello"
         browser.delete("/session") if ending == "sign out" else streaming.stop()
         assert list(lines) == [""]  # One that was cut off would raise.
+
+
+def test_a_body_is_counted_before_it_is_parsed(api):
+    unfinished = b'{"files": [' + b"{}," * 60_000
+    refused = api.post("/chat/messages", content=unfinished, headers={"Content-Type": "application/json"})
+    assert code(refused) == (413, "http.too_many_values")
+    assert api.post("/chat/messages", json={"text": "," * 60_000}).status_code == 200

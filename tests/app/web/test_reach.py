@@ -28,17 +28,17 @@ def everybody(keeper):
         return [each.id for each in members(connection)]
 
 
-def test_a_destinations_password_is_exported_only_to_a_session(server, api, ann):
+def test_a_destinations_password_is_exported_to_nobody(server, api, ann):
     ann.do("destination_insert", url=URL)
     ann.say("lunch 28")
-    by_token = api.get("/account/export")
-    assert ("hunter2" in by_token.text, len(by_token.json()["ledger"])) == (False, 1)
-    assert [each["url"] for each in server.browser(ann).get("/account/export").json()["destinations"]] == [URL]
+    for client in (api, server.browser(ann)):
+        exported = client.get("/account/export")
+        assert ("hunter2" in exported.text, exported.json()) == (False, ann.export())
 
 
-def test_a_token_cannot_add_a_destination_by_an_import(server, api, ann, bob):
-    bob.do("destination_insert", url=URL)
-    archive = {"params": {"name": "bob.json"}, "content": json.dumps(bob.export())}
+def test_a_token_cannot_add_a_destination_by_an_import(server, api, ann):
+    earlier_release = {"format": 1, "destinations": [{"service": "Email", "url": URL}]}
+    archive = {"params": {"name": "bob.json"}, "content": json.dumps(earlier_release)}
     assert (code(api.post("/imports", **archive)), ann.export()["destinations"]) == ("http.sessions_only", [])
     server.browser(ann).post("/imports", **archive).raise_for_status()
     assert len(ann.export()["destinations"]) == 1

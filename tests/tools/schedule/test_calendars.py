@@ -205,3 +205,29 @@ def test_a_model_is_told_of_an_event_that_began_earlier(eve, load, model):
     model.script(to("schedule", "talk"), calls("schedule_agenda", start="Friday"), says("The fair is on."))
     eve.say("could I get away on Friday?")
     assert "Fair" in model.requests[-1]["messages"][-1]["content"]
+
+
+def repeating(rule, count, start="20280229T010000Z"):
+    return calendar(*(f"UID:{n}\nSUMMARY:Leap\nDTSTART:{start}\nRRULE:{rule}" for n in range(count)))
+
+
+LEAP_DAYS = "FREQ=DAILY;BYMONTH=2;BYMONTHDAY=29;COUNT=99999"
+
+
+def test_a_rare_rule_with_a_huge_count_is_not_walked_to_its_end(ann, load):
+    assert load(ann, repeating(LEAP_DAYS, 10)).data["added"] == 10
+    assert len(ann.do("schedule_agenda", start="2032-02-01", end="2032-03-01")) == 10
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (repeating(LEAP_DAYS, 1, "00040229T010000Z"), "repeats too often"),
+        (repeating("FREQ=DAILY", 20, "18500101T010000Z"), "repeats too often"),
+        ("BEGIN:VCALENDAR\n" + "BEGIN:VEVENT\n" * 50_001, "more than 50000 events"),
+        ("BEGIN:VCALENDAR\n" + "A:\n" * 2_000_001, "lines"),
+    ],
+    ids=["one long walk", "many walks", "events", "lines"],
+)
+def test_a_calendar_is_measured_before_it_is_read(ann, load, content, message):
+    assert message in load(ann, content).error

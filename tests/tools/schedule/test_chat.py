@@ -1,5 +1,6 @@
 import pytest
 
+from daykeeper.domain.schedule.delivery.destinations import Destinations
 from daykeeper.tests.support.person import Person
 
 BEFORE = {"en": "remind me every day at 8am to stretch", "zh": "每天早上8点提醒我拉伸"}
@@ -136,6 +137,7 @@ def test_a_destination_from_chat_needs_a_yes_and_leaves_no_trace(new_keeper, rec
     assert "s3cret" not in ann.say(message.format(receiver.url))
     assert ann.do("destination_list") == []
     ann.say("yes")
-    assert [each["url"] for each in ann.export()["destinations"]] == [receiver.url]
+    with ann.keeper.unit(ann.id) as unit:
+        assert [each.url for each in Destinations(unit).listed()] == [receiver.url]
     ann.say("undo")
     assert "s3cret" not in str(ann.export())
