@@ -1,7 +1,7 @@
 # One image for `daykeeper serve` and `daykeeper worker`. It keeps no state: name a database in DAYKEEPER_DATABASE_URL.
 FROM python:3.12-slim AS build
-# Any of ocr, voice and scripts, with commas between.
-ARG EXTRAS=ocr,voice,scripts
+# Any of embeddings, ocr, voice and scripts, with commas between.
+ARG EXTRAS=embeddings,ocr,voice,scripts
 COPY . /source
 RUN python -m venv /opt/daykeeper \
     && /opt/daykeeper/bin/pip install --no-cache-dir --constraint /source/constraints.txt "/source[${EXTRAS}]"

@@ -15,6 +15,7 @@ from .providers import choose_provider
 
 REST_SECONDS = 30
 """After a failure, calls fail at once for this long, so that a dead model does not slow every turn."""
+_NO_EXTRA = """run pip install ".[embeddings]" (or uv tool install ".[embeddings]") in Daykeeper's clone"""
 _MOST_TOKENS = 256
 _BATCH = 10  # The least that a known provider takes in one request (Alibaba Cloud).
 
@@ -108,7 +109,8 @@ class LocalEmbedder:
             network.embed("a trial")
         except Exception as error:  # noqa: BLE001 - the hub, tokenizers and ONNX Runtime share no base class
             self._resting_until = time.monotonic() + REST_SECONDS
-            loading.set_exception(EmbeddingError(f"{self.name} could not be loaded: {str(error)[:300]}"))
+            reason = _NO_EXTRA if isinstance(error, ImportError) else str(error)[:300]
+            loading.set_exception(EmbeddingError(f"{self.name} could not be loaded: {reason}"))
         else:
             loading.set_result(network)
 

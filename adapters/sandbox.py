@@ -16,6 +16,9 @@ MAX_OUTPUT = 6000
 
 _RUNNING = threading.BoundedSemaphore(2)
 
+INSTALL = 'pip install ".[scripts]"'
+"""The command, in a clone, that brings the sandbox."""
+
 
 class SandboxBusy(Exception):
     pass

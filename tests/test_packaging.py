@@ -35,7 +35,8 @@ with daykeeper.Daykeeper(clock=lambda: now) as keeper:
         keeper.graph.invoke(message, {"configurable": {"thread_id": "main"}}, context={"user_id": "ann"})
     now += timedelta(minutes=11)
     keeper.deliver_due()
-    print(json.dumps({"from": daykeeper.__file__, "server": bool(find_spec("langgraph_api")), **keeper.export("ann")}))
+    optional = list(filter(find_spec, ["langgraph_api", "onnxruntime"]))
+    print(json.dumps({"from": daykeeper.__file__, "optional": optional, **keeper.export("ann")}))
 """
 
 
@@ -104,11 +105,34 @@ def test_whatever_the_source_imports_is_a_declared_dependency(repository, source
     } == set()
 
 
+def test_the_list_of_packages_names_every_source_folder():
+    """With one too many, no command of the README can build the project."""
+    tops = (each for each in ROOT.iterdir() if (each / "__init__.py").exists() and each.name not in UNPACKAGED)
+    folders = {path.parent.relative_to(ROOT).parts for top in tops for path in top.rglob("*.py")}
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
+    assert set(listed) == {".".join(("daykeeper", *parts)) for parts in {(), *folders}}
+
+
 def test_every_dependency_has_a_tested_version():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())
     pins = [line for line in (ROOT / "constraints.txt").read_text().splitlines() if not line.startswith("#")]
-    assert all(re.fullmatch(r"[\w.-]+==[\w.]+", pin) for pin in pins)
+    assert all(re.fullmatch(r"[\w.-]+==[\w.]+(; .+)?", pin) for pin in pins)
+    assert project["tool"]["uv"]["constraint-dependencies"] == pins, "Run: python .ci/copy_pins.py"
     assert names(project["project"]["dependencies"] + project["dependency-groups"]["dev"]) <= names(pins)
+
+
+@pytest.mark.parametrize("python", ["3.11", "3.14"])
+@pytest.mark.parametrize(
+    "platform", ["x86_64-manylinux_2_28", "aarch64-manylinux_2_28", "x86_64-apple-darwin", "aarch64-apple-darwin"]
+)
+@pytest.mark.installs
+def test_the_readmes_first_command_needs_no_compiler(platform, python):
+    """lunar-python has no wheel, but it is pure Python."""
+    wanted = ["pyproject.toml", "--group", "dev", "--python-platform", platform, "--python-version", python]
+    wheels = ["--only-binary", ":all:", "--no-binary", "lunar-python", "--no-annotate", "--no-header"]
+    resolved = run(find_uv_bin(), "pip", "compile", *wanted, *wheels, cwd=ROOT, MACOSX_DEPLOYMENT_TARGET="13.0").split()
+    assert set(resolved) <= {line.partition(";")[0] for line in (ROOT / "constraints.txt").read_text().splitlines()}
+    assert ("onnxruntime" in names(resolved)) == ("linux" in platform)
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
@@ -130,7 +154,7 @@ def test_an_install_books_an_expense_and_fires_a_reminder(source, wheel, reposit
 
     ann = json.loads(run(venv / "bin/python", "program.py", cwd=crowded, **home))
     assert Path(ann["from"]).is_relative_to(venv)
-    assert not ann["server"]
+    assert ann["optional"] == []
     assert [entry["amount"] for entry in ann["ledger"]] == ["35.00"]
     assert [each["text"] for each in ann["notifications"]] == ["交房租"]
 

@@ -46,7 +46,7 @@ def _search(settings: Settings, voice: Localizer) -> Checked:
 
 def _scripts(voice: Localizer) -> Checked:
     if not sandbox.is_installed():
-        return _off("scripts", "daykeeper[scripts]", voice)
+        return _off("scripts", sandbox.INSTALL, voice)
     try:
         error = sandbox.run_script("1 + 1", voice.now).error
     except OSError as missing:  # The package is there, but not its program.

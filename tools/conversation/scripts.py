@@ -21,7 +21,7 @@ from ..runtime.views import View
     rare=True,
     waits=True,
     room=sandbox.MAX_OUTPUT,
-    needs=Need("daykeeper[scripts]", lambda _: sandbox.is_installed()),
+    needs=Need(sandbox.INSTALL, lambda _: sandbox.is_installed()),
 )
 def run_python(errand: Errand, code: Annotated[str, Field(min_length=1, max_length=8000)]) -> View:
     """Run a subset of Python for sums and tables; print the result. It has math, json, re and datetime, but no

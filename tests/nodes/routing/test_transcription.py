@@ -75,7 +75,7 @@ def test_without_the_extra_only_the_formats_that_need_it_are_refused(mei, monkey
     silk, ogg = recording("silk"), recording()
     (tmp_path / "pysilk.py").write_text("raise ImportError")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    assert "daykeeper[voice]" in mei.say(spoken(silk))
+    assert 'pip install ".[voice]"' in mei.say(spoken(silk))
     assert for_endpoint(ogg) == ("ogg", ogg)
 
 
