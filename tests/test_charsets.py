@@ -25,6 +25,21 @@ def test_text_reads_as_it_was_written(text, encoding):
     assert decoded(text.encode(encoding)) == text
 
 
+@pytest.mark.parametrize("rows", [1, 2, 10])
+@pytest.mark.parametrize("note", ["Café Zürich", "Bäckerei Müller", "Größe", "Peña", "Alimentação", "PRÉLÈVEMENT"])
+def test_a_short_western_statement_keeps_its_accents(note, rows):
+    text = "Date,Amount,Description\r\n" + f"2027-03-01,3.50,{note}\r\n" * rows
+    assert decoded(text.encode("cp1252")) == text
+
+
+@pytest.mark.parametrize(
+    ("note", "encoding"), [("午饭", "gbk"), ("午餐", "big5"), ("タクシー", "cp932"), ("Такси", "cp1251")]
+)
+def test_one_word_in_another_script_is_enough(note, encoding):
+    text = f"date,amount,note\r\n2027-03-01,28,{note}\r\n"
+    assert decoded(text.encode(encoding)) == text
+
+
 def test_what_is_not_text_gives_none():
     assert decoded(bytes(range(256))) is None
 
