@@ -38,6 +38,12 @@ _FUNCTIONS = """
 _ALLOWED = frozenset((_SYNTAX + _FUNCTIONS).split())
 _OTHER_FUNCTIONS = frozenset({"age", "cardinality", "make_date", "date_part", "all", "julianday", "datetime"})
 """Those that sqlglot has no class for."""
+_SQLITE_CLASSES = """
+    AtTimeZone CurrentTime Format Typeof Hex Unicode Chr Pow Ln Log Exp Rand Glob Collate NthValue
+    JSONExtract JSONExtractScalar JSONPath JSONPathRoot JSONPathKey JSONPathSubscript
+"""
+_SQLITE_FUNCTIONS = "date time strftime unixepoch timediff printf total"
+"""These two are for SQLite alone, whose connection bounds a value's size. Elsewhere a name may mean anything."""
 _TYPES = """
     BOOLEAN SMALLINT INT BIGINT UBIGINT DECIMAL FLOAT DOUBLE CHAR VARCHAR TEXT
     DATE TIME DATETIME TIMESTAMP INTERVAL ARRAY
@@ -109,10 +115,12 @@ class Guard:
 
     def _check(self, node: Any) -> None:
         kind = type(node).__name__
+        is_sqlite = self.dialect == "sqlite"
         if isinstance(node, exp.Anonymous):
-            allowed = isinstance(node.this, str) and node.name.lower() in _OTHER_FUNCTIONS
+            name = node.name.lower() if isinstance(node.this, str) else ""
+            allowed = name in _OTHER_FUNCTIONS or (is_sqlite and name in _SQLITE_FUNCTIONS.split())
         else:
-            allowed = kind in _ALLOWED
+            allowed = kind in _ALLOWED or (is_sqlite and kind in _SQLITE_CLASSES.split())
         if not allowed:
             is_function = isinstance(node, exp.Func)
             name = node.name if isinstance(node, exp.Anonymous) else node.sql_name() if is_function else kind.upper()

@@ -45,7 +45,10 @@ def list_servers(context: Context, user: User = None) -> None:
 @mcp.command("tools")
 def list_tools(context: Context, name: Annotated[str, Argument(metavar="[NAME]")] = "", user: User = None) -> None:
     """Connect, and list the tools of one server or of all."""
-    _call(context, user, "mcp_list_tools", server=name)
+    with boundary(context.obj) as launch:
+        from .extensions import list_server_tools
+
+        list_server_tools(launch.command(user_of(context, user)), name)
 
 
 @mcp.command("allow")

@@ -12,6 +12,7 @@ from ...domain.core.refusals import Refusal
 from ...domain.people.users import OWNER
 from ...language.wording import Localizer
 from ..keeper import Daykeeper
+from .boundary import FAILED
 from .context import CommandContext
 from .errors import CommandError
 from .knowledge import call
@@ -33,6 +34,16 @@ def add_servers(command: CommandContext, file: str) -> None:
     if text is None:
         raise CommandError(command.voice.say("mcp.config.unreadable", file=file))
     call(command, "mcp_server_save", config=text)
+
+
+def list_server_tools(command: CommandContext, name: str) -> None:
+    """Servers that work are listed even if another does not, which still fails the command."""
+    outcome = command.keeper.call(command.user, "mcp_list_tools", server=name)
+    if not outcome.ok:
+        raise CommandError(outcome.text)
+    command.show_outcome(outcome)
+    if any("error" in each for each in outcome.data.values()):
+        sys.exit(FAILED)
 
 
 def add_skill(command: CommandContext, path: str, *, publish: bool) -> None:

@@ -34,6 +34,8 @@ def test_servers_are_kept_and_the_doctor_tries_them(run, sam, tmp_path):
         run("mcp", "allow", "pantry", "stock", "put")
         assert run("mcp", "tools", "pantry").out == "pantry: 2 tools\n· stock\n· put (asks first)\n"
         assert run("mcp", "tools", "locked").code == 1
+        both = run("mcp", "tools")
+        assert (both.code, "pantry: 2 tools" in both.out, "locked refused" in both.out) == (1, True, True)
         report = run("doctor", DAYKEEPER_MCP_CONFIG=str(shared))
     assert report.code == 1
     assert all(each in report.out for each in ("pantry: 2 tools", "locked refused the key", "old needs either a url"))

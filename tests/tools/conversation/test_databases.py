@@ -153,3 +153,18 @@ def test_a_source_of_another_kind_is_refused_without_showing_its_password():
     with pytest.raises(ValidationError, match="give a mysql") as raised:
         Settings(sql_sources={"shop": {"url": "oracle://clerk:hush@db/shop"}})
     assert "hush" not in str(raised.value)
+
+
+@pytest.mark.parametrize("url", ["sqlite"], indirect=True)
+def test_sqlites_own_functions_work(ann):
+    answers = {
+        "date('now', '-7 days') < date('now')": "1",
+        "strftime('%Y-%m', '2027-03-15', '-1 month')": "2027-02",
+        "strftime('%s', 'now') - unixepoch('now')": "0",
+        "printf('%.2f', total(total))": "3000.00",
+        "typeof(count(*))": "integer",
+        "json_extract('{\"a\": [7]}', '$.a[0]')": "7",
+    }
+    rows = ann.do("sql_query", sql=f"SELECT {', '.join(answers)} FROM orders")["rows"]
+    assert rows.splitlines()[1].split(" | ") == list(answers.values())
+    assert "not allowed" in ann.call("sql_query", sql="SELECT load_extension('x')").error
