@@ -13,6 +13,7 @@ from .hosting import Hosting
 from .http import build_app
 
 _hosting = Hosting.of_aegra(os.environ) if "aegra_api" in sys.modules else Hosting.of(os.environ)
+_hosting.close_dev_folder()
 keeper = _hosting.keeper()
 _web = build_web_app(keeper, [host_of(_hosting.url)])
 _callers = Callers(_web.state.site, _hosting)

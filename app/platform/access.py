@@ -5,7 +5,7 @@ that it has forgotten, so a thread is also claimed in our own tables before the 
 """
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
@@ -14,7 +14,7 @@ from langgraph_sdk import Auth
 from starlette.types import Scope
 
 from ...domain.conversation.conversations import NotYourThread
-from ...domain.people.users import OWNER
+from ...domain.people.users import OWNER, STUDIO
 from ...nodes.routing.threads import Threads
 from ...storage.errors import StorageError
 from ...tools.runtime.call import Context
@@ -34,7 +34,8 @@ def build_auth(callers: Callers, threads: Threads) -> Auth:
     async def authenticate(scope: Scope) -> str:
         return await authenticated(callers, scope)
 
-    return with_rules(auth, _OwnThreads(threads).authorize)
+    editors = {OWNER, STUDIO} if callers.admits_studio else {OWNER}
+    return with_rules(auth, _OwnThreads(threads).authorize, editors)
 
 
 async def authenticated(callers: Callers, request: Scope) -> str:
@@ -46,20 +47,19 @@ async def authenticated(callers: Callers, request: Scope) -> str:
         raise Refused(503, NO_DATABASE) from None
 
 
-def with_rules(auth: Auth, for_threads: Callable[..., Any]) -> Auth:
+def with_rules(auth: Auth, for_threads: Callable[..., Any], editors: Container[str] = (OWNER,)) -> Auth:
+    async def for_assistants(ctx: Event, value: Any) -> None:
+        if ctx.action not in ("read", "search") and ctx.user.identity not in editors:
+            raise Refused(403, f"Assistants are shared, so only the user {OWNER!r} may change them.")
+
     auth.on(_nothing_else)
-    auth.on.assistants(_assistants)
+    auth.on.assistants(for_assistants)
     auth.on.threads(for_threads)
     return auth
 
 
 async def _nothing_else(ctx: Event, value: Any) -> None:
     raise Refused(403, f"Daykeeper does not use the server's {ctx.resource}. Ask it for a reminder or a memory.")
-
-
-async def _assistants(ctx: Event, value: Any) -> None:
-    if ctx.action not in ("read", "search") and ctx.user.identity != OWNER:
-        raise Refused(403, f"Assistants are shared, so only the user {OWNER!r} may change them.")
 
 
 @dataclass(frozen=True)

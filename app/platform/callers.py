@@ -1,11 +1,11 @@
-"""Who is calling: the user of a bearer token, or the person at this machine."""
+"""Who is calling: the user of a bearer token, or with none the user `studio`."""
 
 from starlette.datastructures import Headers
 from starlette.types import Scope
 
 from ...domain.people.access.credentials import TOKEN_PREFIX
-from ...domain.people.access.logins import is_disabled
-from ...domain.people.users import OWNER
+from ...domain.people.access.logins import is_disabled, password_hash
+from ...domain.people.users import STUDIO
 from ..people.tokens import bearer_in
 from ..web.site import Site, host_of, is_loopback
 from .hosting import Hosting
@@ -36,18 +36,26 @@ class Callers:
             return f"With --host or --tunnel other machines can reach this server, so it needs tokens. {_SET_TOKENS}"
         return None
 
+    @property
+    def admits_studio(self) -> bool:
+        return not (self._site.fixed_tokens or self.why_closed)
+
     def identify(self, request: Scope) -> str:
         """The id of the request's user. It may wait for the database."""
         token = bearer_in(Headers(scope=request)) or ""
         if self._site.fixed_tokens or token.startswith(TOKEN_PREFIX):
             return self._bearer(token)
-        if not self.is_local_owner(request):
+        if not self._is_local(request):
             raise Stranger(self.why_closed or f"Only Studio and programs on this machine need no token. {_SET_TOKENS}")
-        return OWNER
+        with self._site.credentials() as stored:
+            # A person may have had this name since before it was set aside.
+            if password_hash(stored.connection, STUDIO) or is_disabled(stored.connection, STUDIO):
+                raise Stranger(f"The user {STUDIO!r} has a password or is disabled. {_SET_TOKENS}")
+        return STUDIO
 
-    def is_local_owner(self, request: Scope) -> bool:
+    def _is_local(self, request: Scope) -> bool:
         """CORS is not enough: a foreign page can still send a simple POST, or point its own name at this machine."""
-        if self._site.fixed_tokens or self.why_closed:
+        if not self.admits_studio:
             return False
         headers, (peer, _) = Headers(scope=request), request.get("client") or ("", 0)
         own = f"{request['scheme'].replace('ws', 'http')}://{headers.get('host', '')}"

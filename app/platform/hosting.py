@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Self
 
 from pydantic import ValidationError
@@ -11,6 +12,8 @@ from pydantic_settings import SettingsError
 from ...settings import Settings, faults_in
 from ..keeper import Daykeeper
 from ..people.tokens import Misconfigured
+
+DEV_FOLDER = Path(".langgraph_api")
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,12 @@ class Hosting:
     @classmethod
     def of_aegra(cls, environment: Mapping[str, str]) -> Self:
         return cls(is_dev=False, database_uri=environment.get("DATABASE_URL"), is_aegra=True)
+
+    def close_dev_folder(self) -> None:
+        """`langgraph dev` saves its threads there, replies and all, in files that anybody could read."""
+        if self.is_dev:
+            DEV_FOLDER.mkdir(mode=0o700, exist_ok=True)
+            DEV_FOLDER.chmod(0o700)
 
     def keeper(self) -> Daykeeper:
         """A deployment gets no private cluster: that would be one per replica, and lost with its container."""

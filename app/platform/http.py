@@ -1,4 +1,4 @@
-"""Our part of the server's HTTP app: the web app, the workers' lifetime, and a guard for the server's open routes."""
+"""Our part of the server's HTTP app: the web app, the workers' lifetime, and closing the server's debug routes."""
 
 import asyncio
 import logging
@@ -49,7 +49,7 @@ def build_app(web: FastAPI, callers: Callers, hosting: Hosting) -> Starlette:
 
     if hosting.is_aegra:
         return _AegraApp(web, lifespan=lifespan, title="Aegra")
-    return Starlette(lifespan=lifespan, middleware=[Middleware(_WebApp, web), Middleware(_DebugRoutes, callers)])
+    return Starlette(lifespan=lifespan, middleware=[Middleware(_WebApp, web), Middleware(_DebugRoutes)])
 
 
 def _set_on_signals(closing: asyncio.Event) -> None:
@@ -106,11 +106,9 @@ class _DebugRoutes:
     """`langgraph dev` has routes that show any thread, wipe its store or deploy the project, and asks for no token."""
 
     app: ASGIApp
-    callers: Callers
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        path = _path(scope)
-        if path.startswith(("/internal/", "/deploy")) and not self.callers.is_local_owner(scope):
+        if _path(scope).startswith(("/internal/", "/deploy")):
             await JSONResponse({"detail": "Not Found"}, 404)(scope, receive, send)
         else:
             await self.app(scope, receive, send)

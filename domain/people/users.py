@@ -21,7 +21,9 @@ from ..core.records import Record, record_table, revisions
 from ..core.refusals import Refusal
 
 OWNER = "owner"
-"""The person at this machine: the user of the terminal, of Studio, and of a run that names no other."""
+"""The person at this machine: the user of the terminal, and of a run that names no other."""
+STUDIO = "studio"
+"""Whoever calls `langgraph dev` with no token, which any account on the machine can do."""
 
 Role = Literal["admin", "member"]
 ProfileField = Literal["name", "assistant_name", "assistant_emoji", "language", "timezone", "currency"]

@@ -25,7 +25,7 @@ from sqlalchemy import (
 
 from ....storage.schema import metadata
 from ...core.refusals import Refusal
-from ..users import OWNER, Role, Users, users
+from ..users import OWNER, STUDIO, Role, Users, users
 from .logins import keep_password_hash, member, set_role
 from .secrets import digest, new_secret
 
@@ -99,7 +99,7 @@ class Invitations:
         # Two people may ask for one name at once, and the second must not be given the first one's account.
         self.connection.execute(select(func.pg_advisory_xact_lock(func.hashtextextended(f"username {user_id}", 0))))
         exists = self.connection.scalar(select(users.c.id).where(func.lower(users.c.id) == user_id).limit(1))
-        if exists or user_id in map(usual_username, (OWNER, *reserved)):
+        if exists or user_id in map(usual_username, (OWNER, STUDIO, *reserved)):
             raise Refusal("username.taken", name=user_id)
         accounts.user(self.connection, user_id, self.now)
         set_role(self.connection, user_id, invitation.role)

@@ -89,10 +89,10 @@ def test_a_deployment_admits_the_bearer_of_a_token(platform, new_keeper):
         known.identify(request(authorization="Bearer 口令"))
 
 
-def test_with_no_tokens_only_this_machine_is_the_owner(platform):
-    local = callers(platform, {}, DEV)
-    assert local.identify(request()) == "owner"
-    assert local.identify(request("::1", host="[::1]:2024", origin="http://[::1]:2024")) == "owner"
+def test_with_no_tokens_only_this_machine_is_admitted_and_as_studio(platform, new_keeper):
+    local = callers(platform, {}, DEV, new_keeper)
+    assert local.identify(request()) == "studio"
+    assert local.identify(request("::1", host="[::1]:2024", origin="http://[::1]:2024")) == "studio"
     for foreign in (request("192.0.2.7"), request(host="[broken"), request() | {"client": None}):
         with pytest.raises(PermissionError):
             local.identify(foreign)

@@ -3,6 +3,7 @@
 import pytest
 
 from daykeeper import Daykeeper
+from daykeeper.domain.people.access.credentials import Credentials
 from daykeeper.tests.app.platform.dev_server import STUDIO, DevServer, eventually, message, say, texts
 from daykeeper.tests.support.scripted_model import ScriptedModel, calls, says
 
@@ -68,19 +69,32 @@ def test_studio_draws_the_four_subgraphs_with_their_insides(studio, assistant):
     assert studio.assistants.get_subgraphs(assistant, recurse=True).keys() == DOMAINS
 
 
-def test_a_turn_is_the_owners_and_is_checkpointed_in_our_postgres(studio, thread, terminal):
+def test_a_turn_is_studios_and_is_checkpointed_in_our_postgres(studio, thread, terminal):
     reply = say(studio, thread, "lunch 12.50")
-    assert "12.50" in [entry["amount"] for entry in terminal.export("owner")["ledger"]]
+    assert "12.50" in [entry["amount"] for entry in terminal.export("studio")["ledger"]]
     saved = terminal.graph.get_state({"configurable": {"thread_id": thread}}).values["messages"]
     assert [each.content for each in saved] == ["lunch 12.50", reply]
+
+
+def test_the_owners_data_needs_the_owners_token(server, studio, thread, terminal):
+    terminal.call("owner", "memory_save", content="my locker code is 4711")
+    with terminal.unit("owner") as unit:
+        _, token = Credentials(unit.connection, unit.moment).make_token("owner", "studio")
+    owner = server.client(**STUDIO, authorization=f"Bearer {token}")
+    own = owner.threads.create()["thread_id"]
+    assert "4711" in say(owner, own, "what do you remember about me?")
+    assert "4711" not in say(studio, thread, "what do you remember about me?")
+    for path in (f"/threads/{own}/state", f"/internal/debug/thread/{own}"):
+        assert server.request("GET", path).status_code == 404
+    assert (server.folder / ".langgraph_api").stat().st_mode & 0o777 == 0o700
 
 
 def test_the_context_that_studio_edits_reaches_the_run(studio, thread, terminal):
     edited = studio.assistants.create("daykeeper", context={"disabled_tools": ["memory_save"]})
     studio.runs.wait(thread, edited["assistant_id"], input=message("remember that I like tea"))
-    assert terminal.export("owner")["memories"] == []
+    assert terminal.export("studio")["memories"] == []
     say(studio, thread, "remember that I like tea")
-    assert len(terminal.export("owner")["memories"]) == 1
+    assert len(terminal.export("studio")["memories"]) == 1
 
 
 def streamed(studio, thread, text):
@@ -106,7 +120,7 @@ def test_a_run_needs_no_thread(studio):
 
 def test_the_server_fires_reminders(studio, thread, terminal):
     say(studio, thread, "remind me in 3 seconds to stretch")
-    assert [each["text"] for each in eventually(lambda: terminal.export("owner")["notifications"])] == ["stretch"]
+    assert [each["text"] for each in eventually(lambda: terminal.export("studio")["notifications"])] == ["stretch"]
 
 
 def test_only_studios_page_passes_cors(server):
@@ -128,7 +142,7 @@ def test_only_studios_page_passes_cors(server):
         {"x-forwarded-for": "127.0.0.1"},
     ],
 )
-def test_another_page_or_a_proxy_is_not_the_owner(server, headers):
+def test_another_page_or_a_proxy_is_not_admitted(server, headers):
     refusal = server.request("POST", "/threads/search", content="{}", headers=headers)
     assert refusal.status_code == 401
     assert "DAYKEEPER_TOKENS" in refusal.text
