@@ -7,6 +7,10 @@ def sign_in_path(secret: str) -> str:
     return f"/sign-in/link#{secret}"
 
 
+def reset_path(secret: str) -> str:
+    return f"/sign-in/reset#{secret}"
+
+
 def invitation_path(secret: str) -> str:
     return f"/sign-in/join#{secret}"
 

@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 from ....domain.people.access import passwords
 from ....domain.people.access.attempts import Attempt
 from ....domain.people.access.invitations import Invitations, usual_username
-from ....domain.people.access.logins import is_disabled, member, password_hash
+from ....domain.people.access.logins import is_disabled, keep_password_hash, member, password_hash
 from ....domain.people.users import Role, Users
 from ....tools.runtime.call import Context
 from ...people.defaults import defaults_in
@@ -51,6 +51,10 @@ class ByPassword(BaseModel):
 
 class BySecret(BaseModel):
     secret: Typed
+
+
+class Resetting(BySecret):
+    password: Typed
 
 
 class Joining(ByPassword, BySecret):
@@ -101,6 +105,19 @@ def sign_in_by_link(body: BySecret, site: ThisSite, request: Request, response: 
         link = stored.use("link", body.secret)
     if not link:
         raise Problem(401, "link.gone")
+    return _begin(site, request, response, link.user_id)
+
+
+@open_router.post("/sign-in/reset")
+def sign_in_by_reset(body: Resetting, site: ThisSite, request: Request, response: Response) -> Session:
+    """Use up a link, and set the password of its user, who must have none. A refused password leaves the link good."""
+    with site.credentials() as stored:
+        link = stored.use("link", body.secret)
+        if not link or password_hash(stored.connection, link.user_id):
+            raise Problem(401, "link.gone")
+        # Hashed within the transaction, so that a stranger cannot make the server hash.
+        keep_password_hash(stored.connection, link.user_id, passwords.hashed(body.password))
+        stored.sign_out(link.user_id)
     return _begin(site, request, response, link.user_id)
 
 

@@ -1,4 +1,7 @@
-"""Every user's turns, tool calls, model calls and deliveries, the latest first."""
+"""Every user's turns, tool calls, model calls and deliveries, the latest first.
+
+An administrator sees everybody's figures, and only their own words.
+"""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -34,7 +37,9 @@ class Traced(BaseModel, frozen=True):
 
 
 class LoggedTurn(Traced, frozen=True):
-    text: str | None = Field(description="Null after 7 days, and once its conversation is deleted.")
+    text: str | None = Field(
+        description="Null if it is another user's, after 7 days, and once its conversation is deleted."
+    )
     routes: list[str] | None
     failed: bool
     model_calls: int
@@ -70,9 +75,10 @@ class LoggedDelivery(BaseModel, frozen=True):
     at: datetime = Field(description="The next attempt while it is waiting, or else the last.")
 
 
-def turns_at(now: datetime) -> Select:
-    """An administrator sees a turn's words for as long as the audit log keeps any."""
+def turns_for(reader: str, now: datetime) -> Select:
+    """The reader sees the words of their own turns, for as long as the audit log keeps any."""
     is_readable = (turns.c.received_at >= now - UNDO_WINDOW) & (turns.c.id > conversations.c.deleted_through)
+    is_readable &= turns.c.user_id == reader
     return select(
         turns.c.id,
         turns.c.user_id,
@@ -91,6 +97,7 @@ def turns_at(now: datetime) -> Select:
 @dataclass(frozen=True)
 class Logs:
     connection: Connection
+    reader: str
     now: datetime
     limit: int
     before: int | None = None
@@ -100,7 +107,7 @@ class Logs:
     """Only what went wrong."""
 
     def turns(self) -> list[LoggedTurn]:
-        return self._read(LoggedTurn, turns, turns_at(self.now), _TURN_FAILED)
+        return self._read(LoggedTurn, turns, turns_for(self.reader, self.now), _TURN_FAILED)
 
     def tool_calls(self, tool: str | None = None) -> list[LoggedToolCall]:
         query = select(audit).where(*([audit.c.tool == tool] if tool else []))

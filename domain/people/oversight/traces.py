@@ -11,9 +11,11 @@ from ...conversation.turns import turns
 from ...core.calls.audit import audit
 from ...core.refusals import Refusal
 from ..models.log import model_calls
-from .logs import LoggedModelCall, LoggedToolCall, LoggedTurn, turns_at
+from .logs import LoggedModelCall, LoggedToolCall, LoggedTurn, turns_for
 
 MOST_CALLS = 500
+OF_ADMIN = "admin-"
+"""How the trace of an administrator's act begins."""
 
 _NO_PROMPT = {"request": None, "answer": None, "erased": True}
 _NO_ARGUMENTS = {"arguments": "", "error": None}
@@ -25,7 +27,7 @@ class TracedTurn(LoggedTurn, frozen=True):
 
 
 class TracedToolCall(LoggedToolCall, frozen=True):
-    arguments: str = Field(description="A summary. Empty once the words are erased.")
+    arguments: str = Field(description="A summary. Empty if it is another user's, and once the words are erased.")
     error: str | None
 
 
@@ -41,11 +43,11 @@ class Trace(BaseModel, frozen=True):
     tool_calls: list[TracedToolCall]
 
 
-def read_trace(connection: Connection, user_id: str, trace_id: str, now: datetime) -> Trace:
+def read_trace(connection: Connection, reader: str, user_id: str, trace_id: str, now: datetime) -> Trace:
     turn = None
     if number := _OF_TURN.fullmatch(trace_id):
         this = (turns.c.user_id == user_id) & (turns.c.id == int(number[1]))
-        row = connection.execute(turns_at(now).where(this)).mappings().first()
+        row = connection.execute(turns_for(reader, now).where(this)).mappings().first()
         turn = TracedTurn(**row) if row else None
     asked, called = (
         connection.execute(
@@ -58,7 +60,9 @@ def read_trace(connection: Connection, user_id: str, trace_id: str, now: datetim
     if not (turn or asked or called):
         raise Refusal("trace.no_such_id", id=trace_id)
     # The audit log keeps a deleted conversation's words for a week, and a turn can go on after deleting its own.
-    is_hidden = bool(number) and (turn is None or turn.text is None)
+    is_erased = bool(number) and (turn is None or turn.text is None)
+    # What an administrator did as one is every administrator's business.
+    is_hidden = is_erased or (user_id != reader and not trace_id.startswith(OF_ADMIN))
     return Trace(
         turn=turn,
         model_calls=[TracedModelCall(**dict(row) | (_NO_PROMPT if is_hidden else {})) for row in asked],

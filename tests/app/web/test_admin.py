@@ -147,19 +147,51 @@ def test_a_tool_is_turned_off_retired_and_turned_on(console, bob):
     assert bob.call("calculator", expression="1+1").ok
 
 
-def test_a_turns_trace_shows_what_the_model_saw_until_its_conversation_is_deleted(console, joker, bob):
-    bob.say("lunch 28")
-    bob.say(JOKE)
-    joke, lunch = items(console, "/turns", user=bob.id)
+def test_a_turns_trace_shows_what_the_model_saw_until_its_conversation_is_deleted(console, joker, ann):
+    ann.say("lunch 28")
+    ann.say(JOKE)
+    joke, lunch = items(console, "/turns", user=ann.id)
     assert (lunch["text"], lunch["routes"], lunch["model_calls"]) == ("lunch 28", ["ledger"], 0)
 
     def trace(turn):
-        return console.get("/trace", params={"user": bob.id, "id": turn["trace_id"]})
+        return console.get("/trace", params={"user": ann.id, "id": turn["trace_id"]})
 
     assert trace(joke).json()["model_calls"][-1]["request"]["messages"] == joker.requests[-1]["messages"]
     assert "28" in trace(lunch).json()["tool_calls"][0]["arguments"]
-    bob.do("conversation_delete", conversation="lunch")
+    ann.do("conversation_delete", conversation="lunch")
     assert "lunch" not in trace(lunch).text + trace(joke).text + console.get("/turns").text
+
+
+def test_another_users_words_are_in_no_log_and_no_trace(console, joker, server, bob):
+    bob.say("lunch at Zorba 28")
+    bob.say(f"{JOKE} about Zorba")
+    bob.do("memory_save", content="Zorba is my cat")
+    bob.call("ledger_delete", match="Zorba's bill")
+    logged = [each for log in ("/turns", "/tool-calls", "/model-calls") for each in items(console, log, user=bob.id)]
+    traces = [{"user": bob.id, "id": each["trace_id"]} for each in logged]
+    seen = str(logged) + "".join(console.get("/trace", params=each).raise_for_status().text for each in traces)
+    assert ("Zorba" in seen, "Knock" in seen, "memory_save" in seen) == (False, False, True)
+
+    act = items(console, "/tool-calls", tool="admin.change_model")[0]
+    other = server.browser(server.promote(bob))
+    assert "scripted" in other.get("/admin/trace", params={"user": act["user_id"], "id": act["trace_id"]}).text
+
+
+def test_changing_one_model_setting_leaves_the_others(console, joker):
+    console.patch("/model", json={"vision_model": "eyes"})
+    saved = console.patch("/model", json={"router_model": "small"}).json()
+    assert [saved[name] for name in ("model", "vision_model", "router_model")] == ["scripted", "eyes", "small"]
+
+
+def test_a_reset_link_sets_a_new_password_once(console, server, bob):
+    secret = console.post("/password-resets", json={"user_id": bob.id}).json()["url"].partition("/sign-in/reset#")[2]
+
+    def reset(secret, password="a new long password"):
+        return server.stranger().post("/sign-in/reset", json={"secret": secret, "password": password})
+
+    assert code(reset(secret, "short")) == "password.length"
+    assert reset(secret).json()["has_password"]
+    assert code(reset(secret)) == code(reset(server.link(bob).partition("#")[2])) == "link.gone"
 
 
 def test_logs_are_paged_and_filtered_and_usage_adds_them_up(console, joker, bob, clock):
@@ -170,7 +202,7 @@ def test_logs_are_paged_and_filtered_and_usage_adds_them_up(console, joker, bob,
     joker.script(fails(500))
     bob.say(JOKE)
     first = console.get("/turns", params={"limit": 4}).json()
-    assert [each["text"] for each in items(console, "/turns", cursor=first["next_cursor"])] == ["lunch 28"]
+    assert [each["made_at"][:10] for each in items(console, "/turns", cursor=first["next_cursor"])] == ["2027-06-09"]
     assert len(items(console, "/turns", failed=True)) == len(items(console, "/model-calls", failed=True)) == 1
 
     usage = console.get("/usage", params={"days": 3}).json()

@@ -26,7 +26,7 @@ def press(within, name):
     within.get_by_role("button", name=name, exact=True).click()
 
 
-def test_a_model_is_tested_and_saved_and_what_it_then_saw_is_in_the_log(console, model, bob):
+def test_a_model_is_tested_and_saved_and_what_it_then_saw_is_in_the_log(console, model, ann, bob):
     page = console("model")
     expect(page.get_by_text("No model is set")).to_be_visible()
     page.get_by_label("Address", exact=True).fill(model.url)
@@ -47,8 +47,12 @@ def test_a_model_is_tested_and_saved_and_what_it_then_saw_is_in_the_log(console,
     route = calls("route", tasks=[{"domain": "conversation", "goal": "talk"}])
     model.respond = lambda request: route if '"route"' in json.dumps(request["tools"]) else says("Knock knock.")
     bob.say("lunch 28")
-    bob.say(MARKUP)
+    ann.say(MARKUP)
     page.get_by_role("link", name="Audit", exact=True).click()
+    page.get_by_role("button", name="Private message").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Another user's words are not shown here.")
+    look(page, "admin-private")
+    press(page, "Close")
     page.get_by_role("button", name=MARKUP).click()
     page.get_by_text("Planning and replying").click()
     expect(page.get_by_role("dialog")).to_contain_text(model.requests[-1]["messages"][0]["content"])
@@ -84,6 +88,30 @@ def test_a_user_is_invited_given_a_quota_disabled_and_deleted(console, server, b
     page.get_by_label("to confirm").fill(bob.id)
     press(page, "Delete")
     expect(row).to_be_hidden()
+
+
+def test_saving_a_quota_leaves_a_user_disabled_who_was_disabled_meanwhile(console, server, bob):
+    page = console("users")
+    page.get_by_role("button", name=bob.id).click()
+    page.get_by_role("dialog").get_by_label("Daily token quota").select_option("unlimited")
+    with bob.disabled():
+        with page.expect_response("**/admin/users/*") as saved:
+            press(page, "Save")
+        assert (saved.value.json()["has_own_quota"], saved.value.json()["disabled"]) == (True, True)
+
+
+def test_a_reset_link_asks_for_a_new_password(visit, server, ann, bob):
+    link = server.browser(server.promote(ann)).post("/admin/password-resets", json={"user_id": bob.id}).json()["url"]
+    page = visit(None, link.removeprefix(server.url), server=server)
+    page.get_by_label("New password").fill("a new long password")
+    look(page, "password-reset")
+    press(page, "Save and sign in")
+    page.wait_for_url(f"{server.url}/")
+    page.goto(f"{server.url}/settings/password")
+    expect(page.get_by_text("Forgot the current one?")).to_be_visible()
+    look(page, "password-forgotten")
+    signing_in = {"username": bob.id, "password": "a new long password"}
+    assert server.stranger().post("/sign-in/password", json=signing_in).is_success
 
 
 def test_a_tool_is_switched_off_and_rolled_out_and_a_failed_delivery_is_listed(console, ann, bob):

@@ -11,6 +11,7 @@ from fastapi import Depends
 
 from .....domain.core.calls.audit import AuditRow, write_audit
 from .....domain.core.unit_of_work import UnitOfWork
+from .....domain.people.oversight.traces import OF_ADMIN
 from .....tools.runtime.checks import summary
 from ....keeper import Daykeeper
 from ...dependencies import Admin, Keeper
@@ -30,7 +31,7 @@ class Acts:
             yield unit
             row = AuditRow(
                 user_id=self.admin.id,
-                trace_id=f"admin-{uuid4().hex}",
+                trace_id=f"{OF_ADMIN}{uuid4().hex}",
                 tool=f"admin.{act}",
                 version=None,
                 writes=False,  # Not of the administrator's own data, which is what undo looks here for.

@@ -12,7 +12,7 @@ from .....domain.people.access.invitations import Invitation, Invitations
 from .....domain.people.users import Role
 from ...dependencies import InPerson, Keeper, ThisSite
 from ...errors import Problem
-from ...links import invitation_path, qr_code, sign_in_path
+from ...links import invitation_path, qr_code, reset_path
 from ...paging import Page, Paging
 from ...rows import Body
 from ...site import host_of, is_loopback
@@ -67,7 +67,7 @@ def revoke_invitation(id: UUID, acts: Acting) -> None:
 
 @router.post("/password-resets", status_code=201)
 def reset_password(body: PasswordReset, _: InPerson, acts: Acting, site: ThisSite, request: Request) -> WayIn:
-    """Remove the user's password and end their sessions. The link signs them in, within the hour."""
+    """Remove the user's password and end their sessions. The link asks for a new one, within the hour."""
     with acts.doing("reset_password", user=body.user_id) as unit:
         secret = Credentials(unit.connection, unit.moment).reset(body.user_id)
-    return WayIn.at(site.url(request, sign_in_path(secret)))
+    return WayIn.at(site.url(request, reset_path(secret)))

@@ -22,6 +22,7 @@ Id = Annotated[str, Query(max_length=500)]
 
 @dataclass
 class _Reader:
+    admin: Admin
     keeper: Keeper
     paging: Paging
     user: Annotated[str | None, Query(max_length=500, description="Only this user's.")] = None
@@ -31,7 +32,9 @@ class _Reader:
     def logs(self) -> Iterator[Logs]:
         before = self.paging.after(int)
         with self.keeper.database.transaction() as connection:
-            yield Logs(connection, self.keeper.clock(), self.paging.limit + 1, before, self.user, self.failed)
+            yield Logs(
+                connection, self.admin.id, self.keeper.clock(), self.paging.limit + 1, before, self.user, self.failed
+            )
 
 
 Reader = Annotated[_Reader, Depends()]
@@ -63,10 +66,10 @@ def list_all_deliveries(reader: Reader) -> Page[LoggedDelivery]:
 
 
 @router.get("/trace")
-def show_trace(user: Id, id: Id, keeper: Keeper) -> Trace:
+def show_trace(user: Id, id: Id, admin: Admin, keeper: Keeper) -> Trace:
     """`id` is the `trace_id` of a row of this user's in any of the logs."""
     with keeper.database.transaction() as connection:
-        return read_trace(connection, user, id, keeper.clock())
+        return read_trace(connection, admin.id, user, id, keeper.clock())
 
 
 @router.get("/usage")

@@ -61,6 +61,17 @@ def change_model(body: ModelForm, _: InPerson, acts: Acting) -> ModelState:
         return _state(unit.connection, acts.keeper.settings)
 
 
+@router.patch("")
+def amend_model(body: ModelForm, _: InPerson, acts: Acting) -> ModelState:
+    """The same, but what is left out stays as it is."""
+    given = body.model_dump(exclude_unset=True)
+    facts = {name: value for name, value in given.items() if name != "api_key"}
+    with acts.doing("change_model", **facts, new_key=bool(body.api_key)) as unit:
+        current = _state(unit.connection, acts.keeper.settings).model_dump(include=set(ModelFields.model_fields))
+        save_choice(unit.connection, _choice(ModelForm(**current | given), unit.connection))
+        return _state(unit.connection, acts.keeper.settings)
+
+
 @router.delete("")
 def reset_model(acts: Acting) -> ModelState:
     """Forget the saved settings and their key, and go back to the environment's."""

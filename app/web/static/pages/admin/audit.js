@@ -1,4 +1,4 @@
-import { Badge, format, h, Item, openSheet, Segmented, setQuery, t } from "../../kit.js";
+import { Badge, format, h, Item, openSheet, Segmented, setQuery, t, user } from "../../kit.js";
 import { joined, purposeOf, spent, tokens, took } from "./figures.js";
 import { Log } from "./log.js";
 import { statusBadge, Trace } from "./trace.js";
@@ -8,7 +8,7 @@ const failure = () => h(Badge, { kind: "error" }, t("admin.statuses.failed"));
 /** For each log: a row's title, its further details, and a badge. */
 const LOGS = {
   turns: (turn) => [
-    turn.text === null ? h("span.muted", t("admin.audit.erased")) : turn.text,
+    turn.text === null ? h("span.muted", t(turn.user_id === user.value.id ? "admin.audit.erased" : "admin.audit.private")) : turn.text,
     turn.routes?.map((name) => t(`admin.toolsets.${name}`)).join(", "),
     turn.failed ? failure() : turn.model_calls > 0 && h(Badge, t("admin.audit.tokens", { tokens: tokens(turn.tokens) })),
   ],

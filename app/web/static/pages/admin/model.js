@@ -1,4 +1,5 @@
 import { api, Button, confirm, Field, Form, h, loaded, Notice, Section, t, toast, useLoad, useState } from "../../kit.js";
+import { differing } from "../../forms/writing.js";
 import { joined, took } from "./figures.js";
 
 const FIELDS = ["provider", "base_url", "model", "router_model", "vision_model"];
@@ -24,7 +25,10 @@ function ModelForm({ saved }) {
   }
 
   async function save() {
-    await api.put("/admin/model", form);
+    const { provider, base_url, api_key, ...names } = form;
+    // A key goes with the address that it was typed for.
+    const isPlaced = api_key !== undefined || Object.keys(differing({ provider, base_url }, saved)).length > 0;
+    await api.patch("/admin/model", { ...differing(names, saved), ...(isPlaced && { provider, base_url, api_key }) });
     change({ api_key: undefined });
     toast(t("admin.model.saved"));
   }

@@ -1,4 +1,5 @@
 import { api, Badge, Button, Empty, Field, Form, format, h, Item, List, loaded, More, openSheet, Search, Section, t, toast, usePaged, useState } from "../../kit.js";
+import { differing } from "../../forms/writing.js";
 import { Toggle } from "../settings/toggle.js";
 
 const TOOLSETS = ["ledger", "schedule", "memory", "conversation", "common", "direct"];
@@ -50,7 +51,8 @@ function SwitchForm({ tool, all, close }) {
   const [state, setState] = useState(stateOf(tool));
 
   async function onSubmit({ percent, successor }) {
-    await save(tool, { percent: state === "rollout" ? Number(percent) : state === "off" ? 0 : 100, successor });
+    const chosen = { percent: state === "rollout" ? Number(percent) : state === "off" ? 0 : 100, successor };
+    if (Object.keys(differing(chosen, tool)).length) await save(tool, chosen);
     toast(t("common.saved"));
     close();
   }

@@ -1,6 +1,6 @@
 // All that one request did.
 
-import { Badge, format, h, Icon, loaded, Notice, Section, t, useLoad } from "../../kit.js";
+import { Badge, format, h, Icon, loaded, Notice, Section, t, useLoad, user as reader } from "../../kit.js";
 import { joined, purposeOf, spent, tokens, took } from "./figures.js";
 import { Prompt } from "./prompt.js";
 
@@ -22,14 +22,16 @@ export function Trace({ user, id }) {
   });
 }
 
-function Exchange({ text, reply }) {
-  if (text === null) return h(Notice, t("admin.trace.erased"));
+const whyHidden = (user_id) => (user_id === reader.value.id ? "erased" : "private");
+
+function Exchange({ user_id, text, reply }) {
+  if (text === null) return h(Notice, t(`admin.trace.${whyHidden(user_id)}`));
   return h(".admin-exchange", h("p.admin-said.lines", text), h("p.lines", { class: reply === null && "muted" }, reply ?? t("admin.trace.unanswered")));
 }
 
 function ModelCall({ call }) {
   const counts = t("admin.usage.in_out", { input: tokens(call.input_tokens), output: tokens(call.output_tokens) });
-  const unseen = call.erased ? "erased" : call.latency_ms === null ? "unanswered" : "unsent";
+  const unseen = call.erased ? whyHidden(call.user_id) : call.latency_ms === null ? "unanswered" : "unsent";
   return h(
     "details.admin-call",
     h(

@@ -1,6 +1,7 @@
 // The sheet in which an administrator changes one user.
 
 import { api, confirm, Field, Form, format, h, Item, List, openSheet, Switch, t, toast, toastError, user, useState } from "../../kit.js";
+import { differing } from "../../forms/writing.js";
 import { roleOptions, showLink } from "./invitations.js";
 
 const pathOf = (member) => `/admin/users/${encodeURIComponent(member.id)}`;
@@ -14,8 +15,9 @@ function UserSheet({ member, close }) {
   const isOther = governed && member.id !== user.value.id;
   const [quota, setQuota] = useState(!member.has_own_quota ? "default" : member.daily_tokens === null ? "unlimited" : "own");
 
-  async function onSubmit({ role, disabled, limit }) {
-    await api.patch(pathOf(member), { role, disabled, quota: quota === "own" ? Number(limit) : quota });
+  async function onSubmit({ limit, ...values }) {
+    const opened = { ...member, quota: member.has_own_quota ? (member.daily_tokens ?? "unlimited") : "default" };
+    await api.patch(pathOf(member), differing({ ...values, quota: quota === "own" ? Number(limit) : quota }, opened));
     toast(t("common.saved"));
     close();
   }

@@ -46,7 +46,7 @@ function DefaultQuota({ daily_tokens }) {
   const edit = () =>
     openSheet({ title: label }, (close) => {
       async function onSubmit({ limit }) {
-        await api.put("/admin/quota", { daily_tokens: limit === "" ? null : Number(limit) });
+        if (limit !== String(field.value)) await api.put("/admin/quota", { daily_tokens: limit === "" ? null : Number(limit) });
         toast(t("common.saved"));
         close();
       }

@@ -20,6 +20,7 @@ export default function Password() {
         { onSubmit: save },
         h(Field, { label: t("sign-in.username"), value: id, readonly: true, ...USERNAME }),
         hasOne && h(PasswordField, { key: "current", label: t("settings.password.current"), name: "current" }),
+        hasOne && h("p.small.muted", id === "owner" ? [t("settings.password.forgot_owner"), " ", h("code", "daykeeper password")] : t("settings.password.forgot")),
         h(PasswordField, { key: "new", label: t("settings.password.new"), name: "new", isNew: true }),
       ),
     ),

@@ -21,6 +21,7 @@ export function ByPassword({ problem }) {
       "details.sign-in-help.small.muted",
       h("summary", t("sign-in.help.title")),
       h("p", t("sign-in.help.owner"), " ", h("code", "daykeeper link")),
+      h("p", t("sign-in.help.forgot"), " ", h("code", "daykeeper password")),
       h("p", t("sign-in.help.phone")),
       h("p", t("sign-in.help.member")),
     ),
