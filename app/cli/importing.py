@@ -4,6 +4,7 @@ import base64
 import shlex
 import sys
 from contextlib import suppress
+from getpass import getpass
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -25,7 +26,7 @@ _LONGEST_LINE = 2000
 
 def import_from(command: CommandContext, path: Path, options: dict[str, Any], *, preview: bool, yes: bool) -> None:
     """At a terminal, a statement is previewed first and questions are asked. A script gets neither."""
-    importing = _Import(command, path, {name: value for name, value in options.items() if value is not None})
+    importing = _Import(command, path, options)
     if preview or (importing.attended and importing.is_statement and not yes):
         if not importing.is_statement:
             raise CommandError(command.say("import.no_preview"))
@@ -77,7 +78,8 @@ def as_blocks(paths: list[Path], command: CommandContext) -> list[dict[str, str]
 
 class _Import:
     def __init__(self, command: CommandContext, path: Path, options: dict[str, Any]) -> None:
-        self._command, self._path, self._options = command, path, options
+        self._command, self._path, self._flags = command, path, set(options)
+        self._options = {name: value for name, value in options.items() if value is not None}
         self.attended = sys.stdin.isatty() and command.screen.is_terminal
         if path.exists() and not path.is_file():  # A pipe can be read only once.
             self.attended = self.is_statement = False
@@ -93,8 +95,10 @@ class _Import:
             values = [str(choice.value) for choice in outcome.question.choices]
             if not self.attended:
                 option = f"--{slot.replace('_', '-')} {' | '.join(values) or '…'}"
-                raise CommandError(f"{outcome.text}\n{self._command.say('import.settle', option=option)}")
-            answer = self._ask(outcome.text)
+                how = self._command.say("import.settle", option=option)
+                how = how if slot in self._flags else self._command.voice.say("statement.needs_terminal")
+                raise CommandError(f"{outcome.text}\n{how}")
+            answer = self._ask(outcome.text, hidden=slot == "password")
             answer = dict(zip(map(str, range(1, len(values) + 1)), values, strict=True)).get(answer, answer)
             if not answer or (values and answer not in values):
                 raise CommandError(self._command.say("import.left"))
@@ -118,9 +122,9 @@ class _Import:
         with command.screen.live(bar):
             return command.keeper.import_file(command.user, self._path, **self._options, **more)
 
-    def _ask(self, question: str) -> str:
+    def _ask(self, question: str, *, hidden: bool = False) -> str:
         self._command.screen.write(question, "asking")
         try:
-            return input("› ").strip()
+            return (getpass if hidden else input)("› ").strip()
         except EOFError:
             return ""

@@ -12,10 +12,10 @@ from urllib.parse import urlencode
 from ...domain.core.refusals import Refusal
 from ...domain.ledger.exports import EXTENSIONS, Format, export_ledger
 from ...domain.ledger.imports.attachments import attached
-from ...domain.ledger.statements.statement import ColumnName, CurrencyName, DateOrder, DecimalMark, Spending
+from ...domain.ledger.statements.statement import ColumnName, CurrencyName, DateOrder, DecimalMark, Kinds, Spending
 from ..runtime.call import Call
 from ..runtime.declaration import HOST, Risk, Toolset, tool
-from ..runtime.parameters import Amount, PastTime, Phrase, Source
+from ..runtime.parameters import Amount, PastTime, Phrase, Secret, Source
 from ..runtime.views import View
 from .statements import import_receipt
 
@@ -29,13 +29,18 @@ def import_attachment(
     decimal: DecimalMark | None = None,
     currency: CurrencyName | None = None,
     amount_column: ColumnName | None = None,
+    kinds: Kinds | None = None,
+    member: ColumnName | None = None,
+    password: Secret = "",
     unreadable: Literal["skip"] | None = None,
+    unbalanced: Literal["import"] | None = None,
 ) -> Any:
     """Import the latest attached file. Give only options that the user stated; `spending` is its sign in the file."""
     file = attached(call.unit, attachment, picture=False)
     importer, content = call.outside.files.open(call.caller, file.name, file.content)
     options = {"date_order": date_order, "spending": spending, "decimal": decimal, "currency": currency}
-    options |= {"amount_column": amount_column, "unreadable": unreadable}
+    options |= {"amount_column": amount_column, "kinds": kinds, "member": member, "password": password}
+    options |= {"unreadable": unreadable, "unbalanced": unbalanced}
     first, *known = importer.parameters.model_fields
     return importer.function(
         call, **importer.validated({first: content} | {n: options[n] for n in known if n in options})

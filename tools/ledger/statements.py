@@ -8,17 +8,18 @@ from typing import Any, Literal
 from pydantic import InstanceOf
 from pydantic.json_schema import SkipJsonSchema
 
+from ...domain.ledger.categories import learned_categories
 from ...domain.ledger.imports.attachments import Attachment, keep
-from ...domain.ledger.imports.booking import Plan, book, is_booked, plan
+from ...domain.ledger.imports.booking import Plan, book, is_booked, new_categories, plan
 from ...domain.ledger.imports.layouts import remember, remembered
 from ...domain.ledger.imports.matches import open_matches
 from ...domain.ledger.imports.scanned_receipts import transaction_of
-from ...domain.ledger.statements import Options, Reading, Statement, Transaction, read_statement
-from ...domain.ledger.statements.statement import ColumnName, CurrencyName, DateOrder, DecimalMark, Spending
+from ...domain.ledger.statements import Options, Reading, Statement, Transaction, read_statement, unlocked
+from ...domain.ledger.statements.statement import ColumnName, CurrencyName, DateOrder, DecimalMark, Kinds, Spending
 from ...language.wording import Localizer
 from ..runtime.call import Call
 from ..runtime.declaration import Risk, Toolset, tool
-from ..runtime.parameters import Phrase
+from ..runtime.parameters import Phrase, Secret
 from ..runtime.receipts import receipt
 from ..runtime.views import View, table_of
 from .matches import offer
@@ -40,14 +41,21 @@ def import_statement(
     date_column: ColumnName | None = None,
     amount_column: ColumnName | None = None,
     note_column: ColumnName | None = None,
+    kinds: Kinds | None = None,
+    member: ColumnName | None = None,
+    password: Secret = "",
     unreadable: Literal["ask", "skip"] = "ask",
+    unbalanced: Literal["ask", "import"] = "ask",
     preview: bool = False,
     progress: SkipJsonSchema[Progress | None] = None,
 ) -> View:
     """Add the rows of a bank, card or wallet statement that the user does not have yet."""
     unit, voice = call.unit, call.voice
-    columns = {"date_column": date_column, "amount_column": amount_column, "note_column": note_column}
-    options = Options(date_order=date_order, spending=spending, decimal=decimal, currency=currency, **columns)
+    columns = {"date_column": date_column, "amount_column": amount_column, "note_column": note_column, "member": member}
+    options = Options(
+        date_order=date_order, spending=spending, decimal=decimal, currency=currency, kinds=kinds, **columns
+    )
+    statement = unlocked(statement, password)
     advance = _counter(progress, statement)
     reading = read_statement(
         statement,
@@ -55,11 +63,16 @@ def import_statement(
         unit.user.profile.currency,
         options,
         remembered=remembered(unit),
+        name=unit.user.profile.name or "",
         skip_unreadable=unreadable == "skip",
+        allow_unbalanced=unbalanced == "import",
         advance=advance,
     )
     made = plan(unit, reading.transactions)
-    lines = _account(reading, made, voice, "would" if preview else "did")
+    mood = "would" if preview else "did"
+    lines = _account(reading, made, voice, mood)
+    if names := new_categories(learned_categories(unit), made.new.values()):
+        lines.append(voice.say(f"statement.{mood}.categories", names=_some(names, voice)))
     if preview:
         rows = [_cells(each, voice) for each in reading.transactions[:_SHOWN]]
         text = "\n".join([*lines, *("  ".join(row.values()) for row in rows)])
@@ -109,7 +122,7 @@ def _counter(progress: Progress | None, statement: Statement) -> Callable[[int],
 
 def _data(reading: Reading, made: Plan) -> dict[str, Any]:
     return {
-        "rows": len(reading.transactions) + len(reading.skipped),
+        "rows": len(reading.transactions) + len(reading.skipped) - reading.extra,
         "imported": len(made.new),
         "duplicates": made.duplicates,
         "to_merge": len(made.matched),
@@ -121,7 +134,7 @@ def _account(reading: Reading, made: Plan, voice: Localizer, mood: str) -> list[
     counts = {"new": len(made.new), "duplicates": made.duplicates, "matched": len(made.matched)}
     counts["skipped"] = len(reading.skipped)
     parts = [voice.say(f"statement.{mood}.{name}", count=n) for name, n in counts.items() if n or name == "new"]
-    rows = voice.say("statement.rows", count=sum(counts.values()), parts=voice.listing(parts))
+    rows = voice.say("statement.rows", count=sum(counts.values()) - reading.extra, parts=voice.listing(parts))
     by_reason: dict[str, list[int]] = defaultdict(list)
     for line, reason in sorted(reading.skipped):
         by_reason[reason].append(line)
@@ -132,6 +145,7 @@ def _account(reading: Reading, made: Plan, voice: Localizer, mood: str) -> list[
         for why, lines in by_reason.items()
     ]
     remarks = [voice.say(each.key, **each.values) for each in reading.remarks]
+    remarks += [voice.say("statement.extra", count=reading.extra)] if reading.extra else []
     return [rows, *([_totals(made.new.values(), voice)] if made.new else []), *skipped, *remarks]
 
 
@@ -150,7 +164,7 @@ def _totals(transactions: Iterable[Transaction], voice: Localizer) -> str:
     return " · ".join([" – ".join(span), *totals])
 
 
-def _some(lines: Sequence[int], voice: Localizer) -> str:
+def _some(lines: Sequence[int | str], voice: Localizer) -> str:
     return voice.listing([*map(str, lines[:_SHOWN]), *["…"] * (len(lines) > _SHOWN)])
 
 

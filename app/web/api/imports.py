@@ -1,6 +1,7 @@
 """Importing a file that is the request's body, and settling the rows that may be duplicates."""
 
 import datetime
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Annotated, Any, Literal
@@ -8,12 +9,13 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Depends
 from pydantic import BaseModel, Field
 
+from ....domain.core.refusals import Refusal
 from ....domain.ledger.entries import Kind
 from ....domain.ledger.imports.layouts import remembered
 from ....domain.ledger.imports.matches import open_matches
-from ....domain.ledger.statements import Options
+from ....domain.ledger.statements import Options, unlocked
 from ....domain.ledger.statements.outline import Outline, outline
-from ....domain.ledger.statements.statement import DateOrder, DecimalMark, Spending
+from ....domain.ledger.statements.statement import DateOrder, DecimalMark, Kinds, Spending
 from ....domain.people.archive import Archive
 from ....language.reader.reading import Choice
 from ....tools.runtime.declaration import Tool
@@ -43,7 +45,11 @@ class ImportOptions:
     date_column: Phrase | None = None
     amount_column: Phrase | None = None
     note_column: Phrase | None = None
+    kinds: Kinds | None = None
+    member: Phrase | None = None
+    password: Phrase | None = None
     unreadable: Literal["ask", "skip"] | None = None
+    unbalanced: Literal["ask", "import"] | None = None
     amount: Phrase | None = None
     when: Phrase | None = None
 
@@ -96,6 +102,8 @@ def preview_import(file: Upload, options: Chosen, keeper: Keeper, visitor: Visit
     with keeper.unit(visitor.context) as unit:
         earlier = remembered(unit)
     question = outcome.question
+    with suppress(Refusal):  # The outcome has said why.
+        statement = unlocked(statement, options.password or "")
     return Preview(
         format=format,
         ready=outcome.ok,

@@ -1,7 +1,9 @@
 """What every format does to its rows on the way in."""
 
 import re
-from collections.abc import Iterable
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from ...core.refusals import Refusal
 from ...core.text import made_storable
@@ -25,6 +27,18 @@ def lines_of(name: str, rows: Iterable[tuple[int, Iterable[str]]]) -> list[Line]
         if len(lines) > MAX_ROWS or number > 10 * MAX_ROWS:
             raise Refusal("statement.too_long", name=name, limit=MAX_ROWS)
     return lines
+
+
+@contextmanager
+def parsing(name: str) -> Iterator[None]:
+    """Around a library's reading of a file."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except Refusal:
+        raise
+    except Exception as error:  # On a damaged file the libraries raise whatever their parsing trips over.
+        raise Refusal("statement.damaged", name=name) from error
 
 
 def is_transaction(cells: list[str]) -> bool:

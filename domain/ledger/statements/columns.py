@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from decimal import Decimal
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, takewhile
 
 from ...core.refusals import Refusal
 from .amounts import decimal_mark, is_blank, read_figure, value_of
@@ -14,6 +14,7 @@ from .tables import Table, cell
 from .words import currency_named, has, is_just, plain_heading
 
 _TEXTS = ("status", "reference", "category", "type", "merchant", "description")
+_ROUNDING = Decimal("0.05")
 
 
 class WhichColumn(Exception):
@@ -34,6 +35,8 @@ class Columns:
     """Headings say which of `out` and `into` is which."""
     balance: int | None = None
     fees: list[int] = field(default_factory=list)
+    members: list[int] = field(default_factory=list)
+    """In a list of shared bills, one for each person: what they paid less their share."""
     currency: int | None = None
     directions: list[int] = field(default_factory=list)
     texts: dict[str, list[int]] = field(default_factory=lambda: {name: [] for name in _TEXTS})
@@ -55,17 +58,22 @@ def find_columns(
     # A column that is headed just "Debit" holds money, however few of its cells can be read.
     sides = [at for at in rest if any(is_just(table.headings[at], f"headings.{name}") for name in ("out", "in"))]
     sides = [at for at in sides if not any(map(direction_of, set(table.values(at)) - {"-", "/"}))]
+    sides = [at for at in sides if not _mostly(table, at, re.compile(r"[^\W\d]{2}\D*").fullmatch)]
     numeric = [at for at in rest if at in sides or _mostly(table, at, read_figure, empty=True)]
+    columns.members = _members(table, numeric)
+    rest, numeric = ([at for at in each if at not in columns.members] for each in (rest, numeric))
     columns.balance = next((at for at in numeric if has(table.headings[at], "headings.balance")), None)
-    columns.fees = [at for at in numeric if has(table.headings[at], "headings.fee")]
-    others = ("headings.balance", "headings.fee", "headings.other_number")
+    others = ("headings.balance", "headings.other_number")
     possible = [at for at in numeric if not any(has(table.headings[at], name) for name in others)]
+    columns.fees = [at for at in possible if _is_fee(table.headings[at]) and not columns.members]
+    possible = [at for at in possible if at not in columns.fees]
     if amount_column:
         columns.amount = _named(table, amount_column)
     elif not _money_by_heading(table, columns, possible):
         _money_by_values(table, columns, possible)
     if not columns.money:
         return None
+    columns.fees = [at for at in columns.fees if at not in columns.money]
     rest = [at for at in rest if at not in columns.money and at != columns.balance]
     columns.currency = _currency(table, columns, rest)
     columns.directions = [at for at in rest if _is_direction(table, at)]
@@ -73,6 +81,22 @@ def find_columns(
     if note_column:
         columns.texts |= {"merchant": [], "description": [_named(table, note_column)]}
     return columns
+
+
+def _is_fee(heading: str) -> bool:
+    with_fee = has(heading, "headings.with_fee") and has(re.sub("total", "", heading), "headings.amount")
+    return has(heading, "headings.fee") and not has(heading, "headings.without_fee") and not with_fee
+
+
+def _members(table: Table, numeric: list[int]) -> list[int]:
+    """The last columns, headed by names, if they come to nothing in every row."""
+    last = list(takewhile(numeric.__contains__, reversed(range(len(table.header)))))[::-1]
+    roles = ("amount", "out", "in", "balance", "fee")
+    names = [at for at in last if not any(is_just(table.headings[at], f"headings.{role}") for role in roles)]
+    if len(names) < 2 or len(names) == len(numeric) or not any(_is_used(table, at) for at in names):
+        return []
+    rows = zip(*(_numbers(table, at) for at in names), strict=True)
+    return names if all(abs(sum(row)) < _ROUNDING for row in rows) else []
 
 
 def _named(table: Table, name: str) -> int:
@@ -102,7 +126,8 @@ def _dates(table: Table, date_column: str | None) -> list[int]:
         heading, values = table.headings[at], table.values(at)
         spelled = any(map(read_date, values))
         full = 2 * sum(map(is_blank, values)) <= len(values)
-        return spelled, full, has(heading, "headings.own_date"), not has(heading, "headings.later_date")
+        own, later = has(heading, "headings.own_date"), has(heading, "headings.later_date")
+        return spelled, full, own, not later, heading == "date"
 
     found = sorted(filter(is_dated, range(table.width)), key=rank, reverse=True)
     if not date_column:
@@ -114,7 +139,11 @@ def _dates(table: Table, date_column: str | None) -> list[int]:
 def _money_by_heading(table: Table, columns: Columns, possible: list[int]) -> bool:
     def side(at: int) -> tuple[bool, bool]:
         heading = table.headings[at]
-        return has(heading, "headings.out"), has(heading, "headings.in") or heading == "in"
+        if re.search("amount in .*currency", heading):
+            return False, False
+        # "Amount in EUR" is no money coming in, but "Amount in" beside "Amount out" is.
+        opposed = "in" in heading.split() and re.sub(r"\bin\b", "out", heading) in table.headings
+        return has(heading, "headings.out"), has(heading, "headings.in") or heading in ("in", "amount in") or opposed
 
     def rank(at: int) -> tuple[bool, ...]:
         heading = table.headings[at]

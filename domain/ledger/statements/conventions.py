@@ -3,7 +3,8 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import Any, get_args
 
 from babel.numbers import get_currency_precision
 
@@ -11,6 +12,7 @@ from ....language.reader.reading import Choice
 from ....language.wording import Localizer
 from ...core.refusals import Unclear
 from ...people.users import checked_currency
+from ..entries import Kind
 from .amounts import decimal_mark, read_figure, reads_two_ways
 from .columns import Columns, WhichColumn, described, find_columns
 from .dates import possible_orders, usual_orders
@@ -20,6 +22,7 @@ from .spelling import Spelling, date_in
 from .statement import DateOrder, DecimalMark, Options, Reading, Spending
 from .tables import Table, cell
 from .words import currency_named, has, plain
+from .years import last_day
 
 _DAY_FIRST_CURRENCIES = {"EUR", "GBP", "CHF", "AUD", "NZD", "INR", "HKD", "SGD", "MYR", "BRL", "MXN", "DKK", "NOK"}
 
@@ -40,7 +43,51 @@ class Conventions:
         if (columns := self._columns()) is None:
             return None
         currency = self._currency(columns)
-        return Spelling(self.table, columns, self._order(columns, currency), self._mark(columns, currency), currency)
+        order, mark = self._order(columns, currency), self._mark(columns, currency)
+        until = last_day(self.table.titles) if self.table.yearless else None
+        if self.table.yearless and not until:
+            self.reading.remark("no_year")
+        return Spelling(self.table, columns, order, mark, currency, until or self.voice.now.date())
+
+    def answer(self, value: str) -> str | None:
+        """What the user has said that this word of the file means, now or for an earlier file."""
+        key = _key(value)
+        if key in self._answers and key not in _parsed(self.options.kinds):
+            self.reading.remark("remembered", options=f"{key}={self._answers[key]}")
+        return self._answers.get(key)
+
+    def which_kind(self, value: str, rows: list[Row]) -> Unclear:
+        """Each choice carries the answers so far, since an answer replaces its option."""
+        given = _parsed(self.options.kinds)
+        labels = {
+            _written(given | {_key(value): kind}): self.voice.say(f"statement.answers.{kind}")
+            for kind in (*get_args(Kind), "skip")
+        }
+        facts = {"value": value[:60], "count": len(rows), "line": rows[0].line, "example": self._example(rows[0])}
+        return self.question("which_kind" if value else "no_kind", "kinds", labels, **facts)
+
+    def member(self, columns: Columns, name: str) -> int:
+        """Which column of a list of shared bills is the user's."""
+        names = {at: plain(cell(self.table.header, at)) for at in columns.members}
+        chosen = self._option("member")
+        wanted = plain(chosen or name)
+        found = [at for at, each in names.items() if wanted in (each, str(at + 1))]
+        found = found or [at for at, each in names.items() if each.split()[:1] == [wanted]]
+        if len(found) != 1:
+            labels = {each: each for each in (cell(self.table.header, at) for at in columns.members)}
+            raise self.question("which_member", "member", labels)
+        if not chosen:
+            self.reading.remark("member", member=cell(self.table.header, found[0]))
+        return found[0]
+
+    @property
+    def to_remember(self) -> Options:
+        kinds = _written(self._answers) if self.options.kinds else None
+        return self.options.model_copy(update={"kinds": kinds})
+
+    @cached_property
+    def _answers(self) -> dict[str, str]:
+        return _parsed(self.earlier.kinds) | _parsed(self.options.kinds)
 
     def directions(self, rows: list[Row], columns: Columns, *, wallet: bool, card: bool) -> Spending | None:
         """Returns the sign of spending, where it went by signs."""
@@ -48,7 +95,7 @@ class Conventions:
         open_ = [row for row in rows if not row.direction]
         if not open_:
             return None
-        marks = {row.direction for row in rows}
+        marks = {row.direction for row in rows if row.value}
         unsigned = all(row.value > 0 for row in open_) and not self.table.sheet.signed
         spending = self._option("spending")
         if unsigned and len(marks) > 2 and wallet:
@@ -162,9 +209,24 @@ class Conventions:
 
     def _which_sign(self, rows: list[Row]) -> Unclear:
         row = next(each for each in rows if each.value > 0)
-        example = f"{row.merchant or row.description} {self.voice.money(row.value, row.currency)}".strip()
         labels = {
             "positive": self.voice.say("statement.is_spending"),
             "negative": self.voice.say("statement.is_income"),
         }
-        return self.question("which_sign", "spending", labels, line=row.line, example=example[-100:])
+        return self.question("which_sign", "spending", labels, line=row.line, example=self._example(row))
+
+    def _example(self, row: Row) -> str:
+        return f"{row.merchant or row.description} {self.voice.money(row.value, row.currency)}".strip()[-100:]
+
+
+def _key(value: str) -> str:
+    return plain(value)[:60].strip()
+
+
+def _parsed(kinds: str | None) -> dict[str, str]:
+    pairs = (each.partition("=") for each in (kinds or "").split(",") if each)
+    return {_key(value): kind.strip() for value, _, kind in pairs}
+
+
+def _written(answers: Mapping[str, str]) -> str:
+    return ",".join(f"{value}={kind}" for value, kind in answers.items())

@@ -55,7 +55,10 @@ def follow_unsigned(rows: list[Row]) -> bool:
 def spending_sign(rows: list[Row], *, card: bool) -> Spending | None:
     """Banks write spending as negative and many cards as positive. None where the rows don't show which."""
     sample = rows[:: len(rows) // _SAMPLE + 1]
-    votes = Counter((row.value < 0) == (said == "out") for row in sample if (said := _said(row) or _bought(row)))
+    # A refund can read just like its purchase, which came first and is no smaller.
+    first = {row.words: row for row in sorted(sample, key=lambda row: (row.date, -abs(row.value)), reverse=True)}
+    voters = [row for row in sample if not row.words or row.value * first[row.words].value > 0]
+    votes = Counter((row.value < 0) == (said == "out") for row in voters if (said := _said(row) or _bought(row)))
     for_negative, for_positive = votes[True], votes[False]
     negative, positive = sum(row.value < 0 for row in rows), sum(row.value > 0 for row in rows)
     kept_by_bank = not card and any(row.plus or row.balance is not None for row in rows)
@@ -105,6 +108,8 @@ def _by_balance(rows: list[Row]) -> list[Direction]:
 
 def _said(row: Row, *, first: bool = False) -> Direction:
     test = starts if first else has
+    if row.kind in ("income", "refund") or any(has(plain(row.category), n) for n in ("rows.wages", "types.income")):
+        return "in"
     if any(test(row.words, f"rows.{name}") for name in ("refund", "card_paid", "received")):
         return "in"
     return "out" if test(row.words, "rows.spent") else ""
@@ -113,4 +118,5 @@ def _said(row: Row, *, first: bool = False) -> Direction:
 def _bought(row: Row) -> Direction:
     if has(row.words, "rows.payment"):
         return ""
-    return "" if guess_category(row.words[:80]) in (None, "salary", "gifts", "housing", "other") else "out"
+    guess = guess_category(row.words[:80]) or guess_category(row.category[:80])
+    return "" if guess in (None, "salary", "gifts", "housing", "other") else "out"

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from datetime import date
 from decimal import Decimal
 
 from .amounts import Figure, is_blank, read_figure, value_of
@@ -12,6 +13,7 @@ from .signs import direction_of
 from .statement import DateOrder, DecimalMark, Line, Reason
 from .tables import Table, cell
 from .words import currency_named, has, plain
+from .years import dated
 
 _SPLIT_NUMBER = re.compile(r"\d{3}(\.\d+)?|\d\d?")
 
@@ -37,6 +39,8 @@ class Spelling:
     mark: DecimalMark
     currency: str
     """For a row that names none."""
+    until: date
+    """The latest day that a date with no year can mean."""
 
     def read(self, line: Line) -> Row | Reason | None:
         """None for a line that is no transaction, such as a total or a footnote."""
@@ -46,7 +50,7 @@ class Spelling:
             return self._undated(line)
         if self.order not in spelled.days:
             raise Unreadable("date", cell(cells, columns.date))
-        if not (money := self._money(line)):
+        if not (money := self._money(line) or self._fee_alone(line)):
             return "no_amount"
         figure, value, direction = money
         merchant, description = self._text(cells, "merchant", first=True), self._text(cells, "description")
@@ -55,7 +59,7 @@ class Spelling:
         direction = direction or figure.side
         return Row(
             line=line.number,
-            date=spelled.days[self.order],
+            date=dated(spelled.days[self.order], self.until),
             clock=spelled.clock,
             value=value,
             currency=self._currency(figure.unit, cell(cells, columns.currency)),
@@ -68,6 +72,7 @@ class Spelling:
             reference=self._text(cells, "reference", first=True),
             words=plain(f"{self._text(cells, 'type')} {description} {merchant}"),
             status=plain(self._text(cells, "status")),
+            cells=cells,
         )
 
     def _undated(self, line: Line) -> Reason | None:
@@ -110,6 +115,11 @@ class Spelling:
         if not columns.named:
             return figure, -abs(value) if at == columns.out else abs(value), ""
         return figure, value, "out" if at == columns.out else "in"
+
+    def _fee_alone(self, line: Line) -> tuple[Figure, Decimal, Direction] | None:
+        """A plan's monthly charge can be a row with a fee and no amount."""
+        figures = filter(None, (read_figure(cell(line.cells, at)) for at in self.columns.fees))
+        return next(((each, Decimal(0), "out") for each in figures if each.values.get(self.mark)), None)
 
     def _currency(self, unit: str, written: str) -> str:
         named = self.currency if is_blank(written) else currency_named(written.upper(), self.currency)

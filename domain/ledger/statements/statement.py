@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import BaseModel, Field
 
 from ...core.text import Storable
-from ..entries import Kind
+from ..entries import Kind, Loan
 
 MAX_ROWS = 200_000
 MAX_COLUMNS = 200
@@ -16,7 +16,22 @@ MAX_COLUMNS = 200
 DateOrder = Literal["dmy", "mdy", "ymd"]
 Spending = Literal["negative", "positive"]
 DecimalMark = Literal["point", "comma"]
-Reason = Literal["closed", "pending", "no_amount", "balance", "investment", "future", "unreadable"]
+Reason = Literal[
+    "closed",
+    "pending",
+    "no_amount",
+    "balance",
+    "investment",
+    "future",
+    "unreadable",
+    "authorisation",
+    "left_out",
+    "other_side",
+    "exchange",
+    "not_shared",
+]
+Kinds = Annotated[Storable, Field(max_length=2000, pattern=r"^([^=,]*= ?(expense|income|refund|transfer|skip)(,|$))*$")]
+"""What the file's own words for a row mean, as in "claim=expense,gift card=skip"."""
 CurrencyName = Annotated[Storable, Field(max_length=40)]
 ColumnName = Annotated[Storable, Field(max_length=200)]
 """A column's heading, or its number counting from 1."""
@@ -37,9 +52,15 @@ class Line(NamedTuple):
 class Sheet:
     lines: list[Line]
     name: str = ""
+    names_type: bool = False
+    """Its workbook has a sheet for each type of row."""
     signed: bool = False
     """Its format lays down that money going out is negative."""
     card: bool = False
+    printed: bool = False
+    """Its cells were worked out from where words stand on a page."""
+    gaps: list[tuple[Decimal, str]] = field(default_factory=list)
+    """By how much, and in which currency, each closing balance differs from its opening balance and its rows."""
     source: str = ""
     """The format and account, where the file names them."""
     skipped: list[tuple[int, Reason]] = field(default_factory=list)
@@ -49,6 +70,8 @@ class Sheet:
 class Statement:
     name: str
     sheets: list[Sheet] = field(repr=False)
+    locked: bytes = field(default=b"", repr=False)
+    """The file itself, while it lacks its password and so has no sheets."""
 
 
 class Options(BaseModel, frozen=True):
@@ -61,6 +84,9 @@ class Options(BaseModel, frozen=True):
     date_column: ColumnName | None = None
     amount_column: ColumnName | None = None
     note_column: ColumnName | None = None
+    kinds: Kinds | None = None
+    member: ColumnName | None = None
+    """In a list of shared bills, the user's own column."""
 
     @property
     def given(self) -> dict[str, str]:
@@ -81,6 +107,17 @@ class Transaction:
     """The file's own word for it."""
     identity: str
     """The same for this row in every file that holds it, and different for an equal row of the same sheet."""
+    aliases: tuple[str, ...] = ()
+    """Identities that an earlier import may have recorded it under, such as those of a transfer's two rows."""
+    kept_category: str = ""
+    """From a file that the user filed themselves: a built-in category's key, or a name to keep as it is."""
+    account: str = ""
+    to_account: str = ""
+    side: Literal["in", "out", ""] = ""
+    """For a transfer that each of its accounts lists, which of the two rows this is."""
+    tags: tuple[str, ...] = ()
+    person: str = ""
+    loan: Loan | None = None
 
 
 class Remark(NamedTuple):
@@ -95,6 +132,8 @@ class Reading:
     transactions: list[Transaction] = field(default_factory=list)
     skipped: list[tuple[int, Reason]] = field(default_factory=list)
     remarks: list[Remark] = field(default_factory=list)
+    extra: int = 0
+    """How many transactions are no row of their own: fees, and who owes what of a shared bill."""
     layouts: dict[str, Options] = field(default_factory=dict)
     """Each that was read, with what is worth remembering of it."""
 

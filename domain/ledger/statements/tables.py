@@ -10,6 +10,7 @@ from .cells import is_transaction
 from .dates import read_date
 from .statement import Line, Sheet
 from .words import has, plain_heading
+from .years import with_years
 
 _SAMPLE = 300
 _MONEY = ("headings.amount", "headings.out", "headings.in")
@@ -22,6 +23,7 @@ class Table:
     """Empty if it has none."""
     titles: list[Line]
     lines: list[Line] = field(default_factory=list)
+    yearless: bool = False
 
     @cached_property
     def sample(self) -> list[Line]:
@@ -74,6 +76,8 @@ def headed_tables(sheet: Sheet) -> list[Table]:
             (tables[-1].lines if tables else titles).append(line)
         elif not tables or line.cells != tables[-1].header:
             tables.append(Table(sheet, line.cells, titles))
+    for table in tables:
+        table.lines, table.yearless = with_years(table.header, table.lines)
     return [table for table in tables if table.lines]
 
 

@@ -68,7 +68,7 @@ def _entries(name: str) -> list[str]:
 @cache
 def _pattern(name: str) -> re.Pattern[str]:
     def one(entry: str) -> str:
-        words = r" \w+ ".join(re.escape(plain(part)) for part in entry.split(" _ "))
+        words = " ".join(r"\w+" if part == "_" else re.escape(plain(part)) for part in entry.split())
         if _UNSPACED.search(entry):
             return words
         before = "" if entry.startswith("*") else r"(?<![a-zа-я])"

@@ -1,17 +1,16 @@
 """Excel workbooks, new and old. Their libraries are imported only when one is read."""
 
 import io
-import warnings
 import zipfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from datetime import date
 from decimal import Decimal
 from math import isfinite
 from typing import Any
 
 from ...core.refusals import Refusal
-from .cells import lines_of
+from .cells import lines_of, parsing
 from .statement import MAX_COLUMNS, Number, Sheet
 
 MAX_UNPACKED_MEGABYTES = 300
@@ -20,11 +19,9 @@ MAX_UNPACKED_MEGABYTES = 300
 def xlsx_sheets(name: str, content: bytes) -> list[Sheet]:
     from openpyxl import load_workbook
 
-    with _reading(name):
+    with parsing(name):
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             members = archive.infolist()
-        if not any(member.filename.startswith("xl/") for member in members):
-            raise Refusal("statement.zip", name=name)
         # Python's zipfile reads no more of a member than its declared size.
         if sum(member.file_size for member in members) > MAX_UNPACKED_MEGABYTES * 2**20:
             raise Refusal("statement.unpacks_too_large", name=name, limit=MAX_UNPACKED_MEGABYTES)
@@ -43,7 +40,7 @@ def xls_sheets(name: str, content: bytes) -> list[Sheet]:
     def rows(sheet: Any) -> Iterator[list[str]]:
         return ([_text(value(cell)) for cell in row] for row in sheet.get_rows())
 
-    with _reading(name):
+    with parsing(name):
         book = xlrd.open_workbook(file_contents=content, logfile=io.StringIO(), ragged_rows=True)
         shown = [sheet for sheet in book.sheets() if not sheet.visibility]
         return [Sheet(lines_of(name, enumerate(rows(sheet), 1)), sheet.name) for sheet in shown]
@@ -53,17 +50,6 @@ def _xlsx_sheet(name: str, sheet: Any) -> Sheet:
     sheet.reset_dimensions()  # Many programs write wrong ones, which would cut the sheet short.
     rows = (map(_text, row[:MAX_COLUMNS]) for row in sheet.iter_rows(values_only=True))
     return Sheet(lines_of(name, enumerate(rows, 1)), sheet.title)
-
-
-@contextmanager
-def _reading(name: str) -> Iterator[None]:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            yield
-    except Refusal:
-        raise
-    except Exception as error:  # On a damaged file both libraries raise whatever their parsing trips over.
-        raise Refusal("statement.damaged", name=name) from error
 
 
 def _text(value: Any) -> str:

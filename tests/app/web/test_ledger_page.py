@@ -5,6 +5,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from daykeeper.tests.app.web.browsing import look, press
+from daykeeper.tests.support.statement_files import zipped
 
 STATEMENT = (
     b"Date,Description,Memo,First,Second\n2027-06-01,CAFE,flat white,-4.50,-31.20\n2027-06-02,CAB,taxi,-8.25,-57.10\n"
@@ -86,6 +87,29 @@ def test_search_charts_and_filters_narrow_the_list_and_currencies_stay_apart(vis
     page.get_by_label("From", exact=True).fill("2027-06-09")
     press(page, "Apply")
     expect(rows).to_contain_text(["novel", "lunch"])
+
+
+def test_a_locked_statement_is_opened_and_its_unknown_types_are_answered(visit, ann):
+    rows = "Date,Type,Note,Amount\n2027-06-01,Expense,tea,4\n2027-06-02,Claim,taxi,30\n2027-06-03,Swap,books,9"
+    page = visit(ann, "/ledger/files")
+    page.get_by_label("Choose a file").set_input_files(
+        {"name": "june.zip", "mimeType": "application/zip", "buffer": zipped({"june.csv": rows}, "135790")}
+    )
+    for password, reply in (("1", "doesn't open"), ("135790", "“Claim”")):
+        page.get_by_label("The file's password").fill(password)
+        look(page, "import-password")
+        press(page, "Open")
+        expect(page.get_by_text(reply)).to_be_visible()
+    look(page, "import-kind")
+    press(page, "Refund")
+    expect(page.get_by_text("“Swap”")).to_be_visible()
+    press(page, "Leave out")
+    press(page, "Import 2 rows")
+    expect(page.get_by_text("2 imported")).to_be_visible()
+    assert [(each["kind"], each["amount"]) for each in ann.export()["ledger"]] == [
+        ("expense", "4.00"),
+        ("refund", "30.00"),
+    ]
 
 
 def test_a_statement_is_previewed_mapped_imported_and_exported(visit, ann):

@@ -3,7 +3,7 @@
 import io
 import random
 import zipfile
-from datetime import UTC, date, datetime
+from datetime import date
 from decimal import Decimal
 
 import pytest
@@ -11,15 +11,9 @@ import xlwt
 from openpyxl import Workbook
 
 from daykeeper.domain.core.refusals import Refusal, Unclear
-from daykeeper.domain.ledger.statements import Options, open_statement, read_statement, workbooks
+from daykeeper.domain.ledger.statements import workbooks
 from daykeeper.language.wording import Localizer
-
-NOW = datetime(2027, 6, 9, tzinfo=UTC)
-
-
-def read(content, region="US", currency="USD", **options):
-    statement = open_statement("file", content if isinstance(content, bytes) else content.encode())
-    return read_statement(statement, Localizer("en", NOW, region), currency, Options(**options), remembered={})
+from daykeeper.tests.support.statement_files import NOW, read
 
 
 def rows(content, **options):
@@ -176,7 +170,7 @@ def test_what_is_open_is_asked(content, slot):
         (QIF[:-3], "cut_off"),
         ('Date,Text,Amount\n2027-05-01,"a,-1\n2027-05-02,b,-2\n', "open_quote"),
         ("Date,Amount\n", "no_rows"),
-        (b"%PDF-1.7", "pdf"),
+        (b"%PDF-1.7", "damaged"),
         (b"PK\x03\x04 and no more", "damaged"),
         (b"\xd0\xcf\x11\xe0 and no more", "damaged"),
         (bytes(range(256)), "unknown_format"),

@@ -63,6 +63,12 @@ function Preview({ preview: { format: kind, ready, text, option, choices: answer
   ];
   return [
     h(Notice, { kind: ready ? null : "warning", icon: option ? "question" : undefined }, text),
+    option === "password" &&
+      h(
+        Form,
+        { onSubmit: ({ password }) => choose(option, password), submit: t("ledger.import.unlock") },
+        h(Field, { name: "password", type: "password", autocomplete: "off", label: t("ledger.import.password"), required: true }),
+      ),
     answers.length > 0 && h(".row.wrap", answers.map(answer)),
     sample && h(Table, { label: t("ledger.import.sample"), columns, rows: sample.rows, keyOf: () => null }),
   ];
