@@ -23,9 +23,12 @@ def transaction_of(
     scanned, own = picture.scanned or ScannedReceipt(), unit.user.profile.currency
     if scanned.kind in ("none", "failed") and not amount:
         raise Refusal(f"picture.{scanned.kind}", name=picture.name)
-    code = checked_currency(currency) if currency else currency_named(scanned.currency, own) or own
+    printed = currency_named(scanned.currency, own) or currency_named(scanned.currency.upper(), own)
+    code = checked_currency(currency) if currency else printed or own
     total, code = amount_from(amount, "", code) if amount else (_total(unit, picture, scanned, code), code)
     day, remarks = (day_from(unit, when), []) if when else _day(unit, picture, scanned)
+    if not (currency or printed or amount or scanned.screen):
+        remarks.append(unit.voice.say("picture.own_currency", currency=own))
     transaction = Transaction(
         line=0,
         source=picture.id,

@@ -43,6 +43,13 @@ class Line:
         """Whether it holds an entry of the list with this dotted name in `data/receipts.toml`."""
         return any(entry in self._squeezed for entry in _entries(name))
 
+    def word(self, name: str) -> re.Match[str] | None:
+        """Where its text has whole words of the list with this name under `words`."""
+        return _words(name).search(self.text)
+
+    def is_just(self, name: str) -> bool:
+        return self._squeezed in _entries(f"words.{name}")
+
     @cached_property
     def _squeezed(self) -> str:
         return _squeezed(self.text)
@@ -73,6 +80,14 @@ def lines_of(boxes: Sequence[Box]) -> list[Line]:
 
 def _squeezed(text: str) -> str:
     return plain(text).translate(_LOOKALIKES)
+
+
+@cache
+def _words(name: str) -> re.Pattern[str]:
+    entries = sorted(filter(None, re.split(r"[|\n]", load_shared("receipts")["words"][name])), key=len, reverse=True)
+    # OCR often drops the spaces in a phrase, and before it.
+    words = (rf"(?<![a-z]){each}(?![a-z])" if each.isalpha() and each.isascii() else each for each in entries)
+    return re.compile("|".join(words).replace(" ", " *"), re.IGNORECASE)
 
 
 @cache

@@ -57,6 +57,11 @@ def find_total(lines: Sequence[Line]) -> tuple[Decimal | None, list[Decimal]]:
     return (total if _is_borne_out(total, figures, printed, paid) else None), guesses
 
 
+def label_of(line: Line) -> str:
+    """What its words call its amount."""
+    return next((kind for kind in load_shared("receipts")["labels"] if line.has(f"labels.{kind}")), "")
+
+
 def _last_total(figures: list[_Figure]) -> Decimal:
     """Totals run on through rounding and tips, and end where the payment begins."""
     totals: list[_Figure] = []
@@ -96,9 +101,7 @@ def _figures(lines: Sequence[Line]) -> list[_Figure]:
     """Each line's last amount and what its words call it, down to the table of taxes."""
     figures: list[_Figure] = []
     whole = sum(bool(amounts_in(line.text)) for line in lines) < 2
-    kinds = [
-        next((kind for kind in load_shared("receipts")["labels"] if line.has(f"labels.{kind}")), "") for line in lines
-    ]
+    kinds = list(map(label_of, lines))
     for at, (line, kind) in enumerate(zip(lines, kinds, strict=True)):
         if kind == "summary" and any(each.kind in _TOTALS for each in figures):
             break

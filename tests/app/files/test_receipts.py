@@ -54,6 +54,53 @@ def test_a_payment_screen(amount, status, kind):
     assert (found.kind, str(found.total), found.merchant, found.dates) == (kind, "28.00", "面馆", ["2027年6月1"])
 
 
+@pytest.mark.parametrize(
+    ("lines", "currency"),
+    [
+        (("Item\tRM", "Kopi\t3.00", "Total\t3.00"), "RM"),
+        (("Price (SGD)", "Total\t3.00"), "SGD"),
+        (("TOTALRM3.00",), "RM"),
+        (("Dairy Farm\t3.00", "RM 12, North Hall", "Total\t3.00"), ""),
+        (("ありがとう", "Total\t¥300"), "JPY"),
+        (("合计：28元",), "元"),
+    ],
+)
+def test_a_printed_currency_is_kept(lines, currency):
+    assert scanned(*lines).currency == currency
+
+
+@pytest.mark.parametrize(
+    ("lines", "kind"),
+    [
+        (("** RETURN **", "Lamp\t19.00", "Total\t19.00"), "refund"),
+        (("Lamp\t-19.00", "Total\t-$19.00", "Visa\t-19.00"), "refund"),
+        (("Lamp\t19.00-", "Total\t19.00-"), "refund"),
+        (("Lamp\t19.00", "Total refund\t19.00"), "refund"),
+        (("退货单", "合计\t19.00"), "refund"),
+        (("Lamp\t19.00", "Total\t19.00", "Returns", "Goods cannot be refunded"), "expense"),
+        (("Return ticket\t21.00", "Coupon\t-2.00", "Total - 19.00"), "expense"),
+    ],
+)
+def test_a_return_is_a_refund(lines, kind):
+    found = scanned("Lumen", *lines)
+    assert (found.kind, str(found.total)) == (kind, "19.00")
+
+
+@pytest.mark.parametrize(
+    ("lines", "name"),
+    [
+        (("Welcome to Lumen!", "4 Mill Road"), "Lumen"),
+        (("THANK YOU FOR SHOPPING AT", "IKO"), "IKO"),
+        (("Hello", "24 HOUR GROCER (771203-K)", "4 Mill Road"), "24 HOUR GROCER"),
+        (("Tel 555 0101", "High Street Deli"), "High Street Deli"),
+        (("4 Mill Road", "Northfield"), ""),
+        (("欢迎光临好邻居超市", "中山路8号"), "好邻居超市"),
+    ],
+)
+def test_the_shop_is_not_its_address_or_greeting(lines, name):
+    assert scanned(*lines, "Total\t3.00").merchant == name
+
+
 def test_a_photo_is_booked_once_and_stays_with_its_entry(bob, bring, printed, clock, new_keeper, tmp_path):
     photo = printed(*CAFE, turned=90)
     assert "month first" in bring(bob, photo).text
