@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from decimal import Decimal
-from itertools import combinations, pairwise, takewhile
+from itertools import combinations, pairwise
 
 from ...core.refusals import Refusal
 from .amounts import decimal_mark, is_blank, read_figure, value_of
@@ -89,14 +89,22 @@ def _is_fee(heading: str) -> bool:
 
 
 def _members(table: Table, numeric: list[int]) -> list[int]:
-    """The last columns, headed by names, if they come to nothing in every row."""
-    last = list(takewhile(numeric.__contains__, reversed(range(len(table.header)))))[::-1]
-    roles = ("amount", "out", "in", "balance", "fee")
-    names = [at for at in last if not any(is_just(table.headings[at], f"headings.{role}") for role in roles)]
-    if len(names) < 2 or len(names) == len(numeric) or not any(_is_used(table, at) for at in names):
-        return []
-    rows = zip(*(_numbers(table, at) for at in names), strict=True)
-    return names if all(abs(sum(row)) < _ROUNDING for row in rows) else []
+    """Columns headed by names, beside an amount, that come to nothing in most rows."""
+
+    def is_name(at: int) -> bool:
+        heading = table.headings[at]
+        roles = ("amount", "balance", "fee", "other_number")
+        sided = any(is_just(heading, f"headings.{side}") for side in ("out", "in"))
+        return bool(heading) and not sided and not any(has(heading, f"headings.{role}") for role in roles)
+
+    names = list(filter(is_name, numeric))
+    # The amount's own heading may be in unknown words too.
+    for some in (names, names[1:]):
+        if 2 <= len(some) < len(numeric):
+            rows = [row for row in zip(*(_numbers(table, at) for at in some), strict=True) if any(row)]
+            if 2 * sum(abs(sum(row)) < _ROUNDING and max(row) > 0 for row in rows) > len(rows):
+                return some
+    return []
 
 
 def _named(table: Table, name: str) -> int:

@@ -5,13 +5,14 @@ from collections import defaultdict
 from decimal import Decimal
 from functools import lru_cache
 
-from ....language.categories import guess_category
+from ....language.categories import guess_category, read_category
 from ..entries import Kind
 from .roles import Roles, text
 from .rows import Row
 from .statement import Reason
 from .words import has, is_just, plain, starts
 
+_EITHER_WAY = ("salary", "gifts", "other")
 _OTHER_ACCOUNT = re.compile(r"transfer ?: ?(.+)|\[(.+)\]|(?:to|from) '(.+)'", re.IGNORECASE)
 
 
@@ -39,6 +40,11 @@ def settle_kinds(rows: list[Row], roles: Roles, *, card: bool, seems_card: bool,
                 row.kind = _by_category(row, roles, spent_on, card=on_card) or kind_of(row, card=on_card, wallet=wallet)
 
 
+@lru_cache(maxsize=1024)
+def names_spending(category: str) -> bool:
+    return read_category(category) not in (None, *_EITHER_WAY)
+
+
 def other_account(row: Row, roles: Roles) -> str:
     """The account that a payee or a category such as "Transfer : Savings" or "[Savings]" names."""
     for written in (row.merchant, text(row, roles.category)):
@@ -48,9 +54,11 @@ def other_account(row: Row, roles: Roles) -> str:
 
 
 def _is_filed_as_own(row: Row, roles: Roles) -> bool:
-    """A bank that files a row under "Transfers" may mean a payment to anyone."""
+    """A bank that files a row under "Transfers" may mean a payment to anyone, unless its type agrees."""
     filed = plain(text(row, roles.category))
-    if is_just(filed, "categories.transfer") and (roles.kept_by_user or not roles.types):
+    if is_just(filed, "categories.transfer") and (
+        roles.kept_by_user or all(is_just(plain(text(row, at)), "types.transfer") for at in roles.types)
+    ):
         return True
     return (is_just(filed, "categories.own") and not has(row.words, "rows.earned")) or bool(other_account(row, roles))
 
@@ -76,7 +84,8 @@ def _by_category(row: Row, roles: Roles, spent_on: set[str], *, card: bool) -> K
         return "income"
     if any(is_just(plain(each), "categories.income") for each in (filed, text(row, roles.group))):
         return "income" if roles.kept_by_user else None
-    bought = not card and any(is_just(plain(text(row, at)), "types.purchase") for at in roles.types)
+    lists = ("types.purchase", "types.maybe_purchase")[: 1 + names_spending(filed)]
+    bought = not card and any(is_just(plain(text(row, at)), name) for at in roles.types for name in lists)
     return "refund" if (bought or filed in spent_on) and not has(row.words, "rows.earned") else None
 
 
@@ -84,14 +93,13 @@ def _spending_categories(rows: list[Row], roles: Roles) -> set[str]:
     totals: dict[str, Decimal] = defaultdict(Decimal)
     for row in rows:
         totals[text(row, roles.category)] += row.moved
-    either_way = ("salary", "gifts", "other")
     guesses = {
         name: guess_category(name[:80]) for name in totals if name and not is_just(plain(name), "categories.none")
     }
     return {
         name
         for name, guess in guesses.items()
-        if guess not in either_way
+        if guess not in _EITHER_WAY
         and not has(plain(name), "types.income")
         and (totals[name] <= 0 or guess not in (None, "housing"))
     }

@@ -100,7 +100,7 @@ def _read_page(page: Any, table: "_Table") -> None:
 
 def _lines(words: list[dict[str, Any]]) -> Iterator[_Printed]:
     """Words with no more than a space between them are one phrase."""
-    from pdfplumber.utils import cluster_objects
+    from pdfplumber.utils.clustering import cluster_objects
 
     bottom = None
     for line in cluster_objects(words, "top", 3):

@@ -9,7 +9,7 @@ from decimal import Decimal
 from ....language.wording import Localizer
 from ...core.refusals import Refusal, Unclear
 from ..entries import checked_amount
-from .amounts import value_of
+from .amounts import read_figure, value_of
 from .checks import balance_breaks, missed_totals
 from .conventions import Conventions
 from .fees import Fees, written_fees
@@ -92,7 +92,7 @@ class _Reader:
             made: list[Transaction] = list(maker.of_shared(row, share) if share else maker.of(row))
             reading.transactions += made
             reading.extra += len(made) - 1
-        reading.skipped += [(row.line, row.skip) for row in found if row.skip]
+        reading.skipped.extend((row.line, row.skip) for row in found if row.skip)
         if self.member is None:
             self._check(found, fees)
 
@@ -133,10 +133,20 @@ class _Reader:
             raise self.conventions.question("unbalanced", "unbalanced", labels, fault=faults[0])
         for fault in faults:
             reading.remark("check", fault=fault)
-        for at, heading in enumerate(table.headings):
-            unused = has(heading, "headings.refunded") and not any(row.kind == "refund" for row in rows)
-            if unused and any(value_of(cell(row.cells, at), self.spelling.mark) for row in rows):
-                reading.remark("column_left_out", heading=cell(table.header, at))
+        if not any(row.kind == "refund" for row in rows) and (lines := self._said_to_be_refunded(rows)):
+            reading.remark("refund_not_listed", count=len(lines), line=lines[0])
+
+    def _said_to_be_refunded(self, rows: list[Row]) -> list[int]:
+        """By a status, a column of refunds, or a remark beside the amount."""
+        spelling = self.spelling
+        columns = [at for at, each in enumerate(spelling.table.headings) if has(each, "headings.refunded")]
+
+        def says_so(row: Row) -> bool:
+            figure = read_figure(cell(row.cells, spelling.columns.amount))
+            in_column = any(value_of(cell(row.cells, at), spelling.mark) for at in columns)
+            return in_column or bool(figure and figure.refunded) or has(row.status, "rows.refund")
+
+        return [row.line for row in rows if row.kind == "expense" and says_so(row)]
 
     def _rows(self, advance: Callable[[int], None]) -> Iterator[Row]:
         # A day's grace, for a bank in a later time zone.

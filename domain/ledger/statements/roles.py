@@ -74,7 +74,9 @@ def find_roles(table: Table, columns: Columns) -> Roles:
         types=[table.headings.index(own["kind"])] if own else types,
         is_transfer=headed("is_transfer"),
         account=account,
-        to_account=None if account is None else first([at for at in headed("to_account") if own or _holds_names(table, at)]),
+        to_account=None
+        if account is None
+        else first([at for at in headed("to_account") if own or _holds_names(table, at)]),
         payer=payer,
         payee=payee,
         parties_are_accounts=ends,

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from .conventions import Conventions
+from .kinds import names_spending
 from .roles import Roles, text
 from .rows import Direction, Row
 from .signs import direction_of, follow_unsigned
@@ -46,6 +47,8 @@ class RowTypes:
         decides = listed or self.roles.own_export or self._gives_direction(by_value)
         sorted_ = self.conventions.table.sheet.names_type or (listed and not self.has_status)
         between_own = self.roles.kept_by_user or self.roles.to_account is not None or sorted_
+        if decides and not (listed or between_own):
+            follow_unsigned([row for row in rows if not row.direction])
         unknown = {}
         for value, alike in by_value.items():
             if answer := self.conventions.answer(value):
@@ -59,7 +62,7 @@ class RowTypes:
             matters = value or (not self.has_status and {"in", "out"} <= set(map(direction_of, by_value)))
             if decides and matters and (open_ := [row for row in alike if not row.direction and not row.skip]):
                 unknown[value] = open_
-        if unknown and (listed or not follow_unsigned([row for row in rows if not row.direction and not row.skip])):
+        if unknown:
             raise self.conventions.which_kind(*next(iter(unknown.items())))
 
     def follow_refunded(self, rows: list[Row]) -> None:
@@ -75,8 +78,10 @@ class RowTypes:
         """By the first column of types. Where that says nothing of direction, the sheet's name may."""
         sheet, column = self.conventions.table.sheet, next(iter(self.roles.types), None)
         found: dict[str, list[Row]] = defaultdict(list)
+        spellings: dict[str, str] = {}
         for row in rows:
-            found[text(row, column)].append(row)
+            value = text(row, column)
+            found[spellings.setdefault(plain(value) or value, value)].append(row)
         if sheet.names_type and not any(direction_of(each) or meaning_of(each) for each in found):
             return {sheet.name: rows}
         return found
@@ -132,7 +137,7 @@ class RowTypes:
         if said := direction_of(value):
             return "" if meaning_of(value) == "transfer" and said == "neither" else said
         words = plain(value)
-        out = has(words, "rows.spent") or has(words, "headings.out")
+        out = has(words, "rows.spent") or has(words, "headings.out") or names_spending(value)
         into = any(has(words, name) for name in ("rows.received", "rows.card_paid", "headings.in"))
         return "refund" if has(words, "rows.refund") else "" if out == into else "out" if out else "in"
 

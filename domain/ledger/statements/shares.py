@@ -19,6 +19,8 @@ class Share(NamedTuple):
 def share_of(row: Row, spelling: Spelling, member: int) -> Share:
     """Each person's cell is what they paid less their share, which shows the share only if one person paid."""
     nets = {at: _net(cell(row.cells, at), spelling) for at in spelling.columns.members}
+    if net := sum(nets.values()):
+        raise Unreadable("shares", str(net))
     own = nets.pop(member)
     if not own:
         return Share(Decimal(0), [])

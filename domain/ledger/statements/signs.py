@@ -54,6 +54,8 @@ def follow_unsigned(rows: list[Row]) -> bool:
 
 def spending_sign(rows: list[Row], *, card: bool) -> Spending | None:
     """Banks write spending as negative and many cards as positive. None where the rows don't show which."""
+    if len(typed := {row.value > 0 for row in rows if row.kind == "income"}) == 1:
+        return "negative" if True in typed else "positive"
     sample = rows[:: len(rows) // _SAMPLE + 1]
     # A refund can read just like its purchase, which came first and is no smaller.
     first = {row.words: row for row in sorted(sample, key=lambda row: (row.date, -abs(row.value)), reverse=True)}

@@ -125,7 +125,10 @@ class Spelling:
         named = self.currency if is_blank(written) else currency_named(written.upper(), self.currency)
         if named is None:
             raise Unreadable("currency", written)
-        return currency_named(unit, named) or named
+        beside = currency_named(unit, named) or named
+        if beside != named and not is_blank(written) and not unit.isalpha():
+            raise Unreadable("two_currencies", f"{unit} / {written}")
+        return beside
 
     def _text(self, cells: list[str], role: str, *, first: bool = False) -> str:
         texts = [text for at in self.columns.texts[role] if not is_blank(text := cell(cells, at))]

@@ -58,7 +58,7 @@ def bill_exchanged(rows: list[Row]) -> None:
         near = next((each for each in alike if (each.currency, each.moved) == (row.currency, -row.moved)), None)
         far = [each for each in alike if each.currency != row.currency and each.moved * row.moved > 0]
         if near and far:
-            given = min(far, key=lambda each: abs(each.line - near.line))
+            given = min(far, key=lambda each, line=near.line: abs(each.line - line))
             row.billed = (abs(given.value), given.currency)
             for each in (near, given):
                 each.skip = "exchange"

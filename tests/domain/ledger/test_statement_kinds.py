@@ -56,6 +56,25 @@ COMPLETED,NEUTRAL,2027-05-04 09:00,0.10,EUR,Jo Ng,20.00,EUR,Jo Ng,17.00,GBP""",
 2027-05-06,Direct Debit,American Express,Bills,-70.00""",
         "expense 40|refund 15|transfer 5|expense 8|income 4|transfer 70",
     ),
+    "Starling": (
+        """Date,Counter Party,Type,Amount (GBP),Spending Category
+2027-05-01,Ola,ONLINE PAYMENT,-40.00,SHOPPING
+2027-05-02,Ola,ONLINE PAYMENT,6.00,SHOPPING
+2027-05-03,Bike,TRANSFER,-9.00,TRANSFERS""",
+        "expense 40|refund 6|transfer 9",
+    ),
+    "income is negative": (
+        """date,name,amount,category,type,account
+2027-05-01,Ola,12,,regular,Visa
+2027-05-02,Acme,-90,,income,Giro
+2027-05-03,Acme,-80,,income,Giro""",
+        "expense 12|income 90|income 80",
+    ),
+    "categories as types": ("Date,Type,Amount\n2027-05-01,Food,5\n2027-05-02,Transport,2", "expense 5|expense 2"),
+    "unknown types that the balance settles": (
+        "日期,交易类型,金额,余额\n2027-05-01,消费,10,90\n2027-05-02,转账,50,40\n2027-05-03,汇兑,60,100",
+        "expense 10|expense 50|income 60",
+    ),
     "Venmo": (
         """Account Activity
 ,ID,Datetime,Type,Status,Note,From,To,Amount (total),Amount (tip),Amount (fee),Destination,Beginning Balance
@@ -295,6 +314,11 @@ def test_a_stated_total_is_compared(content):
 def test_a_date_with_no_year_takes_it_from_the_title(title, days, years):
     found = read(f"{title}\nDate,Text,Amount\n{days[0]},a,-1\n{days[1]},b,-2").transactions
     assert [each.date for each in found] == [date(years[0], 12, 29), date(years[1], 1, 3)]
+
+
+def test_a_refund_with_no_row_of_its_own_is_pointed_out():
+    reading = read("交易时间,商品,金额,收/支\n2027-05-01,米,30.00(已退款5.00),支出")
+    assert (told(reading), reading.remarks[-1].key) == ("expense 30", "statement.refund_not_listed")
 
 
 def test_a_double_entry_journal_is_named():

@@ -152,6 +152,7 @@ def test_the_region_settles_an_open_date_and_says_so(region, day):
         ("Date;Amount\n2027-05-01;-1.234", "decimal"),
         ("2027-05-01,Acme,3.10,7.25\n2027-05-02,Zed,4.20,1.15", "amount_column"),
         ("Date,Amount\n2027-05-01,-1\n2027-05-02,-2\n2027-05-03,-1O.5", "unreadable"),
+        ("Date,Amount,Currency\n2027-05-01,-$1,GBP", "unreadable"),
         ("Date,Amount\n2027-05-01,-1\n2027-02-30,-2", "unreadable"),
         ("Date,Amount\n13/05/2027,-1\n05/13/2027,-2", "unreadable"),
         ("Date,Amount,Text\n2027-05-01,-1.50,a\n2027-05-02,-1,200.00,b", "unreadable"),
