@@ -4,8 +4,8 @@ from typing import Any, Literal
 
 from pydantic import AliasChoices, BaseModel, Field, SerializerFunctionWrapHandler, model_serializer, model_validator
 
-Doubt = Literal["amount", "time", "words", "repeated", "unasked", "outside", "address", "guess"]
-"""Why a model's call needs the user's yes."""
+Doubt = Literal["amount", "time", "words", "repeated", "unasked", "outside", "address", "guess", "older", "series"]
+"""Why a call of a model's or the reader's needs the user's yes."""
 
 
 def also_stored_as(name: str, stored: str, **options: Any) -> Any:

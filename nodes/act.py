@@ -12,6 +12,7 @@ from ..tools.runtime.declaration import Risk, Tool
 from ..tools.runtime.outcome import Outcome
 from .checks.grounding import Grounds
 from .checks.results import REPEATED, concluded, is_write, needs_no_more
+from .checks.rows import with_doubt_of_rows
 from .checks.untrusted import has_read
 from .domain import BoundToolset
 from .models.prompting import CHAT_HISTORY_TURNS
@@ -36,7 +37,8 @@ class Act:
 
         steps = [*before, step.model_copy(update={"outcomes": outcomes})]
         if grounds is None:
-            return done(state, Result(outcomes=outcomes))
+            checked = [with_doubt_of_rows(each, state["turn"].dialogue.focus) for each in outcomes]
+            return done(state, Result(outcomes=checked, guessed=task.is_offered))
         # Some models make one call at a time, so a task that names more than was written gets another step.
         wrote = any(map(is_write, outcomes)) and not any(each.status == "question" for each in outcomes)
         written = [each.tool_call for step in steps for each in step.outcomes if is_write(each)]

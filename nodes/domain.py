@@ -39,4 +39,4 @@ class BoundToolset:
 
     def confined(self, call: ToolCall, key: str) -> ToolCall:
         """The call for the executor, which refuses it if its tool is another toolset's."""
-        return ToolCall(tool=call.tool, arguments=call.arguments, key=key, toolset=self.name)
+        return ToolCall(tool=call.tool, arguments=call.arguments, key=key, toolset=self.name, doubt=call.doubt)

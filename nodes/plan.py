@@ -20,7 +20,7 @@ from .routing.conditions import unmet
 from .routing.documents import with_sources
 from .routing.extensions import Extensions, with_draws
 from .services import Services, caller_of
-from .state import Notice, Result, Step, TaskState, done
+from .state import Notice, Result, Step, Task, TaskState, done
 
 MAX_STEPS = 6
 MAX_CALLS = 20
@@ -38,20 +38,22 @@ class Plan:
         if task.only_if and (instead := unmet(task.only_if, state["earlier"])):
             return done(state, instead)
         if task.calls:
-            calls = [ToolCall(id=f"local-{n}", tool=i.tool, arguments=i.arguments) for n, i in enumerate(task.calls)]
-            return Command(update={"steps": [Step(calls=calls)]}, goto="tools")
+            return Command(update={"steps": [Step(calls=task.calls)]}, goto="tools")
         if task.reply:
             return done(state, Result(notices=[Notice(key=f"set.{task.reply}")]))
         with self.services.executor.unit(caller_of(state["turn"])) as unit:
-            if not (steps or self.services.models.is_set(unit)):
-                return done(state, Result(needs_model=True))
+            if state["turn"].routing.model_failed or not (steps or self.services.models.is_set(unit)):
+                return _offer(task) if task.guess else done(state, Result(needs_model=True))
 
         while len(steps) < MAX_STEPS:
             step, failure = yield from self._step(state, steps)
             steps = [*steps, step]
+            if failure and len(steps) == 1 and task.guess and not step.streamed:
+                return _offer(task)
             if failure and len(steps) == 1 and len(state["turn"].routing.tasks) > 1 and failure.key in _NO_TOKENS:
                 # "Nothing was changed" would be untrue beside another task's receipt.
-                return done(state, Result(notices=[failure, Notice(key="model.left", values={"text": task.text})]))
+                left = Notice(key="model.left", values={"text": task.text})
+                return done(state, Result(notices=[failure, left], model_failed=True))
             if failure:
                 return done(state, cut_short(steps, failure))
             if step.calls:
@@ -98,6 +100,12 @@ class Plan:
         if len(step.calls) > MAX_CALLS:
             return Step(streamed=stream.said), Notice(key="input.too_many", values={"limit": MAX_CALLS})
         return step.model_copy(update={"streamed": stream.said}), None
+
+
+def _offer(task: Task) -> Command:
+    """With no model to read it, the reader's guess is tried."""
+    offered = task.offered()
+    return Command(update={"task": offered, "steps": [Step(calls=offered.calls)]}, goto="tools")
 
 
 def step_from(answer: AIMessage) -> Step:

@@ -9,12 +9,14 @@ from langgraph.graph import END
 from langgraph.types import Command, Overwrite
 
 from ..domain.conversation import turns
+from ..domain.conversation.pending import keep_pending
 from ..domain.core.calls.outcomes import outcomes_of_turn
 from ..domain.core.calls.proposals import reject_in_thread
 from ..tools.runtime.call import Context
 from ..tools.runtime.outcome import Outcome
 from .models.streaming import speak
 from .replies.composing import answer_to
+from .replies.pending import lessons_of
 from .routing.intake import Message, take_in
 from .services import Services, caller_of
 from .state import Notice, Result, Routing, State, Turn
@@ -35,8 +37,12 @@ class Reply:
             return Command(update={"results": results, "unfinished": True}, goto="router")
 
         executor, caller = self.services.executor, caller_of(turn)
+        for lesson in lessons_of(turn, results):
+            executor.settle(caller, [lesson])
         with executor.database.autocommit() as connection:
             answer = answer_to(cache(partial(executor.unit_on, connection, caller)), turn, results)
+            if pending := answer.dialogue.focus.pending:
+                keep_pending(connection, caller.context.user_id, pending)
             finished = turns.finish(connection, turn.id, answer.text, answer.model_dump(mode="json"))
             proposes = finished.answer["awaiting"] == "confirmation"
             if proposes and not turns.is_latest(connection, turn.thread_id, turn.id):

@@ -10,6 +10,7 @@ from langgraph.runtime import get_runtime
 from langgraph.types import Command, Overwrite, Send
 
 from ..adapters.chat import ModelError
+from ..domain.conversation.pending import settle_pending
 from ..tools.runtime.call import Context
 from .domain import Domain
 from .models.asking import Asking, notice_of
@@ -19,8 +20,9 @@ from .routing.by_model import routing_from, routing_prompt
 from .routing.by_reader import read_locally
 from .routing.extensions import Extensions
 from .routing.intake import Message, take_in
+from .routing.pending import GONE
 from .services import Services, caller_of
-from .state import NOTHING_CHANGED, Result, Routing, State, Task, TaskInput, Turn
+from .state import OpenProposal, Result, Routing, State, Task, TaskInput, Turn
 
 VERDICT = -1
 """Where the result of a yes stands among the tasks' results."""
@@ -51,12 +53,12 @@ class Router:
                     guess, sure = with_files(guess, files, text), True
             turn, routing = intake.begin(unit, guess if sure or not self.services.models.is_set(unit) else None)
         if routing is None:
-            routing = yield from self._ask_model(turn, guess)
+            routing = yield from self._ask_model(_as_of(turn, guess), guess)
             with self.services.executor.unit(caller_of(turn)) as unit:
                 turn, routing = intake.begin(unit, routing)
         assert routing
 
-        turn = turn.model_copy(update={"routing": routing, "heard": heard_in(last)})
+        turn = self._settling(turn.model_copy(update={"routing": routing, "heard": heard_in(last)}))
         results = self._take_verdict(turn)
         update: dict[str, object] = {"turn": turn, "results": Overwrite(results)}
         if intake.found.deleted:
@@ -73,9 +75,25 @@ class Router:
         try:
             return routing_from(self.domains, (yield prompt), turn, guess)
         except ModelError as error:
-            # Over quota the guess stands, as it does with no model, and each task says if it needed one.
-            failed = {"tasks": [], "notices": [notice_of(error), NOTHING_CHANGED]}
-            return guess if error.is_withheld else guess.model_copy(update=failed)
+            if error.is_withheld:  # Over quota the guess stands, and each task says if it needed a model.
+                return guess
+            # The model is not waited for a second time: what is sure is done, and the rest offered or kept.
+            return guess.model_copy(update={"notices": [notice_of(error)], "model_failed": True})
+
+    def _settling(self, turn: Turn) -> Turn:
+        """Takes the pending message that the turn settles, if any, for this turn alone."""
+        if not (pending := turn.routing.settles):
+            return turn
+        with self.services.executor.unit(caller_of(turn)) as unit:
+            if not settle_pending(unit.connection, unit.user.id, pending.id, turn.id):
+                return turn.model_copy(update={"routing": GONE})
+        domains = [each.toolset or "" for each in pending.offered]
+        is_answered = turn.routing.verdict and pending.proposal_id
+        proposal = (
+            OpenProposal(id=pending.proposal_id or "", domains=domains, request=pending.text) if is_answered else None
+        )
+        dialogue = turn.dialogue.model_copy(update={"proposal": proposal})
+        return _as_of(turn.model_copy(update={"dialogue": dialogue}), turn.routing)
 
     def _take_verdict(self, turn: Turn) -> dict[int, Result]:
         proposal, executor = turn.dialogue.proposal, self.services.executor
@@ -90,6 +108,12 @@ class Router:
         wave = next_wave(turn.routing.tasks, results, {each.name for each in self.domains if each.writes_alone})
         earlier = [result for _, result in sorted(results.items())]
         return [Send(task.domain, TaskInput(turn=turn, task=task, earlier=earlier)) for task in wave] or "reply"
+
+
+def _as_of(turn: Turn, routing: Routing) -> Turn:
+    """A turn that settles a pending message has that message's words and time."""
+    pending = routing.settles
+    return turn.model_copy(update={"text": pending.text, "received_at": pending.said_at}) if pending else turn
 
 
 def next_wave(tasks: list[Task], results: dict[int, Result], write_alone: Collection[str]) -> list[Task]:

@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field
 from typing_extensions import TypedDict  # Studio needs a schema, which pydantic refuses to make of 3.11's own.
 
 from ..domain.core.text import MAX_MESSAGE, made_storable
-from ..language.reader.reading import Focus, Question
+from ..language.reader.reading import Focus, Pending, Question
 from ..tool_call import ToolCall, also_stored_as
 from ..tools.runtime.call import Caller, Context
 from ..tools.runtime.outcome import Outcome
@@ -38,6 +38,22 @@ class Task(BaseModel, frozen=True):
     waits: bool = False
     """It needs the results of the tasks before it."""
     only_if: str = ""
+    guess: list[ToolCall] = []
+    """What the local reader is not sure of. It is offered if no model reads the task."""
+    readings: dict[str, ToolCall] = {}
+    """By act, what the user may choose that the task is."""
+    wording: str = ""
+    """What is learned once one of `readings` has been stored."""
+    is_talk: bool = False
+
+    def offered(self) -> "Task":
+        """With its guess to be run as doubted calls, so that a write becomes a proposal."""
+        calls = [each.model_copy(update={"doubt": "guess"}) for each in self.guess]
+        return self.model_copy(update={"calls": calls})
+
+    @property
+    def is_offered(self) -> bool:
+        return any(each.doubt == "guess" for each in self.calls)
 
 
 class Notice(BaseModel, frozen=True):
@@ -62,6 +78,12 @@ class Routing(BaseModel, frozen=True):
     answers: bool = False
     """The message answers the open question, or drops it."""
     notices: list[Notice] = []
+    settles: Pending | None = None
+    """The pending message that this one settles. Its tasks mean what they meant when that was said."""
+    model_failed: bool = False
+    """It was asked to route and gave no answer, so no task asks it again."""
+    edits: Pending | None = None
+    """The pending message that the next one is to be about, since the user wants to change it."""
 
 
 class OpenProposal(BaseModel, frozen=True):
@@ -83,6 +105,9 @@ class DialogueState(BaseModel, frozen=True):
     """How many turns ago outside text was last read; 0 if that has left the history."""
     links: list[str] = []
     """The addresses that came with it."""
+    passed_over: Pending | None = None
+    """An offer that one unrelated message has followed. A firm yes still takes it."""
+    told_of_settings: bool = False
 
     @property
     def request(self) -> str:
@@ -132,6 +157,9 @@ class Result(BaseModel, frozen=True):
     question: Question | None = None
     notices: list[Notice] = []
     needs_model: bool = False
+    model_failed: bool = False
+    guessed: bool = False
+    """The outcomes are of the local reader's guess."""
 
 
 class Answer(BaseModel, frozen=True, serialize_by_alias=True):

@@ -19,7 +19,7 @@ from uv import find_uv_bin
 import daykeeper
 
 ROOT = Path(daykeeper.__file__).parent
-UNPACKAGED = {"benchmarks", "docs", "examples", "tests"}
+UNPACKAGED = {"benchmarks", "docs", "examples", "tests", "training"}
 
 PROGRAM = """
 import json

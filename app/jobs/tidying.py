@@ -10,6 +10,7 @@ from ...domain.conversation.channels.messages import prune_messages
 from ...domain.conversation.channels.origins import forget_origins
 from ...domain.conversation.conversations import purge_deleted
 from ...domain.conversation.notes.note import drop_unused_versions
+from ...domain.conversation.pending import forget_settled
 from ...domain.conversation.transcriptions import forget_transcripts
 from ...domain.conversation.turns import forget_plans
 from ...domain.core.calls.audit import blank_audit, prune_audit
@@ -61,7 +62,15 @@ def _forget_ways_in(connection: Connection, now: datetime) -> None:
 
 def _forget_requests(connection: Connection, before: datetime) -> None:
     """Their words in the logs, and all that a retry would have needed."""
-    for forget in (blank_audit, erase_old_calls, forget_outcomes, forget_proposals, forget_plans, forget_transcripts):
+    for forget in (
+        blank_audit,
+        erase_old_calls,
+        forget_outcomes,
+        forget_proposals,
+        forget_plans,
+        forget_settled,
+        forget_transcripts,
+    ):
         forget(connection, before)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import func, select
 
-from ...language import Repeat, When, read_duration
+from ...language import Direction, Repeat, When, read_duration, read_time
 from ...language.times.read import read_timing
 from ..core.refusals import Refusal, Unclear
 from ..core.unit_of_work import Selection, UnitOfWork
@@ -135,11 +135,32 @@ class Schedule:
             if reading.has_day or not reading.has_clock:
                 raise Refusal("reminder.repeats", line=reminder.line(self.unit.voice))
             return self._at_clock(reminder, _nearer_clock(reading, event).time(), notice)
+        reading = self._in_week_of(event, words) or reading
         anew = reading.has_day or reminder.start is None
         start = self._instant(reading, event.time()) if anew else _nearer_clock(reading, event)
         if start <= self.unit.now and not anew:
             start = self._instant(reading, event.time())
         return self._timed(start, None, notice)
+
+    def _in_week_of(self, event: datetime, words: str) -> When | None:
+        """A weekday alone is the one in the event's own week, unless that is past."""
+        monday = datetime.combine(event.date() - timedelta(days=event.weekday()), time.min, event.tzinfo)
+        days = [monday + timedelta(days=number) for number in range(-1, 6)]
+        readings = [
+            read_time(words, day.replace(hour=23, minute=59), Direction.FORWARD, self.unit.voice.region) for day in days
+        ]
+        ahead = {
+            (each.start.weekday(), 0 <= (each.start.date() - day.date()).days <= 7)
+            for each, day in zip(readings, days, strict=True)
+            if each
+        }
+        own = next((each for each in readings if each and each.start >= monday), None)
+        is_weekday = (
+            len(ahead) == 1
+            and all(near for _, near in ahead)
+            and len({each and each.start.date() for each in readings}) > 1
+        )
+        return own if is_weekday and own and not own.is_period and own.end > self.unit.now else None
 
     def _shifted(self, reminder: Reminder, words: str, notice: timedelta) -> dict[str, Any]:
         event, shift = self._next_event(reminder), duration(words)

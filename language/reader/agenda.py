@@ -1,10 +1,12 @@
 """Questions about the schedule: what is set, what is due, and when something is."""
 
 from ...tool_call import ToolCall
+from .certainty import doubted, doubts_of_act
 from .clause import Clause
 from .inert import is_question
 from .parts import part, tool_call
 from .reading import Part, Situation
+from .tagger import Request
 
 
 def read_agenda_question(clause: Clause, situation: Situation) -> Part | None:
@@ -24,6 +26,19 @@ def read_agenda_question(clause: Clause, situation: Situation) -> Part | None:
     if about and name and situation.holds("schedule", name.text):
         return part("schedule", clause, tool_call("schedule_list", period=period, match=name))
     return None
+
+
+def read_agenda_request(request: Request, situation: Situation) -> Part | None:
+    """A question that the tagger found. With a name that no reminder has, all of the period is listed."""
+    clause, name = request.clause, request.join(request.playing("subject")).without("schedule.query_word")
+    period = clause.join(clause.marked("time")[-1:])
+    if name and situation.holds("schedule", name.text):
+        call = tool_call("schedule_list", match=name)
+    elif name and not period and situation.holds("memory", name.text):
+        return part("memory", clause, tool_call("memory_search", query=name))
+    else:
+        call = _listing(period, of_reminders=clause.has("schedule.reminder"))
+    return doubted(part("schedule", clause, call), *doubts_of_act(request, "list_reminders", least=0.7))
 
 
 def read_agenda_follow_up(clause: Clause, situation: Situation) -> Part | None:

@@ -1,15 +1,13 @@
-"""Find the amounts in a clause, and work out the sum that a quantity, a tip or a shared bill implies."""
+"""An entry's amount: the price, and the sum that a quantity, a tip or a shared bill makes of it."""
 
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, replace
 
 from .clause import Clause
-from .inert import AMOUNTS
-from .tokens import is_unspaced
+from .reading import Doubt
+from .tagger import Request, Word
 
-_FIRST_ROUTE = 20
-_OPERANDS = ("ledger.sharers", "ledger.multiplier", "ledger.extra")
-_PRICE_VERBS = ("ledger.paid", "ledger.got", "ledger.each", "ledger.income", "ledger.refund", "ledger.record")
+_FIGURES = ("money", "number", "count")
+_SUMS = {"quantity": ("*", "{other}*{total}"), "extra": ("+", "({total}+{other})"), "ways": ("/", "{total}/{other}")}
 
 
 @dataclass(frozen=True)
@@ -18,27 +16,45 @@ class Sum:
     """What the tool is given: the user's words, or arithmetic on them."""
     words: Clause
     """The words that it accounts for."""
+    doubts: tuple[Doubt, ...] = ()
 
     @property
     def has_currency(self) -> bool:
         return bool(self.words.marked("money"))
 
 
-def find_amounts(clause: Clause) -> list[Clause]:
-    """Money, and the bare numbers that are neither a label ("gate 12") nor a quantity ("3 beers")."""
-    operands = clause.join(hit for name in _OPERANDS for hit in clause.find_all(name))
-    numbers = [number for number in clause.marked(*AMOUNTS) if not number & operands]
-    listed = _is_price_list(clause, numbers)
-    return [
-        number
-        for number in numbers
-        if number.only("money")
-        or (
-            not _is_label(clause, number)
-            and not _is_version(clause, number, numbers)
-            and (listed or _stands_as_price(clause, number, alone=len(numbers) == 1))
-        )
-    ]
+def read_total(request: Request) -> Sum | None:
+    """By the rules for sums where their words are there, and otherwise by the roles that the tagger gave."""
+    clause = request.clause
+    if stated := clause.find("ledger.really_paid").slot("amount"):
+        # The other amounts are its parts, or what it was before a discount.
+        others = clause.join(word.clause for word in request.words if word.is_amount)
+        if (len(clause.marked("money", "number")) > 1 and not clause.has("ledger.shared", "ledger.each")) or clause.has(
+            "ledger.own_share"
+        ):
+            return Sum(stated.text, stated + others + clause.join(clause.marked("count")))
+    if (price := find_price(request)) is None:
+        return None
+    total = read_sum(clause, price.clause)
+    unsure = [price] if request.chance_of_role(price, "amount") < 0.7 else []
+    for role, (sign, template) in _SUMS.items():
+        word = next((each for each in request.playing(role) if each.kind in _FIGURES and each is not price), None)
+        if word is None or not word.clause.value:
+            continue
+        chance, other = request.chance_of_role(word, role), word.clause.text if role == "extra" else word.clause.value
+        if sign in total.text.lstrip("+") or word.clause & total.words:
+            total = Sum(total.text, total.words + word.clause)
+        elif chance > 0.7:
+            total = Sum(template.format(total=total.text, other=other), total.words + word.clause)
+            unsure += [word] if chance < 0.95 else []
+    return replace(total, doubts=tuple(Doubt("role", word.clause.text) for word in unsure))
+
+
+def find_price(request: Request) -> Word | None:
+    """The number that is likeliest to be the amount, unless it is plainly something else."""
+    amounts = [(request.chance_of_role(word, "amount"), word) for word in request.words if word.is_amount]
+    chance, best = max(amounts, key=lambda each: each[0], default=(0, None))
+    return best if chance > 0.1 else None
 
 
 def read_sum(clause: Clause, amount: Clause) -> Sum:
@@ -71,44 +87,3 @@ def _multiplied(clause: Clause, price: Sum) -> Sum:
 
 def _count(words: Clause) -> str:
     return next((str(number.value) for number in words.marked("count", "number") if number.value > 0), "")
-
-
-def _is_label(clause: Clause, number: Clause) -> bool:
-    """Whether the words before a bare number make it something other than a price."""
-    before = clause.phrase_of(number).before(number)
-    if number.match("ledger.never_amount") or before.ending("ledger.label"):
-        return True
-    if "." in number.text:
-        return False
-    if before.ending("ledger.route"):
-        return number.value >= _FIRST_ROUTE
-    return bool(before.ending("ledger.vague_lead") or number.match("ledger.watts")) and not clause.has(*_PRICE_VERBS)
-
-
-def _is_version(clause: Clause, number: Clause, numbers: list[Clause]) -> bool:
-    """A digit that ends a name in Latin letters, where a price comes later: "Xbox1手柄 299"."""
-    letter = clause.source[: number.tokens[0].start][-1:]
-    return len(number.text) == 1 and letter.isascii() and letter.isalpha() and number is not numbers[-1]
-
-
-def _stands_as_price(clause: Clause, number: Clause, *, alone: bool) -> bool:
-    phrase = clause.phrase_of(number)
-    after = phrase.after(number)
-    if not after or after.opening("ledger.after_amount"):
-        return True
-    thing = next((thing for thing in after.marked("thing") if not after.before(thing)), None)
-    if thing and is_unspaced(thing.text):
-        return True  # A quantity would have its measure word.
-    if "." in number.text:
-        return bool(after.marked("thing", "hint"))
-    # "12 lunch" is a price and "12 eggs" is not; beside another number, a leading one is a quantity.
-    singular = thing is not None and (not thing.tokens[-1].key.endswith("s") or thing.match("ledger.mass_noun"))
-    return bool(singular) and alone and not phrase.before(number)
-
-
-def _is_price_list(clause: Clause, numbers: list[Clause]) -> bool:
-    """Whether things and numbers alternate, as in "coffee 4 bagel 3"."""
-    if len(numbers) < 2:
-        return False
-    gaps = [clause.before(numbers[0]), *(clause.after(one).before(two) for one, two in pairwise(numbers))]
-    return all(gap.marked("thing") and not gap.ending("ledger.note_ending") for gap in gaps)

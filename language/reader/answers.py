@@ -7,12 +7,15 @@ from typing import Any
 from ...tool_call import ToolCall
 from ..normalise import fold
 from ..times import Direction, read_time
-from .amounts import find_amounts, read_sum
+from .amounts import read_sum, read_total
+from .certainty import doubted
 from .clause import Clause
+from .inert import is_question
 from .parts import part
-from .reading import Choice, Part, Question, Reading
+from .reading import Choice, Doubt, Part, Question, Reading
+from .tagger import Earlier, tag_as
 from .targets import place_number
-from .timing import TIMES
+from .timing import TIMES, tagged_when
 
 
 def read_answer(clause: Clause, question: Question, now: datetime) -> Part | None:
@@ -30,6 +33,26 @@ def read_answer(clause: Clause, question: Question, now: datetime) -> Part | Non
         return None
     answer = ToolCall(tool=question.call.tool, arguments=asked | filled)
     return replace(part(question.domain, clause, answer), answers=True)
+
+
+def guess_answer(clause: Clause, reading: Reading, question: Question, now: datetime) -> Part | None:
+    """The amount or the time that was asked for, among other words that name nothing else to store."""
+    asked, act = question.call, {"amount": "expense", "when": "remind"}.get(question.slot or "")
+    if asked is None or act is None or len(reading.parts) != 1 or is_question(clause):
+        return None
+    request = tag_as(clause, now, Earlier(), act)
+    value = read_total(request) if act == "expense" else tagged_when(request, now)
+    if not (value and value.text) or clause.marked("thing"):
+        return None
+    rest = (clause - value.words).without("cues.answering", "ledger.remark", "ledger.padding", "schedule.firm_trigger")
+    if rest and reading.parts[0].understood and (act == "remind" or rest.before(value.words)):
+        return None
+    answer = part(
+        question.domain,
+        clause,
+        ToolCall(tool=asked.tool, arguments=asked.arguments | {question.slot or "": value.text}),
+    )
+    return replace(doubted(answer, *value.doubts, *[Doubt("left over", rest.text)] * (rest.size > 1)), answers=True)
 
 
 def as_answer(reading: Reading, clause: Clause, question: Question) -> Reading:
@@ -58,12 +81,12 @@ def _subject(asked: dict[str, Any]) -> str:
 
 
 def _amount(clause: Clause, asked: dict[str, Any]) -> dict[str, Any] | None:
-    amounts = find_amounts(clause)
-    if not amounts:
-        return None
-    total = read_sum(clause, amounts[0])
-    rest = (clause - total.words).without("cues.answering", "ledger.padding", "ledger.payment", "ledger.remark")
-    return {"amount": total.text} if _repeats(rest, _subject(asked)) else None
+    for amount in clause.marked("money", "number"):
+        total = read_sum(clause, amount)
+        rest = (clause - total.words).without("cues.answering", "ledger.padding", "ledger.payment", "ledger.remark")
+        if _repeats(rest, _subject(asked)):
+            return {"amount": total.text}
+    return None
 
 
 def _when(clause: Clause, asked: dict[str, Any], now: datetime) -> dict[str, Any] | None:

@@ -1,170 +1,203 @@
-"""Messages that record money: "lunch 12", "昨天停车花了20", a pasted notice from a bank."""
+"""Requests that record money: "lunch 12", "昨天停车花了20", a pasted notice from a bank."""
 
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from datetime import datetime
-from itertools import pairwise
 from typing import Any
 
-from ...tool_call import ToolCall
 from ..categories import guess_category
 from ..times import Direction, read_time
-from .amounts import find_amounts, read_sum
-from .books.accounts import find_account, transfer_ends
-from .books.names import find_tags, with_things
+from .amounts import Sum, read_total
+from .books.accounts import find_account, find_card, transfer_ends
+from .books.names import find_tags
+from .certainty import bar_for, doubted, doubts_of_act, left_over
 from .clause import Clause
-from .evidence import is_money, is_unpriced_entry
-from .inert import AMOUNTS, did_not_happen, is_question, is_unreal
-from .labels import bought_at, category_of, kind_of, merchant_of, note_of
+from .inert import is_question
+from .labels import category_of, merchant_of, note_for
+from .marking import read_clause
 from .parts import part, set_reply, tool_call
-from .reading import Part, Situation
-from .tokens import Pause
+from .reading import Doubt, Part, Situation
+from .tagger import ENTRY_ACTS, Earlier, Request, tag_as
+from .targets import touched
 
 _BILLS = ("housing", "utilities", "salary", "education")
+_LONGEST_LABEL = 4
 
 
-def read_entries(clause: Clause, situation: Situation) -> Part | None:
-    """One entry for each amount, or none at all if any of them is in doubt."""
-    tags = find_tags(clause)
-    words = clause - clause.join(tags)
-    found = _read_entries(words, situation)
-    if found is None and words.marked(*AMOUNTS):
-        # The user's own categories, and the merchants that they have filed, are things too.
-        known = with_things(words, [*situation.names("category"), *situation.names("merchant")])
-        found = _read_entries(known, situation) if known != words else None
-    if found is None or not tags:
-        return found
-    tagged = (
-        tool_call(each.tool, **each.arguments, tags=_tags_of(at, words, tags)) for at, each in enumerate(found.intents)
-    )
-    return replace(found, text=clause.text, intents=tuple(tagged))
-
-
-def read_entry(clause: Clause, situation: Situation) -> dict[str, Any] | None:
-    """The arguments of the one entry that these words are."""
-    found = read_entries(clause, situation)
-    return found.intents[0].arguments if found and len(found.intents) == 1 else None
-
-
-def _tags_of(at: int, words: Clause, tags: list[Clause]) -> list[str]:
-    """Tags that all stand before the first entry or after the last are for every one; others, for the one before."""
-    places = [len(find_amounts(words.before(tag))) for tag in tags]
-    for_all = len(set(places)) == 1 and places[0] in (0, len(find_amounts(words)))
-    return [tag.value for tag, place in zip(tags, places, strict=True) if for_all or max(place - 1, 0) == at]
-
-
-def _read_entries(clause: Clause, situation: Situation) -> Part | None:
-    if clause.has("ledger.notice"):
-        return _from_notice(clause)
-    if clause.has("ledger.dont_record"):
-        # With no amount of its own, it may be about the entry just made.
-        unclear = is_question(clause) or (situation.focus.touched and not clause.marked(*AMOUNTS))
-        return None if unclear else set_reply("ledger", clause, "left_alone")
-    excuse = clause.find("ledger.excuse")
-    told = clause - (excuse - excuse.slot("next")).unmarked("time", *AMOUNTS)
-    if told.without("ledger.record").has("ledger.reference", "ledger.elsewhere") or did_not_happen(told):
+def read_entry_request(request: Request, situation: Situation) -> Part | None:
+    """With no amount the tool asks for it, if the rest is sure."""
+    clause, total = request.clause, read_total(request)
+    if total is None and request.act == "refund":
+        total = _price_of_last(clause, situation)
+    if total is None and (request.chances[request.act] < 0.5 or not _is_unpriced_entry(request)):
         return None
-    if told.unmarked("time", *AMOUNTS).has("schedule.bad_time"):
-        return None
-    pieces = _pieces(told)
-    days = _days([piece for piece, _ in pieces], situation.now)
-    if days is None:
-        return None
-    entries = [_entry(piece, amount, day, situation) for (piece, amount), day in zip(pieces, days, strict=True)]
-    known = [entry for entry in entries if entry]
-    return part("ledger", clause, *known) if len(known) == len(entries) else None
-
-
-def _pieces(clause: Clause) -> list[tuple[Clause, Clause]]:
-    """Each amount with the words that belong to it. With no amount, that is all the words and an empty clause."""
-    amounts = find_amounts(clause)
-    if stated := clause.find("ledger.really_paid"):
-        workings = [each for each in clause.phrases() if each.has("ledger.adjustment") and not each.marked("thing")]
-        others = [amount for amount in amounts if not amount & stated]
-        if len(others) <= 1 or len(clause.marked("thing")) <= 1:
-            return [(clause - clause.join(workings + others) + stated, stated.slot("amount"))]
-    if not amounts:
-        return [(clause, clause[:0])]
-    prices_first = not note_of(clause.before(amounts[0]))
-    pieces, rest = [], clause
-    for amount, following in pairwise(amounts):
-        gap = clause.after(amount).before(following) + following
-        cuts = [gap[at:] for at, token in enumerate(gap.tokens) if token.pause >= Pause.COMMA]
-        cuts += [*gap.find_all("cues.joiner"), following if prices_first else gap]
-        pieces.append((rest.before(cuts[0]), amount))
-        rest -= pieces[-1][0]
-    return [*pieces, (rest, amounts[-1])]
-
-
-def _days(pieces: list[Clause], now: datetime) -> list[Clause] | None:
-    """The words for each piece's day, which also holds for the pieces after it. None if a day is unclear or to come."""
-    days: list[Clause] = []
-    for piece in pieces:
-        times = [time for time in piece.marked("time") if not _is_paid_for(piece, time, now)]
-        readings = [(time, read_time(time.text, now, Direction.BACKWARD)) for time in times]
-        if any(when is None or (when.has_day and when.start.date() > now.date()) for _, when in readings):
-            return None
-        dated = [time for time, when in readings if when and when.has_day]
-        # In "lunch 12 and a taxi 8 yesterday" there is no telling when lunch was.
-        reaches_back = dated and days and not days[-1] and not piece.after(dated[0])
-        if len(dated) > 1 or (reaches_back and dated[0].value.start.date() != now.date()):
-            return None
-        days.append(dated[0] if dated else days[-1] if days else piece[:0])
-    return days
-
-
-def _is_paid_for(piece: Clause, time: Clause, now: datetime) -> bool:
-    """In "this month's rent" and "tickets for Friday" the time says what was paid for, not when."""
-    when = read_time(time.text, now, Direction.BACKWARD)
-    if when and when.is_period and guess_category(piece.text) in _BILLS:
-        return when.start <= now or piece.has("ledger.paid")
-    booked = piece.has("ledger.booking") and time.value.start.date() > now.date()
-    return booked and bool(time[:1].match("schedule.topic_before") or piece.after(time).opening("schedule.topic_after"))
-
-
-def _entry(piece: Clause, amount: Clause, day: Clause, situation: Situation) -> ToolCall | None:
-    total, ends = read_sum(piece, amount) if amount else None, transfer_ends(piece, situation)
-    moved = {end: name.value for end, name in ends.items()}
-    if total and len(ends) == 2 and _only_moves(piece - total.words - piece.join(ends.values())):
-        return tool_call("ledger_insert", amount=total.text, when=day, kind="transfer", **moved)
-    account = piece[:0] if kind_of(piece) == "transfer" else find_account(piece, situation)
-    told = (piece - account).without("ledger.payment")
-    words = told - total.words if total else told
-    kind = kind_of(told)
-    if kind is None or words.without("ledger.own_share").has("ledger.adjustment"):
-        return None
-    if words.after(amount).opening("ledger.each"):
-        return None
-    if not (is_money(words, total, kind) if total else is_unpriced_entry(words, kind)):
-        return None
-    periods = [time for time in words.marked("time") if _is_paid_for(piece, time, situation.now)]
-    note = note_of(words.unmarked("time") + words.join(periods)) or words.find("ledger.salary")
-    merchant = merchant_of(words.unmarked("time"))
-    note = bought_at(merchant, note) or note
-    return tool_call(
+    day, kind, tags = _day(request, situation.now), request.act, find_tags(clause)
+    hours = [each for each in clause.marked("time") if not _names_day(each, situation.now)]
+    used = day + clause.join([*tags, *hours]) + (total.words if total else day)
+    ends = transfer_ends(clause, situation)
+    if kind == "transfer" and len(ends) == 1 and clause.marked("thing") and not clause.has("books.moving"):
+        kind = "expense"  # An account beside a purchase is what paid for it.
+    only_moves = len(ends) == 2 and _only_moves(clause - used - clause.join(ends.values()))
+    if only_moves or kind == "transfer":
+        kind, where = "transfer", {end: name.value for end, name in ends.items()}
+    else:
+        account = find_account(clause, situation) or find_card(clause, situation)
+        where, used = {"account": account.value}, used + account
+    note = clause[:0] if only_moves else note_for(request, clause - used)
+    merchant = merchant_of((clause - used).unmarked("time"))
+    call = tool_call(
         "ledger_insert",
         amount=total and total.text,
         note=note,
         when=day,
         kind="" if kind == "expense" else kind,
-        category=category_of(words, note, kind),
+        category=category_of(request, note, kind),
         merchant="" if kind == "transfer" or merchant.text == note.text else merchant,
-        **(moved if kind == "transfer" else {"account": account.value}),
+        tags=[tag.value for tag in tags],
+        **where,
+    )
+    doubts = [*left_over(request, used, note), *_doubts_of_day(day, situation.now), *(total.doubts if total else ())]
+    if not only_moves:
+        doubts += _doubts_of_entry(request, total, clause - used, note)
+    return doubted(part("ledger", clause, call), *doubts)
+
+
+def read_declined(clause: Clause, situation: Situation) -> Part | None:
+    """ "Lunch was 45 but on the boss, don't log it." With no amount of its own, it may be about the entry just made."""
+    if not clause.has("ledger.dont_record") or is_question(clause) or len(clause.marked("money", "number")) > 1:
+        return None
+    return (
+        None
+        if situation.focus.touched and not clause.marked("money", "number")
+        else set_reply("ledger", clause, "left_alone")
+    )
+
+
+def read_repeat_entry(clause: Clause, situation: Situation) -> Part | None:
+    """ "Another one, same price"."""
+    last = situation.focus.last_call
+    if not (
+        last and last.tool == "ledger_insert" and touched(("ledger",), situation) and clause.has("ledger.same_price")
+    ):
+        return None
+    if clause.marked("money", "number", "time") or is_question(clause):
+        return None
+    again = part("ledger", clause, tool_call(last.tool, **last.arguments | {"when": ""}))
+    rest = clause.without("ledger.same_price", "ledger.one_more", "ledger.got", "ledger.remark", "cues.empty")
+    return doubted(again, *[Doubt("left over", rest.text)] * bool(rest))
+
+
+def read_entry(clause: Clause, situation: Situation) -> dict[str, Any] | None:
+    """The arguments of the one entry that these words are, where other words have shown that they are about money."""
+    if not clause:
+        return None
+    request = tag_as(clause, situation.now, Earlier())
+    kind = max(ENTRY_ACTS, key=request.chances.__getitem__)
+    found = read_entry_request(request.read_as(kind if request.chances[kind] > 0.5 else "expense"), situation)
+    if found is None or any(doubt.kind != "second reading" for doubt in found.doubts):
+        return None
+    return (found.intents or found.guess)[0].arguments
+
+
+def shared_by_list(parts: Sequence[Part], now: datetime) -> list[Part]:
+    """A day holds for the entries after it too. Tags before the first entry or after the last are for all of them."""
+    parts = list(parts)
+    places = [at for at, each in enumerate(parts) if each.calls and each.calls[0].tool == "ledger_insert"]
+    entries = {at: parts[at].calls[0].arguments for at in places}
+    tagged = [at for at in places if "tags" in entries[at]]
+    shared = {"tags": entries[tagged[0]]["tags"]} if len(tagged) == 1 and _is_for_all(parts, tagged[0], places) else {}
+    dated = [at for at in places if "when" in entries[at]]
+    for at in places:
+        if at not in dated and read_clause(parts[at].text, now).has("cues.just_now"):
+            continue
+        earlier = [each for each in dated if each <= at]
+        # In "lunch 12 and a taxi 8 yesterday" there is no telling when lunch was.
+        reaches_back = not earlier and dated == places[-1:] and _ends_in(parts[dated[0]], entries[dated[0]]["when"])
+        day = entries[earlier[-1] if earlier else dated[0]]["when"] if earlier or reaches_back else ""
+        parts[at] = parts[at].with_calls(tool_call("ledger_insert", **entries[at] | shared | {"when": day}))
+        parts[at] = doubted(parts[at], *([Doubt("left over", day)] if reaches_back else []))
+    return parts
+
+
+def _is_for_all(parts: Sequence[Part], at: int, places: Sequence[int]) -> bool:
+    return at == places[-1] or (at == places[0] and parts[at].text.startswith("#"))
+
+
+def _ends_in(entry: Part, words: str) -> bool:
+    return entry.text.endswith(words)
+
+
+def _doubts_of_entry(request: Request, total: Sum | None, words: Clause, note: Clause) -> Iterator[Doubt]:
+    """A thing and its price is an expense unless something speaks against it. A story must show that money moved."""
+    known = ("cues.empty", "ledger.padding", "ledger.remark", "ledger.payment", "ledger.each", "ledger.companion")
+    is_label = words.size <= _LONGEST_LABEL and not (words - note).without(*known)
+    is_plain = request.act == "expense" and (is_label or total is None)
+    yield from doubts_of_act(
+        request, request.act, least=0.6 if is_plain and not words.has("cues.negation") else bar_for(words)
+    )
+    pointing = {"expense": ("ledger.income", "ledger.refund"), "income": ("ledger.paid", "ledger.refund")}.get(
+        request.act, ()
+    )
+    if against := next(filter(None, map(words.find, pointing)), None):
+        if request.act == "expense" or not against & words.find("ledger.income"):
+            yield Doubt("direction", against.text)
+    if sums := words.without("ledger.labelled", "ledger.each", "ledger.payment").find("ledger.adjustment"):
+        if total and not words.has("ledger.really_paid") and not request.clause.has("ledger.really_paid"):
+            yield Doubt("left over", sums.text)
+    if total and not total.has_currency and request.act == "expense" and not words.has("ledger.paid", "ledger.got"):
+        # After a bare number, unknown words may say that it is no price at all.
+        after = words.after(total.words) & request.clause.phrase_of(total.words)
+        unknown = after.without(*known, "ledger.record", "books.merchant")
+        if unknown and words.before(total.words) and not after.marked("thing", "hint") and "." not in total.text:
+            yield Doubt("stitched" if unknown & note else "left over", unknown.text)
+
+
+def _price_of_last(clause: Clause, situation: Situation) -> Sum | None:
+    """A refund with no amount, straight after a purchase, is probably of all of it."""
+    rows = touched(("ledger",), situation)
+    amount = situation.amount_of(rows.ids[0]) if rows and len(rows.ids) == 1 else ""
+    return Sum(amount, clause[:0], (Doubt("row", amount),)) if amount else None
+
+
+def _is_unpriced_entry(request: Request) -> bool:
+    """Whether asking how much makes sense. "Just had lunch" is small talk."""
+    clause = request.clause
+    return not clause.marked("money") and clause.has("ledger.paid", "ledger.record", "ledger.arrived", "ledger.did")
+
+
+def _day(request: Request, now: datetime) -> Clause:
+    """The words for the day of the payment. A time of day alone says nothing of it."""
+    days = [
+        (request.chance_of_role(word, "when") + 0.2 * (word.kind == "time"), word.clause)
+        for word in request.words
+        if word.kind == "time" or (not word.kind and request.chance_of_role(word, "when") > 0.5)
+        if _names_day(word.clause, now) and not _is_paid_for(request.clause, word.clause, now)
+    ]
+    chance, best = max(days, key=lambda each: each[0], default=(0, request.clause))
+    return best if chance > 0.3 else best[:0]
+
+
+def _names_day(words: Clause, now: datetime) -> bool:
+    when = read_time(words.text, now, Direction.BACKWARD)
+    return when is not None and when.has_day
+
+
+def _doubts_of_day(day: Clause, now: datetime) -> Iterator[Doubt]:
+    when = read_time(day.text, now, Direction.BACKWARD) if day else None
+    if when and (when.start.date() > now.date() or when.is_period):
+        yield Doubt("left over", day.text)
+
+
+def _is_paid_for(clause: Clause, time: Clause, now: datetime) -> bool:
+    """In "this month's rent" and "tickets for Friday" the time says what was paid for, not when."""
+    when = read_time(time.text, now, Direction.BACKWARD)
+    if when and when.is_period and guess_category(clause.text) in _BILLS:
+        return True
+    booked = clause.has("ledger.booking") and time.value and time.value.start.date() > now.date()
+    return booked and bool(
+        time[:1].match("schedule.topic_before") or clause.after(time).opening("schedule.topic_after")
     )
 
 
 def _only_moves(words: Clause) -> bool:
     """Whether the words beside two accounts and an amount say only that it went from one to the other."""
     return not words.unmarked("time").without("books.moving", "books.source_lead", "books.target_lead", "cues.empty")
-
-
-def _from_notice(clause: Clause) -> Part | None:
-    amounts = clause.find_all("ledger.notice_amount")
-    if len(amounts) != 1 or is_question(clause) or is_unreal(clause):
-        return None
-    if clause.has("cues.negation", "ledger.notice_doubt", "ledger.refund"):
-        return None
-    merchant = clause.unmarked("time").find("ledger.notice_merchant").slot("merchant")
-    when = next(iter(clause.marked("time")), "")
-    return part(
-        "ledger", clause, tool_call("ledger_insert", amount=amounts[0].slot("amount"), note=merchant, when=when)
-    )

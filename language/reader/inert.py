@@ -43,20 +43,6 @@ def is_sarcastic(clause: Clause) -> bool:
     return not characters("cues.sarcasm").isdisjoint(clause.source)
 
 
-def did_not_happen(clause: Clause) -> bool:
-    """Whether anything suggests that the user did not pay or get this money. It errs towards yes."""
-    plain = clause.without("ledger.record", "ledger.remark")
-    asks = plain.has("cues.question") or (clause.asks and not clause.opening("ledger.record"))
-    quoted = any(amount.tokens[0].quoted for amount in clause.marked(*AMOUNTS))
-    doubted = plain.has("cues.negation", "cues.wish", "ledger.price") or bool(plain.marked("repeat"))
-    rated = (
-        plain.has("cues.no_payment")
-        and not plain.has("ledger.paid")
-        and len(plain.marked(*AMOUNTS, "count", "duration")) < 3
-    )
-    return asks or quoted or doubted or rated or is_unreal(plain) or _is_someone_elses(plain) or _has_owner(plain)
-
-
 def is_clearly_inert(clause: Clause) -> bool:
     """Whether nothing in it could be a reason to write. It errs towards no."""
     if is_mention(clause):
@@ -76,13 +62,6 @@ def is_clearly_inert(clause: Clause) -> bool:
 
 def _is_idle(phrase: Clause) -> bool:
     return is_question(phrase) or phrase.has("cues.daydream") or is_unreal(phrase) or _is_someone_elses(phrase)
-
-
-def _has_owner(clause: Clause) -> bool:
-    """Whether a phrase starts with the possessive of a name that is neither a shop's nor a day's."""
-    names = clause.unmarked("thing", "hint", "time").without("cues.empty", "cues.pronoun")
-    starts = ((phrase[:1] & names, phrase[1:]) for phrase in clause.phrases())
-    return any(name.text.endswith(("'s", "’s")) and rest.opening("cues.belongs") for name, rest in starts)
 
 
 def _is_someone_elses(clause: Clause) -> bool:

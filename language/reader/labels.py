@@ -1,28 +1,24 @@
-"""What an entry is called and filed under: its kind, note and category."""
-
-from typing import Literal
+"""What an entry is called and filed under: its note, merchant and category."""
 
 from ..categories import guess_category
 from .clause import Clause
+from .tagger import Request
 
-Kind = Literal["expense", "income", "refund", "transfer"]
 _SELF_SUFFICIENT = 3
 """A phrase of more words than this that names the thing needs no others in its note."""
+_LONGEST_WHOLE = 5
 
 
-def kind_of(words: Clause) -> Kind | None:
-    """None where the words point two ways."""
-    if words.has("ledger.fee"):
-        return None if words.has("ledger.refund") else "expense"
-    if words.has("ledger.transfer"):
-        return None if words.has("ledger.refund", "ledger.income", "ledger.companion") else "transfer"
-    if words.has("ledger.tax_refund"):
-        return "income"
-    if words.has("ledger.refund"):
-        return None if words.has("ledger.partly_returned") else "refund"
-    if words.has("ledger.income"):
-        return None if words.without("ledger.income").has("ledger.paid", "ledger.paid_out") else "income"
-    return None if words.has("ledger.moved", "ledger.card") and not words.marked("thing") else "expense"
+def note_for(request: Request, words: Clause) -> Clause:
+    """Of a short message, all that `words` say of it. Of a story, the stretch that the tagger took for its subject."""
+    subject = request.join(request.playing("subject")) & words
+    told = words.without("ledger.payment") - words.join(words.marked("time", "money")) + subject
+    whole = note_of(told)
+    whole = bought_at(merchant_of(told), whole) or whole
+    if whole.size <= _LONGEST_WHOLE and (len(whole.phrases()) <= 1 or not subject):
+        return whole or words.find("ledger.salary")
+    stretches = note_of(subject).runs() or whole.phrases()
+    return max(stretches, key=lambda each: (bool(each.marked("thing")), each.size))
 
 
 def note_of(words: Clause) -> Clause:
@@ -60,8 +56,15 @@ def bought_at(merchant: Clause, note: Clause) -> Clause:
     return goods if goods.marked("thing", "hint") else note[:0]
 
 
-def category_of(words: Clause, note: Clause, kind: Kind) -> str | None:
-    """Only what the tool would not guess from the note."""
-    if kind == "income":
-        return "salary" if words.has("ledger.salary") else "other"
-    return None if kind == "transfer" or guess_category(note.text) else guess_category(words.text)
+def category_of(request: Request, note: Clause, kind: str) -> str | None:
+    """Only what the tool would not find in the note by the lists of goods."""
+    if kind != "expense":
+        return ("salary" if request.clause.has("ledger.salary") else "other") if kind == "income" else None
+    listed, (learned, chance) = guess_category(note.text), next(iter(request.categories.items()))
+    if listed:
+        return (
+            learned
+            if learned != listed and chance > (0.9 if note.marked("thing") else 0.6) and not note.only("thing")
+            else None
+        )
+    return learned if chance > 0.3 and learned != "other" else guess_category(request.clause.text)

@@ -1,11 +1,12 @@
 """Messages that save a memory or ask for one."""
 
+from .certainty import SURE, doubted, doubts_of_act
 from .clause import Clause
-from .entries import read_entries
 from .inert import AMOUNTS, is_question, is_unreal
 from .parts import part, tool_call
-from .reading import Part, Situation
-from .targets import touched
+from .reading import Doubt, Part, Situation
+from .tagger import Request
+from .targets import STORES, named_rows, touched
 
 _LONGEST_FACT = 14
 _MOST_LOOKUPS = 8
@@ -14,16 +15,78 @@ _MOST_LOOKUPS = 8
 def read_memory(clause: Clause, situation: Situation) -> Part | None:
     """An order to remember something, or more about what was just remembered."""
     if content := _ordered(clause):
-        entry = read_entries(content, situation) if content.has("ledger.paid") else None
-        return part("ledger", clause, *entry.intents) if entry and entry.intents else _save(clause, content)
-    if content := clause.match("memory.jot").slot("content"):
-        return _jotted(clause, content, situation)
+        return None if content.has("ledger.paid") and content.marked(*AMOUNTS) else _save(clause, content)
     added = clause.match("memory.append").slot("content")
     if not added and clause.match("memory.addition") and not is_question(clause) and not clause.marked("time"):
         added = clause.trim("cues.opening", "memory.content_ending")
     if added and (rows := touched(("memory",), situation)) and len(rows.ids) == 1 and rows is situation.focus.touched:
         return part("memory", clause, tool_call("memory_append", content=added, ids=rows.ids))
     return None
+
+
+def read_fact_request(request: Request, situation: Situation) -> Part | None:
+    """A fact that the tagger found, with or without an order to keep it."""
+    clause = request.clause
+    told = clause.match("memory.jot").slot("content") or clause.trim("memory.profile_opening", "memory.content_ending")
+    subject = request.join([word for word in request.words if request.chance_of_role(word, "subject") > 0.25])
+    if subject and told.size > _LONGEST_FACT:
+        # Whole phrases, since half of one may say the opposite.
+        whole = told.phrase_of(subject)
+        told = (told - told.before(whole) - told.after(whole)).trim("memory.profile_opening", "memory.content_ending")
+    if not told:
+        return None
+    told = (told - told.opening("edits.correction_opening")) or told
+    old = _outdated_by(clause, situation)
+    if (
+        told.marked("money", "number")
+        and told.marked("thing")
+        and told.has("ledger.got")
+        and not clause.has("memory.opener")
+    ):
+        return doubted(
+            part("memory", clause, tool_call("memory_save", content=told)), Doubt("second reading", "expense")
+        )
+    saving = part("memory", clause, tool_call("memory_save", content=told, replaces=old))
+    return doubted(
+        saving,
+        *doubts_of_act(request, "remember", least=0.75 if told.size <= _LONGEST_FACT / 2 else SURE),
+        *[Doubt("row", str(old))] * bool(old),
+    )
+
+
+def _outdated_by(clause: Clause, situation: Situation) -> int | None:
+    """A memory of the last few turns that these words, which tell of a change, are probably about."""
+    if not clause.has("memory.change", "edits.oops"):
+        return None
+    recent = [rows for rows in situation.focus.recent if rows.domain == "memory"]
+    named = next((number for rows in recent for number in named_rows(rows, clause)), None)
+    last = touched(("memory",), situation)
+    return named or (last.ids[0] if last and last is situation.focus.touched and len(last.ids) == 1 else None)
+
+
+def read_recall_request(request: Request, situation: Situation) -> Part | None:
+    """Finding nothing is an answer only where the question is surely one for memory."""
+    clause = request.clause
+    subject = request.join(request.playing("subject"))
+    query = subject + clause.join(each for each in clause.phrases() if is_question(each)).without("memory.query_word")
+    if not (query := query or clause.without("memory.query_word")):
+        return None
+    if situation.holds("memory", query.text):
+        return doubted(_search(clause, query), *doubts_of_act(request, "recall", least=0.5))
+    if (
+        (last := touched(STORES, situation))
+        and is_question(clause)
+        and last.domain != "ledger"
+        and len(last.labels) == 1
+        and not situation.holds("schedule", subject.text or "-")
+    ):
+        # Nothing has these words, so the question may be about what was just said.
+        about = {"query": last.labels[0]} if last.domain == "memory" else {"match": last.labels[0]}
+        call = tool_call("memory_search" if last.domain == "memory" else "schedule_list", **about)
+        return doubted(part(last.domain, clause, call), Doubt("row", last.labels[0]))
+    if subject and situation.holds("schedule", subject.text):
+        return part("schedule", clause, tool_call("schedule_list", match=subject))
+    return doubted(_search(clause, query), Doubt("row")) if request.chances["recall"] >= SURE else None
 
 
 def read_long_memory(clause: Clause) -> Part | None:
@@ -73,23 +136,10 @@ def _ordered(clause: Clause) -> Clause:
     return content[:0] if asked or content.has("memory.not_content") or not (clause - content).unquoted else content
 
 
-def _jotted(clause: Clause, content: Clause, situation: Situation) -> Part | None:
-    """Words such as "note down" also introduce entries."""
-    states = content.has("memory.stating", "ledger.measure") or content.marked("repeat")
-    entry = read_entries(clause, situation)
-    if entry and entry.intents and (not states or content.has("ledger.paid")):
-        return entry
-    if is_question(content) or content.has("memory.not_content"):
-        return None
-    if content.has("ledger.paid", "ledger.elsewhere") or (content.marked(*AMOUNTS) and not states):
-        return part("ledger", clause)
-    return _save(clause, content)
-
-
 def _save(clause: Clause, content: Clause) -> Part | None:
     # Told to remember something at a day and an hour, the user may well expect to be reminded.
     if any(time.value.has_clock and time.value.has_day for time in content.marked("time")):
-        return part("schedule", clause)
+        return None
     content -= content.ending("memory.content_ending")
     return part("memory", clause, tool_call("memory_save", content=content)) if content else None
 

@@ -3,69 +3,25 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from .agenda import read_agenda_follow_up, read_agenda_question
-from .almanac import read_almanac_question
-from .answers import as_answer, read_answer
+from .answers import as_answer, guess_answer, read_answer
 from .books.requests import read_bookkeeping
-from .chat import read_calculation, read_command, read_small_talk
 from .clause import Clause
-from .combining import combine, guess
-from .corrections import read_correction
-from .delivery import read_briefing, read_delivery, read_destination_url
-from .edits import read_deletion, read_update
-from .entries import read_entries
-from .files import read_file_request
+from .combining import combine
+from .delivery import read_destination_url
 from .inert import is_clearly_inert, is_mention
 from .marking import read_clause
-from .memories import read_fact, read_long_memory, read_memory, read_memory_list, read_memory_question
-from .news import read_news
-from .notes import read_dictation, read_note_request, read_task_request
-from .parts import Rule, writes
-from .profile import read_profile
-from .progress import read_no_time, read_progress, read_todo
+from .memories import read_long_memory
+from .notes import read_dictation
+from .parts import writes
+from .pending import amended, with_offer_in_focus
+from .progress import read_no_time
 from .reading import Focus, Part, Reading, Situation
-from .recollection import read_recollection, read_relation_question
-from .reminders import read_reminder
-from .spending import read_spending_follow_up, read_spending_question
-from .splitting import Role, split
-from .timing import with_days_carried
+from .requests import COMMANDS, read_request
+from .tagger import ENTRY_ACTS, Earlier, Request, tag, tag_as
+from .targets import STORES, touched
 from .verdicts import find_verdict
-from .waking import in_the_morning
-from .weather import read_place_answer, read_weather_condition, read_weather_question
+from .weather import read_place_answer, read_weather_condition
 
-# The first rule that takes a request decides it, so explicit orders come before guesses from content.
-RULES: tuple[Rule, ...] = (
-    read_task_request,
-    read_note_request,
-    read_progress,
-    read_small_talk,
-    read_command,
-    read_file_request,
-    read_recollection,
-    read_profile,
-    read_todo,
-    read_delivery,
-    read_briefing,
-    read_almanac_question,
-    read_reminder,
-    read_bookkeeping,
-    read_memory,
-    read_deletion,
-    read_update,
-    read_correction,
-    read_memory_list,
-    read_weather_question,
-    read_spending_follow_up,
-    read_agenda_follow_up,
-    read_spending_question,
-    read_agenda_question,
-    read_news,
-    read_fact,
-    read_calculation,
-    read_entries,
-    read_relation_question,
-    read_memory_question,
-)
 LONGEST = 200
 """In tokens. Rules compare a message's phrases with each other, so this bound is what keeps reading time linear."""
 # Only the shape of a time matters to a verdict or to inertness, so any date will do.
@@ -73,9 +29,14 @@ _ANY_DAY = datetime(2025, 1, 1, 12, tzinfo=UTC)
 
 
 def read_message(text: str, situation: Situation) -> Reading:
-    """The requests in a message. It gives intents only where it accounts for the words around them."""
+    """The requests in a message. Each is sure, guessed or lost."""
     clause = read_clause(text, situation.now, situation.region)
-    if situation.proposal_open and (verdict := find_verdict(clause)):
+    verdict = find_verdict(clause) if situation.proposal_open else None
+    if (pending := situation.focus.pending) and not (verdict and not verdict.reason):
+        about_it = replace(situation, focus=with_offer_in_focus(situation.focus))
+        if (reading := amended(_read(clause, about_it), pending, situation.now)).amends:
+            return reading
+    if verdict:
         further = _read(read_clause(verdict.reason, situation.now, situation.region), situation).parts
         return replace(verdict, parts=further if all(part.intents for part in further) else ())
     question = situation.focus.question
@@ -90,6 +51,8 @@ def read_message(text: str, situation: Situation) -> Reading:
     reading = _read(clause, situation)
     if question.slot == "place" and (parts := read_place_answer(clause, reading, question, situation)):
         return Reading(parts)
+    if len(clause) <= LONGEST and (answer := guess_answer(clause, reading, question, situation.now)):
+        return Reading((answer,))
     return as_answer(reading, clause, question)
 
 
@@ -115,21 +78,47 @@ def _read(clause: Clause, situation: Situation) -> Reading:
         return Reading((destination,))
     if dictated := read_dictation(clause):
         return dictated
-    if not clause or is_mention(clause):
-        # In "taxi 20, translate hello" only a model can tell whether the first words are a request of their own.
-        alone = len(clause) > LONGEST or all(each.role is not Role.MONEY for each in split(clause)[:-1])
-        return Reading((Part("conversation", text),), sure=alone)
+    if not clause:
+        return Reading((Part("conversation", text, is_talk=True),))
     if len(clause) > LONGEST:
         memory = read_long_memory(clause)
-        return Reading((memory,)) if memory else replace(guess(text), sure=False)
+        return Reading((memory,)) if memory else Reading((Part("conversation", text),), sure=False)
     if conditional := read_weather_condition(clause, situation):
         return Reading(conditional)
-    requests, found = split(clause), []
+    requests = requests_in(clause, situation)
+    if is_mention(clause):
+        # In "taxi 20, translate hello" only a model can tell whether the first words are a request of their own.
+        alone = not any(each.act in ENTRY_ACTS for each in requests[:-1])
+        return Reading((Part("conversation", text, is_talk=alone),), sure=alone)
+    if len(requests) > 1:
+        for rule in (*COMMANDS, read_bookkeeping):  # These have lists of their own.
+            if (whole := rule(clause, situation)) and whole.understood:
+                return Reading((replace(whole, rule=rule.__name__),))
+    parts = []
     for request in requests:
-        part = next(filter(None, (rule(request.words, situation) for rule in RULES)), None)
-        found.append(part and in_the_morning(part, request.words, situation.now))
-        if part is None or writes(part, situation) or not part.understood:
+        parts.append(read_request(request, situation))
+        if writes(parts[-1], situation) or not parts[-1].understood:
             # From here on "it" may mean something in this message, which has no id yet.
-            situation = replace(situation, focus=Focus(last_domain=part.domain if part else None))
-    reading = combine(text, requests, found, situation)
-    return replace(reading, parts=with_days_carried(reading.parts, situation.now))
+            focus = Focus(last_domain=parts[-1].domain, recent=situation.focus.recent)
+            situation = replace(situation, focus=focus)
+    return combine(text, requests, parts, situation)
+
+
+def _is_whole(reminder: Request) -> bool:
+    """ "Remind me at 9" with nothing to do is about its neighbour, and so is "an hour before"."""
+    return bool(reminder.playing("subject") and reminder.playing("when")) and not reminder.clause.has(
+        "schedule.before_that"
+    )
+
+
+def requests_in(clause: Clause, situation: Situation) -> list[Request]:
+    focus, rows = situation.focus, touched(STORES, situation)
+    wrote = rows is not None and focus.last_call is not None and situation.is_write(focus.last_call.tool)
+    stored = " ".join(["-", *(label for each in focus.recent[:3] for label in each.labels)]) if rows and wrote else ""
+    earlier, requests = Earlier(focus.last_domain or "", stored), []
+    for request in tag(clause, situation.now, earlier):
+        last = requests[-1] if requests else None
+        if last and last.act == request.act == "remind" and not (_is_whole(last) and _is_whole(request)):
+            request = tag_as(requests.pop().clause + request.clause, situation.now, earlier)
+        requests.append(request)
+    return requests

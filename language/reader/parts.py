@@ -26,4 +26,4 @@ def set_reply(domain: Domain, clause: Clause, reply: str) -> Part:
 
 
 def writes(part: Part, situation: Situation) -> bool:
-    return any(situation.is_write(each.tool) for each in part.intents)
+    return any(situation.is_write(each.tool) for each in part.calls)

@@ -71,7 +71,7 @@ def _todos(text: Clause, situation: Situation) -> list[ToolCall]:
     when = find_when(text, text[:1], situation.now)
     if when is None or (when and len(when) == len(text)):
         return []
-    if when:
+    if when and not (text.before(when) and text.after(when)):  # A time within the words is part of a name.
         rest = (text - when).trim("schedule.text_opening", "schedule.text_ending")
         return [tool_call("schedule_insert", text=rest, when=" ".join(run.text for run in when.runs()))]
     items = [phrase - phrase.opening("cues.joiner") for phrase in text.phrases()]

@@ -33,6 +33,8 @@ def _asked(core: Clause, situation: Situation) -> ToolCall | None:
         return tool_call("memory_history", query=core)
     if core.match("recollection.all_history"):
         return tool_call("memory_history")
+    if core.match("recollection.wordings"):
+        return tool_call("wording_list")
     if core.match("recollection.learned"):
         return tool_call("memory_list", learned=True)
     if kind := core.classify("recollection.types")[0]:
@@ -52,6 +54,8 @@ def _ordered(core: Clause, situation: Situation) -> ToolCall | None:
         return None
     if switch := core.classify("recollection.learning")[0]:
         return ToolCall(tool="memory_learning", arguments={"on": switch == "on"})
+    if number := _number(core.match("recollection.remove_wording")):
+        return tool_call("wording_delete", ids=[number])
     if hit := core.match("recollection.remove_base"):
         return tool_call("knowledge_remove", name=hit.slot("name"))
     if (what := core.match("recollection.forget").slot("what")) and situation.holds("memory", what.text):

@@ -5,13 +5,18 @@ from datetime import datetime
 
 from ...tool_call import ToolCall
 from ..times import read_repeat
+from .certainty import SURE, bar_for, doubted, doubts_of_act, left_over
 from .clause import Clause
 from .inert import is_question
 from .nagging import Nagging, find_nagging
 from .parts import part, set_reply, tool_call
-from .reading import Part, Situation
+from .reading import Doubt, Part, Situation
+from .tagger import Request
 from .targets import touched
-from .timing import TIMES, find_when, moment_after
+from .timing import TIMES, find_when, moment_after, tagged_when
+
+LONGEST_TEXT = 12
+"""In words. Of a longer story only a part is the reminder's text."""
 
 
 def find_trigger(clause: Clause) -> Clause:
@@ -42,6 +47,77 @@ def read_reminder(clause: Clause, situation: Situation) -> Part | None:
     known = [reminder for reminder in reminders if reminder]
     understood = len(known) == len(reminders) and nagging.readable
     return part("schedule", whole, *(_with_nag(each, nagging) for each in known if understood))
+
+
+def read_reminder_request(request: Request, situation: Situation) -> Part | None:
+    """A thing to do beside a time, whether or not any word asks for a reminder."""
+    clause, when = request.clause, tagged_when(request, situation.now)
+    notice = next((word.clause for word in request.playing("length") if word.kind == "duration"), clause[:0])
+    notice = clause.find("schedule.before").slot("lead") or notice
+    asked = find_trigger(clause)
+    rest = (
+        clause
+        - when.words
+        - notice
+        - clause.find("schedule.before")
+        - clause.find("edits.unchanged")
+        - (asked and _asking_words(clause, asked))
+    )
+    text = reminder_text(request, _text(rest))
+    if not (when.text or asked or request.chances["remind"] >= SURE):
+        return None
+    call = tool_call("schedule_insert", text=text, when=when.text, before=notice if when.text else "")
+    has_clock = any(getattr(time.value, "has_clock", True) for time in when.words.marked(*TIMES))
+    least = (
+        SURE
+        if asked
+        else max(bar_for(rest - request.join(request.playing("subject"))), 0 if has_clock else bar_for(rest))
+    )
+    doubts = [
+        *doubts_of_act(request, "remind", least=least),
+        *when.doubts,
+        *left_over(request, when.words + notice, text),
+    ]
+    doubts += [Doubt("left over", each.text) for each in rest.unmarked(*TIMES).find_all("schedule.unread_time")]
+    doubts += [
+        Doubt("left over", each.text)
+        for each in clause.find_all("schedule.qualified_time")
+        if not (notice or each & clause.find("edits.unchanged"))
+    ]
+    doubts += two_days(when.words)
+    return doubted(part("schedule", clause, call), *doubts, *payments_within(request))
+
+
+def two_days(when: Clause) -> list[Doubt]:
+    """Pieces that each name a date may read as one time, and mean two."""
+    dated = [
+        each for each in when.marked(*TIMES) if each.has("schedule.month") or (each.only("time") and each.value.has_day)
+    ]
+    return (
+        [Doubt("stitched", when.text)]
+        if len(dated) > 1 and len(when.runs()) > 1 and not when.has("schedule.starting")
+        else []
+    )
+
+
+def payments_within(request: Request) -> list[Doubt]:
+    """An amount in a phrase of its own, with no time, may be a payment that was told beside the reminder."""
+    apart = (phrase for phrase in request.clause.phrases() if not (phrase.marked(*TIMES) or find_trigger(phrase)))
+    amounts = (
+        each
+        for phrase in apart
+        if phrase.marked("thing") or phrase.has("ledger.got")
+        for each in phrase.marked("money", "number")
+    )
+    return [Doubt("left over", each.text) for each in amounts if not each & request.clause.find("ledger.labelled")]
+
+
+def reminder_text(request: Request, words: Clause) -> Clause:
+    """Of a short message, all of `words`. Of a story, the stretch that the tagger took for its subject."""
+    subject = request.join([word for word in request.words if request.chance_of_role(word, "subject") > 0.25]) & words
+    if not subject or words.size <= LONGEST_TEXT:
+        return words
+    return _text(words.phrase_of(subject)) if words.phrase_of(subject).size <= LONGEST_TEXT else _text(subject)
 
 
 def _with_nag(call: ToolCall, nagging: Nagging) -> ToolCall:
@@ -102,7 +178,7 @@ def _series(words: Clause, trigger: Clause) -> list[Clause]:
 
 
 def _is_whole(words: Clause) -> bool:
-    return bool(words.marked(*TIMES) and _text(words.unmarked(*TIMES)))
+    return bool(words.marked(*TIMES) and _text(words.unmarked(*TIMES)).without("schedule.not_then"))
 
 
 def _reminder(words: Clause, trigger: Clause, now: datetime) -> ToolCall | None:

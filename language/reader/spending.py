@@ -3,12 +3,16 @@
 from typing import Any
 
 from ...tool_call import ToolCall
-from ..categories import read_category
-from .books.names import known_name
+from ..categories import guess_category, read_category
+from .amounts import find_price
+from .books.names import find_category, known_name
+from .certainty import doubted, doubts_of_act, left_over
 from .clause import Clause
 from .inert import is_question
 from .parts import part, tool_call
-from .reading import Part, Situation
+from .reading import Doubt, Part, Situation
+from .tagger import Request
+from .targets import held_part
 
 _FOLLOWED_UP = ("ledger_summary", "ledger_list", "ledger_average", "ledger_compare")
 _LONGEST_NAME = 3
@@ -33,6 +37,48 @@ def read_spending_question(clause: Clause, situation: Situation) -> Part | None:
         filters["kind"] = "refund" if clause.has("ledger.asks_refunds") else "income"
     limit = next((int(number.value) for number in counted.marked("number", "count")), 0)
     return part("ledger", clause, _query(clause, {"period": clause.join(periods).text} | filters, limit))
+
+
+def read_spending_request(request: Request, situation: Situation) -> Part | None:
+    """A question that the tagger found. Its search word must name something, or no total would mean anything."""
+    clause, subject = request.clause, request.join(request.playing("subject"))
+    periods = [word.clause for word in request.words if word.kind == "time"] or clause.find_all("ledger.month")
+    name = subject.without("ledger.query_word") + subject.join(subject.marked("thing"))
+    name = name or clause.join(clause.marked("thing")[:1])
+    filters: dict[str, Any] = {"period": clause.join(periods).text}
+    if category := name and _category(name, situation):
+        filters["category"] = category
+    elif held := held_part(name, "ledger", situation):
+        filters["match"] = held.text
+    elif category := name.marked("thing") and guess_category(name.text):
+        filters["category"] = category
+    elif any(request.chance_of_role(word, "subject") > 0.8 for word in request.words if word.clause & name):
+        return None
+    reasons = request.act != "budget_status" and clause.unmarked("time", "thing").has("ledger.analysis")
+    if len(periods) > 1 or clause.marked("money") or reasons:
+        return None
+    if clause.has("ledger.asks_refunds", "ledger.asks_income") and not clause.has("ledger.asks_both"):
+        filters["kind"] = "refund" if clause.has("ledger.asks_refunds") else "income"
+    call = {
+        "ledger_total": tool_call("ledger_summary", **filters),
+        "ledger_list": tool_call("ledger_list", **filters),
+        "ledger_largest": tool_call("ledger_list", **filters, order="largest", limit=1),
+        "budget_status": tool_call("ledger_budget_list", category=filters.get("category"), period=filters["period"]),
+    }[request.act]
+    doubts = [*doubts_of_act(request, request.act, least=0.7)]
+    doubts += [Doubt("row", name.text)] if name and "match" not in filters and not _category(name, situation) else []
+    return doubted(part("ledger", clause, call), *doubts)
+
+
+def read_budget_request(request: Request, situation: Situation) -> Part | None:
+    clause, price = request.clause, find_price(request)
+    subject = request.join(request.playing("subject")).without("books.budget_word", "books.overall")
+    category = find_category(clause, situation).value or (subject and guess_category(subject.text))
+    if price is None or (subject and not category):
+        return None
+    saving = part("ledger", clause, tool_call("ledger_budget_save", amount=price.clause, category=category))
+    rest = left_over(request, price.clause + clause.join(clause.marked("repeat", "time", "count")), subject)
+    return doubted(saving, *doubts_of_act(request, "budget_set"), *rest)
 
 
 def read_spending_follow_up(clause: Clause, situation: Situation) -> Part | None:
@@ -84,7 +130,4 @@ def read_filters(clause: Clause, situation: Situation) -> dict[str, Any] | None:
         return {"category": category}
     if len(name.runs()) > 1 or name.size > _LONGEST_NAME:
         return None
-    introduced = clause.before(name).ending("ledger.about") and clause.has("ledger.total")
-    if name.only("thing", "hint") or introduced or situation.holds("ledger", name.text):
-        return {"match": name.text}
-    return None
+    return {"match": name.text} if name.only("thing") or situation.holds("ledger", name.text) else None

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
+from ..keywords import keywords
 from .clause import Clause
 from .reading import Domain, Rows, Situation
 
@@ -51,6 +52,20 @@ def touched(domains: tuple[Domain, ...], situation: Situation) -> Rows | None:
     listed = focus.last_call is not None and focus.last_call.tool.endswith(_LISTS)
     rows = focus.shown if listed else focus.touched or focus.shown
     return rows if rows and rows.ids and rows.domain in domains and focus.last_domain in (None, rows.domain) else None
+
+
+def named_rows(rows: Rows, words: Clause) -> Iterator[int]:
+    """The rows that share the most of these words. One Chinese character alone is too little."""
+    wanted = set(keywords(words.text))
+    shared = [wanted.intersection(keywords(label)) for label in rows.labels]
+    counts = [len(each) if any(len(term) > 1 for term in each) or each == wanted else 0 for each in shared]
+    return (number for number, count in zip(rows.ids, counts, strict=False) if count and count == max(counts))
+
+
+def held_part(name: Clause, domain: Domain, situation: Situation) -> Clause:
+    """The name, or else the longest stretch of it that a row has, since its edges may be cut in the wrong place."""
+    stretches = islice([name, *_stretches(name)] if name else [], _MOST_LOOKUPS)
+    return next((each for each in stretches if situation.holds(domain, each.text)), name[:0])
 
 
 def place_number(place: Clause) -> int:

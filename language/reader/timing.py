@@ -1,13 +1,15 @@
 """Which of the times in a request is the one at which a reminder fires."""
 
-from dataclasses import replace
+from collections.abc import Iterator
 from datetime import UTC, date, datetime, timedelta
+from typing import NamedTuple
 
 from ...tool_call import ToolCall
 from ..times import Direction, When, read_repeat, read_time
 from .clause import Clause
 from .parts import tool_call
-from .reading import Part
+from .reading import Doubt, Part
+from .tagger import Request
 
 TIMES = ("time", "repeat")
 _LONGEST_TIMER = timedelta(days=1)
@@ -28,6 +30,53 @@ def find_when(words: Clause, trigger: Clause, now: datetime) -> Clause | None:
     return beside[0] if complete and not words.has("schedule.second_time") and not words.marked("repeat") else None
 
 
+class Timed(NamedTuple):
+    text: str
+    """As a tool takes it. Empty if no time could be read."""
+    words: Clause
+    doubts: tuple[Doubt, ...] = ()
+
+
+def tagged_when(request: Request, now: datetime) -> Timed:
+    """The time that the tagger's pieces add up to. Where they add up to none, as many of them as do."""
+    marks = [word for word in request.words if word.is_time]
+    if weekdays := _without_weekends(request.clause):
+        return weekdays
+    pieces = [word for word in request.words if request.chance_of_role(word, "when") > 0.5]
+    if not any(word.is_time or word.kind == "number" for word in pieces):
+        pieces += sorted(marks, key=lambda word: -request.chance_of_role(word, "when"))[:1]
+    marked = [word for word in pieces if word.kind]
+    likeliest = sorted(marked, key=lambda word: -request.chance_of_role(word, "when"))
+    for some in (pieces, marked, *(likeliest[:count] for count in range(len(marked) - 1, 0, -1))):
+        words = request.join(some)
+        for text in _spellings(words):
+            if text and (read_repeat(text, now) or read_time(text, now, Direction.FORWARD)):
+                dropped = (request.join(pieces) - words).without("cues.empty")
+                return Timed(text, words, (Doubt("left over", dropped.text),) if dropped else ())
+    return Timed("", request.clause[:0], tuple(Doubt("left over", word.clause.text) for word in pieces))
+
+
+def _without_weekends(clause: Clause) -> Timed | None:
+    """Every day but at weekends is weekdays."""
+    leaving_out = clause.find("schedule.not_weekends")
+    times = (clause - leaving_out).marked(*TIMES) if leaving_out else []
+    daily = times[0].value if len(times) == 1 and times[0].only("repeat") else None
+    if not daily or (daily.unit, daily.every, len(daily.times)) != ("day", 1, 1) or daily.until or daily.count:
+        return None
+    return Timed(f"every weekday {daily.times[0]:%H:%M}", times[0] + leaving_out)
+
+
+def _spellings(words: Clause) -> Iterator[str]:
+    """The pieces as they were typed; with a bare number as an hour; and with a repetition or a day first."""
+    yield " ".join(run.text for run in words.runs())
+    times = words.marked(*TIMES)
+    hours = [f"{int(each.value)}:00" for each in words.marked("number") if each.value in range(1, 25)]
+    if not words.unmarked(*TIMES, "number").without("cues.empty") and len(hours) == len(words.marked("number")):
+        yield " ".join([*(time.text for time in times), *hours])
+        days_first = sorted(times, key=lambda time: (not time.only("repeat"), not getattr(time.value, "has_day", True)))
+        yield " ".join([*(time.text for time in days_first), *hours])
+
+
 def moment_after(countdown: Clause, now: datetime) -> str:
     """When a timer ends. The tool reads "10 minutes" as no time at all, so it is given the moment."""
     length = countdown.marked("duration", "number")[0].value
@@ -40,20 +89,20 @@ def moment_after(countdown: Clause, now: datetime) -> str:
 
 def with_days_carried(parts: tuple[Part, ...], now: datetime) -> tuple[Part, ...]:
     """In "tomorrow at 9 …, and at 3 …" the second reminder is for tomorrow too."""
-    if sum(len(part.intents) for part in parts) < 2:
+    if sum(len(part.calls) for part in parts) < 2:
         return parts
     day: date | None = None
     carried = []
     for part in parts:
         calls: list[ToolCall] = []
-        for each in part.intents:
+        for each in part.calls:
             words = each.arguments.get("when", "") if each.tool == "schedule_insert" else ""
             when = read_time(words, now, Direction.FORWARD) if words else None
             if when and when.has_day:
                 day = _named_day(words, when, now)
             inherits = when and not when.has_day and day
             calls.append(tool_call(each.tool, **each.arguments | {"when": f"{day} {words}"}) if inherits else each)
-        carried.append(replace(part, intents=tuple(calls)))
+        carried.append(part.with_calls(*calls))
     return tuple(carried)
 
 

@@ -1,6 +1,5 @@
 """A call to wake up is for the morning, whatever "tomorrow at 6" would mean elsewhere."""
 
-from dataclasses import replace
 from datetime import datetime
 
 from ...tool_call import ToolCall
@@ -14,7 +13,7 @@ from .reading import Part
 def in_the_morning(part: Part, words: Clause, now: datetime) -> Part:
     if not words.has("cues.waking") or words.has("cues.napping"):
         return part
-    return replace(part, intents=tuple(_earlier(each, now) for each in part.intents))
+    return part.with_calls(*(_earlier(each, now) for each in part.calls))
 
 
 def _earlier(call: ToolCall, now: datetime) -> ToolCall:

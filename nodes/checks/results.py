@@ -52,7 +52,8 @@ def concluded(task: Task, steps: Sequence[Step]) -> Result:
 
 def cut_short(steps: Sequence[Step], reason: Notice) -> Result:
     result = _result(steps)
-    return _told(result, notices=[reason, PARTLY_DONE if any(map(is_write, result.outcomes)) else NOTHING_CHANGED])
+    outcome = PARTLY_DONE if any(map(is_write, result.outcomes)) else NOTHING_CHANGED
+    return _told(result, notices=[reason, outcome], model_failed=len(steps) == 1 and reason.key.startswith("model."))
 
 
 def _in_receipts(task: Task, steps: Sequence[Step], result: Result) -> Result:

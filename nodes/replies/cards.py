@@ -35,6 +35,8 @@ class Card(BaseModel, frozen=True):
     """With the rows' names, what `undo_change` takes."""
     proposal_id: str | None = None
     choices: list[Option] = []
+    pending_id: int | None = None
+    """Of the offer or the unread message that it asks about."""
 
     @classmethod
     def of(cls, outcome: Outcome) -> "Card":

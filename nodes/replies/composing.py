@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from ...domain.core.calls.proposals import find_proposal
 from ...domain.core.unit_of_work import UnitOfWork
-from ...language.reader.reading import Focus, Question
+from ...language.reader.reading import Focus, Pending, Question, Rows
 from ...tool_call import ToolCall
 from ...tools.runtime.outcome import Outcome
 from ..checks.untrusted import left_for_next_turn
@@ -12,9 +12,11 @@ from ..models.tool_choice import MORE_TOOLS
 from ..routing.conditions import caveats
 from ..state import MAX_MESSAGE, Answer, DialogueState, Notice, OpenProposal, Result, Turn
 from .cards import MAX_LOOKUPS, Card, Lookup
+from .pending import is_unread, left_pending, offer_card, unread_card
 
 MAX_LATER_QUESTIONS = 5
 MAX_WRITTEN = 20
+RECENT_TURNS = 6
 
 
 def answer_to(unit: Callable[[], UnitOfWork], turn: Turn, by_task: dict[int, Result]) -> Answer:
@@ -23,6 +25,7 @@ def answer_to(unit: Callable[[], UnitOfWork], turn: Turn, by_task: dict[int, Res
     outcomes = [outcome for result in results for outcome in result.outcomes]
     routes = _routes(turn)
     asking, dialogue = _questions(turn, results)
+    pending = left_pending(turn, by_task)
     proposal = _proposal(turn, outcomes)
 
     # Streamed text comes first, because the user has seen it already.
@@ -33,33 +36,52 @@ def answer_to(unit: Callable[[], UnitOfWork], turn: Turn, by_task: dict[int, Res
     cards += _notices(unit, turn.routing.notices)
     cards += _notices(unit, _what_became_of_proposal(unit, turn, replaced=bool(proposal)))
     for number, result in sorted(by_task.items()):
-        cards += _cards(unit, turn, number, result)
+        cards += _cards(unit, turn, number, result, pending)
     cards += _notices(unit, caveats(turn.routing.tasks, results))
     if asking and not any(asking.text in card.text for card in cards):
         cards.append(Card.asking(asking))
-    cards += [Card.of(each) for each in outcomes if each.status == "proposed"]
+    for card in (Card.of(each) for each in outcomes if each.status == "proposed"):
+        is_offer = pending and card.proposal_id and card.proposal_id == pending.proposal_id
+        cards.append(offer_card(unit().voice, card, pending) if pending and is_offer else card)
+    needs_model = any(result.needs_model for result in results)
+    tells = needs_model and not (turn.dialogue.told_of_settings or turn.routing.model_failed)
+    if tells and unit().user.role == "admin":
+        cards.insert(len(cards) - bool(proposal), Card(text=unit().voice.say("model.set_one"), code="model.set_one"))
 
-    focus = _focus(dialogue.focus, outcomes, routes[-1])
+    focus = _focus(dialogue.focus, outcomes, routes[-1], pending)
     written = dialogue.written
     if asking or proposal:
         earlier = turn.dialogue.written if turn.routing.answers or turn.routing.verdict else []
         written = [*earlier, *(_call_of(each) for each in outcomes if each.wrote)][-MAX_WRITTEN:]
     untrusted = left_for_next_turn(turn.dialogue, [*outcomes, *(each for result in results for each in result.lookups)])
+    earlier_offer = turn.dialogue.focus.pending
+    is_passed_over = earlier_offer and earlier_offer.proposal_id and not (turn.routing.settles or pending)
+    left = {
+        "focus": focus,
+        "proposal": proposal,
+        "written": written,
+        "passed_over": earlier_offer if is_passed_over else None,
+    }
+    left["told_of_settings"] = tells or turn.dialogue.told_of_settings
     unseen = [x for each in results for x in each.lookups if x not in each.outcomes and x.tool_call.tool != MORE_TOOLS]
     return Answer(
         routes=routes,
-        awaiting="confirmation" if proposal else "answer" if asking else None,
-        needs_model=any(result.needs_model for result in results),
+        awaiting="confirmation" if proposal else "answer" if asking or any(card.choices for card in cards) else None,
+        needs_model=needs_model,
         cards=[card for card in cards if card.text],
         lookups=[Lookup.of(each) for each in unseen[:MAX_LOOKUPS]],
         next_thread=next((each.next_thread for each in reversed(outcomes) if each.next_thread), None),
-        dialogue=dialogue.model_copy(update={"focus": focus, "proposal": proposal, "written": written} | untrusted),
+        dialogue=dialogue.model_copy(update=left | untrusted),
     )
 
 
 def _what_became_of_proposal(unit: Callable[[], UnitOfWork], turn: Turn, *, replaced: bool) -> list[Notice]:
     """From its row, because a yes that was cut off before its reply may have applied it."""
-    offered, verdict = turn.dialogue.proposal, turn.routing.verdict
+    offered, verdict, pending = turn.dialogue.proposal, turn.routing.verdict, turn.dialogue.focus.pending
+    if turn.routing.settles and verdict != "yes":
+        return [] if turn.routing.tasks else [Notice(key="pending.dismissed")]
+    if pending and offered and pending.proposal_id == offered.id:
+        return [] if verdict or turn.routing.edits else [Notice(key="pending.still")]
     proposal = offered and verdict != "yes" and find_proposal(unit().connection, unit().user.id, offered.id)
     if not proposal:
         return []
@@ -72,7 +94,9 @@ def _call_of(outcome: Outcome) -> ToolCall:
     return ToolCall(tool=outcome.tool_call.tool, arguments=outcome.tool_call.arguments)
 
 
-def _cards(unit: Callable[[], UnitOfWork], turn: Turn, number: int, result: Result) -> Iterator[Card]:
+def _cards(
+    unit: Callable[[], UnitOfWork], turn: Turn, number: int, result: Result, pending: Pending | None
+) -> Iterator[Card]:
     yield from (Card.of(each) for each in result.outcomes if each.status in ("done", "failed"))
     if result.text:
         yield Card(text=result.text)
@@ -80,10 +104,9 @@ def _cards(unit: Callable[[], UnitOfWork], turn: Turn, number: int, result: Resu
         notes = dict.fromkeys(each.footnote for each in result.lookups if each not in result.outcomes)
         yield from (Card(text=note, code="footnote") for note in notes)
     yield from _notices(unit, result.notices)
-    if result.needs_model:
-        tasks = turn.routing.tasks
-        key = "model.needed_for" if len(tasks) > 1 else "model.needed"
-        yield Card(text=unit().voice.say(key, text=tasks[number].text), code="model.needed")
+    task = turn.routing.tasks[number] if 0 <= number < len(turn.routing.tasks) else None
+    if task and (is_unread(task, result) or (result.needs_model and not turn.routing.model_failed)):
+        yield unread_card(unit().voice, task, pending)
 
 
 def _notices(unit: Callable[[], UnitOfWork], notices: list[Notice]) -> list[Card]:
@@ -136,7 +159,7 @@ def _proposal(turn: Turn, outcomes: list[Outcome]) -> OpenProposal | None:
     )
 
 
-def _focus(focus: Focus, outcomes: list[Outcome], domain: str) -> Focus:
+def _focus(focus: Focus, outcomes: list[Outcome], domain: str, pending: Pending | None) -> Focus:
     update: dict[str, object] = {"last_domain": domain}
     done = [each for each in outcomes if each.ok]
     if done:
@@ -148,4 +171,9 @@ def _focus(focus: Focus, outcomes: list[Outcome], domain: str) -> Focus:
         same = [rows for rows in touched if rows.domain == touched[-1].domain]
         ids, labels = [n for rows in same for n in rows.ids], [label for rows in same for label in rows.labels]
         update["touched"] = touched[-1].model_copy(update={"ids": ids, "labels": labels}) if touched else None
-    return focus.model_copy(update=update)
+    named = [each for each in (update.get("touched"), update.get("shown")) if isinstance(each, Rows)]
+    # A reply that names no row takes a place too, so that rows drop out after a few turns.
+    update["recent"] = [*(named or [Rows(domain="", ids=[], labels=[])]), *focus.recent][:RECENT_TURNS]
+    if pending:  # "That" is now the pending message, and none of the rows before it.
+        update |= {"touched": None, "shown": None}
+    return focus.model_copy(update=update | {"pending": pending})

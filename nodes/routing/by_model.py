@@ -60,4 +60,9 @@ def routing_from(domains: Sequence[Domain], answer: AIMessage, turn: Turn, guess
     ]
     question = turn.dialogue.focus.question
     answers = question and any(task.domain == question.domain and task.goal != "show" for task in tasks)
-    return Routing(tasks=tasks, answers=bool(answers))
+    if len(tasks) == len(guess.tasks) == 1:  # Should the model fail from here on, the reader's guess can be offered.
+        own = {"guess": guess.tasks[0].guess} if tasks[0].domain == guess.tasks[0].domain else {}
+        tasks = [
+            tasks[0].model_copy(update=own | {"readings": guess.tasks[0].readings, "wording": guess.tasks[0].wording})
+        ]
+    return Routing(tasks=tasks, answers=bool(answers), settles=guess.settles)

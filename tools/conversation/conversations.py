@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from ...domain.conversation.conversations import MAX_TITLE, Conversation
+from ...domain.conversation.pending import open_pending
 from ...domain.core.calls.audit import last_write_tried
 from ...domain.core.text import shortened
 from ..runtime.call import Call
@@ -90,6 +91,16 @@ def conversation_delete(call: Call, conversation: Phrase = "") -> View:
     current, deleted = _named(call, ""), _named(call, conversation)
     call.conversations.delete(deleted)
     return View(deleted, next_thread=call.conversations.start().thread_id if deleted.id == current.id else None)
+
+
+@tool(Toolset.CONVERSATION, risk=Risk.READ, title="List pending messages", tags=("conversation",), rare=True)
+def pending_list(call: Call) -> View:
+    """Messages that were offered or not understood, and are not settled yet."""
+    voice, found = call.voice, open_pending(call.unit)
+    lines = [f"#{each.id}  {voice.moment(each.said_at)}  {_short(each.text)}\n{each.preview}".strip() for each in found]
+    data = [each.model_dump(include={"id", "text", "said_at", "preview"}) | {"choices": each.choices} for each in found]
+    hint = voice.say("pending.how", id=found[0].id) if found else ""
+    return View(data, "\n".join([voice.say("pending.list"), *lines, hint]) if found else voice.say("pending.none"))
 
 
 def _named(call: Call, words: str) -> Conversation:

@@ -1,5 +1,5 @@
 """The memory toolset, with the profile and knowledge bases."""
 
-from . import keeping, knowledge, profile, recalling
+from . import keeping, knowledge, profile, recalling, wordings
 
-__all__ = ["keeping", "knowledge", "profile", "recalling"]
+__all__ = ["keeping", "knowledge", "profile", "recalling", "wordings"]

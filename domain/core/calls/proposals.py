@@ -9,6 +9,7 @@ from sqlalchemy.dialects.postgresql import JSONB, insert
 
 from ....storage.schema import metadata
 from ....tool_call import also_stored_as
+from ...conversation.pending import still_pending
 from ...conversation.turns import turns
 from ..records import owner
 
@@ -66,4 +67,5 @@ def reject_in_thread(connection: Connection, user_id: str, thread_id: str) -> No
 
 
 def forget_proposals(connection: Connection, before: datetime) -> None:
-    connection.execute(delete(proposals).where(proposals.c.made_at < before))
+    unneeded = proposals.c.turn_id.is_(None) | proposals.c.turn_id.not_in(still_pending())
+    connection.execute(delete(proposals).where(proposals.c.made_at < before, unneeded))

@@ -1,6 +1,6 @@
 """Memory's part of an archive."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 from uuid import UUID
 
 from pydantic import BaseModel, Field
@@ -13,6 +13,7 @@ from ...memory import Memories
 from ...memory.learning.consent import allow_learning, may_learn
 from ...memory.memory import MAX_CONTENT, Memory, Origin, Status
 from ...memory.search.query import digest_of
+from ...memory.wordings import MAX_WORDING, Wording
 from .rows import Importer, Moment, Saved, every, local, written
 
 Words = Annotated[Storable, Field(max_length=MAX_CONTENT)]
@@ -41,7 +42,13 @@ class SavedMemory(Saved):
     facts: list[SavedFact] | None = None
 
 
+class SavedWording(Saved):
+    wording: Annotated[Storable, Field(min_length=1, max_length=MAX_WORDING)]
+    act: Literal["expense", "income", "refund", "transfer", "remind"]
+
+
 class MemorySection(BaseModel):
+    wordings: list[SavedWording] = []
     memories: list[SavedMemory] = []
     learning: bool = True
 
@@ -60,7 +67,11 @@ def export(unit: UnitOfWork) -> dict[str, Any]:
             **{name: moment and local(unit, moment) for name, moment in times.items()},
         )
 
-    return {"memories": [saved(memory) for memory in every(unit, Memory)], "learning": may_learn(unit)}
+    return {
+        "memories": [saved(memory) for memory in every(unit, Memory)],
+        "learning": may_learn(unit),
+        "wordings": [written(unit, each, "wording", "act") for each in every(unit, Wording)],
+    }
 
 
 def restore(importer: Importer, part: MemorySection) -> None:
@@ -84,5 +95,6 @@ def restore(importer: Importer, part: MemorySection) -> None:
         }
 
     importer.add(Memory, part.memories, columns)
+    importer.add(Wording, part.wordings, lambda saved: {"wording": saved.wording, "act": saved.act, "example": ""})
     if not part.learning:
         allow_learning(unit, False)

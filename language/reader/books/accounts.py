@@ -23,6 +23,7 @@ def read_account_order(clause: Clause, situation: Situation) -> ToolCall | None:
     if (
         not name
         or (shape in ("holds", "owes") and not is_account)
+        or (shape == "set" and not (known or words.match("books.account_kind")))
         or (shape == "balance" and words.has("books.not_account"))
     ):
         return None
@@ -54,6 +55,14 @@ def find_account(clause: Clause, situation: Situation) -> Clause:
         if lead or tail.has("books.account_paid") or alone:
             return replace(lead + name + tail, value=name.value)
     return clause[:0]
+
+
+def find_card(clause: Clause, situation: Situation) -> Clause:
+    """The card that a bank's notice names by its last digits. Its value is the account with those digits, or its words."""
+    card = clause.find("ledger.card_digits")
+    digits = card.slot("digits").text
+    named = [name for name in situation.names("account") if digits in name] if card else []
+    return replace(card, value=named[0] if len(named) == 1 else card.text) if card else card
 
 
 def transfer_ends(clause: Clause, situation: Situation) -> dict[str, Clause]:

@@ -1,0 +1,120 @@
+"""Changes and deletions that the tagger found, in whatever words: "cab was 34 sorry", "被鸽了 那个不用了"."""
+
+from typing import Any
+
+from .amounts import read_total
+from .certainty import WORTH_OFFERING, doubted, doubts_of_act, left_over
+from .clause import Clause
+from .parts import part, tool_call
+from .reading import Doubt, Part, Situation
+from .tagger import ACTS, Request
+from .targets import Target, named_rows, touched
+from .timing import tagged_when
+
+_CHANGES = ("fix_entry", "move_reminder")
+_DELETIONS = ("delete_entry", "cancel_reminder", "forget")
+
+
+def read_revision_request(request: Request, situation: Situation) -> Part | None:
+    """The same words may be about an entry, a reminder or a memory, so the rows that are there decide."""
+    acts = _CHANGES if request.act in _CHANGES else (*_DELETIONS, *(["skip_reminder"] if _names_day(request) else []))
+    found = [
+        reading
+        for act in sorted(acts, key=lambda act: -request.chances[act])
+        if (reading := _reading(request.read_as(act), situation))
+    ]
+    best = next((each for each in found if not any(doubt.kind == "row" for doubt in each.doubts)), None)
+    alike = acts if request.act in _CHANGES else ("skip_reminder",) if request.act == "skip_reminder" else _DELETIONS
+    if not found or request.chance(*acts) < WORTH_OFFERING:
+        return None
+    return doubted(best or found[0], *doubts_of_act(request, *alike, *(["undo"] if alike == _DELETIONS else [])))
+
+
+def read_difference(clause: Clause, situation: Situation) -> Part | None:
+    """The last entry, corrected by an amount: "that was 3 too much", 少记了5块."""
+    rows = touched(("ledger",), situation)
+    core = clause.trim("edits.lead_in", "cues.closing")
+    for rule, sign in (("edits.too_much", "-"), ("edits.too_little", "+")):
+        by = (core.match(rule) or clause.match(rule)).slot("by").only("money", "number")
+        if by and rows and len(rows.ids) == 1 and (amount := situation.amount_of(rows.ids[0])):
+            return part("ledger", clause, tool_call("ledger_update", ids=rows.ids, amount=f"{amount}{sign}{by.value}"))
+    return None
+
+
+def _names_day(request: Request) -> bool:
+    return request.act == "skip_reminder" or any(time.value.has_day for time in request.clause.marked("time"))
+
+
+def _reading(request: Request, situation: Situation) -> Part | None:
+    clause, domain = request.clause, ACTS[request.act].domain
+    values, used, doubts = _values(request, situation)
+    if request.act in _CHANGES and not values:
+        return None
+    subject = request.join(request.playing("subject")) - used
+    target, unsure = _target(request, subject, clause - used, situation)
+    if target is None:
+        return None
+    # "38, not 28" and "from 3 to 4" name the old value too.
+    old = clause.find("edits.unchanged") + clause.join(
+        word.clause for word in request.words if word.kind and request.chance_of_role(word, "remark", "subject") > 0.7
+    )
+    doubts += [*unsure, *left_over(request, used + old, subject)]
+    verb = {"skip_reminder": "skip"}.get(request.act, "update" if request.act in _CHANGES else "delete")
+    return doubted(part(domain, clause, tool_call(f"{domain}_{verb}", **target.selection | values)), *doubts)
+
+
+def _values(request: Request, situation: Situation) -> tuple[dict[str, Any], Clause, list[Doubt]]:
+    """The new values, or the day to skip, with the words that gave them."""
+    clause, values, doubts = request.clause, {}, []
+    used = clause[:0]
+    lengths = [word.clause for word in request.words if word.kind == "duration"]
+    if request.act == "fix_entry" and (total := read_total(request)):
+        if (
+            clause.has("edits.too_much", "edits.too_little")
+            or not request.playing("amount")
+            or total.words & clause.join(clause.find_all("edits.them") + clause.find_all("edits.so_many"))
+        ):
+            return {}, used, []
+        values, used, doubts = {"amount": total.text}, total.words, [*total.doubts]
+    if request.act == "move_reminder" and lengths and not request.playing("when"):
+        sign = "-" if clause.has("edits.earlier") and not clause.has("edits.later") else ""
+        unclear = clause.has("edits.earlier") == clause.has("edits.later")
+        return {"shift": sign + lengths[0].text}, lengths[0], [Doubt("role", lengths[0].text)] * unclear
+    names_time = request.playing("when") or (request.act != "fix_entry" and clause.marked("time", "repeat"))
+    if (
+        names_time
+        and request.act in (*_CHANGES, "skip_reminder")
+        and (when := tagged_when(request, situation.now)).text
+    ):
+        values |= {"period" if request.act == "skip_reminder" else "when": when.text}
+        used, doubts = used + when.words, [*doubts, *when.doubts]
+    return values, used, doubts
+
+
+def _target(
+    request: Request, subject: Clause, words: Clause, situation: Situation
+) -> tuple[Target | None, list[Doubt]]:
+    """A row that the words name among the latest, else one that the store has by that name, else the last one."""
+    domain, name = ACTS[request.act].domain, subject.without("edits.padding")
+    last = touched((domain,), situation)
+    latest = [number for rows in situation.focus.recent if rows.domain == domain for number in rows.ids]
+    if words.has("edits.them") and not name.without("edits.them") and len(latest) > 1:
+        return Target(domain, {"ids": last.ids if last and len(last.ids) > 1 else list(dict.fromkeys(latest))[:2]}), []
+    if words.has("edits.all") and request.act in _DELETIONS and not (last and words.has("edits.it")):
+        day = words.join(words.marked("time")[:1])
+        named = name.without("edits.all", f"edits.{domain}_noun").unmarked("time")
+        if not named or situation.holds(domain, named.text):
+            return Target(domain, {"scope": "all", "period": day, "match": named}), [Doubt("row")]
+    for said in filter(None, (name, words.without("cues.empty"))):
+        for rows in (each for each in situation.focus.recent if each.domain == domain):
+            if ids := list(named_rows(rows, said)):
+                return Target(domain, {"ids": ids[-1:]}), [Doubt("row", said.text)] * (len(ids) > 1)
+    if name and situation.holds(domain, name.text):
+        return Target(domain, {"match": name.text}), []
+    if last is None:
+        return None, []
+    unasked = request.act in _DELETIONS and not words.has(
+        "edits.it", "edits.verb", "schedule.dont_remind", "edits.unwanted"
+    )
+    unsure = len(last.ids) > 1 or unasked or bool(name.unmarked("time", "money", "number"))
+    return Target(domain, {"ids": last.ids[-1:]}), [Doubt("row", name.text)] * unsure
