@@ -96,7 +96,7 @@ class Connection:
             return ServerFault("rejected", error.message)
         if isinstance(error, MCPError) and error.code != types.CONNECTION_CLOSED and not self._reason:
             return ServerFault("erred", error.message)
-        return ServerFault(self._reason or "unreachable")
+        return ServerFault(self._reason or ("ended" if isinstance(self._endpoint, Program) else "unreachable"))
 
     def _fenced(self) -> Any:
         """The SDK runs a request in its sender's context, so each is fenced, and not only the loop."""

@@ -5,7 +5,10 @@ from ipaddress import IPv4Network, IPv6Network
 from typing import Any, Literal
 
 Pairs = tuple[tuple[str, str], ...]
-Reason = Literal["unreachable", "slow", "private", "refused", "no_program", "too_large", "rejected", "erred", "busy"]
+Reason = Literal[
+    "unreachable", "no_host", "no_listener", "insecure", "not_found", "broken", "ended",
+    "slow", "private", "refused", "no_program", "too_large", "rejected", "erred", "busy",
+]  # fmt: skip
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import socket
+import ssl
 import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
@@ -39,13 +41,17 @@ async def over_stdio(program: Program) -> AsyncIterator[Any]:
 @asynccontextmanager
 async def over_http(address: Address, note: Note) -> AsyncIterator[Any]:
     async def check(response: httpx2.Response) -> None:
-        if response.status_code in (401, 403) and response.request.method == "POST":
+        status = response.status_code if response.request.method == "POST" else 0
+        if status in (401, 403):
             note("refused")
+        elif status in (404, 405) or status >= 500:
+            note("broken" if status >= 500 else "not_found")
         if response.headers.get("content-encoding", "identity") != "identity":  # It could unpack to any size.
             raise httpx2.DecodingError("The response is compressed.")
         response.stream = _Capped(cast(httpx2.AsyncByteStream, response.stream), note)
 
-    client = httpx2.AsyncClient(
+    client = _Noting(
+        note,
         headers=[*address.headers, ("Accept-Encoding", "identity")],
         timeout=httpx2.Timeout(30, read=None),
         event_hooks={"response": [check]},
@@ -53,6 +59,27 @@ async def over_http(address: Address, note: Note) -> AsyncIterator[Any]:
     )
     async with client, streamable_http_client(address.url, http_client=client, max_sse_event_size=None) as streams:
         yield streams
+
+
+class _Noting(httpx2.AsyncClient):
+    """Notes why a connection could not be made, by the error's type alone: its text may hold the URL."""
+
+    def __init__(self, note: Note, **options: Any) -> None:
+        super().__init__(**options)
+        self._note = note
+
+    async def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
+        try:
+            return await super().send(request, **options)
+        except httpx2.ConnectError as error:
+            self._note(_why_unconnected(error))
+            raise
+
+
+def _why_unconnected(error: BaseException | None) -> Reason:
+    while error and not isinstance(error, socket.gaierror | ssl.SSLError):
+        error = error.__cause__ or error.__context__
+    return "no_listener" if error is None else "insecure" if isinstance(error, ssl.SSLError) else "no_host"
 
 
 class _Capped(httpx2.AsyncByteStream):

@@ -1,4 +1,6 @@
 import json
+import socket
+import sys
 
 from daykeeper.tests.app.cli.test_commands import keeper, run, sam  # noqa: F401
 from daykeeper.tests.support.pantry import KEY, Pantry
@@ -41,3 +43,19 @@ def test_servers_are_kept_and_the_doctor_tries_them(run, sam, tmp_path):
     assert all(each in report.out for each in ("pantry: 2 tools", "locked refused the key", "old needs either a url"))
     assert KEY not in report.out + run("mcp", "list").out
     assert "no MCP servers" in run("mcp", "--user", sam.id, "list").out
+
+
+def test_a_server_that_cannot_be_reached_gives_the_cause(run):
+    with Pantry() as pantry, socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        causes = {
+            "nothing took the connection": {"url": f"http://127.0.0.1:{closed.getsockname()[1]}/mcp"},
+            "does not speak HTTPS": {"url": pantry.url.replace("http:", "https:")},
+            "no MCP server at that path": {"url": pantry.url.replace("?", "/elsewhere?")},
+            "its program ended": {"command": sys.executable, "args": ["-c", "raise SystemExit(1)"]},
+        }
+        for cause, server in causes.items():
+            run("mcp", "add", "-", stdin=json.dumps({"mcpServers": {"far": server}}).encode())
+            assert cause in run("mcp", "tools", "far").err
+        assert "its program ended" in run("doctor").out
+    run("mcp", "remove", "far")
