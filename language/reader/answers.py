@@ -25,6 +25,8 @@ def read_answer(clause: Clause, question: Question, now: datetime) -> Part | Non
     asked = question.call.arguments
     if question.choices:
         filled = _chosen(clause, question.slot, question.choices)
+    elif question.slot == "password":
+        filled = {"password": typed[0]} if len(typed := clause.source.split()) == 1 and typed[0].isascii() else None
     elif question.slot == "when":
         filled = _when(clause, asked, now)
     else:
@@ -38,7 +40,7 @@ def read_answer(clause: Clause, question: Question, now: datetime) -> Part | Non
 def guess_answer(clause: Clause, reading: Reading, question: Question, now: datetime) -> Part | None:
     """The amount or the time that was asked for, among other words that name nothing else to store."""
     asked, act = question.call, {"amount": "expense", "when": "remind"}.get(question.slot or "")
-    if asked is None or act is None or len(reading.parts) != 1 or is_question(clause):
+    if asked is None or act is None or not clause or len(reading.parts) != 1 or is_question(clause):
         return None
     request = tag_as(clause, now, Earlier(), act)
     value = read_total(request) if act == "expense" else tagged_when(request, now)

@@ -9,6 +9,8 @@ from .tagger import Request
 
 SURE = 0.85
 """The tagger's chance from which no second reading is held possible."""
+BEYOND_DOUBT = 0.997
+"""The same, where some of the words speak for another reading."""
 SURE_OF_DOMAIN = 0.95
 WORTH_OFFERING = 0.2
 """A reading with a smaller chance is not offered."""
@@ -39,7 +41,7 @@ def bar_for(remarks: Clause) -> float:
     The more is said, the more may have turned it round; all the more if it denies, supposes or reports something.
     """
     if remarks.has("cues.negation", "cues.wish", "cues.hypothetical", "cues.reported", "cues.question", "ledger.their"):
-        return 0.997
+        return BEYOND_DOUBT
     return 0.98 if remarks.without("cues.empty").size > _FEW_REMARKS else SURE
 
 

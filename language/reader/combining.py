@@ -21,12 +21,12 @@ def combine(text: str, requests: Sequence[Request], parts: Sequence[Part], situa
     if len(parts) == 1 or all(each.reply for each in parts):
         # A lone condition has nothing here to wait for, and a model may yet split it in two.
         return Reading((replace(parts[-1], text=text, waits=False),), sure)
-    as_one = tag_as(requests[0].clause.join(each.clause for each in requests), situation.now, Earlier())
+    story = _chance_of_story(requests, situation)
     if all(each.is_talk or each.reply for each in parts) or (
-        as_one.chances["chat"] > SURE and not any(each.rule.startswith("read") for each in parts)
+        story > SURE and not any(each.rule.startswith("read") or each.intents for each in parts)
     ):
         return Reading((Part("conversation", text, is_talk=True),), sure)
-    if as_one.chances["chat"] > WORTH_OFFERING:  # The pieces of a story can look like requests.
+    if story > WORTH_OFFERING:
         parts = [
             doubted(each, Doubt("second reading", "chat")) if each.rule.startswith("tagger") else each for each in parts
         ]
@@ -38,6 +38,12 @@ def combine(text: str, requests: Sequence[Request], parts: Sequence[Part], situa
     wanted = with_days_carried(tuple(shared_by_list(wanted, situation.now)), situation.now)
     waiting = (replace(each, waits=_waits(each, wanted[:at], situation)) for at, each in enumerate(wanted))
     return Reading(tuple(waiting), sure)
+
+
+def _chance_of_story(requests: Sequence[Request], situation: Situation) -> float:
+    """The pieces of a story can look like requests, so they are read as one too, without any on another topic."""
+    told = [each.clause for each in requests if not (each.act == "chat" and each.clause.has("cues.other_topic"))]
+    return tag_as(told[0].join(told), situation.now, Earlier()).chances["chat"] if len(told) > 1 else 0
 
 
 def _may_take_back(request: Request, part: Part) -> bool:

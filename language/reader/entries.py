@@ -9,9 +9,9 @@ from ..times import Direction, read_time
 from .amounts import Sum, read_total
 from .books.accounts import find_account, find_card, transfer_ends
 from .books.names import find_tags
-from .certainty import bar_for, doubted, doubts_of_act, left_over
+from .certainty import BEYOND_DOUBT, bar_for, doubted, doubts_of_act, left_over
 from .clause import Clause
-from .inert import is_question
+from .inert import is_clearly_inert, is_question, is_someone_elses
 from .labels import category_of, merchant_of, note_for
 from .marking import read_clause
 from .parts import part, set_reply, tool_call
@@ -21,6 +21,9 @@ from .targets import touched
 
 _BILLS = ("housing", "utilities", "salary", "education")
 _LONGEST_LABEL = 4
+_DEAREST_FARE = 20
+_AGAINST = {"expense": ("ledger.income", "ledger.refund"), "income": ("ledger.paid", "ledger.refund")}
+"""For a kind of entry, the words that send the money the other way."""
 
 
 def read_entry_request(request: Request, situation: Situation) -> Part | None:
@@ -44,6 +47,8 @@ def read_entry_request(request: Request, situation: Situation) -> Part | None:
         where, used = {"account": account.value}, used + account
     note = clause[:0] if only_moves else note_for(request, clause - used)
     merchant = merchant_of((clause - used).unmarked("time"))
+    if merchant and clause.has("ledger.labelled") and find_card(clause, situation):
+        note = merchant  # The rest of a bank's notice is the bank's wording.
     call = tool_call(
         "ledger_insert",
         amount=total and total.text,
@@ -130,25 +135,54 @@ def _doubts_of_entry(request: Request, total: Sum | None, words: Clause, note: C
     """A thing and its price is an expense unless something speaks against it. A story must show that money moved."""
     known = ("cues.empty", "ledger.padding", "ledger.remark", "ledger.payment", "ledger.each", "ledger.companion")
     is_label = words.size <= _LONGEST_LABEL and not (words - note).without(*known)
-    is_plain = request.act == "expense" and (is_label or total is None)
-    yield from doubts_of_act(
-        request, request.act, least=0.6 if is_plain and not words.has("cues.negation") else bar_for(words)
-    )
-    pointing = {"expense": ("ledger.income", "ledger.refund"), "income": ("ledger.paid", "ledger.refund")}.get(
-        request.act, ()
-    )
-    if against := next(filter(None, map(words.find, pointing)), None):
-        if request.act == "expense" or not against & words.find("ledger.income"):
-            yield Doubt("direction", against.text)
-    if sums := words.without("ledger.labelled", "ledger.each", "ledger.payment").find("ledger.adjustment"):
-        if total and not words.has("ledger.really_paid") and not request.clause.has("ledger.really_paid"):
-            yield Doubt("left over", sums.text)
+    yield from doubts_of_act(request, request.act, least=_bar(request, total, words, is_label))
+    if total:
+        yield from _doubts_of_price(request, total)
+    against = next(filter(None, map(words.find, _AGAINST.get(request.act, ()))), None)
+    if against and (request.act == "expense" or not against & words.find("ledger.income")):
+        yield Doubt("direction", against.text)
+    adjustment = words.without("ledger.labelled", "ledger.each", "ledger.payment", "ledger.own_share")
+    adjustment = adjustment.find("ledger.adjustment")
+    if adjustment and total and not request.clause.has("ledger.really_paid"):
+        yield Doubt("left over", adjustment.text)
     if total and not total.has_currency and request.act == "expense" and not words.has("ledger.paid", "ledger.got"):
         # After a bare number, unknown words may say that it is no price at all.
         after = words.after(total.words) & request.clause.phrase_of(total.words)
         unknown = after.without(*known, "ledger.record", "books.merchant")
         if unknown and words.before(total.words) and not after.marked("thing", "hint") and "." not in total.text:
             yield Doubt("stitched" if unknown & note else "left over", unknown.text)
+
+
+def _bar(request: Request, total: Sum | None, words: Clause, is_label: bool) -> float:
+    """How sure the tagger must be of the act. A label needs least, and words that point another way need most."""
+    clause, is_expense = request.clause, request.act == "expense"
+    unpaid = is_expense and not clause.has("ledger.paid", "ledger.got", "ledger.record")
+    if (
+        is_clearly_inert(clause)
+        or words.unmarked("thing").has("ledger.elsewhere", "ledger.reference")
+        or (is_expense and (is_someone_elses(clause) or clause.has("cues.belongs")))
+        or (unpaid and words.unmarked("thing", "hint").has("ledger.price", "ledger.measure"))
+    ):
+        return BEYOND_DOUBT
+    if words.has("cues.negation") or not is_expense or not (is_label or total is None):
+        return bar_for(words)
+    return 0.98 if unpaid and words.unmarked("thing", "hint").has("ledger.state", "cues.wish") else 0.6
+
+
+def _doubts_of_price(request: Request, total: Sum) -> Iterator[Doubt]:
+    """A rate is no payment, and a bare number may count people or name a bus."""
+    clause = request.clause
+    if clause.has("ledger.paid", "ledger.got", "ledger.shared") or request.act != "expense":
+        return
+    if "*" not in total.text and (rate := clause.find("cues.no_payment") or clause.find("ledger.each")):
+        yield Doubt("left over", rate.text)
+    lead = clause.before(total.words)
+    if total.text.isdigit() and (
+        lead.ending("ledger.vague_lead")
+        or total.words & clause.find("ledger.labelled")
+        or (lead.ending("ledger.route") and int(total.text) > _DEAREST_FARE)
+    ):
+        yield Doubt("role", total.text)
 
 
 def _price_of_last(clause: Clause, situation: Situation) -> Sum | None:

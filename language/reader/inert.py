@@ -61,13 +61,18 @@ def is_clearly_inert(clause: Clause) -> bool:
 
 
 def _is_idle(phrase: Clause) -> bool:
-    return is_question(phrase) or phrase.has("cues.daydream") or is_unreal(phrase) or _is_someone_elses(phrase)
+    return is_question(phrase) or phrase.has("cues.daydream") or is_unreal(phrase) or is_someone_elses(phrase)
 
 
-def _is_someone_elses(clause: Clause) -> bool:
+def is_someone_elses(clause: Clause) -> bool:
+    """Whether it names someone other than the user, who may be the one who paid."""
     if clause.has("ledger.their") or clause.without("ledger.companion").has("cues.person"):
         return True
     rest = clause.without("ledger.companion", "ledger.salary")
+    if (paid := rest.find("ledger.paid")) and rest.before(paid).unmarked("time", "thing", "hint")[:3].opening(
+        "ledger.stranger"
+    ):
+        return True
     subjects = (rest.phrase_of(verb).before(verb)[-1:] for verb in rest.find_all("ledger.agent_verb"))
     known = rest.join(rest.find_all("ledger.subject"))
     return any(subject - known for subject in subjects)

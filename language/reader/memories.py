@@ -49,7 +49,9 @@ def read_fact_request(request: Request, situation: Situation) -> Part | None:
     saving = part("memory", clause, tool_call("memory_save", content=told, replaces=old))
     return doubted(
         saving,
-        *doubts_of_act(request, "remember", least=0.75 if told.size <= _LONGEST_FACT / 2 else SURE),
+        *doubts_of_act(
+            request, "remember", least=0.75 if told.size <= _LONGEST_FACT / 2 and not told.marked(*AMOUNTS) else SURE
+        ),
         *[Doubt("row", str(old))] * bool(old),
     )
 
@@ -71,6 +73,8 @@ def read_recall_request(request: Request, situation: Situation) -> Part | None:
     query = subject + clause.join(each for each in clause.phrases() if is_question(each)).without("memory.query_word")
     if not (query := query or clause.without("memory.query_word")):
         return None
+    if clause.has("memory.change") and not clause.asks and request.chances["recall"] < SURE:
+        return None  # News of a change is no question.
     if situation.holds("memory", query.text):
         return doubted(_search(clause, query), *doubts_of_act(request, "recall", least=0.5))
     if (

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from ...tool_call import ToolCall
 from ..times import read_repeat
-from .certainty import SURE, bar_for, doubted, doubts_of_act, left_over
+from .certainty import BEYOND_DOUBT, SURE, bar_for, doubted, doubts_of_act, left_over
 from .clause import Clause
 from .inert import is_question
 from .nagging import Nagging, find_nagging
@@ -13,7 +13,7 @@ from .parts import part, set_reply, tool_call
 from .reading import Doubt, Part, Situation
 from .tagger import Request
 from .targets import touched
-from .timing import TIMES, find_when, moment_after, tagged_when
+from .timing import TIMES, are_two_affairs, find_when, moment_after, tagged_when
 
 LONGEST_TEXT = 12
 """In words. Of a longer story only a part is the reminder's text."""
@@ -85,19 +85,22 @@ def read_reminder_request(request: Request, situation: Situation) -> Part | None
         if not (notice or each & clause.find("edits.unchanged"))
     ]
     doubts += two_days(when.words)
+    if clause.has("schedule.telling") or (
+        clause.has("schedule.loose_trigger") and not (asked and _is_request(clause, asked))
+    ):
+        doubts += doubts_of_act(request, "remind", least=BEYOND_DOUBT)
+    if clause.before(asked or clause.find("schedule.loose_trigger"))[-1:].match("cues.person"):
+        doubts.append(Doubt("second reading", "chat"))  # Someone else did the reminding.
+    if asked and are_two_affairs(clause, when.words.marked(*TIMES), situation.now):
+        doubts.append(Doubt("stitched", when.text))
     return doubted(part("schedule", clause, call), *doubts, *payments_within(request))
 
 
 def two_days(when: Clause) -> list[Doubt]:
     """Pieces that each name a date may read as one time, and mean two."""
-    dated = [
-        each for each in when.marked(*TIMES) if each.has("schedule.month") or (each.only("time") and each.value.has_day)
-    ]
-    return (
-        [Doubt("stitched", when.text)]
-        if len(dated) > 1 and len(when.runs()) > 1 and not when.has("schedule.starting")
-        else []
-    )
+    dated = [each for each in when.marked(*TIMES) if (each.value.has_day if each.only("time") else each.value.months)]
+    are_two = len(dated) > 1 and len(when.runs()) > 1 and not when.has("schedule.starting")
+    return [Doubt("stitched", when.text)] * are_two
 
 
 def payments_within(request: Request) -> list[Doubt]:

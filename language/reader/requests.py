@@ -199,7 +199,7 @@ def _with_second_opinion(found: Part, other: Part, situation: Situation) -> Part
 
 
 def _by_tagger(request: Request, situation: Situation) -> Part | None:
-    """The likeliest act that can be read out of the words. Small talk is likeliest only if nothing is worth offering."""
+    """The likeliest act that can be read out of the words. Small talk wins only if nothing is worth offering."""
     is_talk = request.act == "chat"
     for act, chance in request.chances.items():
         if act != request.act and (

@@ -78,7 +78,9 @@ def read_budget_request(request: Request, situation: Situation) -> Part | None:
         return None
     saving = part("ledger", clause, tool_call("ledger_budget_save", amount=price.clause, category=category))
     rest = left_over(request, price.clause + clause.join(clause.marked("repeat", "time", "count")), subject)
-    return doubted(saving, *doubts_of_act(request, "budget_set"), *rest)
+    # The price of one thing, or what is set aside for it, is no limit on its whole category.
+    named = clause.has("books.budget_word") and (not subject or find_category(clause, situation))
+    return doubted(saving, *doubts_of_act(request, "budget_set"), *rest, *[Doubt("role", subject.text)] * (not named))
 
 
 def read_spending_follow_up(clause: Clause, situation: Situation) -> Part | None:

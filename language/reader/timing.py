@@ -23,7 +23,7 @@ def find_when(words: Clause, trigger: Clause, now: datetime) -> Clause | None:
     times = words.marked(*TIMES)
     own = [time for time in times if not _is_topic(words, time, trigger)]
     own = own or [time for time in times if time.only("repeat") or time.value.has_clock]
-    if len(own) <= 1 or (_is_one_time(own, now) and not _are_two_affairs(words, own, now)):
+    if len(own) <= 1 or (_is_one_time(own, now) and not are_two_affairs(words, own, now)):
         return words.join(own)
     beside = [time for time in own if _is_beside(words, time, trigger)]
     complete = len(beside) == 1 and beside[0].only("time") and beside[0].value.has_day and beside[0].value.has_clock
@@ -131,7 +131,7 @@ def _is_one_time(times: list[Clause], now: datetime) -> bool:
     return bool(read_repeat(text, now) or read_time(text, now, Direction.FORWARD))
 
 
-def _are_two_affairs(words: Clause, times: list[Clause], now: datetime) -> bool:
+def are_two_affairs(words: Clause, times: list[Clause], now: datetime) -> bool:
     """In "I fly tomorrow, remind me at 8 to pack", the day is the flight's and need not be the reminder's."""
     dated = [
         time for time in times if time.only("repeat") or time.value.start.date() != now.date() or not time.value.has_day

@@ -1,14 +1,13 @@
-import random
-import re
+import json
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from daykeeper.language.classifier import Guess, classify, train
-from daykeeper.language.classifier.features import features
-from daykeeper.language.classifier.model import DOMAINS, shipped
-from daykeeper.language.classifier.phrases import expand, phrases
+from daykeeper.language.classifier import Guess, classify
+from daykeeper.language.reader.tagger.scorer import WEIGHTS
+from daykeeper.training.messages import parse
+from daykeeper.training.train import fingerprint
 
 # Model-labelled.
 MESSAGES = {
@@ -68,32 +67,20 @@ def test_width_script_case_and_digits_make_no_difference():
 @given(st.text(st.characters()))
 def test_any_text_gets_a_guess(text):
     guess = classify(text)
-    assert guess.domain in DOMAINS
+    assert guess.domain in MESSAGES
     assert 0.25 <= guess.confidence <= 1
 
 
-def test_features_grow_no_faster_than_the_text():
-    text = "".join(map(chr, range(0x4E00, 0x4E00 + 4000)))
-    assert len(features(text)) < 4 * len(text)
+def test_the_markup_gives_the_text_as_typed_and_the_role_of_each_span():
+    message = parse("> expense/food: [tea|note] [3|amount], || remind: [gym|text]⏎[at 6|when]")
+    assert (message.text, message.follows) == ("tea 3, gym\nat 6", True)
+    assert [(each.label, each.category, each.start) for each in message.requests] == [
+        ("expense", "food", 0),
+        ("remind", None, 7),
+    ]
+    assert message.requests[0].spans == [(0, 3, "subject"), (4, 5, "amount")]
 
 
-def test_a_template_expands_to_each_of_its_choices():
-    chance = random.Random(0)
-    found = {expand("(a|b {x}) [c]", {"x": ["{y}"], "y": ["z"]}, chance) for _ in range(50)}
-    assert found == {"a", "a c", "b z", "b z c"}
-
-
-def test_every_template_is_well_formed():
-    assert not {phrase.template for phrase in phrases() if re.search(r"[(){}\[\]|]", phrase.text)}
-
-
-def test_sure_starts_where_guesses_are_right_often_enough():
-    assert train.sure_threshold([(0.99, True)] * 49 + [(0.9, False), (0.8, True)] + [(0.7, False)] * 9) == 0.8
-
-
-def test_retraining_reproduces_the_shipped_weights():
-    """After changing phrases, cues or features, run `python -m daykeeper.language.classifier.train`."""
-    fresh, kept, absent = train.fit(train.examples()).weights, shipped().weights, [0] * len(DOMAINS)
-    changed = [name for name in fresh.keys() | kept.keys() if fresh.get(name, absent) != kept.get(name, absent)]
-    # Floating point differs between platforms by enough to round a rare weight the other way.
-    assert len(changed) <= len(kept) // 1000
+def test_the_shipped_weights_are_those_of_the_messages_and_features():
+    """After changing either, run `python -m daykeeper.training.train`."""
+    assert json.loads(WEIGHTS.read_bytes())["fingerprint"] == fingerprint()

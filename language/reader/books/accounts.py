@@ -42,6 +42,8 @@ def read_account_question(clause: Clause, situation: Situation) -> ToolCall | No
     words = hit.slot("name").trim("books.name_opening", "books.name_ending")
     if not words or words.match("books.every_account"):
         return tool_call("ledger_account_list")
+    if words.marked("money"):
+        return None  # "Paid $40 of the card's balance."
     is_account = find_names(words, situation.names("account")) or words.ending("books.account_kind")
     return tool_call("ledger_account_list", account=words) if is_account or _within(words, situation) else None
 
@@ -58,7 +60,7 @@ def find_account(clause: Clause, situation: Situation) -> Clause:
 
 
 def find_card(clause: Clause, situation: Situation) -> Clause:
-    """The card that a bank's notice names by its last digits. Its value is the account with those digits, or its words."""
+    """The card that a bank's notice names by its last digits. Its value is the account with them, or its words."""
     card = clause.find("ledger.card_digits")
     digits = card.slot("digits").text
     named = [name for name in situation.names("account") if digits in name] if card else []
