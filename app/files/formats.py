@@ -14,7 +14,8 @@ from .exports import read_archive
 from .file import File, OnDisk
 from .triples import holds_triples, read_triples
 
-_JSON = re.compile(r'\{|\[\s*([\[\]{"]|\d+\s*[,\]])|```|//|/\*')
+_JSON = re.compile(r'\{(?!\d:)|\[\s*([\[\]{"]|\d+\s*[,\]])|```|//|/\*')
+"""Not "{1:", with which the SWIFT envelope of an MT940 statement starts."""
 
 
 @dataclass(frozen=True)

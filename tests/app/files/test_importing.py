@@ -21,6 +21,13 @@ def test_overlapping_files_add_each_row_once(bob, bring):
     assert bob.amounts() == ["1.00", "2.00", "3.00", "4.00"]
 
 
+def test_a_statement_in_a_swift_envelope_is_not_taken_for_json(bob, bring):
+    head = "{1:F01BANKNL2AXXXX0000000000}{2:O940BANKNL2AXXXXN}{4:"
+    fields = [":20:A", ":25:7", ":60F:C270501EUR10,", ":61:270503D7,5NMSCNONREF", ":86:Bakery", ":62F:C270503EUR2,50"]
+    assert bring(bob, "\r\n".join([head, *fields, "-}"])).ok
+    assert bob.amounts() == ["7.50"]
+
+
 def test_equal_fares_stay_two(bob, bring):
     for rows in ([A], [A, A], [A, A]):
         bring(bob, bank(*rows))
