@@ -79,7 +79,9 @@ class Telegram(Channel):
     def post(self, to: str, text: str, buttons: Sequence[Button], key: str) -> None:
         """With no parse mode nothing is markup, and with no preview Telegram fetches no link that a model wrote."""
         keys = [{"text": each.label, "callback_data": each.data} for each in buttons]
-        rows = [keys] if sum(len(each.label) for each in buttons) <= 30 else [[each] for each in keys]
+        # A row's keys share its width equally, and Telegram cuts a label that does not fit.
+        abreast = max(1, min(3, 30 // max([1, *(len(each.label) for each in buttons)])))
+        rows = [keys[at : at + abreast] for at in range(0, len(keys), abreast)]
         markup = {"reply_markup": {"inline_keyboard": rows}} if keys else {}
         self._call("sendMessage", chat_id=int(to), text=text, link_preview_options={"is_disabled": True}, **markup)
 

@@ -14,6 +14,7 @@ from ...domain.conversation import turns
 from ...domain.conversation.channels.bindings import Binding
 from ...domain.conversation.channels.messages import KEPT, Queues
 from ...domain.conversation.channels.origins import OPTION
+from ...domain.conversation.pending import open_pending
 from ...domain.core.refusals import Refusal
 from ...domain.core.unit_of_work import UnitOfWork
 from ...domain.people.access.logins import is_disabled
@@ -27,6 +28,7 @@ from ...tools.runtime.call import Context
 from ..keeper import Daykeeper
 from ..people.defaults import ask_time_zone
 from . import buttons
+from .offers import numbered, picked
 from .reception import UNBIND, WELCOME
 
 _COMMANDS = ("/help", "/undo", "/new", "/history")
@@ -60,7 +62,7 @@ class Answering:
                     return self._reply_of(voice, begun)
                 if (known := self._without_a_turn(unit)) is not None:
                     return known
-                is_call = self.message.button and not self.message.button.startswith(buttons.ANSWER)
+                is_call = self.message.button and not self.message.button.startswith((buttons.ANSWER, buttons.PENDING))
                 tool_call = buttons.tool_call_for(unit, self.message.button, self._id) if is_call else None
                 words, answers = ("", None) if tool_call else self._words(unit)
             except Refusal as refusal:
@@ -124,24 +126,35 @@ class Answering:
 
     def _words(self, unit: UnitOfWork) -> tuple[str, int | None]:
         """What the graph is to read, and the turn that a choice answers. It counts only for what the person saw."""
+        if self.message.button.startswith(buttons.PENDING):
+            return self._settlement(unit), None
         text, last = self.message.text, turns.latest_answered(unit.connection, unit.user.id, self.binding.thread_id)
         answer = Answer(**last.answer) if last and last.answer else None
-        options = buttons.options_of(unit.voice, answer) if answer else []
         if self.message.button:
+            options = buttons.options_of(unit.voice, answer) if answer else []
             offered = [each.data for each in buttons.for_turn(last.id, options)] if last else []
             # Refused here, since even a refused turn would end the proposal that is open now.
             if not last or self.message.button not in offered:
                 raise Refusal("channel.stale_button")
             return options[offered.index(self.message.button)].say, last.id
-        if answer and answer.awaiting == "confirmation":
-            if not self.channel.has_buttons and text.strip() in ("1", "2"):
-                text = options[int(text) - 1].say
-            verdict, unsent = read_verdict(text), Queues(unit.connection, self.binding.id).unsent()
-            if verdict and verdict.verdict == "yes" and any(each.proposes for each in unsent):
+        if answer and answer.awaiting:
+            option = None if self.channel.has_buttons else picked(buttons.numbered_options(unit.voice, answer), text)
+            verdict = read_verdict(text) if answer.awaiting == "confirmation" else None
+            agrees = option or (verdict and verdict.verdict == "yes")
+            if agrees and any(each.proposes for each in Queues(unit.connection, self.binding.id).unsent()):
                 raise Refusal("channel.unseen_proposal")
+            if option:
+                return option.say, None
         if (command := text.strip().casefold()) in _COMMANDS:  # In the user's language, so that the reply keeps to it.
             return unit.voice.say(f"channel.commands.{command[1:]}"), None
         return text.removeprefix("/") if text[1:].isalpha() else text, None  # "/done" is that word.
+
+    def _settlement(self, unit: UnitOfWork) -> str:
+        pending_id, words = buttons.settlement_for(unit.voice, self.message.button)
+        # A second press begins no turn, which would end the proposal that is open now. A retry finishes its own.
+        if not (open_pending(unit, pending_id) or self._turn(unit)):
+            raise Refusal("pending.gone")
+        return words
 
     def _block(self, media: Media) -> dict[str, Any]:
         if media.size > MAX_MEGABYTES * 2**20:
@@ -158,11 +171,8 @@ class Answering:
 
     def _reply_of(self, voice: Localizer, turn: RowMapping) -> Reply:
         answer = Answer(**turn.answer)
-        proposes = answer.awaiting == "confirmation"
+        options = buttons.numbered_options(voice, answer)
+        proposes = answer.awaiting == "confirmation" or bool(options)
         if self.channel.has_buttons:
-            return Reply(
-                turn.reply, buttons.for_turn(turn.id, buttons.options_of(voice, answer)), proposes, answer.next_thread
-            )
-        # A question's choices are numbered already.
-        text = f"{turn.reply}\n{voice.say('channel.numbered')}" if proposes else turn.reply
-        return Reply(text, [], proposes, answer.next_thread)
+            return Reply(turn.reply, buttons.for_answer(voice, turn.id, answer), proposes, answer.next_thread)
+        return Reply("\n".join([turn.reply, *numbered(options)]), [], proposes, answer.next_thread)

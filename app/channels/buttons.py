@@ -1,4 +1,4 @@
-"""What a button holds, and what pressing one does. Each names the turn or the notification that it stands under."""
+"""What a button holds, and what pressing one does. Each names its turn, pending message or notification."""
 
 from uuid import UUID
 
@@ -12,8 +12,9 @@ from ...language.wording import Localizer
 from ...nodes.replies.cards import Option
 from ...nodes.state import Answer
 from ...tool_call import ToolCall
+from .offers import numbered_settlings, settling_message, settlings_of
 
-ANSWER = "answer"
+ANSWER, PENDING = "answer", "pending"
 _TOOLS = {"done": "schedule_done", "snooze": "schedule_snooze"}
 _LONGEST_LABEL = 60
 
@@ -24,6 +25,30 @@ def options_of(voice: Localizer, answer: Answer) -> list[Option]:
             Option(label=word, say=word) for word in (voice.say(f"channel.buttons.{each}") for each in ("yes", "no"))
         ]
     return next((card.choices for card in reversed(answer.cards) if card.choices), [])
+
+
+def numbered_options(voice: Localizer, answer: Answer) -> list[Option]:
+    """What a typed number picks in an app with no buttons. The reader takes the number of a question's choice."""
+    if settlings_of(voice, answer):
+        return numbered_settlings(voice, answer)
+    return options_of(voice, answer) if answer.awaiting == "confirmation" else []
+
+
+def for_answer(voice: Localizer, turn_id: int, answer: Answer) -> list[Button]:
+    settlings = settlings_of(voice, answer)
+    lasting = [Button(label=each.label, data=f"{PENDING}:{each.pending_id}:{each.choice}") for each in settlings]
+    return lasting or for_turn(turn_id, options_of(voice, answer))
+
+
+def settlement_for(voice: Localizer, data: str) -> tuple[int, str]:
+    """The pending message that a button stands under, and the words that settle it."""
+    try:
+        _, number, choice = data.split(":")
+        if not (number.isdecimal() and len(number) < 18 and choice.isalpha()):
+            raise Refusal("channel.stale_button")
+        return int(number), settling_message(voice, int(number), choice)
+    except (KeyError, ValueError):
+        raise Refusal("channel.stale_button") from None
 
 
 def for_turn(turn_id: int, options: list[Option]) -> list[Button]:
