@@ -3,13 +3,13 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from daykeeper.graph import DOMAINS, tools_of
 from daykeeper.language.reader import Focus, Situation, read_message
 from daykeeper.tools import Risk
-from daykeeper.tools.built_in import BUILT_IN
 from daykeeper.tools.runtime.call import Context
 from daykeeper.tools.runtime.registry import Registry
 
-TOOLS = Registry(BUILT_IN).assemble(Context())
+TOOLS = Registry(tools_of(DOMAINS)).assemble(Context())
 NOW = datetime(2026, 6, 17, 11, 0, tzinfo=ZoneInfo("Europe/London"))  # A Wednesday.
 STORED = {
     "ledger": ["coffee 4", "taxi 19", "奶茶 15", "停车 12"],
