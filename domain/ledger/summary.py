@@ -60,6 +60,8 @@ class Summary(BaseModel):
     totals: list[Totals]
     converted: Converted | None = None
     """The figure asked about in one currency, where some of it is in another."""
+    nothing_matched: bool = False
+    """The search words or the tag are in no entry of the period. A known category with no entries is a true zero."""
 
     @property
     def period(self) -> Period:
@@ -89,7 +91,9 @@ def summarise(
     amounts = {each.currency: each.figure(kind) for each in totals if each.figure(kind)}
     foreign = amounts.keys() - {currency or own}
     converted = convert(unit, amounts, currency or own, period.end - DAY) if foreign else None
-    return Summary(start=period.start, end=period.end, kind=kind, by=by, totals=totals, converted=converted)
+    summary = Summary(start=period.start, end=period.end, kind=kind, by=by, totals=totals, converted=converted)
+    summary.nothing_matched = not totals and _is_search(unit, wanted)
+    return summary
 
 
 def averages(unit: UnitOfWork, summary: Summary, per: Per) -> list[Average]:
@@ -118,6 +122,10 @@ def period_before(period: Period) -> Period:
         return Period(start - (end - start), start)
     months = 2 * (12 * start.year + start.month - 1) - (12 * end.year + end.month - 1)
     return Period(date(months // 12, months % 12 + 1, 1), start)
+
+
+def _is_search(unit: UnitOfWork, wanted: Filter) -> bool:
+    return bool(wanted.tag or (wanted.match and not learned_categories(unit).named(wanted.match)))
 
 
 def _sums(unit: UnitOfWork, period: Period, wanted: Filter) -> Iterable[Sequence[Any]]:

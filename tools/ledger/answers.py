@@ -96,8 +96,10 @@ def ledger_compare(
         voice.say("summary.headline", about=about(unit, each.period, wanted), totals=figure(unit, each, kind))
         for each in (new, old)
     ]
-    lines.append(voice.say("format.semicolon").join(_differences(new, old, voice)) or voice.say("compare.same"))
     data, notes = {"period": new, "against": old}, []
+    if new.nothing_matched and old.nothing_matched:
+        return View(data, "\n".join(lines))
+    lines.append(voice.say("format.semicolon").join(_differences(new, old, voice)) or voice.say("compare.same"))
     passed = unit.now.date() + DAY - days.start
     if days.start <= unit.now.date() < days.end - DAY and passed < other.end - other.start:
         # A period that is still running looks cheap beside a whole one.

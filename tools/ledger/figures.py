@@ -39,6 +39,8 @@ def moneys(unit: UnitOfWork, amounts: Iterable[tuple[Decimal, str]]) -> str:
 
 
 def figure(unit: UnitOfWork, summary: Summary, kind: Kind) -> str:
+    if summary.nothing_matched:
+        return unit.voice.say("summary.nothing_matched")
     net = kind == "expense" and any(each.refunded for each in summary.totals)
     amount = moneys(unit, ((each.figure(kind), each.currency) for each in summary.totals))
     return unit.voice.say(f"summary.{'net' if net else FIGURES[kind]}", amount=amount)
