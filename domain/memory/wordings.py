@@ -47,12 +47,15 @@ def learn_wording(unit: UnitOfWork, wording: str, act: str, example: str) -> Non
 
 
 def act_taught(unit: UnitOfWork, wording: str) -> str | None:
+    found = unit.newest(Wording, wordings.c.wording == wording, limit=1)
+    return act_of(unit, found[0]) if found else None
+
+
+def act_of(unit: UnitOfWork, lesson: Wording) -> str | None:
     """A lesson holds while the row that it came from is there, and follows a correction of that entry's kind."""
-    for lesson in unit.newest(Wording, wordings.c.wording == wording, limit=1):
-        if not lesson.example:
-            return lesson.act
-        table, _, number = lesson.example.partition("/")
-        kind = Record.kinds[table]
-        for row in unit.newest(kind, kind.table.c.id == int(number), limit=1):
-            return getattr(row, "kind", lesson.act)
-    return None
+    if not lesson.example:
+        return lesson.act
+    table, _, number = lesson.example.partition("/")
+    kind = Record.kinds[table]
+    rows = unit.newest(kind, kind.table.c.id == int(number), limit=1)
+    return getattr(rows[0], "kind", lesson.act) if rows else None

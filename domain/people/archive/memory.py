@@ -13,7 +13,7 @@ from ...memory import Memories
 from ...memory.learning.consent import allow_learning, may_learn
 from ...memory.memory import MAX_CONTENT, Memory, Origin, Status
 from ...memory.search.query import digest_of
-from ...memory.wordings import MAX_WORDING, Wording
+from ...memory.wordings import MAX_WORDING, Wording, act_of
 from .rows import Importer, Moment, Saved, every, local, written
 
 Words = Annotated[Storable, Field(max_length=MAX_CONTENT)]
@@ -70,7 +70,9 @@ def export(unit: UnitOfWork) -> dict[str, Any]:
     return {
         "memories": [saved(memory) for memory in every(unit, Memory)],
         "learning": may_learn(unit),
-        "wordings": [written(unit, each, "wording", "act") for each in every(unit, Wording)],
+        "wordings": [
+            written(unit, each, "wording", act=act) for each in every(unit, Wording) if (act := act_of(unit, each))
+        ],
     }
 
 
