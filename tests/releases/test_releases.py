@@ -48,6 +48,9 @@ def test_a_backup_is_restored_whole_and_life_goes_on(recorded, new_keeper, new_d
     assert ann.amounts() == amounts
     bob.say("tomorrow at 10am")
     assert ("call the bank", "2027-06-09T10:00") in bob.reminders()
+    bob.say("paid 12 or 15 for grommets")
+    assert "grommets" in bob.call("pending_list").text
+    bob.do("wording_learn", wording="grommets {amount}", act="expense")
     clock.advance(days=1)
     assert keeper.deliver_due() == 3
 

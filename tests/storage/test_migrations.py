@@ -7,7 +7,7 @@ from daykeeper.storage.checkpoints import Checkpointer
 from daykeeper.storage.errors import StorageError
 from daykeeper.storage.jobs import jobs
 from daykeeper.storage.migrations import VERSIONS, migrate
-from daykeeper.storage.migrations.scripts import differences, write_revision
+from daykeeper.storage.migrations.scripts import differences, upgrade, write_revision
 from daykeeper.storage.schema import SCHEMA, metadata
 
 TABLES_OUTSIDE = "SELECT count(*) FROM pg_tables WHERE schemaname = 'public'"
@@ -41,6 +41,16 @@ def test_generated_migrations_build_the_tables_step_by_step(blank, tmp_path):
     assert differences(blank, tables) == []
     assert sorted(file.name for file in versions.glob("*.py")) == ["0001_add_people.py", "0002_add_pets.py"]
     assert blank.scalar(text(TABLES_OUTSIDE)) == 0
+
+
+def test_revision_0007_keeps_its_rows_and_gains_the_tables_of_0008(blank):
+    blank.execute(text(f"CREATE SCHEMA {SCHEMA}"))
+    upgrade(blank, VERSIONS, "0007")
+    blank.execute(text("INSERT INTO users (id, role, last_language, created_at) VALUES ('ann', 'user', 'en', now())"))
+    assert blank.scalar(text("SELECT to_regclass('pending_messages')")) is None
+    migrate(blank)
+    assert blank.scalars(text("SELECT id FROM users")).all() == ["ann"]
+    assert [blank.scalar(text(f"SELECT count(*) FROM {name}")) for name in ("pending_messages", "wordings")] == [0, 0]
 
 
 def test_the_quick_reading_of_revisions_agrees_with_alembic():

@@ -17,6 +17,8 @@ def full_life(server):
     ann.do("schedule_insert", text=f"weigh the {PRIVATE}", when="every day at 9am")
     ann.do("briefing_update")
     ann.do("memory_learning", on=False)
+    ann.do("wording_learn", wording=f"{PRIVATE} snacks {{amount}}", act="expense")
+    ann.say(f"paid 12 or 15 for {PRIVATE}", id="m2")
     browser = server.browser(ann)
     for path, body in (
         ("/account/tokens", {"name": PRIVATE}),

@@ -99,7 +99,8 @@ class TestDeleting:
         ann, password = full_life(server), "my quokka password"
         bob.say("lunch 12")
         browser, his = server.browser(ann), bob.export()
-        assert {"checkpoints", "checkpoint_blobs", "jobs", "entries", "turns"} <= rows_about(keeper, ann).keys()
+        tables = {"checkpoints", "checkpoint_blobs", "jobs", "entries", "turns", "pending_messages", "wordings"}
+        assert tables <= rows_about(keeper, ann).keys()
         for scanned in ({"username": bob.id, "password": password}, {"username": ann.id, "password": "no"}):
             assert browser.post("/account/delete", json=scanned).is_client_error
 
