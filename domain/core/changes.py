@@ -35,6 +35,9 @@ from .records import owner, revisions
 
 UNDO_WINDOW = timedelta(days=7)
 
+UNDONE, REDONE = "undo/", "redo/"
+"""Before a batch's name: what undoing it changed, which a redo reverts, and what redoing it changed."""
+
 # One row for each row that a batch changed. A batch is what one "undo" reverts: a turn, a direct call or an import.
 changes = Table(
     "changes",
@@ -49,6 +52,11 @@ changes = Table(
     Column("made_at", DateTime(timezone=True), nullable=False),
     Index("changes_latest", "user_id", "position"),
 )
+
+
+def made_by(*batches: str) -> ColumnElement[bool]:
+    """The changes of these batches that stand, whether they were never undone or have been redone."""
+    return changes.c.batch.in_([prefix + batch for batch in batches for prefix in ("", REDONE)])
 
 
 def forget_old_changes(connection: Connection, now: datetime) -> None:
@@ -74,9 +82,8 @@ def adding(table: Table) -> ReturningInsert[Any]:
 def noting(table: Table, added: bool) -> Insert:
     """Where a batch changes a row twice, its first before-image and its last revision stand."""
     rows = (table.c.user_id == bindparam("user")) & (table.c.id == any_(bindparam("ids", type_=ARRAY(Integer))))
-    if added:
-        return _changes_of(table, table, None, table.c.revision, rows)
-    noted = _changes_of(table, table, func.to_jsonb(table.table_valued()), bindparam("after", type_=BigInteger), rows)
+    before = None if added else func.to_jsonb(table.table_valued())
+    noted = _changes_of(table, table, before, table.c.revision if added else bindparam("after", type_=BigInteger), rows)
     again = {"revision_after": noted.excluded.revision_after}
     return noted.on_conflict_do_update(constraint=changes.primary_key, set_=again)
 

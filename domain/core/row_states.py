@@ -9,7 +9,7 @@ from typing import Literal, Self
 from sqlalchemy import exists, select
 
 from .calls.proposals import LIFETIME
-from .changes import UNDO_WINDOW, changes
+from .changes import REDONE, UNDO_WINDOW, changes, made_by
 from .records import Record
 from .unit_of_work import UnitOfWork
 
@@ -39,12 +39,13 @@ class RowStates:
             rows |= {f"{table}/{each.id}": each for each in unit.newest(kind, kind.table.c.id.in_(numbers), limit=None)}
             noted = select(changes.c.batch, changes.c.row_id, changes.c.revision_after).where(
                 changes.c.user_id == unit.user.id,
-                changes.c.batch.in_(batches),
+                made_by(*batches),
                 changes.c.table_name == table,
                 changes.c.row_id.in_(numbers),
                 changes.c.made_at >= unit.moment - UNDO_WINDOW,
             )
-            left |= {(batch, f"{table}/{n}"): revision for batch, n, revision in unit.connection.execute(noted)}
+            for batch, number, revision in unit.connection.execute(noted):
+                left[batch.removeprefix(REDONE), f"{table}/{number}"] = revision
         return cls(unit, rows, left)
 
     def row(self, name: str) -> Record | None:
@@ -65,7 +66,7 @@ class RowStates:
 
     def of_batch(self, batch: str, made_at: datetime) -> RowState | None:
         """For a change of too many rows to name: whether it stands. None once it is too old to undo."""
-        noted = (changes.c.user_id == self.unit.user.id) & (changes.c.batch == batch)
+        noted = (changes.c.user_id == self.unit.user.id) & made_by(batch)
         if self.unit.connection.scalar(
             select(exists().where(noted, changes.c.made_at >= self.unit.moment - UNDO_WINDOW))
         ):

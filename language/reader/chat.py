@@ -27,8 +27,8 @@ def read_small_talk(clause: Clause, situation: Situation) -> Part | None:
 
 def read_command(clause: Clause, situation: Situation) -> Part | None:
     core = clause.trim("edits.lead_in", "cues.closing")
-    if core.match("conversation.undo") or clause.match("conversation.undo"):
-        return part("conversation", clause, tool_call("undo"))
+    if core.match("conversation.undoing") or clause.match("conversation.undoing"):
+        return read_undo(clause)
     tool, hit = core.classify("conversation.tools")
     if tool:
         return part("conversation", clause, tool_call(tool, **hit.slots))
@@ -37,6 +37,14 @@ def read_command(clause: Clause, situation: Situation) -> Part | None:
         zone = read_zone(place.text) if place else None
         return part("conversation", clause, *([tool_call("now_time", timezone=zone)] if zone or not place else []))
     return None
+
+
+def read_undo(clause: Clause) -> Part:
+    """Of words that take something back: an undo, a redo, or putting back what was deleted."""
+    if any(phrase.has("conversation.redo") for phrase in clause.phrases()):
+        return part("conversation", clause, tool_call("redo"))
+    restore = {"restore": True} if clause.has("conversation.restore") else {}
+    return part("conversation", clause, tool_call("undo", **restore))
 
 
 def read_calculation(clause: Clause, situation: Situation) -> Part | None:

@@ -52,8 +52,9 @@ def _may_take_back(request: Request, part: Part) -> bool:
 
 
 def _undoes_again(part: Part, earlier: Sequence[Part]) -> bool:
-    """However often one message asks to undo, it undoes once."""
-    return all([call.tool for call in each.calls] == ["undo"] for each in (part, *earlier[-1:])) and bool(earlier)
+    """However often one message asks to undo, or to redo, it does so once."""
+    tools = [[call.tool for call in each.calls] for each in (part, *earlier[-1:])]
+    return tools in ([["undo"], ["undo"]], [["redo"], ["redo"]])
 
 
 def _waits(part: Part, earlier: Sequence[Part], situation: Situation) -> bool:
@@ -61,6 +62,6 @@ def _waits(part: Part, earlier: Sequence[Part], situation: Situation) -> bool:
     written = [each for each in earlier if writes(each, situation)]
     tools = {call.tool for each in (*written, part) for call in each.calls}
     depends = any(each.domain == part.domain for each in written) or bool(
-        written and tools & {"undo", "update_user_profile"}
+        written and tools & {"undo", "redo", "update_user_profile"}
     )
     return bool(earlier) and (part.waits or depends)

@@ -11,7 +11,7 @@ from .agenda import read_agenda_follow_up, read_agenda_question, read_agenda_req
 from .almanac import read_almanac_question
 from .books.requests import read_bookkeeping
 from .certainty import SURE, WORTH_OFFERING, doubted, doubts_of_act, left_over
-from .chat import read_calculation, read_command, read_small_talk
+from .chat import read_calculation, read_command, read_small_talk, read_undo
 from .corrections import read_correction
 from .delivery import read_briefing, read_delivery
 from .edits import read_deletion, read_update
@@ -99,7 +99,7 @@ _READERS: dict[str, Callable[[Request, Situation], Part | None]] = {
     "remember": read_fact_request,
     "recall": read_recall_request,
     "list_memories": partial(_plain, "list_memories", "memory_list"),
-    "undo": partial(_plain, "undo", "undo"),
+    "undo": lambda request, _: doubted(read_undo(request.clause), *doubts_of_act(request, "undo")),
 }
 _REVISIONS = ("fix_entry", "move_reminder", "skip_reminder", "delete_entry", "cancel_reminder", "forget", "undo")
 _BEARS_OUT = {

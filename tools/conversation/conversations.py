@@ -1,13 +1,11 @@
-"""The conversation toolset: the user's conversations, and undo."""
+"""The conversation toolset: the user's conversations."""
 
-from datetime import timedelta
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Field
 
 from ...domain.conversation.conversations import MAX_TITLE, Conversation
 from ...domain.conversation.pending import open_pending
-from ...domain.core.calls.audit import last_write_tried
 from ...domain.core.text import shortened
 from ..runtime.call import Call
 from ..runtime.declaration import Risk, Toolset, tool
@@ -15,21 +13,6 @@ from ..runtime.parameters import Limit, Phrase, Words
 from ..runtime.views import View, listing
 
 Title = Annotated[Words, Field(max_length=MAX_TITLE)]
-
-UNDO_WITHOUT_ASKING = timedelta(days=1)
-
-
-@tool(Toolset.CONVERSATION, risk=Risk.WRITE, title="Undo", tags=("undo",), timeout=120)
-def undo(call: Call) -> dict[str, Any]:
-    """Revert the last change to the ledger, reminders, memories or profile."""
-    unit = call.unit
-    batch, made_at = unit.journal.undo()
-    trace, tool_name = last_write_tried(unit.connection, unit.user.id, unit.batch) or (batch, "")
-    # After a request that changed nothing, "undo" may well mean that request, and not the change before it.
-    meant_another = batch not in (trace, unit.batch) and tool_name != "undo"
-    if meant_another or unit.moment - made_at > UNDO_WITHOUT_ASKING:
-        call.ask_first(call.voice.say("undo.earlier", moment=call.voice.moment(made_at.replace(second=0))))
-    return {"reverted": len(call.unit.journal.changes)}
 
 
 @tool(Toolset.CONVERSATION, risk=Risk.READ, title="Show this conversation", tags=("conversation",), rare=True)

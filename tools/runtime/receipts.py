@@ -52,7 +52,7 @@ def counted(nouns: Counter[str] | dict[str, int], voice: Localizer) -> str:
 
 
 def _done(change: Change, voice: Localizer) -> str:
-    section = "undo" if change.undone else change.record.noun
+    section = "redo" if change.redone else "undo" if change.undone else change.record.noun
     return f"{voice.say(f'{section}.{_action(change)}')} {_described(change, voice)}"
 
 

@@ -110,7 +110,7 @@ class Version(Edition, frozen=True):
 
 
 def drop_unused_versions(connection: Connection) -> None:
-    """Erase the versions that were undone, and those of deleted notes that no undo can bring back."""
+    """Erase the versions that were undone, and those of deleted notes, once no undo or redo can bring them back."""
     shown = exists().where(
         notes.c.user_id == versions.c.user_id, notes.c.id == versions.c.note_id, notes.c.version >= versions.c.number
     )

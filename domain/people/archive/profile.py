@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from sqlalchemy import exists, or_, select
 
 from ...conversation.conversations import Conversation
-from ...core.changes import changes
+from ...core.changes import UNDONE, changes
 from ...core.records import Record
 from ...core.unit_of_work import UnitOfWork
 from ..users import Profile, ProfileField, checked_profile
@@ -57,7 +57,8 @@ def _settled(profile: Profile) -> set[str]:
 def _is_used(unit: UnitOfWork) -> bool:
     """Whether the user has set anything in the profile, or holds anything but conversations."""
     user = unit.user
-    traces = [exists().where(changes.c.user_id == user.id, changes.c.table_name == Profile.table.name)]
+    standing = (changes.c.user_id == user.id) & ~changes.c.batch.startswith(UNDONE)
+    traces = [exists().where(standing, changes.c.table_name == Profile.table.name)]
     kinds = {*Record.kinds.values()} - {Profile, Conversation}
     traces += [exists().where(kind.table.c.user_id == user.id) for kind in kinds]
     return bool(_settled(user.profile) - {"timezone", "currency"} or unit.connection.scalar(select(or_(*traces))))
