@@ -4,15 +4,19 @@ import asyncio
 import signal
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from socket import socket
 from typing import Any
 from uuid import uuid4
 
 from rich.console import Group
 
-from ...nodes.state import Card
+from ...domain.conversation import turns
+from ...nodes.replies.cards import Option
+from ...nodes.state import Answer, Card
+from ...storage.errors import StorageError
+from ..channels.offers import is_number, numbered, numbered_settlings, picked
 from .context import CommandContext
 from .screen import spinner
 
@@ -31,7 +35,7 @@ class Message:
 
 
 class Turn:
-    """A `quiet` one prints nothing."""
+    """A `quiet` one prints nothing, and so numbers no choices."""
 
     def __init__(self, command: CommandContext, message: Message, *, quiet: bool = False) -> None:
         self._command, self._message = command, message
@@ -44,6 +48,12 @@ class Turn:
 
     def run(self, until: socket | None = None) -> State:
         """Ctrl-C stops it, and so does the closing of `until`."""
+        if (
+            not self._quiet
+            and is_number(self._message.text)
+            and (option := picked(self._options(), self._message.text))
+        ):
+            self._message = replace(self._message, text=option.say)
         # The runner turns Ctrl-C into cancellation. Closing it waits for the graph's threads, so the stop comes first.
         with asyncio.Runner() as runner:
             try:
@@ -115,7 +125,16 @@ class Turn:
             if not self._streamed:
                 self._command.sign()
             self._command.show(cards[1:] if cards and cards[0].text == self._streamed else cards)
+            with suppress(StorageError):  # The reply has named the choices in words.
+                if any(card.pending_id for card in cards) and (options := self._options()):
+                    self._command.screen.write("  ".join(numbered(options)), "quiet")
         return state
+
+    def _options(self) -> list[Option]:
+        """What a number picks after the thread's latest reply."""
+        with self._command.keeper.unit(self._command.user) as unit:
+            last = turns.latest_answered(unit.connection, unit.user.id, self._message.thread)
+            return numbered_settlings(unit.voice, Answer(**last.answer)) if last and last.answer else []
 
 
 @contextmanager

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import termios
 import threading
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
 
 import psycopg
@@ -280,3 +280,17 @@ def test_the_assistant_signs_and_ctrl_d_leaves(chat, owner):
     chat.wait_for("1 reminder is pending")
     assert chat.process.wait(PATIENCE) == 0
     assert chat.echoes
+
+
+def test_an_offer_is_taken_by_its_number_with_no_model(new_database_url, tmp_path):
+    url = new_database_url()
+    with Daykeeper(database_url=url, **PROFILE) as keeper:
+        owner = Person(keeper, OWNER)
+        assert owner.amounts() == []
+        with closing(Terminal(DAYKEEPER_HOME=str(tmp_path), DAYKEEPER_DATABASE_URL=url, DAYKEEPER_MODEL="")) as chat:
+            chat.wait_for("No model is set")
+            chat.say("/new", "Started conversation")
+            assert "? I'm not sure" in chat.say("beer 3 and counting", "1. Yes  2. No  3. Edit  4. Income")
+            assert owner.amounts() == []
+            chat.say("4", "✓")
+        assert [(each["kind"], each["amount"]) for each in owner.export()["ledger"]] == [("income", "3.00")]
