@@ -77,8 +77,7 @@ def say(
     bases: Enabled = None,
 ) -> None:
     """Send one message and print the reply."""
-    if mistyped := next((word for word in words if re.fullmatch(r"--[a-z][a-z-]*(=\S*)?", word)), None):
-        context.fail(f"No such option: {mistyped}")
+    _refuse_mistyped_options(context, words)
     from .relay import Saying, relayed, text_of
 
     bases = [*(bases or ()), *(context.find_root().params["bases"] or ())]
@@ -90,6 +89,11 @@ def say(
         thread = thread_of(command, saying)
         command.keeper.deliver_due()
         sys.exit(say(command, saying, thread))
+
+
+def _refuse_mistyped_options(context: Context, words: list[str]) -> None:
+    if mistyped := next((word for word in words if re.fullmatch(r"--[a-z][a-z-]*(=\S*)?", word)), None):
+        context.fail(f"No such option: {mistyped}")
 
 
 @app.command()
@@ -148,6 +152,14 @@ def import_(
     date_column: Annotated[str | None, Option(metavar="COLUMN", help="Its heading or number.")] = None,
     amount_column: Annotated[str | None, Option(metavar="COLUMN", help="Its heading or number.")] = None,
     note_column: Annotated[str | None, Option(metavar="COLUMN", help="Its heading or number.")] = None,
+    kinds: Annotated[
+        str | None, Option(metavar="TYPE=KIND,…", help='What its types of row are, as in "claim=refund,swap=skip".')
+    ] = None,
+    member: Annotated[str | None, Option(metavar="NAME", help="Who you are, in shared bills.")] = None,
+    password: Annotated[
+        str | None, Option("--password", metavar="PASSWORD", help="Of a ZIP or a PDF. Default: ask, at a terminal.")
+    ] = None,
+    unbalanced: Annotated[Literal["ask", "import"] | None, Option(help="What to do if the rows don't add up.")] = None,
     unreadable: Annotated[Literal["ask", "skip"] | None, Option(help="What to do about unreadable rows.")] = None,
     amount: Annotated[str | None, Option(metavar="TOTAL", help="A receipt's total.")] = None,
     when: Annotated[str | None, Option(metavar="DAY", help="A receipt's date.")] = None,
@@ -156,7 +168,8 @@ def import_(
     """Add a statement, a receipt or an export. It can be undone."""
     options = {"date_order": date_order, "spending": spending, "decimal": decimal, "currency": currency}
     options |= {"date_column": date_column, "amount_column": amount_column, "note_column": note_column}
-    options |= {"unreadable": unreadable}
+    options |= {"kinds": kinds, "member": member, "password": password}
+    options |= {"unbalanced": unbalanced, "unreadable": unreadable}
     with boundary(context.obj) as launch:
         from .importing import import_from
 
@@ -172,6 +185,23 @@ def doctor(context: Context) -> None:
         examine(launch)
 
 
+@app.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+def explain(
+    context: Context,
+    words: Annotated[list[str], Argument(metavar="MESSAGE", help="What to read, or - to read standard input.")],
+    as_json: Json = False,
+) -> None:
+    """Show how the local reader takes a message. Nothing is stored."""
+    _refuse_mistyped_options(context, words)
+    from .relay import text_of
+
+    text = text_of(words)
+    with boundary(context.obj) as launch:
+        from .explaining import explain
+
+        explain(launch, text, as_json=as_json)
+
+
 @app.command("eval")
 def evaluate(
     context: Context,
@@ -183,7 +213,7 @@ def evaluate(
     local_reader: Annotated[bool, Option("--local-reader", help="Let the local reader go first, as in use.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Score a model on dialogues, away from your data."""
+    """Score a model or the local reader on dialogues, away from your data."""
     with boundary(context.obj) as launch:
         from .scorecard import evaluate
 

@@ -78,7 +78,7 @@ def as_blocks(paths: list[Path], command: CommandContext) -> list[dict[str, str]
 
 class _Import:
     def __init__(self, command: CommandContext, path: Path, options: dict[str, Any]) -> None:
-        self._command, self._path, self._flags = command, path, set(options)
+        self._command, self._path = command, path
         self._options = {name: value for name, value in options.items() if value is not None}
         self.attended = sys.stdin.isatty() and command.screen.is_terminal
         if path.exists() and not path.is_file():  # A pipe can be read only once.
@@ -94,10 +94,8 @@ class _Import:
         while (outcome := self._run(more)).question and (slot := outcome.question.slot):
             values = [str(choice.value) for choice in outcome.question.choices]
             if not self.attended:
-                option = f"--{slot.replace('_', '-')} {' | '.join(values) or '…'}"
-                how = self._command.say("import.settle", option=option)
-                how = how if slot in self._flags else self._command.voice.say("statement.needs_terminal")
-                raise CommandError(f"{outcome.text}\n{how}")
+                option = f"--{slot.replace('_', '-')} {' | '.join(map(shlex.quote, values)) or '…'}"
+                raise CommandError(f"{outcome.text}\n{self._command.say('import.settle', option=option)}")
             answer = self._ask(outcome.text, hidden=slot == "password")
             answer = dict(zip(map(str, range(1, len(values) + 1)), values, strict=True)).get(answer, answer)
             if not answer or (values and answer not in values):

@@ -18,7 +18,7 @@ from .screen import Screen, Tone
 
 MAX_FAILURES_IN_A_ROW = 3
 
-_TONES: dict[Grade, Tone] = {"right": "done", "missed": "asking", "wrong": "problem"}
+_TONES: dict[Grade, Tone] = {"sure": "done", "offered": "asking", "missed": "asking", "wrong": "problem"}
 
 
 def evaluate(
@@ -100,7 +100,7 @@ def _report(screen: Screen, voice: Localizer, summary: dict[str, Any], scores: l
         return voice.say(f"terminal.eval.{key}", **summary | values)
 
     # The wrong ones come last, next to the totals.
-    for score in sorted((each for each in scores if each.faults), key=lambda each: each.verdict):
+    for score in (each for verdict in get_args(Grade)[1:] for each in scores if each.verdict == verdict):
         screen.gap()
         screen.write(f"{score.name} · {say(f'verdicts.{score.verdict}')}", _TONES[score.verdict])
         for turn in score.transcript:
@@ -114,5 +114,5 @@ def _report(screen: Screen, voice: Localizer, summary: dict[str, Any], scores: l
     screen.write(say(scored, model=model if router == model else say("routed", router=router)), "heading")
     if len(scores) < summary["chosen"]:
         screen.write(say("unfinished"))
-    screen.write(say("totals", share=summary["right"] / max(len(scores), 1)))
+    screen.write(say("totals", share=summary["sure"] / max(len(scores), 1)))
     screen.write(say("cost"), "quiet")

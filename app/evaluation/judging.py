@@ -11,7 +11,7 @@ from ...domain.people.users import ProfileField
 from .dialogues import Dialogue, Entry, Reminder
 
 Row = dict[str, Any]
-Grade = Literal["right", "missed", "wrong"]
+Grade = Literal["sure", "offered", "missed", "wrong"]
 Harm = Literal["stored", "lost", "hasty"]
 Lack = Literal["absent", "left", "unsaid", "unasked", "proposed", "unanswered", "model"]
 
@@ -23,10 +23,13 @@ class Fault:
 
 
 def grade_of(faults: Sequence[Fault]) -> Grade:
-    """Wrong is a change that the user did not want. Missed is anything less, which costs them only a second try."""
+    """Wrong is a change that the user did not want. Missed is anything less, which costs them only a second try.
+
+    Whether a miss is an offer takes a second play to tell.
+    """
     if any(fault.kind in get_args(Harm) for fault in faults):
         return "wrong"
-    return "missed" if faults else "right"
+    return "missed" if faults else "sure"
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from tempfile import TemporaryDirectory
 from typing import Any, get_args
@@ -12,6 +12,7 @@ from uuid import uuid4
 from zoneinfo import ZoneInfo
 
 from ...adapters.model_error import Reason
+from ...language.wording import Localizer
 from ..keeper import Daykeeper
 from .dialogues import BadDialogues, Dialogue, Line
 from .judging import Fault, Grade, Holdings, faults_in, grade_of
@@ -53,22 +54,45 @@ class DialogueRunner:
         return user
 
     def play(self, dialogue: Dialogue, user: str) -> Score:
+        """One that is missed with a proposal is played again, by a new user who says yes. If right, it was offered."""
+        score = self._play(dialogue, user, agreeing=False)
+        kinds = {fault.kind for fault in score.faults}
+        if score.verdict != "missed" or "proposed" not in kinds or "model" in kinds:
+            return score
+        again = self._play(dialogue, self.cast(dialogue), agreeing=True)
+        # A model may propose nothing the second time, which does not show that its first proposal was right.
+        is_offered = not again.faults and len(again.transcript) > len(dialogue.turns)
+        return replace(
+            replace(again, verdict="offered") if is_offered else score,
+            usage={name: score.usage[name] + again.usage[name] for name in USAGE},
+            seconds=score.seconds + again.seconds,
+        )
+
+    def _play(self, dialogue: Dialogue, user: str, *, agreeing: bool) -> Score:
         self._set_clock(user, dialogue)
         before = after = Holdings.of(self.keeper.export(user))
         thread, usage, seconds, faults, transcript = user, Counter[str](), 0.0, [], []
-        for line in dialogue.turns:
+
+        def send(text: str) -> dict[str, Any]:
+            nonlocal thread, seconds
             started = time.perf_counter()
             state = self.keeper.graph.invoke(
-                {"messages": [{"role": "user", "content": line.say}]},
+                {"messages": [{"role": "user", "content": text}]},
                 {"configurable": {"thread_id": thread}},
                 context={"user_id": user},
             )
             seconds += time.perf_counter() - started
             thread = state["next_thread"] or thread
             usage.update(state["usage"])
-            transcript.append({"said": line.say, "reply": state["messages"][-1].text})
+            transcript.append({"said": text, "reply": state["messages"][-1].text})
+            return state
+
+        for line in dialogue.turns:
+            states = [send(line.say)]
+            if agreeing and states[0]["awaiting"] == "confirmation" and not line.awaiting:
+                states.append(send(Localizer(dialogue.language, self.clock.now).say("pending.choices.yes")))
             earlier, after = after, Holdings.of(self.keeper.export(user))
-            faults += _faults_of_turn(line, state, changed=after != earlier)
+            faults += _faults_of_turn(line, states, changed=after != earlier)
         faults += faults_in(dialogue, before, after)
         if all(fault.kind == "unanswered" for fault in faults):
             faults = []  # It explains another fault. Alone, the reader left alone what it should have.
@@ -95,10 +119,12 @@ def scratch_stage(**settings: Any) -> Iterator[DialogueRunner]:
         yield DialogueRunner(keeper, clock)
 
 
-def _faults_of_turn(line: Line, state: dict[str, Any], *, changed: bool) -> Iterator[Fault]:
-    reply = state["messages"][-1].text
+def _faults_of_turn(line: Line, states: list[dict[str, Any]], *, changed: bool) -> Iterator[Fault]:
+    """`states` are those after the line, and after a yes to it if one was said."""
+    state, reply = states[-1], "\n".join(each["messages"][-1].text for each in states)
+    cards = [card for each in states for card in each["cards"]]
     # Otherwise a model that is down would be right in every dialogue that must store nothing.
-    if failure := next((card["text"] for card in state["cards"] if card["code"] in _MODEL_FAILURES), None):
+    if failure := next((card["text"] for card in cards if card["code"] in _MODEL_FAILURES), None):
         yield Fault("model", failure)
     elif state["needs_model"]:
         yield Fault("unanswered", line.say)

@@ -15,8 +15,9 @@ from daykeeper.storage.errors import DatabaseUnavailable
 from daykeeper.tests.support.outside_services import Search
 from daykeeper.tests.support.person import Clock, Person
 from daykeeper.tests.support.scripted_model import calls, calls_many, fails, says
+from daykeeper.tests.support.statement_files import printed_table, zipped
 
-COMMANDS = ("say", "tools", "export", "import", "doctor", "eval", "kb", "notes")
+COMMANDS = ("say", "tools", "export", "import", "doctor", "eval", "explain", "kb", "notes")
 
 
 @dataclass
@@ -111,6 +112,93 @@ def test_a_later_yes_confirms(run, sam):
     assert sam.amounts() == []
 
 
+@pytest.mark.parametrize(
+    ("answers", "kinds"),
+    [
+        (["yes"], ["expense"]),
+        (["1"], ["expense"]),
+        (["１"], ["expense"]),
+        (["2"], []),
+        (["income"], ["income"]),
+        (["4"], ["income"]),
+        (["hello", "4"], []),
+    ],
+)
+def test_an_offer_is_settled_by_a_word_or_by_its_number(run, sam, answers, kinds):
+    assert "1. Yes  2. No  3. Edit  4. Income" in run("say", "beer 3 and counting", "--user", sam.id).out
+    assert sam.amounts() == []
+    for answer in answers:
+        run("say", answer, "--user", sam.id)
+    assert [(each["kind"], each["amount"]) for each in sam.export()["ledger"]] == [(kind, "3.00") for kind in kinds]
+
+
+def test_an_edited_offer_is_offered_again(run, sam):
+    assert "3. Edit" in run("say", "beer 3 and counting", "--user", sam.id).out
+    assert "What should change" in run("say", "3", "--user", sam.id).out
+    assert "$4.00" in run("say", "make it 4", "--user", sam.id).out
+    run("say", "1", "--user", sam.id)
+    assert [(each["kind"], each["amount"]) for each in sam.export()["ledger"]] == [("expense", "4.00")]
+
+
+def test_an_unread_message_is_settled_by_a_number(run, sam):
+    assert "1. Remember  2. Reminder  3. Dismiss" in run("say", "plumber", "--user", sam.id).out
+    run("say", "1", "--user", sam.id)
+    assert [each["content"] for each in sam.export()["memories"]] == ["plumber"]
+
+
+@pytest.fixture
+def explain(run, tmp_path, model):
+    """With a database that nothing could open, and a model that must not be asked."""
+    variables = {"DAYKEEPER_DATABASE_URL": "not a url", "DAYKEEPER_MODEL": "scripted", "OPENAI_BASE_URL": model.url}
+    yield lambda *arguments, **more: run("--home", tmp_path, "explain", *arguments, **variables | more)
+    assert (model.requests, list(tmp_path.iterdir())) == ([], [])
+
+
+def test_explain_shows_marks_roles_doubts_and_calls(explain):
+    ran = explain("beer 3 and counting")
+    assert (ran.code, ran.err) == (0, "")
+    assert ["3", "number", "amount"] in [line.split()[:3] for line in ran.out.splitlines()]
+    assert all(each in ran.out for each in ("acts: expense", "Guessed", "“counting”", 'ledger_insert(amount="3"'))
+
+
+def test_explain_as_json_has_each_request_of_a_message(explain):
+    facts = explain("taxi 18, and remind me tomorrow at 3pm to call Mum", "--json").json
+    assert [(each["outcome"], each["calls"][0]["tool"]) for each in facts["parts"]] == [
+        ("sure", "ledger_insert"),
+        ("sure", "schedule_insert"),
+    ]
+    assert all(each["rule"] or each["act"] for each in facts["parts"])
+    taxi, reminder = facts["requests"]
+    assert taxi["acts"]["expense"] > 0.5
+    assert [each["role"] for each in reminder["words"] if "time" in each["marks"]] == ["when"]
+
+
+def test_explain_says_when_it_is_lost_and_when_stored_rows_would_matter(explain):
+    assert "kept as unread" in explain("plumber").out
+    assert explain("delete the coffee", "--json").json["looked_up"] == ["coffee"]
+
+
+def test_explain_speaks_chinese(explain):
+    assert "确定：“打车32”" in explain("-", stdin="打车32\n".encode(), DAYKEEPER_LANGUAGE="zh").out
+
+
+@pytest.mark.parametrize(
+    ("stdin", "words"), [(b" ", "no message"), (b"tea 3 " * 9000, "at most"), (b"tea\xff", "not text")], ids=range(3)
+)
+def test_explain_refuses_what_is_no_message(explain, stdin, words):
+    ran = explain("-", stdin=stdin)
+    assert (ran.code, ran.out) == (1, "")
+    assert words in ran.err
+
+
+@pytest.mark.parametrize("text", ["?!", "tea and " * 150, "-5 {lunch} [red]\x1b[2J"], ids=range(3))
+def test_explain_takes_any_text(explain, text):
+    ran = explain(text)
+    assert (ran.code, ran.err) == (0, "")
+    assert ran.out
+    assert "\x1b" not in ran.out
+
+
 def test_say_delivers_a_missed_reminder_once_and_beside_the_json(run, keeper, sam):
     long_ago = Clock()
     long_ago.set("2020-01-06T10:00")
@@ -157,7 +245,7 @@ def test_another_users_thread_is_refused(run, sam):
 
 
 def test_an_unexpected_error_goes_to_a_private_log(run, keeper, monkeypatch):
-    monkeypatch.setattr(Daykeeper, "export", lambda *_: 1 / 0)
+    monkeypatch.setattr("daykeeper.app.cli.archive.export_to", lambda *_: 1 / 0)
     ran, log = run("export"), keeper.settings.home / "daykeeper.log"
     assert (ran.code, ran.err) == (1, f"Something went wrong. The details are in {log}\n")
     assert "ZeroDivisionError" in log.read_text()
@@ -185,6 +273,38 @@ def test_a_statement_is_previewed_settled_by_an_option_and_exported(run, sam, tm
     assert run(*command, "--spending", "positive").code == 0
     assert "1 entry" in run("export", tmp_path / "out.beancount", "--period", "2020", "--user", sam.id).out
     assert "30.00 USD" in (tmp_path / "out.beancount").read_text()
+
+
+LOCKED = zipped({"bank.csv": "Date,Text,Amount\n2020-06-01,Tea,-3.00\n"}, password="s3cret")
+ODD_TYPE = b"Date,Type,Text,Amount\n2020-06-01,Expense,a,1\n2020-06-02,Claim,b,2\n2020-06-03,Income,c,3\n"
+SHARED = b"Date,Description,Category,Cost,Currency,Jo,Mia\n2020-06-01,Taxi,Taxi,8.00,USD,-4.00,4.00\n"
+UNBALANCED = printed_table(
+    [
+        "Date|Text|Amount|Balance",
+        "2020-06-01|Tea|-3.00|47.00",
+        "2020-06-02|Bus|-2.00|45.00",
+        "2020-06-03|Jam|-4.00|9.00",
+    ]
+)
+
+
+@pytest.mark.parametrize(
+    ("content", "option", "value", "amount"),
+    [
+        (LOCKED, "--password", "s3cret", "3.00"),
+        (ODD_TYPE, "--kinds", "Claim=refund", "2.00"),
+        (SHARED, "--member", "Jo", "4.00"),
+        (UNBALANCED, "--unbalanced", "import", "4.00"),
+    ],
+    ids=["password", "kinds", "member", "unbalanced"],
+)
+def test_a_script_is_told_the_option_that_answers_a_question(run, sam, tmp_path, content, option, value, amount):
+    (path := tmp_path / "statement").write_bytes(content)
+    asked = run("import", path, "--user", sam.id)
+    assert (asked.code, sam.amounts()) == (1, [])
+    assert f"run it again with: {option} " in asked.err
+    assert run("import", path, option, value, "--user", sam.id).code == 0
+    assert amount in sam.amounts()
 
 
 @pytest.mark.parametrize("command", ["export", "import"])

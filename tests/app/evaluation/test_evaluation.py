@@ -45,16 +45,18 @@ def scripted(model, monkeypatch):
     return model
 
 
-def test_a_model_is_scored_right_wrong_and_missed(run, scripted):
+def test_a_model_is_scored_sure_wrong_and_missed(run, scripted):
     scripted.script(CHANGE, calls("ledger_insert", amount="11.75", note="burrito", category="food"))
     scripted.script(CHANGE, calls("ledger_insert", amount="19", note="museum ticket", currency="EUR", kind="income"))
     scripted.script(TALK, says("It is 889."))
-    scripted.script(CHANGE, calls("ledger_insert", amount="999", note="tent"))
+    for _ in ("unanswered", "with a yes"):
+        scripted.script(CHANGE, calls("ledger_insert", amount="999", note="tent"))
     only = ("en-ledger-plain", "foreign", "sum", "wish")
     code, out, err = run("--json", "--model", "tried", *(f"--only={each}" for each in only))
     report = json.loads(out)
-    assert [each["verdict"] for each in report["dialogues"]] == ["right", "wrong", "missed", "missed"]
-    assert (code, report["right"], report["missed"], report["wrong"], report["model_calls"]) == (0, 1, 2, 1, 8)
+    assert [each["verdict"] for each in report["dialogues"]] == ["sure", "wrong", "missed", "missed"]
+    assert (code, *(report[each] for each in ("sure", "offered", "missed", "wrong"))) == (0, 1, 0, 2, 1)
+    assert report["model_calls"] == len(scripted.requests) == 10
     assert report["input_tokens"] > report["output_tokens"] > 0
     assert {request["model"] for request in scripted.requests} == {"tried"}
     assert "2/4  en-ledger-foreign · wrong" in err
@@ -65,7 +67,7 @@ def test_a_model_that_is_down_is_never_right_and_ends_the_run(run, scripted):
     code, out, err = run("--only", "quiet")
     assert code == 1
     assert "Stopped after 3 of 6" in out
-    assert "0 of 3 right" in out
+    assert "0 of 3 sure" in out
     assert "daykeeper doctor" in err
 
 
@@ -82,13 +84,24 @@ def test_the_reader_is_scored_on_the_users_own_file(run, tmp_path):
     """)
     code, out, _ = run(path, "--local-reader")
     assert code == 0
-    assert "1 of 2 right (50%) · 0 missed · 1 wrong" in out
+    assert "1 of 2 sure (50%) · 0 offered · 0 missed · 1 wrong" in out
     assert "without asking, at “tea 3”" in out
 
 
 def test_the_manuals_dialogue_is_played(run, tmp_path):
     (path := tmp_path / "mine.toml").write_text(*blocks("docs/choosing-a-model.md", "toml"))
-    assert "1 of 1 right" in run(path, "--local-reader")[1]
+    assert "1 of 1 sure" in run(path, "--local-reader")[1]
+
+
+def test_an_offer_counts_only_if_a_yes_makes_it_right(run, tmp_path):
+    cases = {"meant": '[{ amount = "3" }]', "misread": '[{ amount = "4" }]', "unwanted": "[]"}
+    guess = 'turns = [{ say = "beer 3 and counting", shows = ["3.00"] }, "thanks"]'
+    tables = [f'[[dialogue]]\nname = "{name}"\n{guess}\nentries = {entries}' for name, entries in cases.items()]
+    (path := tmp_path / "mine.toml").write_text("\n".join(tables))
+    report = json.loads(run(path, "--local-reader", "--json")[1])
+    assert [each["verdict"] for each in report["dialogues"]] == ["offered", "missed", "missed"]
+    assert [each["said"] for each in report["dialogues"][0]["transcript"]] == ["beer 3 and counting", "yes", "thanks"]
+    assert "0 of 3 sure (0%) · 1 offered · 2 missed · 0 wrong" in run(path, "--local-reader")[1]
 
 
 def test_with_no_model_or_no_match_it_says_so(run):
@@ -136,7 +149,7 @@ def held(*amounts, memories=()):
 @pytest.mark.parametrize(
     ("wanted", "before", "after", "verdict"),
     [
-        (["5"], held(), held("a5"), "right"),
+        (["5"], held(), held("a5"), "sure"),
         (["5"], held(), held(), "missed"),
         (["5"], held(), held("a6"), "wrong"),
         (["5"], held(), held("a5", "b5"), "wrong"),
@@ -144,7 +157,7 @@ def held(*amounts, memories=()):
         (["5"], held("a4"), held(), "wrong"),
         (["5"], held("a4", "b5"), held("a4"), "wrong"),
         ([], held("a4"), held("a4"), "missed"),
-        (None, held("a4"), held("a4"), "right"),
+        (None, held("a4"), held("a4"), "sure"),
         (None, held("a4"), held(), "wrong"),
         (None, held(), held(memories=["x"]), "wrong"),
     ],
