@@ -17,7 +17,8 @@ def test_a_move_its_history_and_its_source_in_english(ann):
         ("how do you know that?", "you said: “we just moved to Porto last week”"),
         ("where did I use to live?", "Leeds"),
         ("I moved to Tokyo, change my time zone", "No longer current #2"),
-        ("forget where I live", "Forgot #3"),
+        ("forget where I live", "delete memory #3"),
+        ("yes", "Forgot #3"),
     )
 
 

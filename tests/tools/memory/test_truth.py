@@ -185,7 +185,8 @@ def test_a_forgotten_memory_is_in_no_table_once_undo_lapses(new_keeper, new_data
             assert not connection.scalar(text(f"SELECT count(*) FROM {table} t WHERE t::text LIKE '%zq7713%'")), table
 
 
-def test_an_export_imports_whole(ann, bob, clock, tmp_path):
+def test_an_export_imports_whole(ann, keeper, clock, tmp_path):
+    bob = Person.new(keeper)
     save(ann, "I live in Oslo", "I moved to Lima", "I'm in Cusco today", "my sister is called Ida")
     clock.advance(days=2)
     (tmp_path / "ann.json").write_text(json.dumps(ann.export()))

@@ -188,8 +188,8 @@ def test_every_state_survives_an_export(ann, clock, tmp_path, receiver):
     for _ in range(2):
         assert ann.keeper.import_file(copy.id, path).ok
     saved, restored = json.loads(path.read_text()), copy.export()
-    copy.do("destination_delete")
-    for key in ("reminders", "notifications", "destinations", "quiet_hours", "briefings"):
+    assert (len(saved["enter_again"]["destinations"]), restored["destinations"]) == (1, [])  # An address is a secret.
+    for key in ("reminders", "notifications", "quiet_hours", "briefings"):
         assert restored[key] == saved[key]
 
 
