@@ -12,7 +12,8 @@ from ...language.keywords import language_of
 from ...language.places import region_of
 from ...language.reader import Part, Situation, read_message
 from ...language.reader.marking import read_clause
-from ...language.reader.message import LONGEST, requests_in
+from ...language.reader.message import LONGEST
+from ...language.reader.splitting import requests_in
 from ...language.reader.tagger import Request, Word
 from ...language.wording import Localizer
 from ...tools.runtime.call import Context

@@ -14,7 +14,9 @@ from .timing import with_days_carried
 def combine(text: str, requests: Sequence[Request], parts: Sequence[Part], situation: Situation) -> Reading:
     """What is clear is done even beside what is not, unless that may take it back."""
     routed = (
-        part.understood or (request.domains[part.domain] >= SURE_OF_DOMAIN and request.bounds > 0.9 and not part.waits)
+        part.understood
+        or part.open_ended
+        or (request.domains[part.domain] >= SURE_OF_DOMAIN and request.bounds > 0.9 and not part.waits)
         for request, part in zip(requests, parts, strict=True)
     )
     sure = all(routed)

@@ -134,7 +134,7 @@ def _ends_in(entry: Part, words: str) -> bool:
 def _doubts_of_entry(request: Request, total: Sum | None, words: Clause, note: Clause) -> Iterator[Doubt]:
     """A thing and its price is an expense unless something speaks against it. A story must show that money moved."""
     known = ("cues.empty", "ledger.padding", "ledger.remark", "ledger.payment", "ledger.each", "ledger.companion")
-    is_label = words.size <= _LONGEST_LABEL and not (words - note).without(*known)
+    is_label = words.without("ledger.paid").size <= _LONGEST_LABEL and not (words - note).without(*known)
     yield from doubts_of_act(request, request.act, least=_bar(request, total, words, is_label))
     if total:
         yield from _doubts_of_price(request, total)
@@ -149,7 +149,12 @@ def _doubts_of_entry(request: Request, total: Sum | None, words: Clause, note: C
         # After a bare number, unknown words may say that it is no price at all.
         after = words.after(total.words) & request.clause.phrase_of(total.words)
         unknown = after.without(*known, "ledger.record", "books.merchant")
-        if unknown and words.before(total.words) and not after.marked("thing", "hint") and "." not in total.text:
+        if (
+            unknown
+            and words.before(total.words)
+            and not after.marked("thing", "hint")
+            and (unknown & note or "." not in total.text)
+        ):
             yield Doubt("stitched" if unknown & note else "left over", unknown.text)
 
 
@@ -160,13 +165,15 @@ def _bar(request: Request, total: Sum | None, words: Clause, is_label: bool) -> 
     if (
         is_clearly_inert(clause)
         or words.unmarked("thing").has("ledger.elsewhere", "ledger.reference")
-        or (is_expense and (is_someone_elses(clause) or clause.has("cues.belongs")))
+        or (is_expense and is_someone_elses(clause))
         or (unpaid and words.unmarked("thing", "hint").has("ledger.price", "ledger.measure"))
     ):
         return BEYOND_DOUBT
     if words.has("cues.negation") or not is_expense or not (is_label or total is None):
         return bar_for(words)
-    return 0.98 if unpaid and words.unmarked("thing", "hint").has("ledger.state", "cues.wish") else 0.6
+    if not unpaid:
+        return 0.6
+    return 0.98 if words.unmarked("thing", "hint").has("ledger.state", "cues.wish") else 0.75
 
 
 def _doubts_of_price(request: Request, total: Sum) -> Iterator[Doubt]:

@@ -1,6 +1,6 @@
 """Messages that save a memory or ask for one."""
 
-from .certainty import SURE, doubted, doubts_of_act
+from .certainty import SURE, SURE_OF_DOMAIN, doubted, doubts_of_act
 from .clause import Clause
 from .inert import AMOUNTS, is_question, is_unreal
 from .parts import part, tool_call
@@ -15,7 +15,8 @@ _MOST_LOOKUPS = 8
 def read_memory(clause: Clause, situation: Situation) -> Part | None:
     """An order to remember something, or more about what was just remembered."""
     if content := _ordered(clause):
-        return None if content.has("ledger.paid") and content.marked(*AMOUNTS) else _save(clause, content)
+        is_entry = content.has("ledger.paid") and (content.marked(*AMOUNTS) or clause.has("ledger.record"))
+        return None if is_entry else _save(clause, content)
     added = clause.match("memory.append").slot("content")
     if not added and clause.match("memory.addition") and not is_question(clause) and not clause.marked("time"):
         added = clause.trim("cues.opening", "memory.content_ending")
@@ -47,11 +48,10 @@ def read_fact_request(request: Request, situation: Situation) -> Part | None:
             part("memory", clause, tool_call("memory_save", content=told)), Doubt("second reading", "expense")
         )
     saving = part("memory", clause, tool_call("memory_save", content=told, replaces=old))
+    is_personal = clause.has("cues.me", "cues.person", "memory.opener", "memory.attribute")
     return doubted(
         saving,
-        *doubts_of_act(
-            request, "remember", least=0.75 if told.size <= _LONGEST_FACT / 2 and not told.marked(*AMOUNTS) else SURE
-        ),
+        *doubts_of_act(request, "remember", least=SURE if is_personal else SURE_OF_DOMAIN),
         *[Doubt("row", str(old))] * bool(old),
     )
 

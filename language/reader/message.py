@@ -13,12 +13,12 @@ from .marking import read_clause
 from .memories import read_long_memory
 from .notes import read_dictation
 from .parts import writes
-from .pending import amended, with_offer_in_focus
+from .pending import amended, read_bare_value, with_offer_in_focus
 from .progress import read_no_time
 from .reading import Focus, Part, Reading, Situation
 from .requests import COMMANDS, read_request
-from .tagger import ENTRY_ACTS, Earlier, Request, tag, tag_as
-from .targets import STORES, touched
+from .splitting import requests_in
+from .tagger import ENTRY_ACTS
 from .verdicts import find_verdict
 from .weather import read_place_answer, read_weather_condition
 
@@ -34,7 +34,9 @@ def read_message(text: str, situation: Situation) -> Reading:
     verdict = find_verdict(clause) if situation.proposal_open else None
     if (pending := situation.focus.pending) and not (verdict and not verdict.reason):
         about_it = replace(situation, focus=with_offer_in_focus(situation.focus))
-        if (reading := amended(_read(clause, about_it), pending, situation.now)).amends:
+        if (
+            reading := amended(read_bare_value(clause, about_it) or _read(clause, about_it), pending, situation.now)
+        ).amends:
             return reading
     if verdict:
         further = _read(read_clause(verdict.reason, situation.now, situation.region), situation).parts
@@ -102,23 +104,3 @@ def _read(clause: Clause, situation: Situation) -> Reading:
             focus = Focus(last_domain=parts[-1].domain, recent=situation.focus.recent)
             situation = replace(situation, focus=focus)
     return combine(text, requests, parts, situation)
-
-
-def _is_whole(reminder: Request) -> bool:
-    """ "Remind me at 9" with nothing to do is about its neighbour, and so is "an hour before"."""
-    return bool(reminder.playing("subject") and reminder.playing("when")) and not reminder.clause.has(
-        "schedule.before_that"
-    )
-
-
-def requests_in(clause: Clause, situation: Situation) -> list[Request]:
-    focus, rows = situation.focus, touched(STORES, situation)
-    wrote = rows is not None and focus.last_call is not None and situation.is_write(focus.last_call.tool)
-    stored = " ".join(["-", *(label for each in focus.recent[:3] for label in each.labels)]) if rows and wrote else ""
-    earlier, requests = Earlier(focus.last_domain or "", stored), []
-    for request in tag(clause, situation.now, earlier):
-        last = requests[-1] if requests else None
-        if last and last.act == request.act == "remind" and not (_is_whole(last) and _is_whole(request)):
-            request = tag_as(requests.pop().clause + request.clause, situation.now, earlier)
-        requests.append(request)
-    return requests

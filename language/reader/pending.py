@@ -6,8 +6,11 @@ from datetime import datetime
 from ...tool_call import ToolCall
 from ..times import read_time
 from .clause import Clause
-from .inert import core_of
-from .reading import Focus, Part, Pending, Reading, Rows
+from .edits import new_values, updating
+from .inert import AMOUNTS, core_of
+from .reading import Focus, Part, Pending, Reading, Rows, Situation
+from .targets import Target
+from .timing import TIMES
 
 _OFFERED = -1
 """The number by which follow-ups know the first offered row. The next has -2."""
@@ -53,6 +56,17 @@ def with_offer_in_focus(focus: Focus) -> Focus:
         "recent": [rows, *focus.recent],
     }
     return focus.model_copy(update=more)
+
+
+def read_bare_value(clause: Clause, situation: Situation) -> Reading | None:
+    """An amount or a time alone, as Edit asks for, is the offered row's new value."""
+    rows = situation.focus.touched
+    if not (rows and rows.ids == [_OFFERED]) or situation.focus.question or not clause.only(*AMOUNTS, *TIMES):
+        return None
+    change = new_values(clause)
+    return (
+        Reading((updating(Target(rows.domain, {"ids": rows.ids}), change, clause),)) if rows.domain in change else None
+    )
 
 
 def amended(reading: Reading, pending: Pending, now: datetime) -> Reading:

@@ -13,7 +13,7 @@ from .parts import part, set_reply, tool_call
 from .reading import Doubt, Part, Situation
 from .tagger import Request
 from .targets import touched
-from .timing import TIMES, are_two_affairs, find_when, moment_after, tagged_when
+from .timing import TIMES, are_two_affairs, find_when, is_topic, moment_after, tagged_when
 
 LONGEST_TEXT = 12
 """In words. Of a longer story only a part is the reminder's text."""
@@ -85,13 +85,17 @@ def read_reminder_request(request: Request, situation: Situation) -> Part | None
         if not (notice or each & clause.find("edits.unchanged"))
     ]
     doubts += two_days(when.words)
+    doubts += [Doubt("role", when.text)] * (not text and not asked)
     if clause.has("schedule.telling") or (
         clause.has("schedule.loose_trigger") and not (asked and _is_request(clause, asked))
     ):
         doubts += doubts_of_act(request, "remind", least=BEYOND_DOUBT)
     if clause.before(asked or clause.find("schedule.loose_trigger"))[-1:].match("cues.person"):
         doubts.append(Doubt("second reading", "chat"))  # Someone else did the reminding.
-    if asked and are_two_affairs(clause, when.words.marked(*TIMES), situation.now):
+    times = when.words.marked(*TIMES)
+    if asked and times and not has_clock and all(is_topic(clause, time, asked) for time in times):
+        doubts.append(Doubt("role", when.text))
+    if asked and are_two_affairs(clause, times, situation.now):
         doubts.append(Doubt("stitched", when.text))
     return doubted(part("schedule", clause, call), *doubts, *payments_within(request))
 

@@ -48,7 +48,11 @@ def _names_day(request: Request) -> bool:
 def _reading(request: Request, situation: Situation) -> Part | None:
     clause, domain = request.clause, ACTS[request.act].domain
     values, used, doubts = _values(request, situation)
-    if request.act in _CHANGES and not values:
+    verb = clause.find("edits.verb")
+    is_denied = verb and clause.phrase_of(verb).before(verb).without("edits.oops", "edits.denying")[-2:].has(
+        "cues.negation"
+    )
+    if is_denied or (request.act in _CHANGES and not values):
         return None
     subject = request.join(request.playing("subject")) - used
     target, unsure = _target(request, subject, clause - used, situation)
@@ -59,8 +63,8 @@ def _reading(request: Request, situation: Situation) -> Part | None:
         word.clause for word in request.words if word.kind and request.chance_of_role(word, "remark", "subject") > 0.7
     )
     doubts += [*unsure, *left_over(request, used + old, subject)]
-    verb = {"skip_reminder": "skip"}.get(request.act, "update" if request.act in _CHANGES else "delete")
-    return doubted(part(domain, clause, tool_call(f"{domain}_{verb}", **target.selection | values)), *doubts)
+    action = {"skip_reminder": "skip"}.get(request.act, "update" if request.act in _CHANGES else "delete")
+    return doubted(part(domain, clause, tool_call(f"{domain}_{action}", **target.selection | values)), *doubts)
 
 
 def _values(request: Request, situation: Situation) -> tuple[dict[str, Any], Clause, list[Doubt]]:
@@ -116,5 +120,6 @@ def _target(
     unasked = request.act in _DELETIONS and not words.has(
         "edits.it", "edits.verb", "schedule.dont_remind", "edits.unwanted"
     )
-    unsure = len(last.ids) > 1 or unasked or bool(name.unmarked("time", "money", "number"))
+    names_other = name.unmarked("time", "money", "number") or words.marked("thing") or words.has("edits.them")
+    unsure = len(last.ids) > 1 or unasked or bool(names_other)
     return Target(domain, {"ids": last.ids[-1:]}), [Doubt("row", name.text)] * unsure

@@ -21,7 +21,7 @@ def find_when(words: Clause, trigger: Clause, now: datetime) -> Clause | None:
         # It goes to the tool to be refused, so it must not read as some other time.
         return None if _is_one_time([impossible], now) else impossible
     times = words.marked(*TIMES)
-    own = [time for time in times if not _is_topic(words, time, trigger)]
+    own = [time for time in times if not is_topic(words, time, trigger)]
     own = own or [time for time in times if time.only("repeat") or time.value.has_clock]
     if len(own) <= 1 or (_is_one_time(own, now) and not are_two_affairs(words, own, now)):
         return words.join(own)
@@ -111,7 +111,7 @@ def _named_day(words: str, when: When, now: datetime) -> date | None:
     return None if relative or not when.has_clock or when.start.date() == now.date() else when.start.date()
 
 
-def _is_topic(words: Clause, time: Clause, trigger: Clause) -> bool:
+def is_topic(words: Clause, time: Clause, trigger: Clause) -> bool:
     """Whether a time belongs to the matter in hand, as in "remind me tonight to pack for Friday"."""
     phrase = words.phrase_of(time)
     if phrase.after(time).opening("schedule.topic_after"):

@@ -98,7 +98,7 @@ def _asks_about(files: Sequence[Attached], text: str, routing: Routing) -> bool:
         return False
     if any(task.calls and task.goal == "change" for task in routing.tasks):
         return False
-    is_chat = all(task.domain == "conversation" for task in routing.tasks)
+    is_chat = all(task.domain == "conversation" or not task.calls for task in routing.tasks)
     return all(file.shows == "other" for file in files) or (is_chat and is_inquiry(text))
 
 

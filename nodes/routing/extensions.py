@@ -101,7 +101,7 @@ def with_extensions(reading: Reading, text: str, unit: UnitOfWork, context: Cont
     )
     if len(parts) == 1 and parts[0].open_ended and not is_list(text):
         return Reading(parts)
-    # The classifier knows nothing of these, so its guess gives way to the router's model, which is told of them.
+    # The tagger knows nothing of these, so its guess gives way to the router's model, which is told of them.
     guessed = [part.text for part in parts if not part.understood and part.domain != "conversation"]
     in_doubt = any(each.may_fit(words) for words in guessed for each in entries)
     return replace(reading, parts=parts, sure=reading.sure and not in_doubt)
@@ -117,7 +117,7 @@ def _is_meant(part: Part, found: Extensions) -> bool:
     """Plain words keep their meaning: "paid 48 to Todoist" is an expense, and "remind me to translate" a reminder."""
     if part.understood and part.domain in ("ledger", "conversation"):
         return False
-    for_server = Address.ASKED if part.domain == "ledger" else Address.PLACED
+    for_server = Address.ASKED if any("amount" in each.arguments for each in part.calls) else Address.PLACED
     return any(each.address_in(part.text) >= Address.ASKED for each in found.skills) or any(
         each.address_in(part.text) >= for_server for each in found.servers
     )

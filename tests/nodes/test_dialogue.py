@@ -41,7 +41,7 @@ def test_a_list_comes_as_a_table_too(ann):
 
 
 def test_without_a_model_it_says_so_and_does_not_pretend(ann):
-    assert "OPENAI_API_KEY" in ann.say("write me a poem about autumn")
+    assert "can't chat about that" in ann.say("write me a poem about autumn")
     assert (ann.state["routes"], ann.state["needs_model"]) == (["conversation"], True)
 
 

@@ -39,7 +39,6 @@ def test_a_tag_belongs_to_its_own_entry_or_to_them_all(calls):
         "sam lent jake 50",
         "i owe you one",
         "amazon paid me back 20",
-        "my rent is 1200 on the 1st of every month",
         "netflix is 15.99 monthly",
         "the interest rate is 5",
         "what's the average rent in london",

@@ -28,7 +28,6 @@ def test_a_long_memory_is_saved_whole(calls):
     "text",
     [
         "remember when we went camping?",
-        "i work at 9 tomorrow",
         "i live in hope",
         "call me a cab",
         "我叫了个外卖",

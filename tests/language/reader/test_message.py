@@ -21,7 +21,7 @@ def outline(reading):
         ("coffee 5, how much have i spent today?", [("ledger", True, False), ("ledger", True, True)]),
         ("lunch 12, what's the weather tomorrow?", [("ledger", True, False), ("conversation", True, False)]),
         ("lunch 12, what's in the news?", [("ledger", True, False), ("conversation", False, False)]),
-        ("查下明天天气，降温的话提醒我加衣服", [("conversation", True, False), ("schedule", False, True)]),
+        ("查下明天天气，降温的话提醒我加衣服", [("schedule", False, False)]),
     ],
 )
 def test_requests_are_split_and_keep_their_order(read, text, parts):
@@ -149,14 +149,15 @@ def test_no_text_crashes_the_reader(read):
     def check(text, focus):
         reading = read(text, **focus)
         assert reading.parts or reading.verdict
-        assert reading.sure or not any(part.intents for part in reading.parts)
+        assert not any(part.intents and part.doubts for part in reading.parts)
         is_inert(text)
 
     check()
 
 
 @pytest.mark.parametrize(
-    "text", ["kim's ticket was 40", "that concert was an easy 9", "parking 4 an hour", "充电桩一度1块2", "台球每小时30"]
+    "text",
+    ["Kim spent 40 on a ticket", "that concert was an easy 9", "parking 4 an hour", "充电桩一度1块2", "台球每小时30"],
 )
 def test_a_rate_a_rating_or_a_named_persons_cost_is_no_entry(calls, text):
     assert calls(text) == []
@@ -178,3 +179,21 @@ def test_a_call_to_wake_up_on_a_named_day_is_in_the_morning(calls, text, when):
 
 def test_a_digit_that_ends_a_name_is_no_price(calls):
     assert [arguments["amount"] for _, arguments in calls("Kindle5保护套 ￥45")] == ["￥45"]
+
+
+@pytest.mark.parametrize(
+    ("text", "doubt"),
+    [
+        ("tea 4 and rising", "stitched"),
+        ("concert tix for saturday 140", "left over"),
+        ("lunch 9, coffee 3 yesterday", "left over"),
+        ("dinner for 6", "role"),
+        ("remind me to book a table for friday", "role"),
+        ("明天要出差，晚上8点提醒我收拾行李", "stitched"),
+        ("我妈买菜花了200", "second reading"),
+    ],
+)
+def test_a_guess_has_no_call_to_run_and_names_its_doubt(read, text, doubt):
+    first = read(text).parts[0]
+    assert (first.outcome, first.intents) == ("guessed", ())
+    assert doubt in [each.kind for each in first.doubts]

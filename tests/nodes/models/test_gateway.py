@@ -144,11 +144,11 @@ def test_every_process_follows_the_saved_settings_without_a_restart(new_keeper, 
     url = new_database_url()
     console, ann = new_keeper(database_url=url), Person.new(new_keeper(database_url=url))
     model.respond = lambda request: routes() if "route" in json.dumps(request["tools"]) else says("Knock knock.")
-    assert "none is set" in ann.say(JOKE)
+    assert "can't chat" in ann.say(JOKE)
     change(console, save_choice, ModelChoice(base_url=model.url, model="chosen"))
     assert (ann.say(JOKE), model.requests[-1]["model"]) == ("Knock knock.", "chosen")
     change(console, save_choice, None)
-    assert "none is set" in ann.say(JOKE)
+    assert "can't chat" in ann.say(JOKE)
 
 
 def test_the_environments_key_goes_only_to_the_environments_address(with_model, model, new_database_url):

@@ -26,7 +26,7 @@ def test_a_failing_model_is_reported(with_model, model, fault, message, routed):
     model.script(*[to("ledger")] * routed, fault)
     reply = person.say("tea 12")
     assert message in reply
-    assert reply.endswith("Nothing was changed.")
+    assert "kept it as unread" in reply
     assert person.amounts() == []
 
 
