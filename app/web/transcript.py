@@ -20,6 +20,7 @@ from ...tools.memory.knowledge import search_tool
 from ...tools.runtime.declaration import Tool
 from ...tools.runtime.receipts import ChangedRow
 from .markdown import Node, parse
+from .pending import ShownPending, ShownSettlement, pending_among, settlements_in
 
 
 class ShownRow(ChangedRow, frozen=True):
@@ -44,6 +45,7 @@ class ShownCard(Card, frozen=True):
     rows: list[ShownRow]  # pyright: ignore[reportIncompatibleVariableOverride, reportGeneralTypeIssues]
     undo: Literal["possible", "done"] | None
     proposal: ShownProposal | None
+    pending: ShownPending | None = Field(description="The offer or unread message that it asks about, until settled.")
 
 
 class ShownLookup(Lookup, frozen=True):
@@ -54,6 +56,7 @@ class ShownTurn(BaseModel):
     id: int
     message_id: str
     text: str
+    settles: ShownSettlement | None = Field(description='What a text such as "pending 41 yes" means.')
     at: datetime
     reply: str | None = Field(description="Null while it is being answered, or if it was cut off.")
     cards: list[ShownCard]
@@ -67,7 +70,9 @@ def shown_turns(unit: UnitOfWork, turns: Sequence[RowMapping], tools: Mapping[st
     receipts = [card for each in cards.values() for card in each if card.change_id]
     batches, names = {str(card.change_id) for card in receipts}, {row.name for card in receipts for row in card.rows}
     states = RowStates.read(unit, batches, names)
-    return [_Showing(unit, turn, states, tools).shown(cards[turn.id]) for turn in turns]
+    pending = pending_among(unit, {card.pending_id for each in cards.values() for card in each if card.pending_id})
+    settles = settlements_in(unit, turns)
+    return [_Showing(unit, turn, states, tools).shown(cards[turn.id], pending, settles.get(turn.id)) for turn in turns]
 
 
 def _cards(turn: RowMapping) -> list[Card]:
@@ -88,16 +93,22 @@ class _Showing:
     states: RowStates
     tools: Mapping[str, Tool]
 
-    def shown(self, cards: list[Card]) -> ShownTurn:
+    def shown(
+        self, cards: list[Card], pending: Mapping[int, ShownPending], settles: ShownSettlement | None
+    ) -> ShownTurn:
         turn, answer = self.turn, self.turn.answer or {}
         is_awaited = bool(answer.get("awaiting")) and is_last_reply(self.unit, turn.thread_id, turn.id)
+        # The cards of a reply can share one pending message. The last, which is any offer, has its buttons.
+        asking = next((each for each in reversed(cards) if each.pending_id), None)
+        waiting = pending.get(asking.pending_id or 0) if asking else None
         return ShownTurn(
             id=turn.id,
             message_id=turn.message_id,
             text=turn.text,
+            settles=settles,
             at=turn.received_at,
             reply=turn.reply,
-            cards=[self._card(each, is_awaited) for each in cards],
+            cards=[self._card(each, is_awaited, waiting if each is asking else None) for each in cards],
             lookups=[self._lookup(Lookup(**each)) for each in answer.get("lookups", [])],
             is_awaited=is_awaited,
             next_thread=answer.get("next_thread"),
@@ -115,7 +126,7 @@ class _Showing:
             dict(lookup) | {"title": self._title(lookup.tool), "data": _parsed(lookup.data)}
         )
 
-    def _card(self, card: Card, is_awaited: bool) -> ShownCard:
+    def _card(self, card: Card, is_awaited: bool, pending: ShownPending | None) -> ShownCard:
         lines = card.text.split("\n")
         rows = [self._row(card.change_id, row, lines) for row in card.rows] if card.change_id else []
         if card.proposal_id:
@@ -128,7 +139,8 @@ class _Showing:
             "data": _parsed(card.data),
             "rows": rows,
             "undo": self._undo(card.change_id, rows) if card.change_id else None,
-            "proposal": self._proposal(card.proposal_id, is_awaited) if card.proposal_id else None,
+            "proposal": self._proposal(card, is_awaited, pending),
+            "pending": pending,
         }
         return ShownCard.model_validate(dict(card) | more)
 
@@ -154,14 +166,15 @@ class _Showing:
             return "possible"
         return "done" if all(row.fate == "undone" for row in rows) else None
 
-    def _proposal(self, proposal_id: str, is_awaited: bool) -> ShownProposal | None:
+    def _proposal(self, card: Card, is_awaited: bool, pending: ShownPending | None) -> ShownProposal | None:
+        """An offer is open until it is settled. Any other proposal lapses with the next message, or with time."""
         unit = self.unit
-        if not (proposal := find_proposal(unit.connection, unit.user.id, proposal_id)):
+        if not (proposal := card.proposal_id and find_proposal(unit.connection, unit.user.id, card.proposal_id)):
             return None
-        has_lapsed = proposal.status == "open" and (not is_awaited or unit.moment - proposal.made_at > LIFETIME)
+        stands = pending if card.pending_id else is_awaited and unit.moment - proposal.made_at <= LIFETIME
         return ShownProposal(
-            state="lapsed" if has_lapsed else proposal.status,
-            yes=unit.voice.say("chat.say_yes"),
-            no=unit.voice.say("chat.say_no"),
+            state="lapsed" if proposal.status == "open" and not stands else proposal.status,
+            yes=pending.say["yes"] if pending else unit.voice.say("chat.say_yes"),
+            no=pending.say["no"] if pending else unit.voice.say("chat.say_no"),
             no_because=unit.voice.say("chat.say_no_because", reason="{reason}"),
         )

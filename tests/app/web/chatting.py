@@ -5,6 +5,10 @@ import threading
 from daykeeper.tests.support.scripted_model import calls, chunk, streams
 
 TALK = calls("route", tasks=[{"domain": "conversation", "goal": "talk"}])
+GUESSED = {"en": "beer 3 and counting", "zh": "啤酒 3 还在喝"}
+"""Messages that the reader offers as an expense."""
+LOST = {"en": "Sam owes maybe 40", "zh": "借了小王200"}
+"""Messages that it keeps as unread."""
 
 
 class Slowly:

@@ -283,7 +283,7 @@ def test_without_a_model_it_offers_examples_and_charts_every_day(visit, bob):
     for text in ("rent 900 on June 1", "taxi 30 on June 4", "lunch 12"):
         bob.say(text, thread="earlier")
     page = visit(bob, f"/chat/{bob.id}-new")
-    expect(say(page, "write me a poem")).to_contain_text("takes a language model")
+    expect(say(page, "write me a poem")).to_contain_text("I can keep your spending")
     say(page, "help").get_by_role("link", name="lent Sam 40").click()
     expect(box(page)).to_have_value("lent Sam 40")
     look(page, "chat-help")

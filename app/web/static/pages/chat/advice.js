@@ -1,6 +1,6 @@
 // Replies that tell the user what to say. A tap on an example puts it in the box.
 
-import { h, Notice, t, user } from "../../kit.js";
+import { h, Notice, t } from "../../kit.js";
 
 const example = (say) => h("a.chip.example", { href: `?${new URLSearchParams({ say })}` }, say);
 
@@ -17,9 +17,6 @@ export function Help({ text }) {
   );
 }
 
-/** Where only a part of the message was left out, the reply's own words name that part. */
-export function NeedsModel({ card, alone, isLast }) {
-  const setUp = user.value.role === "admin" && [" ", h("a", { href: "/admin/model" }, t("chat.set_up_model"))];
-  const examples = ["record", "remind", "ask"].map((topic) => example(t(`chat.welcome.${topic}.say`)));
-  return [h(Notice, { icon: "sparkle" }, alone ? t("chat.needs_model") : card.text, setUp), alone && isLast && h(".chips", examples)];
+export function SetModel() {
+  return h(Notice, { icon: "sparkle" }, t("chat.model_advice"), " ", h("a", { href: "/admin/model" }, t("chat.set_up_model")));
 }

@@ -2,6 +2,7 @@
 
 import { Badge, Button, Field, Form, h, Icon, t, useEffect, useRef, useState } from "../../kit.js";
 import { Diff, readPreview } from "../notes/diff.js";
+import { Settling } from "./pending.js";
 
 export function Question({ card, answer, busy }) {
   const choice = ({ label, say }, n) =>
@@ -15,10 +16,10 @@ export function Question({ card, answer, busy }) {
   ];
 }
 
-export function Proposal({ card, answer, busy }) {
+export function Proposal({ card, answer, busy, onSend }) {
   const [rejecting, setRejecting] = useState(false);
   const { state, yes, no, no_because } = card.proposal ?? {};
-  const isOpen = state === "open" && answer;
+  const isOpen = state === "open" && (card.pending || answer);
   const line = (text) => (text.startsWith("· ") ? h("p.proposal-change", text.slice(2)) : h("p.plain", text));
   const { worded, lines } = card.tool === "note_fix" ? readPreview(card.rest) : { worded: card.rest.split("\n") };
   const reject = ({ reason }) => answer(reason.trim() ? no_because.replace("{reason}", () => reason.trim()) : no);
@@ -40,7 +41,8 @@ export function Proposal({ card, answer, busy }) {
       ".card-body",
       worded.map(line),
       lines && h(Diff, { lines }),
-      isOpen && (rejecting && !busy ? h(Reason, { onSubmit: reject, onCancel: () => setRejecting(false) }) : buttons),
+      isOpen && card.pending && h(Settling, { pending: card.pending, busy, onSend }),
+      isOpen && !card.pending && (rejecting && !busy ? h(Reason, { onSubmit: reject, onCancel: () => setRejecting(false) }) : buttons),
     ),
   );
 }

@@ -4,13 +4,14 @@ import { Button, format, h, Icon, Markdown, Notice, t } from "../../kit.js";
 import { Card } from "./card.js";
 import { Lookups } from "./lookups.js";
 import { discard, send, stop } from "./outbox.js";
+import { Settled } from "./pending.js";
 
 const CLIP = /(?:^| )📎 /;
 
 /** `turn` is what the server has, and `message` what the outbox has. `busy` is whether the thread waits for a reply. */
-export function Exchange({ thread, turn, message, at, isLast, busy, onSend }) {
+export function Exchange({ thread, turn, message, at, busy, onSend }) {
   const answer = turn?.is_awaited && ((text) => onSend({ text, answers: turn.id }));
-  const shown = (card) => h(Card, { card, alone: turn.cards.length === 1, isLast, answer, busy });
+  const shown = (card) => h(Card, { card, answer, busy, onSend });
   const reply =
     turn?.reply != null
       ? [h(Lookups, { lookups: turn.lookups }), turn.cards.map(shown)]
@@ -25,11 +26,12 @@ function Said({ turn, message, at }) {
   const [text, ...names] = turn ? turn.text.split(CLIP) : [message.text, ...message.files.map((each) => each.name)];
   const isVoice = message?.files.some((each) => each.media_type.startsWith("audio/"));
   const file = (name) => h("span.said-file", h(Icon, { name: isVoice ? "microphone" : "attach" }), h("span.truncate", name));
+  const settles = (turn ?? message).settles;
   if (!text && !names.length) return null;
   return h(
     ".said",
     h("time", { datetime: new Date(at).toISOString() }, format.time(at)),
-    h(".said-bubble", h("span.unseen", t("chat.you")), text && h("p", text), names.map(file)),
+    h(".said-bubble", h("span.unseen", t("chat.you")), settles ? h(Settled, settles) : text && h("p", text), names.map(file)),
   );
 }
 

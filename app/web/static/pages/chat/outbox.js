@@ -10,7 +10,7 @@ const SILENCE = 25_000;
 const LONGEST_PAUSE = 8000;
 
 /**
- * {thread, id, text, files, answers, bases, state}. A message is "queued", then "sent" (with `progress`) or "retrying",
+ * {thread, id, text, files, answers, settles, bases, state}. A message is "queued", then "sent" (with `progress`) or "retrying",
  * and at last "answered" (with its `turn`) or "refused" (with an `error`).
  */
 export const outbox = tabStore("outbox", [], (all) =>
@@ -21,8 +21,8 @@ export function isUnderWay({ state }) {
   return state !== "answered" && state !== "refused";
 }
 
-export function send(thread, { id = newId(), text = "", files = [], answers, bases }) {
-  const message = { thread, id, text, files, answers, bases, state: "queued" };
+export function send(thread, { id = newId(), text = "", files = [], answers, settles, bases }) {
+  const message = { thread, id, text, files, answers, settles, bases, state: "queued" };
   outbox.set((all) => [...all.filter((each) => each.id !== id), message]);
   deliverAll(thread);
 }

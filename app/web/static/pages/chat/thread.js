@@ -37,7 +37,7 @@ export function Thread({ thread, say }) {
   const earlier = turns.more && h(".more", h(Button, { kind: "quiet", small: true, icon: "up", onclick: turns.more }, t("chat.earlier")));
   const shown = (each, n) => [
     dayLine(each, exchanges[n - 1]),
-    h(Exchange, { key: each.id, ...each, thread, isLast: n === exchanges.length - 1, busy: Boolean(running), onSend }),
+    h(Exchange, { key: each.id, ...each, thread, busy: Boolean(running), onSend }),
   ];
   const content = exchanges.length
     ? [earlier, exchanges.flatMap(shown)]

@@ -2,8 +2,9 @@ import { addMemory } from "../../forms/memory.js";
 import { Button, h, Page, t, Tabs } from "../../kit.js";
 import { Knowledge } from "./knowledge.js";
 import { Memories } from "./memories.js";
+import { Wordings } from "./wordings.js";
 
-const PARTS = ["current", "past", "knowledge"];
+const PARTS = ["current", "past", "wordings", "knowledge"];
 
 export default function Memory({ parts }) {
   const part = PARTS.includes(parts[0]) ? parts[0] : "current";
@@ -13,6 +14,6 @@ export default function Memory({ parts }) {
     Page,
     { title: t("memory.title"), actions: add, class: "memory" },
     h(Tabs, { label: t("memory.title"), tabs: PARTS.map(tab) }),
-    part === "knowledge" ? h(Knowledge) : h(Memories, { key: part, status: part }),
+    part === "knowledge" ? h(Knowledge) : part === "wordings" ? h(Wordings) : h(Memories, { key: part, status: part }),
   );
 }

@@ -4,6 +4,7 @@ import { ZoneNotice } from "../../forms/zone.js";
 import { Button, format, h, Page, t, useEffect, user, useState, useStore } from "../../kit.js";
 import { Agenda } from "./agenda.js";
 import { Latest, Spending } from "./money.js";
+import { Pending } from "./pending.js";
 import { Todos } from "./todos.js";
 
 export default function Today() {
@@ -26,7 +27,7 @@ export default function Today() {
     h(ZoneNotice),
     h(
       ".today-columns",
-      h(".today-column", h(Agenda, { today, add: h(Add, { label: t("forms.reminder.add"), onclick: () => void addReminder() }) }), h(Todos)),
+      h(".today-column", h(Pending), h(Agenda, { today, add: h(Add, { label: t("forms.reminder.add"), onclick: () => void addReminder() }) }), h(Todos)),
       h(".today-column", h(Spending, { today }), h(Latest, { add: h(Add, { label: t("forms.entry.add"), onclick: () => void addEntry() }) })),
     ),
   );
