@@ -44,7 +44,7 @@ def test_a_servers_secret_goes_in_and_never_comes_out(server, api, ann):
     assert [each["name"] for each in tools.json()["items"] if each["allowed"]] == ["stock"]
     assert len(tools.json()["items"]) > 1
     gone = api.get("/mcp/servers/pantry/tools")
-    assert gone.json()["error"]["code"] == "mcp.faults.unreachable"
+    assert gone.json()["error"]["code"] == "mcp.faults.no_listener"
     assert KEY not in added.text + tools.text + gone.text + api.get("/mcp/servers").text
 
 
