@@ -42,7 +42,8 @@ def bar_for(remarks: Clause) -> float:
     """
     if remarks.has("cues.negation", "cues.wish", "cues.hypothetical", "cues.reported", "cues.question", "ledger.their"):
         return BEYOND_DOUBT
-    return 0.98 if remarks.without("cues.empty").size > _FEW_REMARKS else SURE
+    size = remarks.without("cues.empty").size
+    return BEYOND_DOUBT if size > 2 * _FEW_REMARKS else 0.98 if size > _FEW_REMARKS else SURE
 
 
 def left_over(request: Request, used: Clause, text: Clause) -> Iterator[Doubt]:

@@ -1,14 +1,15 @@
 """Putting together what was made of each request in a message."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from .certainty import SURE, SURE_OF_DOMAIN, WORTH_OFFERING, doubted
 from .entries import shared_by_list
 from .parts import writes
 from .reading import Doubt, Part, Reading, Situation
-from .tagger import ACTS, Earlier, Request, tag_as
+from .tagger import ACTS, ENTRY_ACTS, Earlier, Request, tag_as
 from .timing import with_days_carried
+from .tokens import Pause
 
 
 def combine(text: str, requests: Sequence[Request], parts: Sequence[Part], situation: Situation) -> Reading:
@@ -33,6 +34,9 @@ def combine(text: str, requests: Sequence[Request], parts: Sequence[Part], situa
             doubted(each, Doubt("second reading", "chat")) if each.rule.startswith("tagger") else each for each in parts
         ]
         sure = False
+    if cuts := set(_unsure_cuts(requests, parts)):
+        parts = [doubted(each, Doubt("split")) if at in cuts else each for at, each in enumerate(parts)]
+        sure = False
     if taken_back := [each for each, part in zip(requests[1:], parts[1:], strict=True) if _may_take_back(each, part)]:
         parts = [doubted(each, Doubt("left over", taken_back[0].clause.text)) for each in parts]
         sure = False
@@ -44,8 +48,21 @@ def combine(text: str, requests: Sequence[Request], parts: Sequence[Part], situa
 
 def _chance_of_story(requests: Sequence[Request], situation: Situation) -> float:
     """The pieces of a story can look like requests, so they are read as one too, without any on another topic."""
+    if len(requests[0].clause.source.strip().splitlines()) == len(requests):
+        return 0  # A list.
     told = [each.clause for each in requests if not (each.act == "chat" and each.clause.has("cues.other_topic"))]
     return tag_as(told[0].join(told), situation.now, Earlier()).chances["chat"] if len(told) > 1 else 0
+
+
+def _unsure_cuts(requests: Sequence[Request], parts: Sequence[Part]) -> Iterator[int]:
+    """The tagger's readings that run straight into an unclear one, which may hold words of theirs."""
+    for at, request in enumerate(requests):
+        is_bare = request.act in ENTRY_ACTS and not request.clause.unmarked("money", "number")
+        for other in (each for each in (at - 1, at + 1) if 0 <= each < len(requests)):
+            later = requests[max(at, other)].clause
+            runs_on = later.tokens[0].pause < Pause.COMMA and not later.opening("cues.firm_joiner")
+            if parts[at].rule.startswith("tagger") and (is_bare or (runs_on and not parts[other].understood)):
+                yield at
 
 
 def _may_take_back(request: Request, part: Part) -> bool:

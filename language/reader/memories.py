@@ -29,11 +29,13 @@ def read_fact_request(request: Request, situation: Situation) -> Part | None:
     """A fact that the tagger found, with or without an order to keep it."""
     clause = request.clause
     told = clause.match("memory.jot").slot("content") or clause.trim("memory.profile_opening", "memory.content_ending")
-    subject = request.join([word for word in request.words if request.chance_of_role(word, "subject") > 0.25])
+    subject = request.join([word for word in request.words if request.chance_of_role(word, "subject") > 0.1])
+    dropped = clause[:0]
     if subject and told.size > _LONGEST_FACT:
         # Whole phrases, since half of one may say the opposite.
         whole = told.phrase_of(subject)
-        told = (told - told.before(whole) - told.after(whole)).trim("memory.profile_opening", "memory.content_ending")
+        dropped = told.before(whole) + told.after(whole)
+        told = (told - dropped).trim("memory.profile_opening", "memory.content_ending")
     if not told:
         return None
     told = (told - told.opening("edits.correction_opening")) or told
@@ -53,6 +55,7 @@ def read_fact_request(request: Request, situation: Situation) -> Part | None:
         saving,
         *doubts_of_act(request, "remember", least=SURE if is_personal else SURE_OF_DOMAIN),
         *[Doubt("row", str(old))] * bool(old),
+        *[Doubt("left over", dropped.text)] * (dropped.size > _LONGEST_FACT / 2),
     )
 
 
@@ -73,13 +76,14 @@ def read_recall_request(request: Request, situation: Situation) -> Part | None:
     query = subject + clause.join(each for each in clause.phrases() if is_question(each)).without("memory.query_word")
     if not (query := query or clause.without("memory.query_word")):
         return None
-    if clause.has("memory.change") and not clause.asks and request.chances["recall"] < SURE:
+    if clause.has("memory.change") and not clause.asks and request.chances["recall"] < SURE_OF_DOMAIN:
         return None  # News of a change is no question.
     if situation.holds("memory", query.text):
         return doubted(_search(clause, query), *doubts_of_act(request, "recall", least=0.5))
     if (
         (last := touched(STORES, situation))
         and is_question(clause)
+        and not clause.has("memory.change")
         and last.domain != "ledger"
         and len(last.labels) == 1
         and not situation.holds("schedule", subject.text or "-")

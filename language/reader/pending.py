@@ -84,7 +84,7 @@ def amended(reading: Reading, pending: Pending, now: datetime) -> Reading:
 
 
 def _candidates(pending: Pending) -> list[ToolCall]:
-    calls = pending.offered or list(pending.readings.values())[:1]
+    calls = pending.offered or ([] if pending.beside_rows else list(pending.readings.values())[:1])
     return [each for each in calls if each.tool.endswith(("_insert", "_save")) and each.toolset == calls[-1].toolset]
 
 

@@ -54,6 +54,10 @@ class Pending(BaseModel, frozen=True):
     """By act, what its user may choose that it is."""
     wording: str = ""
     """What their choice teaches."""
+    unread: str = ""
+    """The words that no offer covers, which a yes leaves pending."""
+    beside_rows: bool = False
+    """The rest of its message was stored, so a follow-up is about that unless this was offered."""
 
     @property
     def choices(self) -> list[str]:

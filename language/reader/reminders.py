@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from ...tool_call import ToolCall
-from ..times import read_repeat
+from ..times import Repeat, read_repeat
 from .certainty import BEYOND_DOUBT, SURE, bar_for, doubted, doubts_of_act, left_over
 from .clause import Clause
 from .inert import is_question
@@ -102,9 +102,15 @@ def read_reminder_request(request: Request, situation: Situation) -> Part | None
 
 def two_days(when: Clause) -> list[Doubt]:
     """Pieces that each name a date may read as one time, and mean two."""
-    dated = [each for each in when.marked(*TIMES) if (each.value.has_day if each.only("time") else each.value.months)]
+    dated = [
+        each for each in when.marked(*TIMES) if (each.value.has_day if each.only("time") else _is_dated(each.value))
+    ]
     are_two = len(dated) > 1 and len(when.runs()) > 1 and not when.has("schedule.starting")
     return [Doubt("stitched", when.text)] * are_two
+
+
+def _is_dated(repeat: Repeat) -> bool:
+    return bool(repeat.months or repeat.month_days or repeat.weekdays)
 
 
 def payments_within(request: Request) -> list[Doubt]:

@@ -63,6 +63,8 @@ def _reading(request: Request, situation: Situation) -> Part | None:
         word.clause for word in request.words if word.kind and request.chance_of_role(word, "remark", "subject") > 0.7
     )
     doubts += [*unsure, *left_over(request, used + old, subject)]
+    if domain != "ledger" and (order := clause.find("ledger.record")):
+        doubts.append(Doubt("left over", order.text))
     action = {"skip_reminder": "skip"}.get(request.act, "update" if request.act in _CHANGES else "delete")
     return doubted(part(domain, clause, tool_call(f"{domain}_{action}", **target.selection | values)), *doubts)
 
@@ -80,6 +82,11 @@ def _values(request: Request, situation: Situation) -> tuple[dict[str, Any], Cla
         ):
             return {}, used, []
         values, used, doubts = {"amount": total.text}, total.words, [*total.doubts]
+        counted = (clause.after(used) & clause.phrase_of(used))[:1]
+        if not total.has_currency and counted.without(
+            "cues.empty", "ledger.after_amount", "edits.oops", "cues.negation"
+        ):
+            doubts.append(Doubt("role", counted.text))  # "4 tickets" is no new price.
     if request.act == "move_reminder" and lengths and not request.playing("when"):
         sign = "-" if clause.has("edits.earlier") and not clause.has("edits.later") else ""
         unclear = clause.has("edits.earlier") == clause.has("edits.later")

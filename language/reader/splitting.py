@@ -19,16 +19,19 @@ def requests_in(clause: Clause, situation: Situation) -> list[Request]:
     earlier, requests = Earlier(focus.last_domain or "", stored), []
     for request in tag(clause, situation.now, earlier):
         last = requests[-1] if requests else None
-        if last and last.act == request.act == "remind" and not (_is_whole(last) and _is_whole(request)):
+        if last and last.act == request.act and not (_is_whole(last) and _is_whole(request)):
             request = tag_as(requests.pop().clause + request.clause, situation.now, earlier)
         requests.append(request)
     return [piece for request in requests for piece in _pieces(request, situation, earlier)]
 
 
-def _is_whole(reminder: Request) -> bool:
-    """A time with nothing to do is about its neighbour, and so is "an hour before"."""
-    has_both = reminder.playing("subject") and reminder.playing("when")
-    return bool(has_both) and not reminder.clause.has("schedule.before_that")
+def _is_whole(request: Request) -> bool:
+    """A time with nothing to do is about its neighbour. So are "an hour before" and "remember that about me"."""
+    clause = request.clause
+    if request.act == "remember":
+        return not (clause.has("memory.opener") and clause.has("cues.pronoun") and not clause.has("memory.fact"))
+    has_both = request.playing("subject") and request.playing("when")
+    return request.act != "remind" or (bool(has_both) and not clause.has("schedule.before_that"))
 
 
 def _pieces(request: Request, situation: Situation, earlier: Earlier) -> Iterator[Request]:
@@ -62,7 +65,7 @@ def _leading_item(request: Request, situation: Situation) -> Clause | None:
         is_added = tail.has("ledger.extra", "ledger.adjustment", "ledger.really_paid", "cues.negation", "edits.oops")
         if _is_item(head) and goes_on and not is_added:
             acts = [tag_as(each, situation.now, Earlier()).chances["expense"] for each in (head, tail)]
-            if acts[0] > _PLAIN and (acts[1] > _PLAIN or not _is_item(tail)):
+            if acts[0] > _PLAIN and (acts[1] > 0.5 or not _is_item(tail)):
                 return head
     return None
 

@@ -19,6 +19,9 @@ def left_pending(turn: Turn, results: Mapping[int, Result]) -> Pending | None:
     done = [(task, results[task.number]) for task in turn.routing.tasks if task.number in results]
     unclear = [task for task, result in done if _is_offer(result) or is_unread(task, result)]
     if not unclear:
+        settled = turn.routing.settles
+        if settled and settled.unread and turn.routing.verdict == "yes":
+            return Pending(id=turn.id, text=settled.unread, said_at=settled.said_at, beside_rows=True)
         return turn.routing.edits
     proposed = [each for result in results.values() for each in result.outcomes if each.status == "proposed"]
     offer = next((each for each in proposed if each.proposal_id), None) if any(_is_offer(r) for _, r in done) else None
@@ -28,7 +31,9 @@ def left_pending(turn: Turn, results: Mapping[int, Result]) -> Pending | None:
         text="\n".join(dict.fromkeys(task.text for task in unclear)),
         said_at=turn.received_at,
         offered=[each.tool_call.model_copy(update={"key": None}) for each in proposed] if offer else [],
-        preview="\n".join(line for line in offer.text.splitlines() if line.startswith("· ")) if offer else "",
+        preview=offer.text[offer.text.find("\n· ") + 1 :].rpartition("\n")[0] if offer else "",
+        unread="\n".join(task.text for task, result in done if offer and is_unread(task, result)),
+        beside_rows=any(each.wrote for _, result in done for each in result.outcomes),
         proposal_id=offer and offer.proposal_id,
         readings=only.readings if only else {},
         wording=only.wording if only else "",

@@ -150,3 +150,10 @@ def test_a_correction_changes_the_entry_and_adds_none(ann, correction, amount):
     for text in ("lunch 20", correction):
         ann.say(text)
     assert ann.amounts() == [amount]
+
+
+def test_a_yes_to_an_offer_leaves_the_unread_line_beside_it_pending(ann):
+    for text in (f"{GUESS}\nhow much did I spend on sprockets?", "yes"):
+        ann.say(text)
+    assert ann.amounts() == ["4.00"]
+    assert "sprockets" in ann.say("pending")
