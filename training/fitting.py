@@ -51,7 +51,7 @@ def fit(examples: Sequence[Example], recipe: Recipe) -> Scorer:
 
 def _descend(shown: csr_matrix, right: np.ndarray, recipe: Recipe) -> np.ndarray:
     random = np.random.default_rng(0)
-    weights = np.zeros((shown.shape[1], right.shape[1]), np.float32)
+    weights = np.zeros((shown.get_shape()[1], right.shape[1]), np.float32)
     squares = np.full_like(weights, 0.1)
     settled = np.zeros_like(weights)  # The mean over the later epochs, which is steadier than the last.
     for epoch in range(recipe.epochs):
@@ -62,7 +62,7 @@ def _descend(shown: csr_matrix, right: np.ndarray, recipe: Recipe) -> np.ndarray
             used, columns = np.unique(batch.indices, return_inverse=True)
             kept = (random.random(len(columns), np.float32) > DROPOUT) / np.float32(1 - DROPOUT)
             batch = csr_matrix((kept, columns, batch.indptr), (len(chosen), len(used)))
-            scores = batch @ weights[used]
+            scores = np.asarray(batch @ weights[used])
             chances = np.exp(scores - scores.max(axis=1, keepdims=True)) + 1e-12
             wanted = chances * right[chosen]
             errors = chances / chances.sum(axis=1, keepdims=True) - wanted / wanted.sum(axis=1, keepdims=True)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from ..money import read_money
 from .clause import Clause
 from .reading import Doubt
 from .tagger import Request, Word
@@ -36,7 +37,7 @@ def read_total(request: Request) -> Sum | None:
     if (price := find_price(request)) is None:
         return None
     total = read_sum(clause, price.clause)
-    unsure = [price] if request.chance_of_role(price, "amount") < 0.7 else []
+    unsure = [price] if request.chance_of_role(price, "amount") < 0.85 else []
     for role, (sign, template) in _SUMS.items():
         word = next((each for each in request.playing(role) if each.kind in _FIGURES and each is not price), None)
         if word is None or not word.clause.value:
@@ -47,6 +48,9 @@ def read_total(request: Request) -> Sum | None:
         elif chance > 0.7:
             total = Sum(template.format(total=total.text, other=other), total.words + word.clause)
             unsure += [word] if chance < 0.95 else []
+    if total.text != price.clause.text and price.clause.value and not read_money(total.text):
+        # A spoken price, such as 六块五, is read alone but not within a sum.
+        total = replace(total, text=total.text.replace(price.clause.text, str(price.clause.value)))
     return replace(total, doubts=tuple(Doubt("role", word.clause.text) for word in unsure))
 
 

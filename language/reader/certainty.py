@@ -7,7 +7,7 @@ from .clause import Clause
 from .reading import Doubt, Part
 from .tagger import Request
 
-SURE = 0.85
+SURE = 0.9
 """The tagger's chance from which no second reading is held possible."""
 BEYOND_DOUBT = 0.997
 """The same, where some of the words speak for another reading."""
@@ -43,7 +43,7 @@ def bar_for(remarks: Clause) -> float:
     if remarks.has("cues.negation", "cues.wish", "cues.hypothetical", "cues.reported", "cues.question", "ledger.their"):
         return BEYOND_DOUBT
     size = remarks.without("cues.empty").size
-    return BEYOND_DOUBT if size > 2 * _FEW_REMARKS else 0.98 if size > _FEW_REMARKS else SURE
+    return BEYOND_DOUBT if size > 2 * _FEW_REMARKS else 0.99 if size > _FEW_REMARKS else SURE
 
 
 def left_over(request: Request, used: Clause, text: Clause) -> Iterator[Doubt]:

@@ -29,6 +29,9 @@ def combine(text: str, requests: Sequence[Request], parts: Sequence[Part], situa
         story > SURE and not any(each.rule.startswith("read") or each.intents for each in parts)
     ):
         return Reading((Part("conversation", text, is_talk=True),), sure)
+    if not any(each.calls or each.reply or each.waits or each.open_ended for each in parts):
+        whole = tag_as(requests[0].clause.join(each.clause for each in requests), situation.now, Earlier())
+        return Reading((Part(whole.domains.most_common(1)[0][0], text),), sure=False)
     if story > WORTH_OFFERING:
         parts = [
             doubted(each, Doubt("second reading", "chat")) if each.rule.startswith("tagger") else each for each in parts

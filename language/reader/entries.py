@@ -141,6 +141,8 @@ def _doubts_of_entry(request: Request, total: Sum | None, words: Clause, note: C
     against = next(filter(None, map(words.find, _AGAINST.get(request.act, ()))), None)
     if against and (request.act == "expense" or not against & words.find("ledger.income")):
         yield Doubt("direction", against.text)
+    if offset := request.clause.find("ledger.offset"):
+        yield Doubt("direction", offset.text)
     adjustment = words.without("ledger.labelled", "ledger.each", "ledger.payment", "ledger.own_share")
     adjustment = adjustment.find("ledger.adjustment")
     if adjustment and total and not request.clause.has("ledger.really_paid"):

@@ -1,5 +1,6 @@
 """Messages that set a reminder: "remind me at 5 to call Ann", "周五六点聚餐，提前半小时叫我"."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
 
@@ -8,6 +9,7 @@ from ..times import Repeat, read_repeat
 from .certainty import BEYOND_DOUBT, SURE, bar_for, doubted, doubts_of_act, left_over
 from .clause import Clause
 from .inert import is_question
+from .marking import read_clause
 from .nagging import Nagging, find_nagging
 from .parts import part, set_reply, tool_call
 from .reading import Doubt, Part, Situation
@@ -107,6 +109,19 @@ def two_days(when: Clause) -> list[Doubt]:
     ]
     are_two = len(dated) > 1 and len(when.runs()) > 1 and not when.has("schedule.starting")
     return [Doubt("stitched", when.text)] * are_two
+
+
+def doubts_of_rule(found: Part, clause: Clause, now: datetime) -> Iterator[Doubt]:
+    """What the rule for "remind me" cannot tell: whose day a day apart is, and which time is only the event's."""
+    arguments = [call.arguments for call in found.intents]
+    said, times = " ".join(each.get("when", "") for each in arguments), clause.marked("time")
+    for time in times:
+        is_apart = time.text not in said and not (clause.phrase_of(time) - time).without("cues.empty")
+        if is_apart or (len(arguments) > 1 and clause.after(time).opening("schedule.topic_after")):
+            yield Doubt("left over", time.text)
+    is_piece = clause.text != clause.source.strip()
+    if is_piece and any(read_clause(each.get("text", ""), now).without("cues.pronoun").size < 1 for each in arguments):
+        yield Doubt("split")  # What it is for was said in another request.
 
 
 def _is_dated(repeat: Repeat) -> bool:

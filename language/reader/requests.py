@@ -17,7 +17,7 @@ from .delivery import read_briefing, read_delivery
 from .edits import read_deletion, read_update
 from .entries import read_declined, read_entry_request, read_repeat_entry
 from .files import read_file_request
-from .inert import is_clearly_inert, is_sarcastic
+from .inert import is_clearly_inert, is_sarcastic, only_asks
 from .memories import (
     read_fact,
     read_fact_request,
@@ -33,7 +33,7 @@ from .profile import read_profile
 from .progress import read_progress, read_todo
 from .reading import Doubt, Part, Situation
 from .recollection import read_recollection, read_relation_question
-from .reminders import LONGEST_TEXT, payments_within, read_reminder, read_reminder_request, two_days
+from .reminders import LONGEST_TEXT, doubts_of_rule, payments_within, read_reminder, read_reminder_request, two_days
 from .revisions import read_difference, read_revision_request
 from .spending import read_budget_request, read_spending_follow_up, read_spending_question, read_spending_request
 from .tagger import ACTS, ENTRY_ACTS, Request
@@ -79,6 +79,8 @@ RULES: tuple[Rule, ...] = (
     read_memory_question,
 )
 """The first that takes a request reads it. The tagger then has its say on what they made of an everyday one."""
+
+_CLEAR_DOMAIN = 0.7
 
 CHOICES = (*ENTRY_ACTS, "remind", "remember")
 """The acts that a user can choose among, and teach."""
@@ -147,8 +149,11 @@ def _by_rule(request: Request, situation: Situation) -> Part | None:
     if rule in COMMANDS or not found.intents or not (acts := _BEARS_OUT.get(found.intents[0].tool)):
         return found
     is_reminder, is_revision = acts == ("remind",), acts == _REVISIONS
+    acts += ("remind",) if is_revision and request.clause.has("edits.instead") else ()
     doubts = [*doubts_of_act(request, *acts, least=0.02 if is_revision else 0.1)]
     doubts += _left_by_rule(request, found, situation) if found.domain != "memory" else []
+    if is_reminder and (unclear := list(doubts_of_rule(found, request.clause, situation.now))):
+        return doubted(_by_tagger(request, situation) or found, *unclear)
     if is_reminder and len(found.intents) == 1:
         said = found.intents[0].arguments.get("when", "")
         doubts += payments_within(request)
@@ -206,6 +211,8 @@ def _by_tagger(request: Request, situation: Situation) -> Part | None:
             chance < WORTH_OFFERING * (1.75 if is_talk else 1) or is_clearly_inert(request.clause)
         ):
             break
+        if act in CHOICES and chance < SURE and only_asks(request.clause):
+            continue  # A question is no thing to store.
         found = _READERS[act](request.read_as(act), situation) if act in _READERS else None
         if found and (not is_talk or (writes(found, situation) and ACTS[act].family not in ("change", "delete"))):
             ironic = [Doubt("second reading", "chat")] * is_sarcastic(request.clause)
@@ -214,7 +221,9 @@ def _by_tagger(request: Request, situation: Situation) -> Part | None:
 
 
 def _lost(request: Request) -> Part:
-    [(domain, _)] = request.domains.most_common(1)
+    [(domain, chance)] = request.domains.most_common(1)
+    if chance < _CLEAR_DOMAIN and request.chances["chat"] > WORTH_OFFERING:
+        domain = "conversation"
     return Part(domain, request.clause.text, is_talk=request.chances["chat"] > 1 - 2 * WORTH_OFFERING)
 
 

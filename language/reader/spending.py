@@ -5,7 +5,7 @@ from typing import Any
 from ...tool_call import ToolCall
 from ..categories import guess_category, read_category
 from .amounts import find_price
-from .books.names import find_category, known_name
+from .books.names import find_category, find_names, known_name
 from .certainty import doubted, doubts_of_act, left_over
 from .clause import Clause
 from .inert import is_question
@@ -31,6 +31,8 @@ def read_spending_question(clause: Clause, situation: Situation) -> Part | None:
         return None
     if recalls and not clause.has("ledger.total") and not situation.holds("ledger", filters.get("match", "")):
         return None
+    if find_names(rest, situation.names("account")):
+        return None  # No tool filters by account, and the notes that name it are not its entries.
     if len(periods) > 1 or rest.marked("duration") or rest.unmarked("time", "thing").has("ledger.analysis"):
         return None
     if clause.has("ledger.asks_refunds", "ledger.asks_income") and not clause.has("ledger.asks_both"):
@@ -55,7 +57,7 @@ def read_spending_request(request: Request, situation: Situation) -> Part | None
     elif any(request.chance_of_role(word, "subject") > 0.8 for word in request.words if word.clause & name):
         return None
     reasons = request.act != "budget_status" and clause.unmarked("time", "thing").has("ledger.analysis")
-    if len(periods) > 1 or clause.marked("money") or reasons:
+    if len(periods) > 1 or clause.marked("money") or reasons or find_names(clause, situation.names("account")):
         return None
     if clause.has("ledger.asks_refunds", "ledger.asks_income") and not clause.has("ledger.asks_both"):
         filters["kind"] = "refund" if clause.has("ledger.asks_refunds") else "income"
@@ -65,6 +67,8 @@ def read_spending_request(request: Request, situation: Situation) -> Part | None
         "ledger_largest": tool_call("ledger_list", **filters, order="largest", limit=1),
         "budget_status": tool_call("ledger_budget_list", category=filters.get("category"), period=filters["period"]),
     }[request.act]
+    if not periods and request.playing("when"):
+        return None  # It names a period that no rule can read, and the month's total would be no answer.
     doubts = [*doubts_of_act(request, request.act, least=0.7)]
     doubts += [Doubt("row", name.text)] if name and "match" not in filters and not _category(name, situation) else []
     return doubted(part("ledger", clause, call), *doubts)

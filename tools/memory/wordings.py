@@ -35,5 +35,6 @@ def wording_list(call: Call) -> View:
 @tool(Toolset.MEMORY, risk=Risk.WRITE, title="Forget a wording", tags=("wording",), rare=True)
 def wording_delete(call: Call, ids: Annotated[Ids, Field(min_length=1)]) -> list[Wording]:
     """Forget learned wordings."""
-    call.unit.journal.remove(found := call.unit.choose(Wording, Selection(ids)))
+    found = call.unit.choose(Wording, Selection(ids))
+    call.unit.journal.remove(found)
     return found

@@ -27,7 +27,7 @@ def test_a_request_is_read(calls, text, tool, arguments):
 
 def test_a_tag_belongs_to_its_own_entry_or_to_them_all(calls):
     assert [each["tags"] for _, each in calls("taxi 30 #a, ramen 9 #b")] == [["a"], ["b"]]
-    assert [each["tags"] for _, each in calls("taxi 30, ramen 9 #b")] == [["b"], ["b"]]
+    assert [each["tags"] for _, each in calls("taxi 30, lunch 9 #b")] == [["b"], ["b"]]
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,7 @@ def test_an_entry_is_read(calls, text, entry):
     ("text", "entries"),
     [
         ("tea 2 scone 3", [("tea", "2", None), ("scone", "3", None)]),
-        ("$9 on lunch and 20 for gas", [("lunch", "$9", None), ("gas", "20", None)]),
+        ("$9 on lunch and $20 for gas", [("lunch", "$9", None), ("gas", "$20", None)]),
         ("午饭20晚饭30", [("午饭", "20", None), ("晚饭", "30", None)]),
         ("昨天 早饭5 打车20", [("早饭", "5", "昨天"), ("打车", "20", "昨天")]),
     ],

@@ -188,6 +188,7 @@ def test_a_digit_that_ends_a_name_is_no_price(calls):
         ("concert tix for saturday 140", "left over"),
         ("lunch 9, coffee 3 yesterday", "left over"),
         ("dinner for 6", "role"),
+        ("$9 on lunch and 20 for gas", "split"),
         ("remind me to book a table for friday", "role"),
         ("明天要出差，晚上8点提醒我收拾行李", "stitched"),
         ("我妈买菜花了200", "second reading"),
