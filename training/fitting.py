@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from daykeeper.language.reader.tagger.scorer import STEP, Scorer
+from ..language.reader.tagger.scorer import STEP, Scorer
 
 BATCH = 64
 DROPOUT = 0.4

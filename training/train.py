@@ -13,14 +13,14 @@ from hashlib import sha256
 from itertools import pairwise
 from random import Random
 
-from daykeeper.language.reader.marking import read_clause
-from daykeeper.language.reader.tagger import features
-from daykeeper.language.reader.tagger.acts import ACTS, ROLES
-from daykeeper.language.reader.tagger.features import Earlier
-from daykeeper.language.reader.tagger.scorer import WEIGHTS, Scorer
-from daykeeper.language.reader.tagger.words import Word, words_of
-from daykeeper.training.fitting import Example, Recipe, fit
-from daykeeper.training.messages import LabelledRequest, Message, messages
+from ..language.reader.marking import read_clause
+from ..language.reader.tagger import features
+from ..language.reader.tagger.acts import ACTS, ROLES
+from ..language.reader.tagger.features import Earlier
+from ..language.reader.tagger.scorer import WEIGHTS, Scorer
+from ..language.reader.tagger.words import Word, words_of
+from .fitting import Example, Recipe, fit
+from .messages import LabelledRequest, Message, messages
 
 NOW = datetime(2027, 3, 10, 12, 30, tzinfo=UTC)
 RECIPES = {

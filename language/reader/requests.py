@@ -80,8 +80,6 @@ RULES: tuple[Rule, ...] = (
 )
 """The first that takes a request reads it. The tagger then has its say on what they made of an everyday one."""
 
-_CLEAR_DOMAIN = 0.7
-
 CHOICES = (*ENTRY_ACTS, "remind", "remember")
 """The acts that a user can choose among, and teach."""
 
@@ -211,8 +209,8 @@ def _by_tagger(request: Request, situation: Situation) -> Part | None:
             chance < WORTH_OFFERING * (1.75 if is_talk else 1) or is_clearly_inert(request.clause)
         ):
             break
-        if act in CHOICES and chance < SURE and only_asks(request.clause):
-            continue  # A question is no thing to store.
+        if _is_far_fetched(request, act):
+            continue
         found = _READERS[act](request.read_as(act), situation) if act in _READERS else None
         if found and (not is_talk or (writes(found, situation) and ACTS[act].family not in ("change", "delete"))):
             ironic = [Doubt("second reading", "chat")] * is_sarcastic(request.clause)
@@ -220,10 +218,23 @@ def _by_tagger(request: Request, situation: Situation) -> Part | None:
     return None
 
 
+def _is_far_fetched(request: Request, act: str) -> bool:
+    """A question is no thing to store, and an unlikely answer misleads, since no yes stands before it."""
+    chance = request.chances[act]
+    if act in CHOICES:
+        return chance < SURE and only_asks(request.clause)
+    return ACTS[act].family == "question" and request.domains[ACTS[act].domain] < 1 - 1.5 * WORTH_OFFERING
+
+
 def _lost(request: Request) -> Part:
-    [(domain, chance)] = request.domains.most_common(1)
-    if chance < _CLEAR_DOMAIN and request.chances["chat"] > WORTH_OFFERING:
-        domain = "conversation"
+    [(domain, _)] = request.domains.most_common(1)
+    clause = request.clause
+    if (
+        only_asks(clause)
+        and not clause.has("cues.me", "ledger.noun", "schedule.noun")
+        and request.chances["chat"] > 1 - SURE
+    ):
+        domain = "conversation"  # A question about the world.
     return Part(domain, request.clause.text, is_talk=request.chances["chat"] > 1 - 2 * WORTH_OFFERING)
 
 
