@@ -162,7 +162,8 @@ def _doubts_of_entry(request: Request, total: Sum | None, words: Clause, note: C
 
 def _bar(request: Request, total: Sum | None, words: Clause, is_label: bool) -> float:
     """How sure the tagger must be of the act. A label needs least, and words that point another way need most."""
-    clause, is_expense = request.clause, request.act == "expense"
+    clause = request.clause - request.clause.join(find_tags(request.clause))
+    is_expense = request.act == "expense"
     unpaid = is_expense and not clause.has("ledger.paid", "ledger.got", "ledger.record")
     if (
         is_clearly_inert(clause)

@@ -235,7 +235,8 @@ def _lost(request: Request) -> Part:
         and request.chances["chat"] > 1 - SURE
     ):
         domain = "conversation"  # A question about the world.
-    return Part(domain, request.clause.text, is_talk=request.chances["chat"] > 1 - 2 * WORTH_OFFERING)
+    text = (clause - clause.opening("cues.firm_joiner") or clause).text
+    return Part(domain, text, is_talk=request.chances["chat"] > 1 - 2 * WORTH_OFFERING)
 
 
 def _readings(request: Request, found: Part, situation: Situation) -> Iterator[tuple[str, ToolCall]]:

@@ -54,7 +54,7 @@ def read_spending_request(request: Request, situation: Situation) -> Part | None
         filters["match"] = held.text
     elif category := name.marked("thing") and guess_category(name.text):
         filters["category"] = category
-    elif any(request.chance_of_role(word, "subject") > 0.8 for word in request.words if word.clause & name):
+    elif any(request.chance_of_role(word, "subject") > 0.6 for word in request.words if word.clause & name):
         return None
     reasons = request.act != "budget_status" and clause.unmarked("time", "thing").has("ledger.analysis")
     if len(periods) > 1 or clause.marked("money") or reasons or find_names(clause, situation.names("account")):

@@ -76,16 +76,16 @@ def with_files(routing: Routing, files: Sequence[Attached], text: str) -> Routin
         return Routing(tasks=[Task(number=0, domain="conversation", text=text, goal="show", calls=looks)])
     tools = {file.call.tool for file in files if file.call}
     tasks, options = [], {}
-    for task in (each for each in routing.tasks if each.calls):
+    for task in (each for each in routing.tasks if each.calls or each.guess):
         if (caption := _caption(task)) and caption.tool in tools:
             options[caption.tool] = caption.arguments
-        else:
+        elif task.calls:
             tasks.append(task)
     for file in files:
         if file.call:
             call = ToolCall(tool=file.call.tool, arguments=options.get(file.call.tool, {}) | file.call.arguments)
             tasks.append(Task(number=0, domain="ledger", text=file.name, goal="change", calls=[call]))
-    unread = [task for task in routing.tasks if not task.calls and not task.reply]
+    unread = [task for task in routing.tasks if not (task.calls or task.reply or (task.guess and _caption(task)))]
     notices = [*routing.notices, *(each.refusal for each in files if each.refusal)]
     notices += [Notice(key="attachment.only_file")] if unread and tasks else []
     numbered = [task.model_copy(update={"number": number}) for number, task in enumerate(tasks)]
@@ -104,8 +104,8 @@ def _asks_about(files: Sequence[Attached], text: str, routing: Routing) -> bool:
 
 def _caption(task: Task) -> ToolCall | None:
     """Words about the file itself: how to read it, or a payment that is named but for its amount."""
-    first = task.calls[0]
-    if first.tool == "ledger_insert" and len(task.calls) == 1 and "amount" not in first.arguments:
+    first, *more = task.calls or task.guess
+    if first.tool == "ledger_insert" and not more and "amount" not in first.arguments:
         said = {name: value for name, value in first.arguments.items() if name in ("note", "when")}
         return ToolCall(tool="analyze_receipt", arguments=said)
     return first if first.tool == "import_attachment" else None

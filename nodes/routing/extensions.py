@@ -117,7 +117,8 @@ def _is_meant(part: Part, found: Extensions) -> bool:
     """Plain words keep their meaning: "paid 48 to Todoist" is an expense, and "remind me to translate" a reminder."""
     if part.understood and part.domain in ("ledger", "conversation"):
         return False
-    for_server = Address.ASKED if any("amount" in each.arguments for each in part.calls) else Address.PLACED
+    is_unpriced = any(each.tool == "ledger_insert" and "amount" not in each.arguments for each in part.calls)
+    for_server = Address.ASKED if part.domain == "ledger" and not is_unpriced else Address.PLACED
     return any(each.address_in(part.text) >= Address.ASKED for each in found.skills) or any(
         each.address_in(part.text) >= for_server for each in found.servers
     )

@@ -73,7 +73,7 @@ def test_a_card_closes_when_it_is_settled_from_another_conversation(api, ann, ch
 
 
 def test_a_reply_that_asks_about_several_lines_has_one_set_of_buttons(api, ann):
-    ann.say(f"{LOST['zh']}\n{GUESSED['zh']}")
+    ann.say(f"{LOST['zh']}\n{GUESSED['en']}")
     asking = [card for card in turns(api, ann)[0]["cards"] if card["pending_id"]]
     assert [bool(card["pending"]) for card in asking] == [False, True]
 

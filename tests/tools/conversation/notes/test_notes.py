@@ -212,7 +212,7 @@ def test_a_model_is_let_do_the_work_that_the_reader_leaves_to_it(with_model, mod
 
 def test_a_note_may_be_named_in_another_request(ann):
     ann.do("note_save", title="Packing", text="socks")
-    for message in ("remind me at 8pm to fix note 1", "note 28 for lunch", "买笔记本 15"):
+    for message in ("remind me at 8pm to fix note 1", "note 28 for lunch", "yes", "买笔记本 15"):
         ann.say(message)
     assert (ann.reminders(), sorted(ann.amounts())) == ([("fix note 1", "2027-06-09T20:00")], ["15.00", "28.00"])
 
