@@ -29,6 +29,8 @@ _AGAINST = {"expense": ("ledger.income", "ledger.refund"), "income": ("ledger.pa
 def read_entry_request(request: Request, situation: Situation) -> Part | None:
     """With no amount the tool asks for it, if the rest is sure."""
     clause, total = request.clause, read_total(request)
+    if clause.match("edits.too_much") or clause.match("edits.too_little"):
+        return None  # It corrects an entry, even if there is no telling which.
     if total is None and request.act == "refund":
         total = _price_of_last(clause, situation)
     if total is None and (request.chances[request.act] < 0.5 or not _is_unpriced_entry(request)):
@@ -61,7 +63,9 @@ def read_entry_request(request: Request, situation: Situation) -> Part | None:
         **where,
     )
     doubts = [*left_over(request, used, note), *_doubts_of_day(day, situation.now), *(total.doubts if total else ())]
-    if not only_moves:
+    if total and _is_price_of_thing(request, total):
+        doubts = []
+    elif not only_moves:
         doubts += _doubts_of_entry(request, total, clause - used, note)
     return doubted(part("ledger", clause, call), *doubts)
 
@@ -158,6 +162,18 @@ def _doubts_of_entry(request: Request, total: Sum | None, words: Clause, note: C
             and (unknown & note or "." not in total.text)
         ):
             yield Doubt("stitched" if unknown & note else "left over", unknown.text)
+
+
+def _is_price_of_thing(request: Request, total: Sum) -> bool:
+    """Whether it is like "12 for parking", with no word that could make it anything else."""
+    rest = request.clause - total.words
+    thing = (rest - rest.opening("ledger.price_lead")).only("thing")
+    return (
+        request.act == "expense"
+        and bool(thing and rest.opening("ledger.price_lead"))
+        and not rest.before(total.words)
+        and not rest.asks
+    )
 
 
 def _bar(request: Request, total: Sum | None, words: Clause, is_label: bool) -> float:

@@ -66,7 +66,11 @@ def _is_idle(phrase: Clause) -> bool:
 
 def is_someone_elses(clause: Clause) -> bool:
     """Whether it names someone other than the user, who may be the one who paid."""
-    if clause.has("ledger.their") or clause.without("ledger.companion").has("cues.person"):
+    leads = (
+        phrase.unmarked("time").trim("cues.opening", "cues.closing")
+        for phrase in clause.without("ledger.companion").phrases()
+    )
+    if clause.has("ledger.their") or any(lead.opening("cues.a_person") for lead in leads):
         return True
     rest = clause.without("ledger.companion", "ledger.salary")
     if (paid := rest.find("ledger.paid")) and rest.before(paid).unmarked("time", "thing", "hint")[:3].opening(

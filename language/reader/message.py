@@ -33,7 +33,7 @@ def read_message(text: str, situation: Situation) -> Reading:
     clause = read_clause(text, situation.now, situation.region)
     verdict = find_verdict(clause) if situation.proposal_open else None
     if (pending := situation.focus.pending) and not (verdict and not verdict.reason):
-        about_it = replace(situation, focus=with_offer_in_focus(situation.focus))
+        about_it = with_offer_in_focus(situation)
         if (
             reading := amended(read_bare_value(clause, about_it) or _read(clause, about_it), pending, situation.now)
         ).amends:

@@ -4,11 +4,12 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from ...tool_call import ToolCall
+from ..money import read_money
 from ..times import read_time
 from .clause import Clause
 from .edits import new_values, updating
 from .inert import AMOUNTS, core_of
-from .reading import Focus, Part, Pending, Reading, Rows, Situation
+from .reading import Part, Pending, Reading, Rows, Situation
 from .targets import Target
 from .timing import TIMES
 
@@ -37,11 +38,17 @@ def read_settlement(clause: Clause) -> Settlement | None:
     return Settlement(choice, int(number) if hit else None)
 
 
-def with_offer_in_focus(focus: Focus) -> Focus:
+def with_offer_in_focus(situation: Situation) -> Situation:
     """What was offered, or else would have been, stands in for the last rows, so that "no, 240" is about it."""
+    focus = situation.focus
     calls = _candidates(focus.pending) if focus.pending else []
     if not calls:
-        return focus
+        return situation
+
+    def amount_of(entry: int) -> str:
+        money = read_money(calls[_OFFERED - entry].arguments.get("amount", "")) if entry <= _OFFERED else None
+        return str(money.amount) if money else situation.amount_of(entry)
+
     domain, ids = calls[-1].toolset or "", [_OFFERED - at for at in range(len(calls))]
     labels = [
         next((each.arguments[name] for name in ("note", "text", "content") if name in each.arguments), "")
@@ -55,7 +62,7 @@ def with_offer_in_focus(focus: Focus) -> Focus:
         "last_call": calls[-1],
         "recent": [rows, *focus.recent],
     }
-    return focus.model_copy(update=more)
+    return replace(situation, focus=focus.model_copy(update=more), amount_of=amount_of)
 
 
 def read_bare_value(clause: Clause, situation: Situation) -> Reading | None:

@@ -243,7 +243,12 @@ def _readings(request: Request, found: Part, situation: Situation) -> Iterator[t
     """A reading that has doubts of its own says so, and is offered even after it is chosen."""
     if found.calls and not found.calls[0].tool.endswith(("_insert", "_save")):
         return
-    if not found.calls and request.act not in (*CHOICES, "hard", "loan") and request.chances[request.act] > SURE:
+    if (
+        not found.calls
+        and request.act not in (*CHOICES, "hard", "loan")
+        and request.act != "chat"
+        and request.chances[request.act] > 0.5
+    ):
         return  # It asks or changes something, and is nothing to add.
     for act in (act for act in request.chances if act in CHOICES):
         if (reading := read_as(request, act, situation)) and (act != "refund" or request.chances[act] > 1 - SURE):

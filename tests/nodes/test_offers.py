@@ -30,6 +30,7 @@ def test_a_guess_shows_what_it_would_store_and_stores_it_only_after_a_yes(ann):
         (["no"], []),
         (["income"], [("income", "4.00")]),
         (["no, 40", "yes"], [("expense", "40.00")]),
+        (["that was 1 too much", "yes"], [("expense", "3.00")]),
         (["edit", "6", "yes"], [("expense", "6.00")]),
     ],
 )

@@ -198,3 +198,23 @@ def test_a_guess_has_no_call_to_run_and_names_its_doubt(read, text, doubt):
     first = read(text).parts[0]
     assert (first.outcome, first.intents) == ("guessed", ())
     assert doubt in [each.kind for each in first.doubts]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "grommets 12",
+        "12 for parking",
+        "free range eggs $7",
+        "打车去公司花了32",
+        "dentist Tuesday 10:30",
+        "后天早上8点体检",
+        "my son is allergic to kiwi",
+    ],
+)
+def test_a_plain_form_is_sure(read, text):
+    assert [part.outcome for part in read(text).parts] == ["sure"]
+
+
+def test_a_difference_with_no_entry_to_correct_is_no_new_entry(calls):
+    assert calls("多记了3块") == []
