@@ -63,7 +63,7 @@ def _unsure_cuts(requests: Sequence[Request], parts: Sequence[Part]) -> Iterator
         is_bare = request.act in ENTRY_ACTS and not request.clause.unmarked("money", "number")
         for other in (each for each in (at - 1, at + 1) if 0 <= each < len(requests)):
             later = requests[max(at, other)].clause
-            runs_on = later.tokens[0].pause < Pause.COMMA and not later.opening("cues.firm_joiner")
+            runs_on = later.pause < Pause.COMMA and not later.opening("cues.firm_joiner")
             if parts[at].rule.startswith("tagger") and (is_bare or (runs_on and not parts[other].understood)):
                 yield at
 

@@ -9,9 +9,10 @@ from ..times import Direction, read_time
 from .amounts import Sum, read_total
 from .books.accounts import find_account, find_card, transfer_ends
 from .books.names import find_tags
-from .certainty import BEYOND_DOUBT, bar_for, doubted, doubts_of_act, left_over
+from .certainty import doubted, left_over
 from .clause import Clause
-from .inert import is_clearly_inert, is_question, is_someone_elses
+from .entry_doubts import doubts_of_entry, is_price_of_thing
+from .inert import is_question
 from .labels import category_of, merchant_of, note_for
 from .marking import read_clause
 from .parts import part, set_reply, tool_call
@@ -20,10 +21,6 @@ from .tagger import ENTRY_ACTS, Earlier, Request, tag_as
 from .targets import touched
 
 _BILLS = ("housing", "utilities", "salary", "education")
-_LONGEST_LABEL = 4
-_DEAREST_FARE = 20
-_AGAINST = {"expense": ("ledger.income", "ledger.refund"), "income": ("ledger.paid", "ledger.refund")}
-"""For a kind of entry, the words that send the money the other way."""
 
 
 def read_entry_request(request: Request, situation: Situation) -> Part | None:
@@ -62,11 +59,11 @@ def read_entry_request(request: Request, situation: Situation) -> Part | None:
         tags=[tag.value for tag in tags],
         **where,
     )
+    if total and is_price_of_thing(request, total):
+        return part("ledger", clause, call)
     doubts = [*left_over(request, used, note), *_doubts_of_day(day, situation.now), *(total.doubts if total else ())]
-    if total and _is_price_of_thing(request, total):
-        doubts = []
-    elif not only_moves:
-        doubts += _doubts_of_entry(request, total, clause - used, note)
+    if not only_moves:
+        doubts += doubts_of_entry(request, total, clause - used, note)
     return doubted(part("ledger", clause, call), *doubts)
 
 
@@ -120,7 +117,7 @@ def shared_by_list(parts: Sequence[Part], now: datetime) -> list[Part]:
             continue
         earlier = [each for each in dated if each <= at]
         # In "lunch 12 and a taxi 8 yesterday" there is no telling when lunch was.
-        reaches_back = not earlier and dated == places[-1:] and _ends_in(parts[dated[0]], entries[dated[0]]["when"])
+        reaches_back = not earlier and dated == places[-1:] and parts[dated[0]].text.endswith(entries[dated[0]]["when"])
         day = entries[earlier[-1] if earlier else dated[0]]["when"] if earlier or reaches_back else ""
         parts[at] = parts[at].with_calls(tool_call("ledger_insert", **entries[at] | shared | {"when": day}))
         parts[at] = doubted(parts[at], *([Doubt("left over", day)] if reaches_back else []))
@@ -129,86 +126,6 @@ def shared_by_list(parts: Sequence[Part], now: datetime) -> list[Part]:
 
 def _is_for_all(parts: Sequence[Part], at: int, places: Sequence[int]) -> bool:
     return at == places[-1] or (at == places[0] and parts[at].text.startswith("#"))
-
-
-def _ends_in(entry: Part, words: str) -> bool:
-    return entry.text.endswith(words)
-
-
-def _doubts_of_entry(request: Request, total: Sum | None, words: Clause, note: Clause) -> Iterator[Doubt]:
-    """A thing and its price is an expense unless something speaks against it. A story must show that money moved."""
-    known = ("cues.empty", "ledger.padding", "ledger.remark", "ledger.payment", "ledger.each", "ledger.companion")
-    is_label = words.without("ledger.paid").size <= _LONGEST_LABEL and not (words - note).without(*known)
-    yield from doubts_of_act(request, request.act, least=_bar(request, total, words, is_label))
-    if total:
-        yield from _doubts_of_price(request, total)
-    against = next(filter(None, map(words.find, _AGAINST.get(request.act, ()))), None)
-    if against and (request.act == "expense" or not against & words.find("ledger.income")):
-        yield Doubt("direction", against.text)
-    if offset := request.clause.find("ledger.offset"):
-        yield Doubt("direction", offset.text)
-    adjustment = words.without("ledger.labelled", "ledger.each", "ledger.payment", "ledger.own_share")
-    adjustment = adjustment.find("ledger.adjustment")
-    if adjustment and total and not request.clause.has("ledger.really_paid"):
-        yield Doubt("left over", adjustment.text)
-    if total and not total.has_currency and request.act == "expense" and not words.has("ledger.paid", "ledger.got"):
-        # After a bare number, unknown words may say that it is no price at all.
-        after = words.after(total.words) & request.clause.phrase_of(total.words)
-        unknown = after.without(*known, "ledger.record", "books.merchant")
-        if (
-            unknown
-            and words.before(total.words)
-            and not after.marked("thing", "hint")
-            and (unknown & note or "." not in total.text)
-        ):
-            yield Doubt("stitched" if unknown & note else "left over", unknown.text)
-
-
-def _is_price_of_thing(request: Request, total: Sum) -> bool:
-    """Whether it is like "12 for parking", with no word that could make it anything else."""
-    rest = request.clause - total.words
-    thing = (rest - rest.opening("ledger.price_lead")).only("thing")
-    return (
-        request.act == "expense"
-        and bool(thing and rest.opening("ledger.price_lead"))
-        and not rest.before(total.words)
-        and not rest.asks
-    )
-
-
-def _bar(request: Request, total: Sum | None, words: Clause, is_label: bool) -> float:
-    """How sure the tagger must be of the act. A label needs least, and words that point another way need most."""
-    clause = request.clause - request.clause.join(find_tags(request.clause))
-    is_expense = request.act == "expense"
-    unpaid = is_expense and not clause.has("ledger.paid", "ledger.got", "ledger.record")
-    if (
-        is_clearly_inert(clause)
-        or words.unmarked("thing").has("ledger.elsewhere", "ledger.reference")
-        or (is_expense and is_someone_elses(clause))
-        or (unpaid and words.unmarked("thing", "hint").has("ledger.price", "ledger.measure"))
-    ):
-        return BEYOND_DOUBT
-    if words.has("cues.negation") or not is_expense or not (is_label or total is None):
-        return bar_for(words)
-    if not unpaid:
-        return 0.6
-    return 0.98 if words.unmarked("thing", "hint").has("ledger.state", "cues.wish") else 0.75
-
-
-def _doubts_of_price(request: Request, total: Sum) -> Iterator[Doubt]:
-    """A rate is no payment, and a bare number may count people or name a bus."""
-    clause = request.clause
-    if clause.has("ledger.paid", "ledger.got", "ledger.shared") or request.act != "expense":
-        return
-    if "*" not in total.text and (rate := clause.find("cues.no_payment") or clause.find("ledger.each")):
-        yield Doubt("left over", rate.text)
-    lead = clause.before(total.words)
-    if total.text.isdigit() and (
-        lead.ending("ledger.vague_lead")
-        or total.words & clause.find("ledger.labelled")
-        or (lead.ending("ledger.route") and int(total.text) > _DEAREST_FARE)
-    ):
-        yield Doubt("role", total.text)
 
 
 def _price_of_last(clause: Clause, situation: Situation) -> Sum | None:

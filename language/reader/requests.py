@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
 
 from ...tool_call import ToolCall
 from ..normalise import fold
@@ -84,8 +83,8 @@ CHOICES = (*ENTRY_ACTS, "remind", "remember")
 """The acts that a user can choose among, and teach."""
 
 
-def _plain(act: str, tool: str, request: Request, _: Situation) -> Part:
-    return doubted(part(ACTS[act].domain, request.clause, tool_call(tool)), *doubts_of_act(request, act))
+def _read_memory_listing(request: Request, _: Situation) -> Part:
+    return doubted(part("memory", request.clause, tool_call("memory_list")), *doubts_of_act(request, "list_memories"))
 
 
 _READERS: dict[str, Callable[[Request, Situation], Part | None]] = {
@@ -98,7 +97,7 @@ _READERS: dict[str, Callable[[Request, Situation], Part | None]] = {
     "list_reminders": read_agenda_request,
     "remember": read_fact_request,
     "recall": read_recall_request,
-    "list_memories": partial(_plain, "list_memories", "memory_list"),
+    "list_memories": _read_memory_listing,
     "undo": lambda request, _: doubted(read_undo(request.clause), *doubts_of_act(request, "undo")),
 }
 _REVISIONS = ("fix_entry", "move_reminder", "skip_reminder", "delete_entry", "cancel_reminder", "forget", "undo")
