@@ -18,7 +18,7 @@ REASONING_FIELD = "reasoning_field"
 NOSTREAM = "nostream"
 """LangGraph's tag that keeps a model's own pieces out of the stream: the graph decides what reaches the user."""
 
-CUT_SHORT = ("length", "content_filter", "insufficient_system_resource", "abort", "error")
+CUT_SHORT = ("length", "content_filter", "insufficient_system_resource", "abort", "error", "sensitive", "network_error")
 _OPEN, _CLOSE = "<think>", "</think>"
 _TAG = re.compile(f"({_OPEN}|{_CLOSE})")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
@@ -129,8 +129,8 @@ class Answer:
         if finish is None:
             raise ModelError("garbled", "the answer stopped midway" if self.size else "the answer was empty")
         cut_short = finish in CUT_SHORT
-        if cut_short and not self._visible.text and not self._calls:
-            raise ModelError("garbled", f"the model stopped before answering ({finish[:40]})")
+        if cut_short and not self._calls:  # Half a text would pass for a whole one.
+            raise ModelError("garbled", f"the model stopped before the end ({finish[:40]})")
         valid: list[ToolCall] = []
         invalid: list[InvalidToolCall] = []
         taken = {"", *taken_ids}

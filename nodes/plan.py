@@ -114,4 +114,4 @@ def step_from(answer: AIMessage) -> Step:
         ToolCall(id=each["id"] or "", tool=each["name"] or "unnamed", malformed=True)
         for each in answer.invalid_tool_calls
     ]
-    return Step(calls=calls, text=answer.text.strip(), reasoning=answer.additional_kwargs.get("reasoning_content", ""))
+    return Step(calls=calls, text=answer.text.strip(), extras=answer.additional_kwargs)

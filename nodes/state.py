@@ -139,7 +139,8 @@ class Step(BaseModel, frozen=True):
 
     calls: list[ToolCall] = []
     text: str = ""
-    reasoning: str = ""
+    extras: dict[str, Any] = {}
+    """The rest of the model's message, such as its reasoning and signatures. It goes back to the model unread."""
     outcomes: list[Outcome] = []
     streamed: str = ""
     """The part of `text` that the user has seen."""

@@ -11,9 +11,7 @@ from typing import Any
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
 from sqlalchemy import Connection
 
-from ...adapters.answer import CUT_SHORT
 from ...adapters.chat import ChatModel, ModelError, OnText
-from ...domain.core.refusals import Refusal
 from ...domain.core.unit_of_work import UnitOfWork
 from ...domain.people.models.choice import ModelChoice, model_settings
 from ...domain.people.users import Users
@@ -99,8 +97,6 @@ class ModelGateway:
     def write(self, caller: Caller, purpose: str, instructions: str, text: str) -> str:
         with model_errors_as_refusals():
             answer = self.ask(caller, purpose, [SystemMessage(instructions), HumanMessage(text)])
-        if answer.response_metadata.get("finish_reason") in CUT_SHORT:  # Half a text would pass for a whole one.
-            raise Refusal("model.garbled")
         return answer.text.strip()
 
     def try_out(self, caller: Caller, model: ChatModel, messages: Sequence[BaseMessage], tools: Tools) -> AIMessage:

@@ -134,8 +134,7 @@ def replayed(steps: Sequence[Step]) -> Iterator[BaseMessage]:
     """A task's steps as messages. Built from steps, so that no call can be left without its answer."""
     for step in steps:
         calls = [{"id": call.id, "name": call.tool, "args": call.arguments} for call in step.calls]
-        reasoning = {"reasoning_content": step.reasoning} if step.reasoning else {}
-        yield AIMessage(step.text, tool_calls=calls, additional_kwargs=reasoning)
+        yield AIMessage(step.text, tool_calls=calls, additional_kwargs=step.extras)
         for call, outcome in zip(step.calls, step.outcomes, strict=True):
             yield ToolMessage(outcome.for_model(), tool_call_id=call.id)
         if not step.calls:

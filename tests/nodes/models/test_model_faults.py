@@ -4,7 +4,7 @@ import socket
 
 import pytest
 
-from daykeeper.tests.support.scripted_model import calls, calls_many, cut_off, fails, says, sends, stalls
+from daykeeper.tests.support.scripted_model import answers, calls, calls_many, cut_off, fails, says, sends, stalls
 from daykeeper.tests.support.scripted_router import split, to
 
 STUCK = "I couldn't work out how to do that. Nothing was changed."
@@ -51,6 +51,15 @@ def test_a_stream_that_breaks_keeps_what_was_shown(eve, model):
         "Once upon a time,",
         "The model's answer was cut off or unreadable. Nothing was changed.",
     ]
+
+
+@pytest.mark.parametrize("domain", ["conversation", "ledger"])
+@pytest.mark.parametrize("finish", ["length", "content_filter", "sensitive", "network_error"])
+def test_an_answer_that_was_cut_off_is_not_shown_as_whole(eve, model, domain, finish):
+    model.script(to(domain, "talk"), answers({"content": "The total you owe is 1"}, finish))
+    reply = eve.say("what do I owe")
+    assert "cut off" in reply
+    assert "owe is 1" not in reply
 
 
 def test_a_stream_that_goes_round_in_circles_is_ended(eve, model):
