@@ -7,7 +7,8 @@ from typing import ClassVar
 
 from babel.numbers import get_currency_precision
 from pydantic import BaseModel
-from sqlalchemy import Column, Date, Numeric, Text, case, func, select
+from sqlalchemy import Boolean, Column, Date, Numeric, Text, case, func, select
+from sqlalchemy.dialects.postgresql import ARRAY
 
 from ...language.wording import Localizer
 from ..core.records import Record, record_table
@@ -22,9 +23,12 @@ money_accounts = record_table(
     "money_accounts",
     Column("name", Text, nullable=False),
     Column("currency", Text, nullable=False),
-    Column("stated", Numeric, nullable=False),
+    Column("stated", Numeric),
     Column("since", Date, nullable=False),
     Column("opening", Numeric, nullable=False),
+    Column("aliases", ARRAY(Text), nullable=False, server_default="{}"),
+    Column("is_default", Boolean, nullable=False, server_default="false"),
+    Column("closed", Boolean, nullable=False, server_default="false"),
 )
 
 

@@ -56,6 +56,8 @@ entries = record_table(
     Column("to_account", Text, nullable=False, server_default=""),
     Column("person", Text, nullable=False, server_default=""),
     Column("loan", Text),
+    Column("billed_amount", Numeric),
+    Column("billed_currency", Text),
     Index("entries_by_date", "user_id", "date"),
     Index("entries_by_person", "user_id", "person", postgresql_where="loan IS NOT NULL"),
 )
@@ -87,6 +89,9 @@ class Entry(Record, frozen=True):
     person: str
     loan: Loan | None
     """Set exactly when there is a person."""
+    billed_amount: Decimal | None = None
+    """In another currency: what the account was billed, or what a transfer brought to `to_account`."""
+    billed_currency: str | None = None
 
     @property
     def label(self) -> str:

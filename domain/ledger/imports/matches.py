@@ -7,8 +7,22 @@ from typing import Any, ClassVar
 from uuid import UUID
 
 from pydantic import Field
-from sqlalchemy import Boolean, Column, ColumnElement, Date, Numeric, Table, Text, Uuid, any_, exists, func, literal
-from sqlalchemy.dialects.postgresql import ARRAY, insert
+from sqlalchemy import (
+    Boolean,
+    Column,
+    ColumnElement,
+    Date,
+    Index,
+    Numeric,
+    Table,
+    Text,
+    Uuid,
+    any_,
+    exists,
+    func,
+    literal,
+)
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB, insert
 
 from ....language.wording import Localizer
 from ....storage.schema import metadata
@@ -41,6 +55,16 @@ matches = record_table(
     Column("category", Text, nullable=False),
     Column("note", Text, nullable=False),
     Column("merchant", Text, nullable=False),
+    Column("tags", ARRAY(Text), nullable=False, server_default="{}"),
+    Column("account", Text, nullable=False, server_default=""),
+    Column("to_account", Text, nullable=False, server_default=""),
+    Column("person", Text, nullable=False, server_default=""),
+    Column("loan", Text),
+    Column("billed_amount", Numeric),
+    Column("billed_currency", Text),
+    Column("likeness", Text, nullable=False, server_default="same"),
+    Column("replaced", JSONB, nullable=False, server_default="{}"),
+    Index("import_matches_by_entry", "user_id", "entry_uid"),
 )
 
 

@@ -14,6 +14,7 @@ from ...core.text import Storable
 from ...core.unit_of_work import UnitOfWork
 from ...ledger.entries import EARLIEST_DAY, Kind, checked_amount
 from ...ledger.imports.attachments import Attachment, keep, pictures
+from ...ledger.imports.history import Import
 from ...ledger.imports.layouts import Layout
 from ...ledger.imports.matches import ENTRY_FIELDS, Match, has_entry, note_sources, sources
 from ...ledger.pictures import ScannedReceipt
@@ -36,6 +37,16 @@ class SavedMatch(Saved):
     merchant: Short = ""
 
 
+class SavedImport(Saved):
+    name: Storable
+    layout: Short = ""
+    account: Short = ""
+    first_day: datetime.date
+    last_day: datetime.date
+    row_count: Annotated[int, Field(ge=0, lt=2**31)]
+    row_uids: Rows[UUID]
+
+
 class SavedLayout(Saved):
     layout: Short
     options: Options
@@ -52,6 +63,7 @@ class ImportsSection(BaseModel):
     entry_sources: dict[Short, Rows[UUID]] = {}
     import_matches: Rows[SavedMatch] = []
     import_layouts: Rows[SavedLayout] = []
+    imports: Rows[SavedImport] = []
     pictures: Rows[SavedPicture] = []
 
 
@@ -64,6 +76,7 @@ def export(unit: UnitOfWork) -> dict[str, Any]:
         "entry_sources": by_source,
         "import_matches": [_written_match(unit, each) for each in every(unit, Match)],
         "import_layouts": [written(unit, each, "layout", "options") for each in every(unit, Layout)],
+        "imports": [_written_import(unit, each) for each in every(unit, Import)],
         "pictures": (_written_picture(each) for _, each in pictures(unit)),
     }
 
@@ -72,6 +85,7 @@ def restore(importer: Importer, part: ImportsSection) -> None:
     note_sources(importer.unit, [(uid, source) for source, uids in part.entry_sources.items() for uid in uids])
     importer.add(Match, part.import_matches, _match)
     importer.add(Layout, part.import_layouts, _layout)
+    importer.add(Import, part.imports, lambda saved: saved.model_dump(exclude={"uid", "created_at"}))
     for each in part.pictures:
         content = each.content if isinstance(each.content, bytes) else each.content()
         keep(importer.unit, Attachment(each.name, content, each.slip))
@@ -80,6 +94,11 @@ def restore(importer: Importer, part: ImportsSection) -> None:
 def _written_match(unit: UnitOfWork, match: Match) -> dict[str, Any]:
     links = {"entry_uid": str(match.entry_uid), "row_uid": str(match.row_uid), "source": match.source}
     return written(unit, match, "merged", *ENTRY_FIELDS, **links)
+
+
+def _written_import(unit: UnitOfWork, made: Import) -> dict[str, Any]:
+    hidden = {"layout": made.layout, "row_uids": list(map(str, made.row_uids))}
+    return written(unit, made, *SavedImport.model_fields, **hidden)
 
 
 def _written_picture(picture: Attachment) -> dict[str, Any]:
