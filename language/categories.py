@@ -7,10 +7,8 @@ from functools import cache
 from itertools import product
 
 from .lexicon import LANGUAGES, load
-from .normalise import fold
+from .tokens import join_words, tokenise
 
-# Scripts written without spaces are matched a character at a time, others a word at a time.
-_WORD = re.compile(r"[a-zà-ÿ]+(?:['’][a-z]+)*|\d+|\S")
 _LONGEST_PHRASE = 6
 _PLURALS = (("ies", "y"), ("es", ""), ("s", ""))
 
@@ -29,7 +27,7 @@ class Thing:
 
 def read_category(words: str) -> str | None:
     """The category that these words name, as "eating out" names food."""
-    return _phrases("names").get(_keys(fold(words)))
+    return _phrases("names").get(_keys(words))
 
 
 def guess_category(text: str) -> str | None:
@@ -50,14 +48,14 @@ def guess_category(text: str) -> str | None:
 
 def find_things(text: str) -> list[Thing]:
     """The goods, services and merchants in a text, left to right, the longest wording of each."""
-    words = list(_WORD.finditer(fold(text)))
-    keys = [_bare(word[0]) for word in words]
+    words = join_words(tokenise(text))
+    keys = [word.key.replace("'", "") for word in words]
     things: list[Thing] = []
     at = 0
     while at < len(keys):
         found = next(_lookups(keys[at : at + _LONGEST_PHRASE]), None)
         if found:
-            things.append(replace(found, start=words[at].start(), end=words[at + found.end - 1].end()))
+            things.append(replace(found, start=words[at].start, end=words[at + found.end - 1].end))
         at += found.end if found else 1
     return things
 
@@ -85,12 +83,8 @@ def _singulars(word: str) -> list[str]:
     return [word, *(word.removesuffix(plural) + single for plural, single in _PLURALS if word.endswith(plural))]
 
 
-def _bare(word: str) -> str:
-    return word.replace("'", "").replace("’", "")
-
-
 def _keys(phrase: str) -> tuple[str, ...]:
-    return tuple(map(_bare, _WORD.findall(phrase)))
+    return tuple(word.key.replace("'", "") for word in join_words(tokenise(phrase)))
 
 
 @cache

@@ -1,10 +1,8 @@
 """Spotting a model's claim to have stored, changed or deleted something."""
 
 import re
-from functools import cache
 
-from .lexicon import LANGUAGES, load
-from .normalise import fold
+from .reader.clause import plain_words
 
 # A comma or full stop between digits is part of a number, and one at the very end may turn out to be.
 _CLAUSE_END = re.compile(r"[，。！？；：\n!?;]|[.,:](?=\s)")
@@ -13,9 +11,8 @@ _FIRST_QUESTION = re.compile(r"(?:[^。！!\n.?？]|\.(?!\s))*[?？].*", re.DOTA
 
 def claims_change(text: str, *, tersely: bool = True) -> bool:
     """`tersely` counts a bare "Done.", which in ordinary talk is no claim."""
-    claim = _claim(("shapes", "terse") if tersely else ("shapes",))
-    clauses = (clause.strip() for clause in _CLAUSE_END.split(fold(text.replace("\n", ";"))))
-    return any(claim.search(clause) and not _claim(("conditions",)).match(clause) for clause in clauses)
+    names = ("claims.claim", "claims.terse") if tersely else ("claims.claim",)
+    return any(plain_words(clause).without("claims.unreal").has(*names) for clause in _CLAUSE_END.split(text))
 
 
 def questions_in(text: str) -> str:
@@ -27,17 +24,3 @@ def questions_in(text: str) -> str:
 def whole_clauses(text: str) -> int:
     """How much of a text that is still arriving is complete enough to be judged."""
     return max((end.end() for end in _CLAUSE_END.finditer(text)), default=0)
-
-
-@cache
-def _claim(kinds: tuple[str, ...]) -> re.Pattern[str]:
-    shapes = []
-    for language in LANGUAGES:
-        data = load(language, "claims")
-        lists = {name: "(?:" + "|".join(words.split()).replace("_", " ") + ")" for name, words in data["words"].items()}
-        shapes += [
-            re.sub(r"<(\w+)>", lambda name, lists=lists: lists[name[1]], shape)
-            for kind in kinds
-            for shape in data[kind]
-        ]
-    return re.compile("|".join(shapes))

@@ -1,68 +1,66 @@
-"""Match tokens against the word lists and rules of the data files.
+"""Symbols that have values, such as a date or an amount, from the word lists and templates of the data files.
 
 A file defines symbols in two ways, and every language's definitions of a symbol are pooled:
 
     [words]                     phrases, either a plain list or keyed by the value they stand for
-    [rules.<symbol>]            patterns (see `patterns`), keyed by the action that makes the value
+    [rules.<symbol>]            templates (see `templates.py`), keyed by the action that makes the value
 
-An action is a function that receives the pattern's captures and returns a value, or None to decline. The action
-`same` passes its one capture on. Where two rules match the same tokens the earlier wins. A pattern that starts
-with `?` is too weak to pick out of a sentence, and applies only to a text known to be nothing but that symbol.
+An action is a function that receives the values of a template's slots, and returns a value or None to decline.
+`{hour}` is short for `{hour=<hour>}`. The action `same` passes its one slot on. Where two rules match the same tokens
+the earlier wins. A template that starts with `?` is too weak to pick out of a sentence, and applies only to a text
+known to be nothing but that symbol.
 """
 
 import inspect
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from types import ModuleType
-from typing import Any
+from typing import Any, Self
 
 from .lexicon import load_all
-from .patterns import Captures, Opening, Pattern, compile_pattern, constant, needed_keys, opening_of
-from .tokens import Tokens, token_at, tokenise
+from .templates import Node, Path, Slot, Tokens, Value, Words, constant, either, parse
+from .tokens import Token, join_idioms, token_at, tokenise
 
 
 @dataclass(frozen=True)
 class Terminal:
     """A symbol that is read by code."""
 
-    read: Callable[[Tokens, int], dict[int, Any]]
-    starts: Callable[[], Iterable[str]]
+    read: Callable[[Sequence[Token], int], dict[int, Any]]
+    first: Callable[[], Iterable[str]]
 
 
 @dataclass(frozen=True)
-class _Rule:
-    pattern: Pattern
+class Rule:
+    template: Node
     action: Callable[..., Any]
     parameters: frozenset[str]
     weak: bool
-    needs: tuple[frozenset[str], ...]
-    opening: Opening
 
 
-@dataclass(frozen=True)
-class _Index:
-    """One symbol's definitions, by the key of their first token."""
-
-    phrases: dict[str, list[tuple[Tokens, Any]]]
-    rules: dict[str, list[_Rule]]
-
-
-def _same(**captures: Any) -> Any:
-    return next(iter(captures.values()), True)
+class Symbol(Value):
+    def __init__(self, kind: str, phrases: list[tuple[list[Token], Any]], rules: list[Rule]) -> None:
+        self.kind, self.rules = kind, rules
+        self.phrases: dict[str, list[tuple[list[Token], Any]]] = {}
+        for tokens, value in phrases:
+            self.phrases.setdefault(tokens[0].key, []).append((tokens, value))
+        listed = [Words([tuple(token.key for token in tokens)]) for tokens, _ in phrases]
+        every = either([*listed, *(rule.template for rule in rules)])
+        self.first, self.needs = every.first, every.needs
 
 
 class Grammar:
     """The symbols of some data files. Each is compiled when it is first used."""
 
+    most_repeats = 8
+    """With no recursion in the rules, this bounds how far a match can reach, which keeps scanning linear."""
+
     def __init__(self, files: Iterable[str], actions: Iterable[ModuleType], terminals: Mapping[str, Terminal]) -> None:
         self._names = tuple(files)
         self._modules = tuple(actions)
         self.terminals = terminals
-        self._indexes: dict[str, _Index] = {}
-        self._starts: dict[str, frozenset[str]] = {}
-        self._needed: dict[str, frozenset[str]] = {}
-        self._usable = lru_cache(16384)(self._find_usable)
+        self._compiled: dict[str, Value] = {}
 
     @cached_property
     def _files(self) -> list[dict[str, Any]]:
@@ -72,151 +70,109 @@ class Grammar:
     def symbols(self) -> set[str]:
         return {symbol for file in self._files for part in ("words", "rules") for symbol in file.get(part, ())}
 
-    def starts(self, symbol: str) -> frozenset[str]:
-        if symbol not in self._starts:
-            if symbol in self.terminals:
-                self._starts[symbol] = frozenset(self.terminals[symbol].starts())
-            else:
-                index = self.index(symbol)
-                self._starts[symbol] = frozenset({*index.phrases, *index.rules})
-        return self._starts[symbol]
+    def rule(self, name: str) -> Value:
+        if name not in self._compiled:
+            terminal = self.terminals.get(name)
+            self._compiled[name] = Value(name, terminal.first()) if terminal else self._compile(name)
+        return self._compiled[name]
 
-    def index(self, symbol: str) -> _Index:
-        if symbol not in self._indexes:
-            index = _Index({}, {})
-            for file in self._files:
-                self._add_words(index, file.get("words", {}).get(symbol, {}))
-                self._add_rules(index, file.get("rules", {}).get(symbol, {}))
-            if not (index.phrases or index.rules):
-                raise LookupError(f"no data file defines <{symbol}>")
-            self._indexes[symbol] = index
-        return self._indexes[symbol]
+    def value(self, kind: str) -> Node:
+        return Slot(kind, self.rule(kind))
 
-    def usable(self, symbol: str, key: str, keys: frozenset[str], whole: bool) -> list[_Rule]:
-        """A symbol's rules that start at this key.
+    def keys(self, phrase: str) -> tuple[str, ...]:
+        return tuple(token.key for token in value_tokens(phrase))
 
-        Most are left out: they need a word that the text does not have, or open with a symbol all of whose rules do.
-        """
-        return self._usable(symbol, key, keys & self._needed_by(symbol), whole)
-
-    def _needed_by(self, symbol: str) -> frozenset[str]:
-        """The keys that bear on which of its rules are usable."""
-        if symbol not in self._needed:
-            found = self.index(symbol).rules.values() if symbol not in self.terminals else ()
-            rules = {id(rule): rule for each in found for rule in each}.values()
-            inner = map(self._needed_by, {each for rule in rules for each in rule.opening.symbols})
-            self._needed[symbol] = frozenset().union(*inner, *{each for rule in rules for each in rule.needs})
-        return self._needed[symbol]
-
-    def _find_usable(self, symbol: str, key: str, keys: frozenset[str], whole: bool) -> list[_Rule]:
-        def may_match(inner: str) -> bool:
-            if key not in self.starts(inner):
-                return False
-            return (
-                inner in self.terminals
-                or key in self.index(inner).phrases
-                or bool(self.usable(inner, key, keys, whole))
-            )
-
-        return [
-            rule
-            for rule in self.index(symbol).rules.get(key, ())
-            if (whole or not rule.weak) and not any(map(keys.isdisjoint, rule.needs))
-            if key in rule.opening.keys or any(map(may_match, rule.opening.symbols))
-        ]
-
-    def _add_words(self, index: _Index, words: list[str] | dict[str, list[str]]) -> None:
-        for key, phrases in words.items() if isinstance(words, dict) else [(None, words)]:
-            for phrase in phrases:
-                tokens = tokenise(phrase)
-                index.phrases.setdefault(tokens[0].key, []).append((tokens, phrase if key is None else constant(key)))
-
-    def _add_rules(self, index: _Index, rules: dict[str, list[str]]) -> None:
-        for name, sources in rules.items():
-            action = self._action(name)
-            parameters = frozenset(inspect.signature(action).parameters)
-            for source in sources:
-                pattern = compile_pattern(source.removeprefix("?"))
-                needs, opening = needed_keys(pattern, self), opening_of(pattern)
-                rule = _Rule(pattern, action, parameters, source.startswith("?"), needs, opening)
-                for key in rule.pattern.starts(self):
-                    index.rules.setdefault(key, []).append(rule)
+    def _compile(self, name: str) -> Symbol:
+        phrases, rules = [], []
+        for file in self._files:
+            words = file.get("words", {}).get(name, {})
+            for key, listed in words.items() if isinstance(words, dict) else [(None, words)]:
+                phrases += [(value_tokens(each), each if key is None else constant(key)) for each in listed]
+            for action_name, sources in file.get("rules", {}).get(name, {}).items():
+                action = self._action(action_name)
+                takes = frozenset(inspect.signature(action).parameters)
+                rules += [Rule(parse(each.removeprefix("?"), self), action, takes, each[0] == "?") for each in sources]
+        if not (phrases or rules):
+            raise LookupError(f"no data file defines <{name}>")
+        return Symbol(name, phrases, rules)
 
     def _action(self, name: str) -> Callable[..., Any]:
         if name == "same":
-            return _same
+            return lambda **slots: next(iter(slots.values()), True)
         for module in self._modules:
             if hasattr(module, name):
                 return getattr(module, name)
         raise LookupError(f"no action is called {name}")
 
 
-class Parse:
-    """One text's readings, each worked out once. An action receives whichever of `given` it has a parameter for."""
+class Parse(Tokens):
+    """Tokens and their readings, each worked out once. An action gets whichever of `given` it has a parameter for."""
 
-    def __init__(self, grammar: Grammar, tokens: Tokens, *, whole: bool, **given: Any) -> None:
-        self.tokens = tokens
+    def __new__(cls, _grammar: Grammar, tokens: Iterable[Token], **_: Any) -> Self:
+        return super().__new__(cls, tokens)
+
+    def __init__(self, grammar: Grammar, tokens: Iterable[Token], *, whole: bool, **given: Any) -> None:
+        super().__init__(tokens)
         self._grammar = grammar
         self._whole = whole
         self._given = {"whole": whole, **given}
-        self._keys = frozenset(token.key for token in tokens)
         self._known: dict[tuple[str, int], dict[int, Any]] = {}
+        self._usable: dict[str, list[Rule]] = {}
 
-    def read(self, symbol: str, at: int) -> dict[int, Any]:
-        """The symbol's values from this token on, by the index of the token after each."""
-        found = self._known.get((symbol, at))
+    def read(self, kind: str, at: int) -> dict[int, Any]:
+        found = self._known.get((kind, at))
         if found is None:
-            key = token_at(self.tokens, at).key
-            if key not in self._grammar.starts(symbol):
+            symbol = self._grammar.rule(kind)
+            if not (0 <= at < len(self) and symbol.may_begin(self[at].signs)):
                 return {}
-            terminal = self._grammar.terminals.get(symbol)
-            found = terminal.read(self.tokens, at) if terminal else self._match(symbol, at, key)
-            self._known[symbol, at] = found
+            is_listed = isinstance(symbol, Symbol)
+            found = self._match(symbol, at) if is_listed else self._grammar.terminals[kind].read(self, at)
+            self._known[kind, at] = found
         return found
 
     def all_as(self, symbol: str) -> Any:
         """The symbol's value if it accounts for every token, otherwise None."""
-        if symbol in self._grammar.terminals:
-            return self.read(symbol, 0).get(len(self.tokens))
-        return self._match(symbol, 0, token_at(self.tokens, 0).key, enough=len(self.tokens)).get(len(self.tokens))
+        return self.read(symbol, 0).get(len(self))
 
-    def _match(self, symbol: str, at: int, key: str, enough: int | None = None) -> dict[int, Any]:
-        """No further rule is tried once one has ended at `enough`."""
-        index = self._grammar.index(symbol)
+    def _match(self, symbol: Symbol, at: int) -> dict[int, Any]:
         found: dict[int, Any] = {}
-        for phrase, value in index.phrases.get(key, ()):
+        for phrase, value in symbol.phrases.get(self[at].key, ()):
             if self._has_phrase(phrase, at):
                 found.setdefault(at + len(phrase), value)
-        for rule in self._grammar.usable(symbol, key, self._keys, self._whole) if key in index.rules else ():
-            if enough in found:
-                break
-            for end, captures in rule.pattern.match(self, at, ()):
-                if end not in found and (value := self._apply(rule, captures)) is not None:
+        if symbol.kind not in self._usable:
+            allowed = (rule for rule in symbol.rules if self._whole or not rule.weak)
+            self._usable[symbol.kind] = [rule for rule in allowed if self.meet(rule.template.needs)]
+        signs, start = self[at].signs, {at: Path(at)}
+        for rule in self._usable[symbol.kind]:
+            for end, path in rule.template.advance(self, start).items() if rule.template.may_begin(signs) else ():
+                if end not in found and (value := self._apply(rule, path)) is not None:
                     found[end] = value
         # Longest first, so that "Easter Monday" is one festival before it is a festival and a weekday.
         return dict(sorted(found.items(), key=lambda reading: -reading[0])) if len(found) > 1 else found
 
-    def _has_phrase(self, phrase: Tokens, at: int) -> bool:
+    def _has_phrase(self, phrase: list[Token], at: int) -> bool:
         """A phrase's spaces may be left out, but none may be added: "a $5 coffee" is not A$5."""
         for index, wanted in enumerate(phrase, at):
-            token = token_at(self.tokens, index)
-            if token.text != wanted.text or (wanted.glued and not token.glued):
+            token = token_at(self, index)
+            if token.key != wanted.key or (wanted.glued and not token.glued):
                 return False
         return True
 
-    def _apply(self, rule: _Rule, captures: Captures) -> Any:
+    def _apply(self, rule: Rule, path: Path) -> Any:
         arguments = {name: value for name, value in self._given.items() if name in rule.parameters}
-        for name, value in captures:
-            if name.endswith("*"):
-                arguments[name[:-1]] = (*arguments.get(name[:-1], ()), value)
-            else:
-                arguments[name] = value
+        for slot, start, end in path.slots:
+            value = slot.node.value(self, start, end)
+            arguments[slot.name] = (*arguments.get(slot.name, ()), value) if slot.collects else value
         return rule.action(**arguments)
 
 
-def phrase_tokens(text: str, longest: int = 120) -> Tokens:
+def value_tokens(text: str) -> list[Token]:
+    return join_idioms(tokenise(text))
+
+
+def phrase_tokens(text: str, longest: int = 120) -> list[Token]:
     """The tokens of one expression, less its final punctuation; none if the text is too long to be one."""
-    tokens = tokenise(text.strip()) if len(text) <= longest * 4 else []
-    while tokens and tokens[-1].text in ".。!?,;~":
+    tokens = value_tokens(text.strip()) if len(text) <= longest * 4 else []
+    while tokens and tokens[-1].key in ".。!?,;~":
         tokens.pop()
     return tokens if len(tokens) <= longest else []

@@ -33,14 +33,14 @@ def read_currency(text: str) -> str | None:
 def _sum(parse: Parse, places: int) -> Money | None:
     """A sum whose currency words, wherever they stand, agree."""
     kept, currency, at = [], "", 0
-    while at < len(parse.tokens):
+    while at < len(parse):
         if found := parse.read("currency", at):
             at = max(found)
             if currency and found[at] != currency:
                 return None
             currency = found[at]
         else:
-            kept.append(parse.tokens[at])
+            kept.append(parse[at])
             at += 1
     bare = Parse(GRAMMAR, kept, whole=True)
     # Without an operator, dropping the currency would join "5 usd 300" into one number; a percentage is no amount.

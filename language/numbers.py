@@ -16,7 +16,7 @@ def read_number(text: str) -> Decimal | None:
     """The value of a text that is just one number."""
     parse = Parse(GRAMMAR, phrase_tokens(text), whole=True)
     for start in parse.read("minus", 0):
-        if (value := parse.read("number", start).get(len(parse.tokens))) is not None:
+        if (value := parse.read("number", start).get(len(parse))) is not None:
             return tidy(-value)
     value = parse.all_as("number")
     return None if value is None else tidy(value)
@@ -51,7 +51,7 @@ class Arithmetic:
             reason = "division by zero" if isinstance(error, ZeroDivisionError) else "the result is out of range"
             raise ValueError(reason) from error
         self._take("sum_closing")
-        if self._at < len(self._parse.tokens):
+        if self._at < len(self._parse):
             raise ValueError("not an arithmetic expression")
         with localcontext(prec=26):
             return tidy(+value)

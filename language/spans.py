@@ -8,13 +8,14 @@ from functools import cache
 from typing import Any, Literal, NamedTuple
 
 from . import money_rules, number_rules, span_rules
-from .grammar import Grammar, Parse
+from .grammar import Grammar, Parse, value_tokens
 from .normalise import is_han
 from .numerals import TERMINALS
+from .templates import Node, either
 from .times.read import GRAMMAR as TIMES
 from .times.read import may_repeat, parse_times
 from .times.when import Direction
-from .tokens import Token, is_numeral, token_at, tokenise
+from .tokens import Token, is_numeral, token_at
 
 Kind = Literal["money", "number", "count", "ordinal", "time", "duration", "repeat"]
 
@@ -56,15 +57,15 @@ def scan(text: str, now: datetime, region: str | None = None) -> list[Span]:
 
 
 @cache
-def _first_keys() -> frozenset[str]:
-    amounts = map(GRAMMAR.starts, ["name", "signed_number", *_AMOUNT_SYMBOLS.values()])
-    return frozenset().union(*amounts, *map(TIMES.starts, _TIME_SYMBOLS.values()))
+def _any_span() -> Node:
+    amounts = map(GRAMMAR.rule, ["name", "signed_number", *_AMOUNT_SYMBOLS.values()])
+    return either([*amounts, *map(TIMES.rule, _TIME_SYMBOLS.values())])
 
 
 class _Scanner:
     def __init__(self, text: str, now: datetime, region: str | None) -> None:
         self._text = text
-        self._tokens = tokenise(text)
+        self._tokens = value_tokens(text)
         self._amounts = Parse(GRAMMAR, self._tokens, whole=False)
         self._times = parse_times(self._tokens, now, Direction.FORWARD, region, whole=False)
         self._may_repeat = may_repeat(self._times)
@@ -72,7 +73,7 @@ class _Scanner:
     def spans(self) -> Iterator[Span]:
         at = 0
         while at < len(self._tokens):
-            readings = self._readings(at) if self._tokens[at].key in _first_keys() else ()
+            readings = self._readings(at) if _any_span().may_begin(self._tokens[at].signs) else ()
             reading = next(filter(self._may_end, sorted(readings, key=lambda each: -each.end)), None)
             if reading is None:
                 at = self._past_word(at)
@@ -123,47 +124,47 @@ class _Scanner:
         if self._splits_figure(reading.end) or (last.is_digits and following.glued and following.is_word):
             return False
         if last.is_word and following.glued and following.is_digits:
-            return reading.kind in ("time", "repeat") and len(last.text) >= _SHORTEST_WORD
+            return reading.kind in ("time", "repeat") and len(last.key) >= _SHORTEST_WORD
         if reading.kind in ("count", "duration") and self._starts_time(reading.end - 1):
             return False
-        ends_in_number = last.is_digits or (last.is_word and is_numeral(last.text))
+        ends_in_number = last.is_digits or (last.is_word and is_numeral(last.key))
         if ends_in_number and reading.kind in ("time", "repeat", "duration"):
             return not self._amounts.read("claims_number", reading.end)
         return True
 
     def _starts_time(self, at: int) -> bool:
         """Whether a unit is really the first character of a time, as the 晚 of 公交2晚上."""
-        return is_han(self._token(at).text[0]) and any(end > at + 1 for end in self._times.read("time", at))
+        return is_han(self._token(at).key[0]) and any(end > at + 1 for end in self._times.read("time", at))
 
     def _splits_figure(self, at: int) -> bool:
         """Whether digits go on across this point, as in 3-1, 16:9 or 1.2.3."""
         before, mark, after = self._token(at - 1), self._token(at), self._token(at + 1)
-        return before.is_digits and mark.glued and mark.text in _JOINERS and after.glued and after.is_digits
+        return before.is_digits and mark.glued and mark.key in _JOINERS and after.glued and after.is_digits
 
     def _inside_code(self, at: int) -> bool:
         token, before = self._token(at), self._token(at - 1)
         if not token.glued:
             return False
         if token.is_digits:
-            return before.is_word and len(before.text) < _SHORTEST_WORD and not self._is_factor(at - 1)
+            return before.is_word and len(before.key) < _SHORTEST_WORD and not self._is_factor(at - 1)
         return before.is_digits and token.is_word
 
     def _is_factor(self, at: int) -> bool:
         """The x of 奶茶x2."""
-        return self._token(at).text == "x" and not self._token(at - 1).is_digits
+        return self._token(at).key == "x" and not self._token(at - 1).is_digits
 
     def _is_number(self, at: int, end: int) -> bool:
         """Whether a number with no unit could be an amount, rather than a character of some word."""
         first = self._token(at)
         if first.is_digits:
-            return not (first.text.startswith("0") and len(first.text) > 1) and len(first.text) < 10
+            return not (first.key.startswith("0") and len(first.key) > 1) and len(first.key) < 10
         if at == 0 and end == len(self._tokens):
             return True
         if end - at == 1 and first.is_word:
             return not self._amounts.read("pronoun", at)
         if end - at == 1:
-            return bool(self._amounts.read("amount_cue", at - 1)) and not self._token(end).text.isalnum()
-        return not (is_han(first.text[0]) and is_numeral(self._token(end).text) and self._token(end).glued)
+            return bool(self._amounts.read("amount_cue", at - 1)) and not self._token(end).key.isalnum()
+        return not (is_han(first.key[0]) and is_numeral(self._token(end).key) and self._token(end).glued)
 
     def _past_word(self, at: int) -> int:
         """Skips all of a code or a run of numerals, so that its tail is not read as a number."""
@@ -172,8 +173,8 @@ class _Scanner:
         if token.is_digits:
             while self._splits_figure(at) or self._continues_code(at):
                 at += 1
-        elif is_numeral(token.text) and is_han(token.text):
-            while self._token(at).glued and is_numeral(self._token(at).text):
+        elif is_numeral(token.key) and is_han(token.key):
+            while self._token(at).glued and is_numeral(self._token(at).key):
                 at += 1
         return at
 

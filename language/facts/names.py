@@ -4,9 +4,8 @@ import re
 from dataclasses import dataclass, replace
 
 from ..normalise import fold
-from ..reader.clause import Clause
+from ..reader.clause import Clause, plain_words
 from ..reader.grammar import choices
-from ..reader.tokens import tokenise
 
 ME = "me"
 _LONGEST_NAME = 3
@@ -31,8 +30,8 @@ def with_possessives_apart(text: str) -> str:
 
 
 def plain_clause(text: str) -> Clause:
-    """Words without marks, which is quick enough for text of any length."""
-    return Clause(text, tokenise(fold(with_possessives_apart(text)), []))
+    """Words without marks, and with the s of a possessive as a word of its own."""
+    return replace(plain_words(with_possessives_apart(text)), source=text)
 
 
 def key_of(words: Clause) -> str:

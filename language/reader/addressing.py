@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterable
 from enum import IntEnum
-from functools import cache
 
-from ..lexicon import LANGUAGES, load
 from ..normalise import fold
+from .clause import plain_words
+
+_NEAR = 60
+"""How many characters on each side of a name can bear on it."""
 
 
 class Address(IntEnum):
@@ -26,23 +28,18 @@ def addressed(text: str, names: Iterable[str]) -> Address:
         if name and name in plain
         for at in re.finditer(rf"(?<![a-z0-9]){re.escape(name)}(?![a-z0-9])", plain)
     )
-    ways = (_by(plain[: at.start()].rstrip(), plain[at.end() :].lstrip()) for at in found)
+    ways = (_by(plain[: at.start()][-_NEAR:].strip(), plain[at.end() :][:_NEAR].lstrip()) for at in found)
     return max(ways, default=Address.NONE)
 
 
 def _by(before: str, after: str) -> Address:
     if before == "@" or (not before and after.startswith(":")):
         return Address.CALLED
-    if _cue("asking").fullmatch(before):
-        return Address.CALLED if _cue("kind").match(after) else Address.ASKED
-    placed = _cue("placing", "$").search(before[-20:]) and _cue("after_place").match(after)
+    leading, following = plain_words(before), plain_words(after)
+    if leading.match("addressing.asking"):
+        return Address.CALLED if following.opening("addressing.kind") else Address.ASKED
+    placed = leading.ending("addressing.placing") and (not following or following.opening("addressing.after_place"))
     return Address.PLACED if placed else Address.MENTIONED
-
-
-@cache
-def _cue(rule: str, then: str = r"(?![a-z])") -> re.Pattern[str]:
-    words = "|".join(load(language, "addressing")[rule] for language in LANGUAGES)
-    return re.compile(rf"(?<![a-z])(?:{words}){then}")
 
 
 def _plain(text: str) -> str:

@@ -9,10 +9,12 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any
 
+from ..normalise import fold
+from ..templates import Path, Paths, Tokens
+from ..tokens import Pause, Token, is_unspaced
 from .grammar import choices, ruled_out
 from .matching import Matcher, is_edge
-from .templates import Path, Paths, Tokens
-from .tokens import Pause, Token, is_unspaced
+from .phrasing import phrased
 
 _PAIRS = ("()", "（）", "[]", "【】", "“”", "「」", "《》", "‘’", '""')
 _BRACKETS = frozenset("".join(_PAIRS))
@@ -203,7 +205,7 @@ class Clause:
         return self
 
     def _hit(self, path: Path, end: int) -> Clause:
-        slots = {name: self[first:last] for name, first, last in path.slots}
+        slots = {slot.name: self[first:last] for slot, first, last in path.slots}
         return Clause(self.source, self.tokens[path.start : end], slots, None, self.ruled_out)
 
     def _from_start(self, name: str) -> Paths:
@@ -218,6 +220,11 @@ class Clause:
 
 
 NOTHING = Clause("", ())
+
+
+def plain_words(text: str) -> Clause:
+    """Words without marks, which is quick enough for text of any length."""
+    return Clause(text, phrased(fold(text)))
 
 
 def _balanced(source: str, start: int, end: int) -> str:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from ..tokens import Pause
 from .certainty import SURE, SURE_OF_DOMAIN, WORTH_OFFERING, doubted
 from .entries import shared_by_list
 from .parts import writes
 from .reading import Doubt, Part, Reading, Situation
 from .tagger import ACTS, ENTRY_ACTS, Earlier, Request, tag_as
 from .timing import with_days_carried
-from .tokens import Pause
 
 
 def combine(text: str, requests: Sequence[Request], parts: Sequence[Part], situation: Situation) -> Reading:

@@ -5,6 +5,7 @@ from typing import Any
 
 from ..categories import read_category
 from ..money import read_currency
+from ..tokens import Pause
 from .books.filing import refilings, unknown_category
 from .clause import Clause
 from .inert import AMOUNTS, is_question, is_unreal
@@ -12,7 +13,6 @@ from .parts import part, set_reply, tool_call
 from .reading import Domain, Part, Situation
 from .targets import STORES, Target, find_target
 from .timing import TIMES
-from .tokens import Pause
 
 _MOST_PHRASES = 6
 Change = dict[Domain, dict[str, Any]]

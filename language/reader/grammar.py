@@ -5,16 +5,19 @@ while a bare `<name>` keeps to the template's language, so that one language's w
 words.
 """
 
+import sys
 import threading
+from dataclasses import dataclass
 from functools import cache
 from itertools import cycle
 
 from ..lexicon import LANGUAGES, load
-from .templates import Node, either, parse
+from ..templates import Node, Value, either, parse
+from .phrasing import keys_of
 
 
 class _Catalogue:
-    """The rules that have been compiled, under the signs of their three narrowest needs."""
+    """An index of the compiled rules by words that they cannot match without: three sets of words for each."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -37,6 +40,24 @@ class _Catalogue:
 
 
 _COMPILED = _Catalogue()
+
+
+@dataclass(frozen=True)
+class FileNames:
+    """What the names in the templates of one file stand for."""
+
+    language: str
+    file: str
+    most_repeats: int = sys.maxsize
+
+    def rule(self, name: str) -> Node:
+        return rule(name) if "." in name else _own_rule(self.language, f"{self.file}.{name}")
+
+    def value(self, kind: str) -> Node:
+        return Value(kind, [f"{{{kind}}}"])
+
+    def keys(self, phrase: str) -> tuple[str, ...]:
+        return keys_of(phrase)
 
 
 @cache
@@ -71,7 +92,7 @@ def _own_rule(language: str, name: str) -> Node:
     template, file = _lookup(language, name), name.partition(".")[0]
     if not isinstance(template, str):
         raise KeyError(f"{language} has no rule named {name}")
-    return parse(template, lambda other: rule(other) if "." in other else _own_rule(language, f"{file}.{other}"))
+    return parse(template, FileNames(language, file))
 
 
 def _lookup(language: str, name: str) -> object:

@@ -40,7 +40,7 @@ def is_unreal(clause: Clause) -> bool:
 
 
 def is_sarcastic(clause: Clause) -> bool:
-    return not characters("cues.sarcasm").isdisjoint(clause.source)
+    return not characters("cues.pictures.sarcasm").isdisjoint(clause.source)
 
 
 def is_clearly_inert(clause: Clause) -> bool:

@@ -8,8 +8,9 @@ from ..categories import find_things
 from ..money import Money
 from ..normalise import fold
 from ..spans import scan
-from .clause import Clause
-from .tokens import Mark, tokenise
+from ..tokens import Mark
+from .clause import Clause, plain_words
+from .phrasing import phrased
 
 _ABSURD = re.compile(r"(?<![0-9a-z.,])[1-9][0-9]{12,40}(?![0-9a-z.,])")
 
@@ -20,10 +21,10 @@ def read_clause(text: str, now: datetime, region: str | None = None) -> Clause:
         Mark("hint" if thing.hint else "thing", thing.start, thing.end, whole=not (thing.hint or thing.parted))
         for thing in find_things(text)
     ]
-    compounds = Clause(text, tokenise(folded, [])).find_all("cues.compound")
+    compounds = plain_words(text).find_all("cues.compound")
     words = [Mark("word", word.tokens[0].start, word.tokens[-1].end) for word in compounds]
     spans = _spans(folded, things, now, region)
-    return Clause.of(text, tokenise(folded, _apart(things, spans) + _apart(words, spans + things) + spans))
+    return Clause.of(text, phrased(folded, _apart(things, spans) + _apart(words, spans + things) + spans))
 
 
 def _spans(folded: str, things: list[Mark], now: datetime, region: str | None) -> list[Mark]:

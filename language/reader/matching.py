@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from ..templates import Path, Paths, Tokens
+from ..tokens import Token
 from .grammar import rule
-from .templates import Path, Paths, Tokens
-from .tokens import Token
 
 
 class Matcher:
@@ -18,17 +18,14 @@ class Matcher:
     def from_start(self, name: str) -> Paths:
         if name not in self._from_start:
             node, tokens = rule(name), self._tokens
-            may_begin = node.first is None or not node.first.isdisjoint(tokens[0].signs)
-            self._from_start[name] = node.advance(tokens, {0: Path(0)}) if may_begin else {}
+            self._from_start[name] = node.advance(tokens, {0: Path(0)}) if node.may_begin(tokens[0].signs) else {}
         return self._from_start[name]
 
     def search(self, name: str) -> Paths:
         if name not in self._anywhere:
             node, tokens = rule(name), self._tokens
             starts = tokens.meet(node.needs) and {
-                at: Path(at)
-                for at, token in enumerate(tokens)
-                if (node.first is None or not node.first.isdisjoint(token.signs)) and is_edge(tokens, at)
+                at: Path(at) for at, token in enumerate(tokens) if node.may_begin(token.signs) and is_edge(tokens, at)
             }
             found = node.advance(tokens, starts).items() if starts else ()
             self._anywhere[name] = {end: path for end, path in found if end > path.start and is_edge(tokens, end)}

@@ -9,7 +9,7 @@ from .reading import Reading
 def find_verdict(clause: Clause) -> Reading | None:
     """A yes must be the whole message, since it lets changes through. A no may go on to give its reason."""
     if not clause:
-        approves = clause.source.strip()[:1] in characters("cues.yes_pictures") and "?" not in clause.source
+        approves = clause.source.strip()[:1] in characters("cues.pictures.yes") and "?" not in clause.source
         return Reading(verdict="yes") if approves else None
     if clause.match("cues.agreement"):
         doubtful = clause.asks or is_sarcastic(clause) or len(clause.unquoted) < len(clause)

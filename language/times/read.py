@@ -7,7 +7,7 @@ from datetime import date, datetime, timedelta
 from .. import number_rules
 from ..grammar import Grammar, Parse, phrase_tokens
 from ..numerals import TERMINALS
-from ..tokens import Tokens
+from ..tokens import Token
 from . import clock_rules, date_rules, length_rules, relative_rules, repeat_rules, repetition, time_rules
 from .days import DAY, YEARS, Days
 from .moments import wall_time, whole_days
@@ -49,13 +49,13 @@ def read_timing(text: str, now: datetime, region: str | None = None) -> Repeat |
     return _repeat(parse) or _time(text, now, parse)
 
 
-def parse_times(tokens: Tokens, now: datetime, direction: Direction, region: str | None, *, whole: bool) -> Parse:
+def parse_times(tokens: list[Token], now: datetime, direction: Direction, region: str | None, *, whole: bool) -> Parse:
     return Parse(GRAMMAR, tokens, whole=whole, now=now, today=now.date(), direction=direction, region=region)
 
 
 def may_repeat(parse: Parse) -> bool:
     """A repetition's other pieces can be any day or clock, which is slow to find out. One must be a `recurrence`."""
-    return any(parse.read("recurrence", at) for at in range(len(parse.tokens)))
+    return any(parse.read("recurrence", at) for at in range(len(parse)))
 
 
 def _repeat(parse: Parse) -> Repeat | None:

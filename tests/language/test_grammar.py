@@ -5,6 +5,7 @@ import pytest
 from daykeeper.language import money, numbers, spans
 from daykeeper.language.lexicon import LANGUAGES, load, load_all, load_shared
 from daykeeper.language.normalise import fold
+from daykeeper.language.templates import Slot
 from daykeeper.language.times import read
 
 GRAMMARS = [numbers.GRAMMAR, money.GRAMMAR, spans.GRAMMAR, read.GRAMMAR]
@@ -13,32 +14,23 @@ GRAMMARS = [numbers.GRAMMAR, money.GRAMMAR, spans.GRAMMAR, read.GRAMMAR]
 @pytest.mark.parametrize("grammar", GRAMMARS)
 def test_every_rule_names_symbols_and_actions_that_exist(grammar):
     for symbol in grammar.symbols:
-        assert grammar.starts(symbol), symbol
+        assert grammar.rule(symbol).first, symbol
 
 
 @pytest.mark.parametrize("grammar", GRAMMARS)
-def test_every_action_takes_what_its_patterns_capture(grammar):
+def test_every_action_takes_the_slots_of_its_templates(grammar):
     for symbol in grammar.symbols:
-        for rule in {id(rule): rule for rules in grammar.index(symbol).rules.values() for rule in rules}.values():
+        for rule in grammar.rule(symbol).rules:
             parameters = inspect.signature(rule.action).parameters.values()
             if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters):
-                assert captured_names(rule.pattern) <= rule.parameters, (symbol, rule.action.__name__)
-            assert all(used in grammar.terminals or used in grammar.symbols for used in used_symbols(rule.pattern))
+                assert set(slot_names(rule.template)) <= rule.parameters, (symbol, rule.action.__name__)
 
 
-def nodes(pattern):
-    yield pattern
-    inner = getattr(pattern, "inner", None)
-    for child in getattr(pattern, "items", None) or getattr(pattern, "options", None) or ([inner] if inner else []):
-        yield from nodes(child)
-
-
-def captured_names(pattern):
-    return {node.name.removesuffix("*") for node in nodes(pattern) if getattr(node, "name", None)}
-
-
-def used_symbols(pattern):
-    return {node.symbol for node in nodes(pattern) if hasattr(node, "symbol")}
+def slot_names(node):
+    if isinstance(node, Slot):
+        yield node.name
+    for child in [node.node] if hasattr(node, "node") else getattr(node, "nodes", []):
+        yield from slot_names(child)
 
 
 def test_every_named_festival_has_a_date():

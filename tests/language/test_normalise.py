@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from daykeeper.language.grammar import value_tokens
 from daykeeper.language.normalise import fold
-from daykeeper.language.tokens import tokenise
 
 
 @pytest.mark.parametrize(
@@ -33,6 +33,6 @@ def test_letters_that_grow_when_lowered_and_lone_surrogates_keep_their_place():
 
 
 def test_an_idiom_is_one_token_unless_its_characters_mean_what_they_say():
-    assert [token.text for token in tokenise("本周一共")] == ["本", "周", "一共"]
-    assert [token.text for token in tokenise("周一下午")] == ["周", "一", "下", "午"]
-    assert [token.text for token in tokenise("两万一")] == ["两", "万", "一"]
+    assert [token.key for token in value_tokens("本周一共")] == ["本", "周", "一共"]
+    assert [token.key for token in value_tokens("周一下午")] == ["周", "一", "下", "午"]
+    assert [token.key for token in value_tokens("两万一")] == ["两", "万", "一"]

@@ -5,12 +5,12 @@ from datetime import datetime
 from ....tool_call import ToolCall
 from ...lexicon import load
 from ...times import Direction, read_time
+from ...tokens import is_unspaced
 from ..clause import Clause
 from ..entries import read_entry
 from ..labels import note_of
 from ..parts import tool_call
 from ..reading import Situation
-from ..tokens import is_unspaced
 from .accounts import find_account
 from .names import as_name, known_name
 

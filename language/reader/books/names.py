@@ -7,9 +7,10 @@ from dataclasses import replace
 from ...categories import read_category
 from ...money import read_currency
 from ...normalise import fold
+from ...tokens import Mark
 from ..clause import Clause
+from ..phrasing import keys_of
 from ..reading import Situation
-from ..tokens import Mark, keys_of
 
 _LONGEST_PHRASE = 5
 _LONGEST_NAME = 3

@@ -7,19 +7,19 @@ import pytest
 
 from daykeeper.language import reader
 from daykeeper.language.lexicon import LANGUAGES, load
-from daykeeper.language.reader.grammar import choices, rule
+from daykeeper.language.reader.grammar import FileNames, characters, choices, rule
 from daykeeper.language.reader.marking import read_clause
-from daykeeper.language.reader.templates import Path as Start
-from daykeeper.language.reader.templates import Tokens, parse
-from daykeeper.language.reader.tokens import tokenise
+from daykeeper.language.reader.phrasing import phrased
+from daykeeper.language.templates import Path as Start
+from daykeeper.language.templates import Tokens, parse
 
-FILES = ("cues", "ledger", "books", "schedule", "memory", "edits", "conversation")
+FILES = ("cues", "ledger", "books", "schedule", "memory", "edits", "conversation", "claims", "addressing")
 
 
 def slots(template, text):
-    tokens = tokenise(text, [])
-    path = parse(template, rule).advance(Tokens(tokens), {0: Start(0)}).get(len(tokens))
-    return path and {name: text[tokens[first].start : tokens[last - 1].end] for name, first, last in path.slots}
+    tokens = phrased(text)
+    path = parse(template, FileNames("en", "cues")).advance(Tokens(tokens), {0: Start(0)}).get(len(tokens))
+    return path and {slot.name: text[tokens[first].start : tokens[last - 1].end] for slot, first, last in path.slots}
 
 
 @pytest.mark.parametrize(
@@ -28,6 +28,8 @@ def slots(template, text):
         ("a (b|c) [d]", "a c", {}),
         ("a (b|c) [d]", "a d", None),
         ("a\nb", "b", {}),
+        ("a !b _", "a c", {}),
+        ("a !b _", "a b", None),
         ("(a|b)* c", "a b a c", {}),
         ("don't go", "dont go", {}),
         ("good night", "good, night", None),
@@ -44,14 +46,14 @@ def test_a_template_matches(template, text, found):
 @pytest.mark.parametrize("template", ["(a|b", "a]"])
 def test_unbalanced_brackets_are_refused(template):
     with pytest.raises(ValueError, match="unbalanced"):
-        parse(template, rule)
+        parse(template, FileNames("en", "cues"))
 
 
 @pytest.mark.parametrize("file", FILES)
 def test_every_rule_in_the_data_compiles(file):
     for language in LANGUAGES:
         for key, value in load(language, file).items():
-            if key != "spellings":
+            if key not in ("spellings", "pictures"):
                 for name in [key] if isinstance(value, str) else [f"{key}.{inner}" for inner in value]:
                     rule(f"{file}.{name}")
 
@@ -59,7 +61,7 @@ def test_every_rule_in_the_data_compiles(file):
 def test_every_rule_that_the_code_names_exists():
     source = "".join(path.read_text(encoding="utf-8") for path in Path(reader.__file__).parent.rglob("*.py"))
     for name in set(re.findall(rf'"((?:{"|".join(FILES)})\.[\w.]+)"', source)):
-        assert choices(name) or rule(name)
+        assert (".pictures." in name and characters(name)) or choices(name) or rule(name)
 
 
 def test_a_rule_is_ruled_out_only_where_it_could_not_match():

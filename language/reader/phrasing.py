@@ -1,106 +1,35 @@
-"""Cut a message into words, each knowing its punctuation and the numbers, times and things that start at it."""
+"""A message's words, each knowing its punctuation and the numbers, times and things that start at it."""
 
-import re
 import unicodedata
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from enum import IntEnum
+from collections.abc import Sequence
 from functools import cache
-from itertools import pairwise
-from typing import Any
 
 from ..lexicon import LANGUAGES, load
+from ..tokens import Mark, Pause, Token, is_unspaced, join_words, tokenise
 
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-_LETTER = rf"[^\W\d_{_UNSPACED}]"
-_PIECE = re.compile(rf"\d+(?:\.\d+)*|{_LETTER}+(?:['’]{_LETTER}+)*|\S")
-_IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _STOPS = frozenset(".!?;。\n…")
 _COMMAS = frozenset(",:、~—–()[]【】|·")
 _QUOTES = {'"': '"', "“": "”", "「": "」", "『": "』", "‘": "’", "'": "'", "`": "`"}
 _PUNCTUATION = _STOPS | _COMMAS | _QUOTES.keys() | set(_QUOTES.values())
 
 
-class Pause(IntEnum):
-    """How strongly a word is set off from the one before. A space counts only in scripts that have none."""
-
-    NONE = 0
-    SPACE = 1
-    COMMA = 2
-    STOP = 3
-
-
-@dataclass(frozen=True)
-class Mark:
-    """A stretch of the message with a known meaning: an amount, a time, a thing that costs money."""
-
-    kind: str
-    start: int
-    end: int
-    value: Any = None
-    whole: bool = True
-    """No cue may begin or end inside it."""
-
-    @property
-    def sign(self) -> str:
-        return f"{{{self.kind}}}"
-
-
-@dataclass
-class Token:
-    key: str
-    """The word as the grammar spells it."""
-    start: int
-    end: int
-    index: int = 0
-    pause: Pause = Pause.NONE
-    phrase: int = 0
-    """Counts up at every pause."""
-    asks: bool = False
-    """A question mark follows it."""
-    quoted: bool = False
-    marks: tuple[tuple[Mark, int], ...] = ()
-    """The marks that start here, each with its length in tokens."""
-    inside: bool = False
-    """It continues a whole mark, so nothing may be cut before it."""
-    signs: tuple[str, ...] = field(init=False, repr=False, compare=False)
-    """Each way in which a template can name it."""
-
-    def __post_init__(self) -> None:
-        self.signs = (self.key, "{digits}") if self.key[:1].isdigit() else (self.key,)
-        for mark, _ in self.marks:
-            self.signs += (mark.sign,)
-
-
-def is_unspaced(text: str) -> bool:
-    return _IS_UNSPACED.search(text) is not None
-
-
 def keys_of(phrase: str) -> tuple[str, ...]:
     """The keys that a phrase in a data file stands for."""
-    return tuple(_key(piece) for piece in _PIECE.findall(phrase))
+    return tuple(_spelled(token.key) for token in join_words(tokenise(phrase)))
 
 
-def tokenise(folded: str, marks: list[Mark]) -> tuple[Token, ...]:
+def phrased(folded: str, marks: Sequence[Mark] = ()) -> tuple[Token, ...]:
+    """Punctuation outside a mark is no token, but a pause before the next."""
     covered = {at for mark in marks for at in range(mark.start, mark.end)}
     cuts = {edge for mark in marks for edge in (mark.start, mark.end)}
     tokens = [
-        Token(_key(folded[start:end]), start, end)
-        for start, end in _pieces(folded, cuts)
-        if start in covered or _is_word(folded, start, end)
+        Token(_spelled(token.key), token.start, token.end)
+        for token in join_words(tokenise(folded), cuts)
+        if token.key != "\n" and (token.start in covered or _is_word(folded, token.start, token.end))
     ]
     _attach(tokens, marks)
     _punctuate(tokens, folded)
     return tuple(tokens)
-
-
-def _pieces(folded: str, cuts: set[int]) -> Iterator[tuple[int, int]]:
-    for piece in _PIECE.finditer(folded):
-        start, end = piece.span()
-        if cuts.isdisjoint(range(start + 1, end)):
-            yield start, end
-        else:
-            yield from pairwise((start, *(at for at in range(start + 1, end) if at in cuts), end))
 
 
 def _is_word(folded: str, start: int, end: int) -> bool:
@@ -114,7 +43,7 @@ def _is_word(folded: str, start: int, end: int) -> bool:
     return char not in _PUNCTUATION and unicodedata.category(char) in {"Po", "Sc", "Sm"}
 
 
-def _attach(tokens: list[Token], marks: list[Mark]) -> None:
+def _attach(tokens: list[Token], marks: Sequence[Mark]) -> None:
     for index, token in enumerate(tokens):
         token.index = index
     starts = {token.start: token.index for token in tokens}
@@ -123,7 +52,7 @@ def _attach(tokens: list[Token], marks: list[Mark]) -> None:
         if mark.start in starts and mark.end in ends:
             first, last = starts[mark.start], ends[mark.end]
             tokens[first].marks += ((mark, last - first + 1),)
-            tokens[first].signs += (mark.sign,)
+            tokens[first].signs += (f"{{{mark.kind}}}",)
             for token in tokens[first + 1 : last + 1]:
                 token.inside |= mark.whole
 
@@ -154,8 +83,7 @@ def _pause(gap: str, unspaced: bool) -> Pause:
     return Pause.SPACE if unspaced and gap and _QUOTES.keys().isdisjoint(gap) else Pause.NONE
 
 
-def _key(piece: str) -> str:
-    word = piece.replace("’", "'")
+def _spelled(word: str) -> str:
     return _spellings().get(word) or word.replace("'", "") or word
 
 

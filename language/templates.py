@@ -1,11 +1,12 @@
-"""Sentence templates: their syntax, and matching them against tokens.
+"""The one notation of the data files, for sentences, times and amounts alike, and matching it against tokens.
 
     a b | c      alternatives, also one to a line     <name>      another rule; <file.name> in another file
-    (a | b)      a group                              {time}      a mark of that kind
-    [a | b]      an optional group                    {slot=a b}  what matched, kept under a name
-    <name>*      any number of times                  ^  $        the start and the end of a phrase
-    _            any one token                        ..  ...     any tokens in one phrase; any tokens at all
-    {digits}     a figure, whether marked or not
+    (a | b)      a group                              {time}      something with a value of that kind
+    [a | b]      an optional group                    {digits}    a figure
+    <name>*      any number of times                  {slot=a b}  what matched, kept under a name
+    _            any one token                        {slot+=a}   the same, added to those kept before
+    ..  ...      any tokens in one phrase; any        {slot:3}    no tokens, and a fixed value
+    ^  $         the start and the end of a phrase    ~  !a       no space here; not followed by this
 
 A node maps the positions reached so far to those reached after it, keeping one path to each. Nothing backtracks,
 so matching takes time linear in the number of tokens. Most rules are about words that a message does not have at all,
@@ -16,11 +17,11 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import takewhile
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol
 
-from .tokens import Pause, Token, keys_of
+from .tokens import Pause, Token, token_at
 
-_SYNTAX = re.compile(r"\.{2,3}|<[\w.]+>|\{\w+[=}]|[()\[\]|}^$*_]|[^()\[\]|{}^$*_<.]+|\.")
+_SYNTAX = re.compile(r"\.{2,3}|<[\w.]+>|\{\w+\+?(?:=|(?::[^}]+)?\})|[()\[\]|}^$*_~!]|[^()\[\]|{}^$*_~!<.]+|\.")
 
 
 class Path(NamedTuple):
@@ -28,7 +29,7 @@ class Path(NamedTuple):
 
     start: int
     skipped: int = 0
-    slots: tuple[tuple[str, int, int], ...] = ()
+    slots: "tuple[tuple[Slot, int, int], ...]" = ()
     opened: int = 0
 
 
@@ -46,6 +47,14 @@ class Tokens(tuple[Token, ...]):
     def meet(self, needs: Needs) -> bool:
         return not any(map(self.signs.isdisjoint, needs))
 
+    def read(self, kind: str, at: int) -> dict[int, Any]:
+        """The values of this kind that begin at a token, by the index of the token after each."""
+        token = token_at(self, at)
+        if kind == "digits":
+            return {at + 1: token.key} if token.is_digits else {}
+        marks = ((mark, at + length) for mark, length in token.marks if mark.kind == kind)
+        return {end: mark.value for mark, end in marks if token_at(self, end - 1).end == mark.end}
+
 
 class Node:
     needs: Needs = ()
@@ -55,6 +64,26 @@ class Node:
 
     def advance(self, tokens: Tokens, paths: Paths, /) -> Paths:
         raise NotImplementedError
+
+    def may_begin(self, signs: Iterable[str]) -> bool:
+        return self.first is None or not self.first.isdisjoint(signs)
+
+    def value(self, tokens: Tokens, start: int, end: int) -> Any:
+        """What the tokens that it matched stand for."""
+        raise TypeError("only a symbol or a constant has a value")
+
+
+class Names(Protocol):
+    """What the names and words in a template stand for."""
+
+    @property
+    def most_repeats(self) -> int: ...
+
+    def rule(self, name: str) -> Node: ...
+
+    def value(self, kind: str) -> Node: ...
+
+    def keys(self, phrase: str) -> tuple[str, ...]: ...
 
 
 def _first_of(nodes: Iterable[Node]) -> frozenset[str] | None:
@@ -98,29 +127,18 @@ class Words(Node):
         return reached
 
 
-class Marked(Node):
-    def __init__(self, kind: str) -> None:
-        self.kind = kind
-        self.first = frozenset([f"{{{kind}}}"])
+class Value(Node):
+    """Something with a value: a mark in a message, or a symbol of a grammar."""
+
+    def __init__(self, kind: str, first: Iterable[str]) -> None:
+        self.kind, self.first = kind, frozenset(first)
         self.needs = (self.first,)
 
     def advance(self, tokens: Tokens, paths: Paths, /) -> Paths:
-        found = (
-            (at + length, path)
-            for at, path in paths.items()
-            if at < len(tokens)
-            for mark, length in tokens[at].marks
-            if mark.kind == self.kind and at + length <= len(tokens) and tokens[at + length - 1].end == mark.end
-        )
-        return _keep({}, found)
+        return _keep({}, [(end, path) for at, path in paths.items() for end in tokens.read(self.kind, at)])
 
-
-class Digits(Node):
-    first = frozenset(["{digits}"])
-    needs = (first,)
-
-    def advance(self, tokens: Tokens, paths: Paths, /) -> Paths:
-        return {at + 1: path for at, path in paths.items() if at < len(tokens) and tokens[at].key[0].isdigit()}
+    def value(self, tokens: Tokens, start: int, end: int) -> Any:
+        return tokens.read(self.kind, start)[end]
 
 
 class Series(Node):
@@ -148,7 +166,7 @@ class Either(Node):
         reached: Paths = {}
         here = {sign for at in paths if at < len(tokens) for sign in tokens[at].signs}
         for node in self.nodes:
-            may_begin = node.first is None or node.may_be_empty or not node.first.isdisjoint(here)
+            may_begin = node.may_be_empty or node.may_begin(here)
             if may_begin and tokens.meet(node.needs) and (found := node.advance(tokens, paths)):
                 _keep(reached, found.items())
         return reached
@@ -157,15 +175,17 @@ class Either(Node):
 class Repeated(Node):
     may_be_empty = True
 
-    def __init__(self, node: Node) -> None:
-        self.node, self.first = node, node.first
+    def __init__(self, node: Node, most: int) -> None:
+        self.node, self.first, self.most = node, node.first, most
 
     def advance(self, tokens: Tokens, paths: Paths, /) -> Paths:
         reached = dict(paths)
-        while paths:
+        for _ in range(self.most):
             found = self.node.advance(tokens, paths)
             paths = {at: path for at, path in found.items() if at not in reached}
             _keep(reached, found.items())
+            if not paths:
+                break
         return reached
 
 
@@ -173,12 +193,12 @@ class Slot(Node):
     """Slots do not nest."""
 
     def __init__(self, name: str, node: Node) -> None:
-        self.name, self.node = name, node
+        self.name, self.collects, self.node = name.removesuffix("+"), name.endswith("+"), node
         self.needs, self.first, self.may_be_empty = node.needs, node.first, node.may_be_empty
 
     def advance(self, tokens: Tokens, paths: Paths, /) -> Paths:
         found = self.node.advance(tokens, {at: Path(*path[:3], at) for at, path in paths.items()})
-        return {at: path._replace(slots=(*path.slots, (self.name, path.opened, at))) for at, path in found.items()}
+        return {at: Path(*path[:2], (*path.slots, (self, path.opened, at))) for at, path in found.items()}
 
 
 @dataclass
@@ -203,14 +223,40 @@ class AnyToken(Node):
         return {at + 1: path._replace(skipped=path.skipped + 1) for at, path in paths.items() if at < len(tokens)}
 
 
-class Edge(Node):
+class Condition(Node):
+    """Takes no tokens, and holds at some positions."""
+
     first, may_be_empty = frozenset[str](), True
 
+    def __init__(self, holds: Callable[[Tokens, int], bool]) -> None:
+        self.holds = holds
+
     def advance(self, tokens: Tokens, paths: Paths, /) -> Paths:
-        return {at: path for at, path in paths.items() if _at_pause(tokens, at)}
+        return {at: path for at, path in paths.items() if self.holds(tokens, at)}
 
 
-_SYMBOLS: dict[str, Node] = {"^": Edge(), "$": Edge(), "_": AnyToken(), "..": Wildcard(False), "...": Wildcard(True)}
+class Constant(Condition):
+    def __init__(self, text: str) -> None:
+        super().__init__(lambda tokens, at: True)
+        self._value = constant(text)
+
+    def value(self, tokens: Tokens, start: int, end: int) -> Any:
+        return self._value
+
+
+_SYMBOLS: dict[str, Node] = {
+    "^": Condition(_at_pause),
+    "$": Condition(_at_pause),
+    "~": Condition(lambda tokens, at: token_at(tokens, at).glued),
+    "_": AnyToken(),
+    "..": Wildcard(False),
+    "...": Wildcard(True),
+}
+
+
+def constant(text: str) -> int | str:
+    """TOML keys and a template's fixed values are text; those that spell a whole number stand for it."""
+    return int(text) if text.removeprefix("-").isdigit() else text
 
 
 def either(nodes: Iterable[Node]) -> Node:
@@ -221,13 +267,12 @@ def either(nodes: Iterable[Node]) -> Node:
     return merged[0] if len(merged) == 1 else Either(merged)
 
 
-def parse(template: str, rule: Callable[[str], Node]) -> Node:
-    """Compile a template; `rule` gives the rules that it names."""
+def parse(template: str, names: Names) -> Node:
     pieces = [piece.strip() for piece in _SYNTAX.findall(template.strip().replace("\n", "|")) if piece.strip()]
-    return _alternatives(["", *reversed(pieces)], "", rule)
+    return _alternatives(["", *reversed(pieces)], "", names)
 
 
-def _alternatives(pieces: list[str], closer: str, rule: Callable[[str], Node]) -> Node:
+def _alternatives(pieces: list[str], closer: str, names: Names) -> Node:
     branches: list[list[Node]] = [[]]
     while (piece := pieces.pop()) != closer:
         if piece in ("", ")", "]", "}"):
@@ -235,24 +280,27 @@ def _alternatives(pieces: list[str], closer: str, rule: Callable[[str], Node]) -
         if piece == "|":
             branches.append([])
         elif piece == "*":
-            branches[-1].append(Repeated(branches[-1].pop()))
+            branches[-1].append(Repeated(branches[-1].pop(), names.most_repeats))
         else:
-            branches[-1].append(_element(piece, pieces, rule))
+            branches[-1].append(_element(piece, pieces, names))
     return either(nodes[0] if len(nodes) == 1 else Series(nodes) for nodes in branches if nodes)
 
 
-def _element(piece: str, pieces: list[str], rule: Callable[[str], Node]) -> Node:
+def _element(piece: str, pieces: list[str], names: Names) -> Node:
     match piece[0]:
         case "(":
-            return _alternatives(pieces, ")", rule)
+            return _alternatives(pieces, ")", names)
         case "[":
-            return Either([_alternatives(pieces, "]", rule), Series([])])
+            return Either([_alternatives(pieces, "]", names), Series([])])
         case "<":
-            return rule(piece[1:-1])
+            return names.rule(piece[1:-1])
+        case "{" if piece.endswith("="):
+            return Slot(piece[1:-1], _alternatives(pieces, "}", names))
         case "{":
-            name = piece[1:-1]
-            if piece == "{digits}":
-                return Digits()
-            return Slot(name, _alternatives(pieces, "}", rule)) if piece.endswith("=") else Marked(name)
+            name, _, fixed = piece[1:-1].partition(":")
+            return Slot(name, Constant(fixed)) if fixed else names.value(name)
+        case "!":
+            barred = _element(pieces.pop(), pieces, names)
+            return Condition(lambda tokens, at: not barred.advance(tokens, {at: Path(at)}))
         case _:
-            return _SYMBOLS.get(piece) or Words([keys_of(piece)])
+            return _SYMBOLS.get(piece) or Words([names.keys(piece)])
