@@ -46,6 +46,21 @@ def guess_category(text: str) -> str | None:
     return head.category
 
 
+def guess_source(text: str) -> str | None:
+    """The category of income that a note names, other than a salary or a gift."""
+    keys, sources = _keys(fold(text)), _phrases("income")
+    stretches = (keys[at : at + length] for at in range(len(keys)) for length in range(_LONGEST_PHRASE, 0, -1))
+    forms = ((*words[:-1], form) for words in stretches for form in _singulars(words[-1]))
+    return next((sources[each] for each in forms if each in sources), None)
+
+
+@cache
+def subscription_words() -> list[str]:
+    """The services and words that show a payment to be a subscription."""
+    lists = (load(language, "categories")["subscribed"]["subscriptions"] for language in LANGUAGES)
+    return [word for words in lists for word in re.split(r"[|\n]", words) if word]
+
+
 def find_things(text: str) -> list[Thing]:
     """The goods, services and merchants in a text, left to right, the longest wording of each."""
     words = join_words(tokenise(text))

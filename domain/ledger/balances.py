@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from babel.numbers import get_currency_precision
 from pydantic import BaseModel
-from sqlalchemy import Boolean, Column, Date, Numeric, Text, case, func, select
+from sqlalchemy import Boolean, Column, Date, Integer, Numeric, Text, case, func, select
 from sqlalchemy.dialects.postgresql import ARRAY
 
 from ...language.wording import Localizer
@@ -29,6 +29,7 @@ money_accounts = record_table(
     Column("aliases", ARRAY(Text), nullable=False, server_default="{}"),
     Column("is_default", Boolean, nullable=False, server_default="false"),
     Column("closed", Boolean, nullable=False, server_default="false"),
+    Column("due_day", Integer),
 )
 
 

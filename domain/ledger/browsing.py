@@ -10,7 +10,7 @@ from ...language import read_money
 from ..core.unit_of_work import UnitOfWork
 from .categories import learned_categories
 from .entries import Entry, entries
-from .finding import Filter, Where
+from .finding import Filter, Where, filed_under, is_named
 from .words import Period
 
 _MOST_WORDS = 8
@@ -20,7 +20,6 @@ _MOST_WORDS = 8
 class Search(Filter):
     text: str = ""
     """Unlike `match`, it finds part of a word, and means the same whatever the ledger holds."""
-    account: str = ""
     currency: str = ""
     person: str = ""
 
@@ -28,12 +27,10 @@ class Search(Filter):
         where = super().where(unit, period)
         if self.text.strip():
             where.append(_containing(unit, self.text))
-        if self.account:
-            where.append(_is(entries.c.account, self.account) | _is(entries.c.to_account, self.account))
         if self.currency:
             where.append(entries.c.currency == self.currency.upper())
         if self.person:
-            where.append(entries.c.loan.is_not(None) & _is(entries.c.person, self.person))
+            where.append(entries.c.loan.is_not(None) & is_named(entries.c.person, self.person))
         return where
 
 
@@ -43,10 +40,6 @@ def browse(unit: UnitOfWork, search: Search, period: Period, after: tuple[date, 
     if after:
         where += [entries.c.date <= after[0], tuple_(entries.c.date, entries.c.id) < after]
     return unit.find(Entry, *where, order=[entries.c.date.desc(), entries.c.id.desc()], limit=limit)
-
-
-def _is(column: ColumnElement[str], name: str) -> ColumnElement[bool]:
-    return func.lower(column) == func.lower(name)
 
 
 def _containing(unit: UnitOfWork, text: str) -> ColumnElement[bool]:
@@ -59,5 +52,5 @@ def _containing(unit: UnitOfWork, text: str) -> ColumnElement[bool]:
     if (money := read_money(text)) and abs(money.amount) < Decimal(10**15):
         found |= row.amount == money.amount
     if category := learned_categories(unit).named(text):
-        found |= row.category == category
+        found |= filed_under(category)
     return found

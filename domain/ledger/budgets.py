@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import ClassVar
 
 from pydantic import BaseModel, computed_field
-from sqlalchemy import CheckConstraint, Column, Numeric, Text, func, select
+from sqlalchemy import CheckConstraint, Column, Date, Numeric, Text, func, select
 
 from ...language.reader.reading import Choice
 from ...language.wording import Localizer
@@ -31,6 +31,9 @@ budgets = record_table(
     Column("category", Text, nullable=False),
     Column("amount", Numeric, CheckConstraint("amount > 0", name="positive"), nullable=False),
     Column("currency", Text, nullable=False),
+    Column("month", Date),
+    Column("rolls_from", Date),
+    Column("carried", Numeric),
 )
 
 

@@ -7,14 +7,14 @@ from typing import ClassVar, TypeVar
 
 from sqlalchemy import Column, Text
 
-from ...language.categories import guess_category, read_category
+from ...language.categories import guess_category, guess_source, read_category
 from ...language.lexicon import LANGUAGES
 from ...language.normalise import fold
 from ...language.wording import Localizer, replies
 from ..core.records import Record, record_table
 from ..core.refusals import Refusal
 from ..core.unit_of_work import UnitOfWork
-from .entries import BUILT_IN, Entry, Kind, category_name
+from .entries import BUILT_IN, EARNED, REPLACEABLE, Entry, Kind, category_name
 
 T = TypeVar("T")
 
@@ -75,17 +75,20 @@ class Categories:
     def __init__(self, own: Sequence[OwnCategory], taught: Sequence[Lesson]) -> None:
         self.own = [each.name for each in own]
         self._names = {key_of(name): name for name in self.own}
+        self._replaced = {key: name for name in self.own if (key := built_in_named(name)) in REPLACEABLE}
+        self.built_in = [key for key in BUILT_IN if key not in self._replaced]
         known = {*BUILT_IN, *self.own}
         self._lessons = {key_of(each.words): each for each in taught if each.category in known}
 
     def named(self, words: str) -> str | None:
         """The category that these words name. The user's own comes before a built-in one of the same meaning."""
-        return self._names.get(key_of(words)) or built_in_named(words) or read_category(words)
+        found = self._names.get(key_of(words)) or built_in_named(words) or read_category(words)
+        return self._replaced.get(found, found)
 
     def checked(self, words: str, voice: Localizer) -> str:
         if category := self.named(words):
             return category
-        known = [category_name(each, voice) for each in (*BUILT_IN, *self.own)]
+        known = [category_name(each, voice) for each in (*self.built_in, *self.own)]
         raise Refusal("own_category.unknown", name=words, known=voice.listing(known))
 
     def lesson(self, note: str, merchant: str = "") -> Lesson | None:
@@ -96,12 +99,14 @@ class Categories:
         if kind == "transfer":
             return "other"
         lesson = self.lesson(note, merchant)
-        if lesson and _suits(lesson.category, kind):
+        if lesson and suits(lesson.category, kind):
             return lesson.category
         if chosen := _longest(self._names, note) or otherwise:
             return chosen
         guess = _built_in_guess(note) or _built_in_guess(merchant) or "other"
-        return guess if _suits(guess, kind) else "other"
+        if kind == "income" and guess != "salary":
+            guess = guess_source(f"{note} {merchant}") or guess
+        return self._replaced.get(guess, guess) if suits(guess, kind) else "other"
 
 
 def learned_categories(unit: UnitOfWork) -> Categories:
@@ -122,7 +127,7 @@ def learn(unit: UnitOfWork, corrections: Sequence[tuple[Entry, Entry]]) -> None:
     if len(moved) != 1:
         return
     [((key, category), (old, new))] = moved.items()
-    if key and _suits(category, new.kind):
+    if key and suits(category, new.kind):
         lesson = {"words": new.merchant or new.note, "category": category, "instead_of": old.category}
         unit.journal.add(Lesson, [lesson])
 
@@ -150,10 +155,11 @@ def _longest(phrases: Mapping[tuple[str, ...], T], text: str) -> T | None:
     return None
 
 
-def _suits(category: str, kind: Kind) -> bool:
+def suits(category: str, kind: Kind) -> bool:
+    """Whether an entry of this kind may be filed there unasked."""
     if kind == "income":
-        return category in ("salary", "gifts") or category not in BUILT_IN
-    return category != "salary"
+        return category in (*EARNED, "gifts") or category not in BUILT_IN
+    return category not in EARNED
 
 
 @cache

@@ -6,7 +6,7 @@ from typing import ClassVar, Literal, get_args
 
 from babel.numbers import get_currency_precision
 from sqlalchemy import CheckConstraint, Column, Date, Index, Numeric, Text, case
-from sqlalchemy.dialects.postgresql import ARRAY
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 
 from ...language.wording import Localizer
 from ..core.records import Record, record_table
@@ -25,10 +25,21 @@ Category = Literal[
     "education",
     "travel",
     "gifts",
+    "care",
+    "children",
+    "pets",
+    "subscriptions",
     "salary",
+    "freelance",
+    "investments",
+    "benefits",
     "other",
 ]
 BUILT_IN: tuple[Category, ...] = get_args(Category)
+EARNED = ("salary", "freelance", "investments", "benefits")
+"""The categories that only income has."""
+REPLACEABLE = ("care", "children", "pets", "subscriptions", "freelance", "investments", "benefits")
+"""A category of the user's own may have the name of one of these, and then takes its place."""
 
 Loan = Literal["lent", "borrowed", "collected", "repaid"]
 """What a transfer with a person was, from the user's side: "collected" is being paid back."""
@@ -58,6 +69,8 @@ entries = record_table(
     Column("loan", Text),
     Column("billed_amount", Numeric),
     Column("billed_currency", Text),
+    Column("splits", JSONB(none_as_null=True)),
+    Index("entries_split", "user_id", "date", postgresql_where="splits IS NOT NULL"),
     Index("entries_by_date", "user_id", "date"),
     Index("entries_by_person", "user_id", "person", postgresql_where="loan IS NOT NULL"),
 )

@@ -1,7 +1,7 @@
 """Recording, finding and changing entries."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import cached_property
 from typing import Any, Literal
@@ -16,6 +16,7 @@ from .categories import Categories, learn, learned_categories
 from .entries import Entry, Kind, entries
 from .finding import Filter
 from .loans import person_named
+from .ranking import largest
 from .words import Period, amount_from, day_from, period_from, split_hashtags, tags_from
 
 _REFUNDED_WITHIN = timedelta(days=90)
@@ -96,24 +97,16 @@ class Ledger:
         return self.unit.newest(Entry, *Filter(match).where(self.unit), limit=limit)
 
     def search(
-        self,
-        *,
-        period: str = "",
-        match: str = "",
-        category: str = "",
-        kind: Kind | None = None,
-        tag: str = "",
-        order: Literal["date", "largest"] = "date",
-        limit: int | None = None,
+        self, *, period: str = "", order: Literal["date", "largest"] = "date", limit: int | None = None, **filters: Any
     ) -> list[Entry]:
-        """In date order, a limit keeps the latest. "Largest" is of expenses unless another kind is named."""
-        wanted = Filter(match, category, kind or ("expense" if order == "largest" else None), tag)
-        where = wanted.where(self.unit, self._period(period))
+        """Takes the fields of a `Filter`. In date order, a limit keeps the latest.
+
+        "Largest" is of expenses unless another kind is named.
+        """
+        wanted = Filter(**filters)
         if order == "largest":
-            # Unlike currencies cannot be compared, so the user's own comes first and each is ranked apart.
-            own = entries.c.currency == self.unit.user.profile.currency
-            ranking = [own.desc(), entries.c.currency, entries.c.amount.desc(), entries.c.id]
-            return self.unit.find(Entry, *where, order=ranking, limit=limit)
+            return largest(self.unit, replace(wanted, kind=wanted.kind or "expense"), self._period(period), limit)
+        where = wanted.where(self.unit, self._period(period))
         return self.unit.find(Entry, *where, order=[entries.c.date.desc(), entries.c.id.desc()], limit=limit)[::-1]
 
     def has(self, match: str) -> bool:

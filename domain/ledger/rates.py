@@ -16,7 +16,6 @@ from ..core.refusals import Refusal
 from ..core.unit_of_work import UnitOfWork
 from ..people.users import checked_currency
 from .entries import entries
-from .finding import mine
 from .words import day_from, unchecked_amount_from
 
 MAX_FETCHED = 10
@@ -50,6 +49,10 @@ class Rate(Record, frozen=True):
     @property
     def label(self) -> str:
         return f"{self.base}/{self.quote}"
+
+    def exchanged(self, amount: Decimal, currency: str) -> Decimal:
+        """An amount of one of its currencies in the other, unrounded."""
+        return amount * self.rate if currency == self.base else amount / self.rate
 
     def details(self, voice: Localizer) -> list[str]:
         worth = f"1 {self.base} = {voice.number(self.rate)} {self.quote}"
@@ -86,12 +89,18 @@ def convert(unit: UnitOfWork, amounts: Mapping[str, Decimal], currency: str, day
         if code == currency or not amount:
             continue
         if rate := _nearest(unit, code, currency, day):
-            total += amount * rate.rate if rate.base == code else amount / rate.rate
+            total += rate.exchanged(amount, code)
             used.append(rate)
         else:
             missing.append(code)
     step = Decimal(10) ** -get_currency_precision(currency)
     return Converted(amount=total.quantize(step, ROUND_HALF_UP), currency=currency, rates=used, missing=missing)
+
+
+def rates_into(unit: UnitOfWork, currency: str, day: datetime.date) -> dict[str, Rate]:
+    """By each currency that can be converted to this one, the rate that `convert` would take."""
+    others = {code for each in _rates_of(unit, currency) for code in (each.base, each.quote)} - {currency}
+    return {code: rate for code in sorted(others) if (rate := _nearest(unit, code, currency, day))}
 
 
 def set_rate(unit: UnitOfWork, money: str, worth: str, when: str) -> Rate:
@@ -159,6 +168,7 @@ def _nearest(unit: UnitOfWork, one: str, other: str, day: datetime.date) -> Rate
 
 def _foreign(unit: UnitOfWork) -> list[str]:
     """The most recently used first."""
-    query = select(entries.c.currency).where(mine(unit), entries.c.currency != unit.user.profile.currency)
+    foreign = (entries.c.user_id == unit.user.id) & (entries.c.currency != unit.user.profile.currency)
+    query = select(entries.c.currency).where(foreign)
     query = query.group_by(entries.c.currency).order_by(func.max(entries.c.date).desc(), entries.c.currency)
     return list(unit.connection.scalars(query.limit(MAX_FETCHED)))

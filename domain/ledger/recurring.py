@@ -9,7 +9,21 @@ from uuid import uuid5
 from zoneinfo import ZoneInfo
 
 from pydantic import Field
-from sqlalchemy import Column, Connection, Date, DateTime, Index, Numeric, Table, Text, Uuid, func, select, update
+from sqlalchemy import (
+    Column,
+    Connection,
+    Date,
+    DateTime,
+    Index,
+    Integer,
+    Numeric,
+    Table,
+    Text,
+    Uuid,
+    func,
+    select,
+    update,
+)
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB, insert
 
 from ...language import Repeat, read_repeat
@@ -26,7 +40,7 @@ from ..core.unit_of_work import Selection, UnitOfWork
 from ..schedule.recurrence import fire_times
 from .categories import learned_categories
 from .entries import Kind, entries, heading, route
-from .words import DAY, amount_from
+from .words import DAY, Period, amount_from
 
 JOB = "post_recurring"
 BATCH = 500
@@ -48,6 +62,8 @@ recurring = record_table(
     Column("since", Date, nullable=False),
     Column("next_date", Date),
     Column("next_at", DateTime(timezone=True)),
+    Column("warn_days", Integer),
+    Column("total", Numeric),
     Index("recurring_entries_due", "next_at", postgresql_where="next_at IS NOT NULL"),
 )
 
@@ -85,6 +101,12 @@ class Recurring(Record, frozen=True):
     @property
     def label(self) -> str:
         return self.note
+
+    def days_in(self, period: Period) -> Iterator[date]:
+        """Those on which it has yet to post."""
+        if self.next_date:
+            days = _days(self.repeat, self.since, max(self.next_date, period.start) - DAY)
+            yield from takewhile(lambda day: day < period.end, days)
 
     def details(self, voice: Localizer) -> list[str]:
         what = f"{self.note} {voice.money(self.amount, self.currency)}".strip()

@@ -1,24 +1,28 @@
 """Adding, renaming and deleting the user's own categories, with everything that is filed under them."""
 
+from collections.abc import Sequence
+
+from ..core.records import Record
 from ..core.refusals import Refusal
 from ..core.unit_of_work import UnitOfWork
 from .budgets import Budget
 from .categories import Lesson, OwnCategory, built_in_named, key_of, learned_categories
-from .entries import Entry, category_name
+from .entries import REPLACEABLE, Entry, category_name
 from .recurring import Recurring
 
 
 def add_category(unit: UnitOfWork, name: str) -> OwnCategory:
-    return unit.journal.add(OwnCategory, [{"name": _free(unit, name)}])[0]
+    [added] = unit.journal.add(OwnCategory, [{"name": _free(unit, name)}])
+    _take_over(unit, name)
+    return added
 
 
 def rename_category(unit: UnitOfWork, name: str, new_name: str) -> OwnCategory:
     category = _own(unit, name)
     respelt = key_of(new_name) == key_of(category.name)
     renamed = unit.journal.change(category, name=new_name if respelt else _free(unit, new_name))
-    for kind in (Entry, Recurring, Budget, Lesson):
-        for row in unit.newest(kind, kind.table.c.category == category.name, limit=None)[::-1]:
-            unit.journal.change(row, category=renamed.name)
+    _move(unit, category.name, renamed.name, (Entry, Recurring, Budget, Lesson))
+    _take_over(unit, renamed.name)
     return renamed
 
 
@@ -26,20 +30,31 @@ def delete_category(unit: UnitOfWork, name: str) -> OwnCategory:
     """Its entries move to Other, and its budget and lessons go with it."""
     category = _own(unit, name)
     unit.journal.remove([category])
-    for kind in (Entry, Recurring):
-        for row in unit.newest(kind, kind.table.c.category == category.name, limit=None)[::-1]:
-            unit.journal.change(row, category="other")
+    _move(unit, category.name, "other", (Entry, Recurring))
     for kind in (Budget, Lesson):
         if rows := unit.newest(kind, kind.table.c.category == category.name, limit=None):
             unit.journal.remove(rows)
     return category
 
 
+def _move(unit: UnitOfWork, old: str, new: str, kinds: Sequence[type[Record]]) -> None:
+    for kind in kinds:
+        for row in unit.newest(kind, kind.table.c.category == old, limit=None)[::-1]:
+            unit.journal.change(row, category=new)
+
+
+def _take_over(unit: UnitOfWork, name: str) -> None:
+    """What the built-in category of this name holds, so that no total is split between two of one name."""
+    if (built_in := built_in_named(name)) and built_in != name:
+        _move(unit, built_in, name, (Entry, Recurring, Budget, Lesson))
+
+
 def _free(unit: UnitOfWork, name: str) -> str:
     if not key_of(name):
         raise Refusal("own_category.needs_words")
     categories = learned_categories(unit)
-    if (taken := built_in_named(name)) or (taken := categories.named(name)) in categories.own:
+    taken = built_in_named(name)
+    if (taken and taken not in REPLACEABLE) or (taken := categories.named(name)) in categories.own:
         raise Refusal("own_category.exists", name=category_name(taken or name, unit.voice))
     return name
 

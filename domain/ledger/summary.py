@@ -7,7 +7,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from typing import Any, Literal
 
 from babel.numbers import get_currency_precision
-from pydantic import BaseModel
+from pydantic import BaseModel, computed_field
 from sqlalchemy import ColumnElement, DateTime, bindparam, case, cast, func, literal, select
 
 from ..core.refusals import Refusal
@@ -19,10 +19,12 @@ from .rates import Converted, convert
 from .words import DAY, Period
 
 By = Literal["category", "merchant", "tag", "account", "day", "week", "month", "year"]
+Figure = Literal[Kind, "saved"]
+"""What a question asks for: the total of a kind of entry, or income less spending."""
 Per = Literal["day", "week", "month", "entry"]
 BY_TIME = ("day", "week", "month", "year")
 
-FIGURES = {"expense": "spent", "refund": "refunded", "income": "income", "transfer": "transferred"}
+FIGURES = {"expense": "spent", "refund": "refunded", "income": "income", "transfer": "transferred", "saved": "saved"}
 """The field of `Totals` that answers a question about each kind."""
 
 _GROUPS = entries.c["currency", "kind", "category"]
@@ -47,7 +49,12 @@ class Totals(BaseModel):
     parts: dict[str, Decimal] = {}
     """The figure asked about, broken down: times in order under their first day, anything else the largest first."""
 
-    def figure(self, kind: Kind) -> Decimal:
+    @computed_field
+    @property
+    def saved(self) -> Decimal:
+        return self.income - self.spent
+
+    def figure(self, kind: Figure) -> Decimal:
         return getattr(self, FIGURES[kind])
 
 
@@ -55,7 +62,7 @@ class Summary(BaseModel):
     start: date
     end: date
     """The day after the last."""
-    kind: Kind
+    kind: Figure
     by: By
     totals: list[Totals]
     converted: Converted | None = None
@@ -77,7 +84,7 @@ class Average(BaseModel):
 
 
 def summarise(
-    unit: UnitOfWork, period: Period, wanted: Filter, kind: Kind = "expense", by: By = "category", currency: str = ""
+    unit: UnitOfWork, period: Period, wanted: Filter, kind: Figure = "expense", by: By = "category", currency: str = ""
 ) -> Summary:
     """`kind` is the figure asked about; the totals have every kind's."""
     sums: dict[str, list[Any]] = defaultdict(list)
@@ -125,7 +132,7 @@ def period_before(period: Period) -> Period:
 
 
 def _is_search(unit: UnitOfWork, wanted: Filter) -> bool:
-    return bool(wanted.tag or (wanted.match and not learned_categories(unit).named(wanted.match)))
+    return bool(wanted.tag or wanted.account or (wanted.match and not learned_categories(unit).named(wanted.match)))
 
 
 def _sums(unit: UnitOfWork, period: Period, wanted: Filter) -> Iterable[Sequence[Any]]:
@@ -137,7 +144,7 @@ def _sums(unit: UnitOfWork, period: Period, wanted: Filter) -> Iterable[Sequence
     return unit.connection.execute(_IN_CATEGORY if category else _IN_PERIOD, asked)
 
 
-def _totals(currency: str, sums: list[Any], asked: Kind) -> Totals:
+def _totals(currency: str, sums: list[Any], asked: Figure) -> Totals:
     by_kind: dict[str, Decimal] = defaultdict(Decimal)
     for kind, _, amount, _ in sums:
         by_kind[kind] += amount
@@ -153,7 +160,7 @@ def _totals(currency: str, sums: list[Any], asked: Kind) -> Totals:
     )
 
 
-def _by_category(sums: list[Any], asked: Kind) -> dict[str, Decimal]:
+def _by_category(sums: list[Any], asked: Figure) -> dict[str, Decimal]:
     signs, found = _signs(asked), defaultdict(Decimal)
     for kind, category, amount, _ in sums:
         if kind in signs:
@@ -161,11 +168,12 @@ def _by_category(sums: list[Any], asked: Kind) -> dict[str, Decimal]:
     return dict(sorted(found.items(), key=lambda item: (-item[1], item[0])))
 
 
-def _signs(asked: Kind) -> dict[str, int]:
-    return {"expense": 1, "refund": -1} if asked == "expense" else {asked: 1}
+def _signs(asked: Figure) -> dict[str, int]:
+    mixed = {"expense": {"expense": 1, "refund": -1}, "saved": {"income": 1, "refund": 1, "expense": -1}}
+    return mixed.get(asked, {asked: 1})
 
 
-def _parts(unit: UnitOfWork, where: list[ColumnElement[bool]], asked: Kind, by: By) -> dict[str, dict[str, Decimal]]:
+def _parts(unit: UnitOfWork, where: list[ColumnElement[bool]], asked: Figure, by: By) -> dict[str, dict[str, Decimal]]:
     signs = _signs(asked)
     signed = case(signs, value=entries.c.kind) * entries.c.amount
     rows = select(entries.c.currency, _name(by).label("name"))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from babel.numbers import get_currency_precision
 
-from ...language import Direction, read_money
+from ...language import Direction, When, read_money
 from ...language.wording import Localizer
 from ..core.refusals import Refusal, Unclear
 from ..core.unit_of_work import UnitOfWork
@@ -65,7 +65,18 @@ def period_from(unit: UnitOfWork, words: str) -> Period:
         return Period.month_of(unit.now.date())
     if words.lower() == ALL_TIME:
         return Period(EARLIEST_DAY, date.max)
-    when = unit.time(words, Direction.BACKWARD)
+    return _days_of(unit.time(words, Direction.BACKWARD))
+
+
+def coming_period(unit: UnitOfWork, words: str) -> Period:
+    """Read forwards from now, unless the words also name a period that is running: in March, "March" is this one."""
+    running = period_from(unit, words)
+    if running.start <= unit.now.date() < running.end:
+        return running
+    return _days_of(unit.time(words, Direction.FORWARD))
+
+
+def _days_of(when: When) -> Period:
     last = max(when.start, when.end - timedelta(microseconds=1))
     return Period(when.start.date(), last.date() + DAY)
 

@@ -1,6 +1,6 @@
 """What an entry is called and filed under: its note, merchant and category."""
 
-from ..categories import guess_category
+from ..categories import guess_category, guess_source
 from .clause import Clause
 from .tagger import Request
 
@@ -59,8 +59,11 @@ def bought_at(merchant: Clause, note: Clause) -> Clause:
 def category_of(request: Request, note: Clause, kind: str) -> str | None:
     """Only what the tool would not find in the note by the lists of goods."""
     if kind != "expense":
-        return ("salary" if request.clause.has("ledger.salary") else "other") if kind == "income" else None
+        source = "salary" if request.clause.has("ledger.salary") else guess_source(request.clause.text) or "other"
+        return source if kind == "income" else None
     listed, (learned, chance) = guess_category(note.text), next(iter(request.categories.items()))
+    if listed and listed not in request.categories:
+        return None  # The tagger has not learned this category, so its opinion says nothing against it.
     if listed:
         return (
             learned

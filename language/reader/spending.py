@@ -32,7 +32,7 @@ def read_spending_question(clause: Clause, situation: Situation) -> Part | None:
     if recalls and not clause.has("ledger.total") and not situation.holds("ledger", filters.get("match", "")):
         return None
     if find_names(rest, situation.names("account")):
-        return None  # No tool filters by account, and the notes that name it are not its entries.
+        return None  # The notes that name an account are not its entries.
     if len(periods) > 1 or rest.marked("duration") or rest.unmarked("time", "thing").has("ledger.analysis"):
         return None
     if clause.has("ledger.asks_refunds", "ledger.asks_income") and not clause.has("ledger.asks_both"):
@@ -133,7 +133,7 @@ def read_filters(clause: Clause, situation: Situation) -> dict[str, Any] | None:
         return {"category": "food"} if eating else {}
     whole = clause - clause.before(name) - clause.after(name)
     if category := _category(whole, situation) or _category(name, situation):
-        return {"category": category}
+        return {"match" if category == "subscriptions" else "category": category}  # They are found in any category.
     if len(name.runs()) > 1 or name.size > _LONGEST_NAME:
         return None
     return {"match": name.text} if name.only("thing") or situation.holds("ledger", name.text) else None

@@ -9,7 +9,8 @@ from ..runtime.declaration import Risk, Toolset, tool
 from ..runtime.parameters import Amount, Phrase
 from ..runtime.receipts import receipt
 from ..runtime.views import View, table_of
-from .figures import about, bar
+from .figures import bar
+from .filters import about
 from .parameters import MONEY, Name
 from .remarks import budget_line, rates_used
 

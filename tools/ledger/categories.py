@@ -1,7 +1,7 @@
 """The user's own categories."""
 
 from ...domain.ledger.categories import OwnCategory, learned_categories
-from ...domain.ledger.entries import BUILT_IN, category_name
+from ...domain.ledger.entries import category_name
 from ...domain.ledger.refiling import add_category, delete_category, rename_category
 from ..runtime.call import Call
 from ..runtime.declaration import Risk, Toolset, tool
@@ -30,7 +30,8 @@ def ledger_category_delete(call: Call, name: RequiredName) -> OwnCategory:
 @tool(Toolset.LEDGER, risk=Risk.READ, title="List categories", tags=MONEY, rare=True)
 def ledger_category_list(call: Call) -> View:
     """The built-in categories and the user's own."""
-    voice, own = call.voice, learned_categories(call.unit).own
-    lines = [voice.say("own_category.standard", names=voice.listing([category_name(each, voice) for each in BUILT_IN]))]
+    voice, categories = call.voice, learned_categories(call.unit)
+    built_in, own = categories.built_in, categories.own
+    lines = [voice.say("own_category.standard", names=voice.listing([category_name(each, voice) for each in built_in]))]
     lines.append(voice.say("own_category.list", names=voice.listing(own)) if own else voice.say("own_category.none"))
-    return View({"built_in": BUILT_IN, "own": own}, "\n".join(lines))
+    return View({"built_in": built_in, "own": own}, "\n".join(lines))

@@ -1,5 +1,6 @@
 """Recording, changing and listing entries."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Literal
 
@@ -14,7 +15,7 @@ from ..runtime.call import Call
 from ..runtime.declaration import Risk, Toolset, tool
 from ..runtime.parameters import Amount, Ids, Limit, PastTime, Phrase
 from ..runtime.views import View, listing, single
-from .figures import about
+from .filters import about, account_meant, currency_notes
 from .parameters import MONEY, Name, Names, Note
 from .remarks import with_remarks
 
@@ -110,13 +111,20 @@ def ledger_list(
     category: Name = "",
     kind: Kind | None = None,
     tag: Name = "",
+    account: Name = "",
+    over: Phrase = "",
+    under: Phrase = "",
+    without: Names = (),
     order: Literal["date", "largest"] = "date",
     limit: Limit | None = None,
 ) -> View:
-    """List entries."""
-    voice, search = call.voice, call.ledger.search
-    found = search(period=period, match=match, category=category, kind=kind, tag=tag, order=order, limit=limit)
-    words = about(call.unit, period_from(call.unit, period) if period else None, Filter(match, category, kind, tag))
-    title = voice.say("entry.largest" if order == "largest" else "entry.list", about=words or voice.say("entry.all"))
+    """List entries. over and under are amounts; category other is what is unfiled."""
+    unit, voice, ranked = call.unit, call.voice, order == "largest"
+    wanted = Filter(match, category, kind, tag, account_meant(unit, account), over, under, without)
+    found = call.ledger.search(period=period, order=order, limit=limit, **vars(wanted))
+    days = period_from(unit, period) if period else None
+    words = about(unit, days, wanted)
+    title = voice.say("entry.largest" if ranked else "entry.list", about=words or voice.say("entry.all"))
     empty = voice.say("entry.no_match" if words else "entry.none", words=words)
-    return listing(voice, found, title=title, empty=empty, from_end=order == "date")
+    notes = currency_notes(unit, days, replace(wanted, kind=kind or "expense") if ranked else wanted, ranked=ranked)
+    return listing(voice, found, title=title, empty=empty, from_end=not ranked).with_notes(notes)

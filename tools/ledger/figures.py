@@ -1,15 +1,16 @@
 """Totals in words and bars."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date
 from decimal import Decimal
 
 from ...domain.core.unit_of_work import UnitOfWork
-from ...domain.ledger import Kind, Summary, learned_categories
+from ...domain.ledger import Summary
 from ...domain.ledger.entries import category_name
-from ...domain.ledger.finding import Filter
-from ...domain.ledger.summary import BY_TIME, FIGURES, Totals
-from ...domain.ledger.words import DAY, Period, tag_from
+from ...domain.ledger.rates import Converted
+from ...domain.ledger.summary import BY_TIME, FIGURES, Figure, Totals
+from ...domain.ledger.words import DAY, Period
 from ...language.wording import Localizer
 from .remarks import rates_used
 
@@ -24,31 +25,28 @@ def bar(amount: Decimal, full: Decimal) -> str:
     return "█" * cells + _EIGHTHS[rest].strip()
 
 
-def about(unit: UnitOfWork, period: Period | None, wanted: Filter) -> str:
-    """What a question covered, as a heading."""
-    voice = unit.voice
-    category = wanted.category and category_name(learned_categories(unit).checked(wanted.category, voice), voice)
-    kind, tag = wanted.kind and voice.say(f"kinds.{wanted.kind}"), wanted.tag and f"#{tag_from(wanted.tag)}"
-    return " · ".join(filter(None, (period and period.named(voice), wanted.match, category, tag, kind)))
-
-
 def moneys(unit: UnitOfWork, amounts: Iterable[tuple[Decimal, str]]) -> str:
-    """Side by side, since unlike currencies are never added."""
-    said = [unit.voice.money(amount, currency) for amount, currency in amounts if amount]
-    return " + ".join(said) or unit.voice.money(Decimal(0), unit.user.profile.currency)
+    """One total for each currency, since unlike currencies are never added."""
+    totals: dict[str, Decimal] = defaultdict(Decimal)
+    for amount, currency in amounts:
+        totals[currency] += amount
+    said = [unit.voice.money(amount, currency) for currency, amount in totals.items() if amount]
+    return " + ".join(said).replace("+ -", "− ") or unit.voice.money(Decimal(0), unit.user.profile.currency)
 
 
-def figure(unit: UnitOfWork, summary: Summary, kind: Kind) -> str:
+def figure(unit: UnitOfWork, summary: Summary, kind: Figure) -> str:
     if summary.nothing_matched:
         return unit.voice.say("summary.nothing_matched")
+    if kind == "saved":
+        return _saved(unit, summary)
     net = kind == "expense" and any(each.refunded for each in summary.totals)
     amount = moneys(unit, ((each.figure(kind), each.currency) for each in summary.totals))
     return unit.voice.say(f"summary.{'net' if net else FIGURES[kind]}", amount=amount)
 
 
-def conversion(summary: Summary, voice: Localizer) -> str:
+def conversion(converted: Converted | None, voice: Localizer) -> str:
     """The one converted total, if every rate is known."""
-    if not (converted := summary.converted):
+    if not (converted and (converted.rates or converted.missing)):
         return ""
     if converted.missing:
         return voice.say("rate.missing", currencies=voice.listing(converted.missing), currency=converted.currency)
@@ -76,6 +74,17 @@ def part_name(summary: Summary, key: str, voice: Localizer) -> str:
     if summary.by == "category":
         return category_name(key, voice)
     return voice.say("summary.unnamed") if not key else f"#{key}" if summary.by == "tag" else key
+
+
+def _saved(unit: UnitOfWork, summary: Summary) -> str:
+    """With its share of income, where one currency is all there is."""
+    voice, totals = unit.voice, [each for each in summary.totals if each.saved]
+    if totals and all(each.saved < 0 for each in totals):
+        return voice.say("summary.overspent", amount=moneys(unit, ((-each.saved, each.currency) for each in totals)))
+    said = voice.say("summary.saved", amount=moneys(unit, ((each.saved, each.currency) for each in totals)))
+    if len(totals) == 1 and totals[0].income >= totals[0].saved:
+        return voice.say("summary.of_income", saved=said, percent=f"{totals[0].saved / totals[0].income:.0%}")
+    return said
 
 
 def _rows(summary: Summary, totals: Totals, voice: Localizer) -> list[dict[str, str]]:

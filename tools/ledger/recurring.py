@@ -1,12 +1,18 @@
 """Entries that post themselves."""
 
-from ...domain.core.unit_of_work import Scope, Selection
+from typing import Literal
+
+from ...domain.core.refusals import Refusal
+from ...domain.core.unit_of_work import Scope, Selection, UnitOfWork
 from ...domain.ledger import Kind
+from ...domain.ledger.bills import REACH, due_in, subscriptions
 from ...domain.ledger.recurring import Recurring, add_recurring, change_recurring, stop_recurring
+from ...domain.ledger.words import DAY, Period, coming_period
 from ..runtime.call import Call
 from ..runtime.declaration import Risk, Toolset, tool
 from ..runtime.parameters import Amount, FutureTime, Ids, Phrase
-from ..runtime.views import View
+from ..runtime.views import MAX_SHOWN, View
+from .figures import moneys
 from .parameters import MONEY, Name, Names, Note
 
 
@@ -51,8 +57,40 @@ def ledger_recurring_delete(call: Call, match: Phrase = "", ids: Ids = (), scope
 
 
 @tool(Toolset.LEDGER, risk=Risk.READ, title="List recurring entries", tags=MONEY, rare=True)
-def ledger_recurring_list(call: Call) -> View:
-    """The entries that post themselves."""
+def ledger_recurring_list(
+    call: Call, show: Literal["all", "due", "subscriptions"] = "all", period: Phrase = ""
+) -> View:
+    """The entries that post themselves, the subscriptions, or what is due in a period (by default 30 days)."""
+    if show == "subscriptions":
+        return _subscriptions(call.unit)
+    if show == "due" or period:
+        return _due(call.unit, period)
     voice, found = call.voice, call.unit.every(Recurring)
     lines = [voice.say("recurring.list"), *(each.line(voice) for each in found)]
     return View(found, "\n".join(lines) if found else voice.say("recurring.none"))
+
+
+def _due(unit: UnitOfWork, words: str) -> View:
+    voice, today = unit.voice, unit.now.date()
+    period = coming_period(unit, words) if words else Period(today, today + 31 * DAY)
+    if period.end - period.start > REACH or period.start - today > 10 * REACH:
+        raise Refusal("due.too_far")
+    found, days = due_in(unit, period), period.named(voice)
+    if not found:
+        return View([], voice.say("due.none", period=days))
+    total = moneys(unit, ((each.amount, each.currency) for each in found if each.kind == "expense"))
+    lines = [voice.say("due.list", period=days, amount=total), *(each.line(voice) for each in found[:MAX_SHOWN])]
+    more = [voice.say("list.more", count=len(found) - MAX_SHOWN)] if len(found) > MAX_SHOWN else []
+    return View(found, "\n".join([*lines, *more]))
+
+
+def _subscriptions(unit: UnitOfWork) -> View:
+    voice, found = unit.voice, subscriptions(unit)
+    if not found:
+        return View([], voice.say("due.no_subscriptions"))
+    lines = [voice.say("due.subscriptions", amount=moneys(unit, ((each.monthly, each.currency) for each in found)))]
+    for each in found:
+        days = (("recurring.next", each.next_date), ("due.last_paid", each.last_paid))
+        timing = [voice.say(key, day=voice.day(day)) for key, day in days if day]
+        lines.append(" · ".join([f"{each.name} {voice.money(each.amount, each.currency)}", *timing]))
+    return View(found, "\n".join(lines))

@@ -4,8 +4,8 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from ....domain.core.unit_of_work import UnitOfWork
-from ....domain.ledger.categories import OwnCategory
-from ....domain.ledger.entries import BUILT_IN, category_name
+from ....domain.ledger.categories import OwnCategory, learned_categories
+from ....domain.ledger.entries import category_name
 from ..dependencies import Keeper, Visitor
 from ..rows import Body, RowId
 from ..writes import Receipt, Writer, Written
@@ -31,7 +31,7 @@ class CategoryName(Body):
 @router.get("")
 def list_categories(keeper: Keeper, visitor: Visitor) -> Categories:
     with keeper.unit(visitor.context) as unit:
-        built_in = [Category(key=key, name=category_name(key, unit.voice)) for key in BUILT_IN]
+        built_in = [Category(key=key, name=category_name(key, unit.voice)) for key in learned_categories(unit).built_in]
         return Categories(items=built_in + [_own(unit, each) for each in unit.newest(OwnCategory, limit=None)[::-1]])
 
 

@@ -76,6 +76,9 @@ class Filters:
     account: Phrase = ""
     currency: Phrase = ""
     person: Phrase = ""
+    over: Annotated[Phrase, Query(description="An amount. Other currencies count only where they have a rate.")] = ""
+    under: Phrase = ""
+    without: Annotated[Phrase, Query(description="A category or words to leave out.")] = ""
 
     @property
     def period(self) -> Period:
@@ -83,7 +86,8 @@ class Filters:
 
     @property
     def search(self) -> Search:
-        return Search("", self.category, self.kind, self.tag, self.q, self.account, self.currency, self.person)
+        given = {name: value for name, value in vars(self).items() if name not in ("start", "end", "q", "without")}
+        return Search(text=self.q, without=(self.without,) if self.without else (), **given)
 
 
 Filtered = Annotated[Filters, Depends()]

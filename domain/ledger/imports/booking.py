@@ -16,7 +16,7 @@ from sqlalchemy import select
 from ...core.unit_of_work import UnitOfWork
 from ..balances import Account
 from ..categories import Categories, OwnCategory, built_in_named, key_of, learned_categories
-from ..entries import BUILT_IN, Entry, entries
+from ..entries import BUILT_IN, EARNED, Entry, entries
 from ..loans import debts
 from ..statements import Transaction
 from .matches import ENTRY_FIELDS, Match, has_entry, matches, note_sources, sources
@@ -163,7 +163,7 @@ class _Filing:
         if kept and each.kind != "transfer":
             if own := self._own.get(key_of(each.category)) or self._own.get(key_of(kept)):
                 return own
-            if kept in BUILT_IN and (each.kind != "income" or kept in ("salary", "gifts", "other")):
+            if kept in BUILT_IN and (each.kind != "income" or kept in (*EARNED, "gifts", "other")):
                 return kept
         named = categories.named(each.category) if each.category and each.kind != "income" else None
         category = categories.guess(each.note, each.kind, each.merchant, otherwise=None if named == "other" else named)

@@ -6,13 +6,13 @@ from decimal import Decimal
 from functools import lru_cache
 
 from ....language.categories import guess_category, read_category
-from ..entries import Kind
+from ..entries import EARNED, Kind
 from .roles import Roles, text
 from .rows import Row
 from .statement import Reason
 from .words import has, is_just, plain, starts
 
-_EITHER_WAY = ("salary", "gifts", "other")
+_EITHER_WAY = (*EARNED, "gifts", "other")
 _OTHER_ACCOUNT = re.compile(r"transfer ?: ?(.+)|\[(.+)\]|(?:to|from) '(.+)'", re.IGNORECASE)
 
 

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import get_args
 
 from ....language.categories import guess_category
+from ..entries import EARNED
 from .rows import Direction, Row
 from .statement import Spending
 from .words import has, is_just, plain, starts
@@ -121,4 +122,4 @@ def _bought(row: Row) -> Direction:
     if has(row.words, "rows.payment"):
         return ""
     guess = guess_category(row.words[:80]) or guess_category(row.category[:80])
-    return "" if guess in (None, "salary", "gifts", "housing", "other") else "out"
+    return "" if guess in (None, *EARNED, "gifts", "housing", "other") else "out"

@@ -14,7 +14,7 @@ from ...core.unit_of_work import UnitOfWork
 from ...ledger.balances import Account, checked_balance
 from ...ledger.budgets import Budget
 from ...ledger.categories import Lesson, OwnCategory, built_in_named, key_of
-from ...ledger.entries import EARLIEST_DAY, MAX_NOTE, MAX_TAGS, Entry, Kind, Loan, checked_amount
+from ...ledger.entries import EARLIEST_DAY, MAX_NOTE, MAX_TAGS, REPLACEABLE, Entry, Kind, Loan, checked_amount
 from ...ledger.rates import Rate, checked_rate
 from ...ledger.recurring import Recurring, timing_of
 from ...ledger.words import DAY
@@ -116,7 +116,7 @@ def restore(importer: Importer, part: LedgerSection) -> None:
     taken = {(kind, key_of(each.label)) for kind in named for each in every(unit, kind)}
 
     def if_new(kind: type[Record], name: str, columns: dict[str, Any]) -> dict[str, Any] | None:
-        if (kind, key_of(name)) in taken or (kind is OwnCategory and built_in_named(name)):
+        if (kind, key_of(name)) in taken or (kind is OwnCategory and _built_in(name)):
             return None
         taken.add((kind, key_of(name)))
         return columns
@@ -137,7 +137,12 @@ def _columns(saved: Saved) -> dict[str, Any]:
 def _with_money(saved: SavedMoney | SavedBudget) -> dict[str, Any]:
     currency = checked_currency(saved.currency)
     money = {"amount": checked_amount(saved.amount, currency), "currency": currency}
-    return _columns(saved) | money | {"category": built_in_named(saved.category) or saved.category}
+    return _columns(saved) | money | {"category": _built_in(saved.category) or saved.category}
+
+
+def _built_in(name: str) -> str | None:
+    """The category that this name can only mean. "Pets" may be one of the user's own."""
+    return None if (key := built_in_named(name)) in REPLACEABLE else key
 
 
 def _entry(saved: SavedEntry) -> dict[str, Any]:

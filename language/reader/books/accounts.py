@@ -50,7 +50,7 @@ def read_account_question(clause: Clause, situation: Situation) -> ToolCall | No
 
 def find_account(clause: Clause, situation: Situation) -> Clause:
     """The words that say which of the user's accounts paid or received; its value is the account's name."""
-    for name in _accounts(clause, situation):
+    for name in named_accounts(clause, situation):
         before, after = clause.before(name), clause.after(name)
         lead, tail = before.ending("books.account_lead"), after.opening("books.account_tail")
         alone = clause.phrase_of(name).tokens == name.tokens or (before[-1:].marked(*AMOUNTS) and not after)
@@ -70,7 +70,7 @@ def find_card(clause: Clause, situation: Situation) -> Clause:
 def transfer_ends(clause: Clause, situation: Situation) -> dict[str, Clause]:
     """The user's accounts that a transfer left and reached, under the tool's names for them."""
     ends: dict[str, Clause] = {}
-    for name in _accounts(clause, situation):
+    for name in named_accounts(clause, situation):
         before, after = clause.before(name), clause.after(name)
         arrives = before.ending("books.target_lead") or name.has("books.credit")
         pays = after.opening("books.source_tail") or before.ending("books.account_lead")
@@ -82,7 +82,7 @@ def transfer_ends(clause: Clause, situation: Situation) -> dict[str, Clause]:
     return ends
 
 
-def _accounts(clause: Clause, situation: Situation) -> list[Clause]:
+def named_accounts(clause: Clause, situation: Situation) -> list[Clause]:
     """By their names, or by a usual word that is part of only one: "credit card" for "Chase credit card"."""
     names = situation.names("account")
     found = find_names(clause, names)

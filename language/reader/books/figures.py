@@ -1,4 +1,4 @@
-"""Averages, comparisons, and totals that are broken down, converted, by tag or over all time."""
+"""Averages, comparisons, and totals that are broken down, converted, narrowed or over all time."""
 
 from datetime import datetime
 from itertools import permutations
@@ -7,10 +7,12 @@ from typing import Any
 from ....tool_call import ToolCall
 from ...times import Direction, read_time
 from ..clause import Clause
+from ..inert import is_question
 from ..parts import tool_call
 from ..reading import Situation
 from ..spending import read_filters, read_spending_question
-from .names import find_currencies, find_tags
+from .names import find_currencies, find_periods, find_tags
+from .narrowing import narrowing
 
 # By the days in a period, the tool's words for the one of that length which holds today. A month is its default.
 _CURRENT = {1: "today", 7: "this week", 365: "this year", 366: "this year"}
@@ -18,35 +20,63 @@ _CURRENT = {1: "today", 7: "this week", 365: "this year", 366: "this year"}
 
 def read_figure_question(clause: Clause, situation: Situation) -> ToolCall | None:
     tags = find_tags(clause)
-    words = clause - clause.join(tags)
-    if len(tags) > 1 or not (tags or clause.has("books.figure") or clause.marked("repeat")):
+    if len(tags) > 1:
         return None
-    found = _figure(words, situation, tagged=bool(tags))
-    if not tags:
-        return found
-    if found is None and (plain := read_spending_question(words, situation)):
-        asked = plain.intents[0]
-        found = tool_call("ledger_summary" if asked.tool == "ledger_summary" else "ledger_list", **asked.arguments)
-    return found and tool_call(found.tool, **found.arguments, tag=tags[0].value)
+    narrowed, words = narrowing(clause - clause.join(tags), situation)
+    narrowed |= {"tag": tags[0].value} if tags else {}
+    if words.has("month_end.saved"):
+        narrowed, words = narrowed | {"kind": "saved"}, words.without("month_end.saved")
+    if not (narrowed or clause.has("books.figure") or clause.marked("repeat")):
+        return None
+    found = _figure(words, situation, narrowed)
+    if found is None and narrowed and "kind" not in narrowed:
+        found = _plain(words, situation, is_tagged=bool(tags))
+    if found is None or (found.tool in ("ledger_average", "ledger_compare") and narrowed.keys() & {"over", "under"}):
+        return None
+    return tool_call(found.tool, **found.arguments | narrowed)
 
 
-def _figure(clause: Clause, situation: Situation, *, tagged: bool) -> ToolCall | None:
+def _plain(clause: Clause, situation: Situation, *, is_tagged: bool) -> ToolCall | None:
+    """A total or a list, of which other words have said that it is about entries."""
+    if plain := read_spending_question(clause, situation):
+        tool, arguments = plain.intents[0].tool, plain.intents[0].arguments
+        if tool == "ledger_summary":
+            return plain.intents[0]
+        implied = {"limit": tool == "ledger_get_latest" and 1, "kind": clause.has("month_end.expenses") and "expense"}
+        return tool_call("ledger_list", **implied | arguments)
+    periods = find_periods(clause)
+    rest = (clause - clause.join(periods)).without("month_end.activity", "month_end.spent_through")
+    if is_tagged or len(periods) > 1 or rest.marked("money", "number", "duration"):
+        return None
+    filters = read_filters(rest.without("month_end.filler") + rest.join(rest.marked("thing")), situation)
+    adds_up = clause.has("books.how_much") and clause.has("month_end.spent_through", "month_end.activity")
+    lists = clause.has("month_end.whole") and not clause.has("books.how_much") and (not filters or is_question(clause))
+    if filters is None or not (adds_up or lists):
+        return None
+    return tool_call("ledger_summary" if adds_up else "ledger_list", period=clause.join(periods), **filters)
+
+
+def _figure(clause: Clause, situation: Situation, narrowed: dict[str, Any]) -> ToolCall | None:
     tool, arguments, rest = _kind_of_figure(clause)
+    saved, tagged = "kind" in narrowed, "tag" in narrowed
     if forever := rest.find("books.all_time"):
         arguments, rest = arguments | {"period": "all"}, rest - forever
     is_plain = tool == "ledger_summary" and not arguments
-    if (is_plain and not (tagged and clause.has("books.how_much"))) or clause.has("ledger.extreme", "books.how_to"):
+    adds_up = saved or (tagged and clause.has("books.how_much"))
+    if (is_plain and not adds_up) or clause.has("ledger.extreme", "books.how_to"):
         return None
-    periods = rest.marked("time") or rest.find_all("ledger.month")
+    periods = find_periods(rest)
     rest -= rest.join(periods)
     # "The average rent" and "what people spend" are not about the user's own records.
     compares = tool == "ledger_compare" and len(periods) > bool(rest.marked("thing"))
-    is_own = clause.has("books.spending") or tagged or compares
+    is_own = clause.has("books.spending") or saved or tagged or compares
     if not is_own or (rest.has("books.general") and not clause.has("cues.me")):
         return None
     if rest.marked("money", "number", "duration") or rest.unmarked("thing").has("ledger.analysis"):
         return None
     filters = read_filters(rest, situation)
+    if filters and saved:
+        return None  # What was saved on something is a discount.
     if filters is None or len(periods) > (2 if tool == "ledger_compare" else 1):
         return None
     times = dict(zip(("period", "against"), (period.text for period in periods), strict=False))

@@ -41,6 +41,12 @@ def find_category(clause: Clause, situation: Situation) -> Clause:
     return max(found, key=len, default=clause[:0])
 
 
+def find_periods(clause: Clause) -> list[Clause]:
+    """Marked times, and months such as "May" that are times only in a question. Left to right."""
+    found = clause.marked("time") + clause.unmarked("time").find_all("ledger.month")
+    return sorted(found, key=lambda each: each.tokens[0].index)
+
+
 def find_tags(clause: Clause) -> list[Clause]:
     """Hashtags, and phrases such as "tagged work". Each hit's value is the tag."""
     found = [replace(hit, value=hit.slot("tag").text) for hit in clause.find_all("books.tagged")]

@@ -13,6 +13,7 @@ from .budgets import read_budget_order, read_budget_question
 from .figures import read_figure_question
 from .filing import read_category_order, read_category_question
 from .loans import read_advance, read_debt_question, read_loan, read_shared_bill
+from .month_end import read_month_end_question
 from .rates import read_rate_order, read_rate_question
 from .recurring import read_recurring_order, read_recurring_question
 
@@ -29,6 +30,7 @@ _ORDERS: tuple[BookRule, ...] = (
     read_shared_bill,
 )
 _QUESTIONS: tuple[BookRule, ...] = (
+    read_month_end_question,
     read_budget_question,
     read_category_question,
     read_rate_question,
@@ -42,7 +44,7 @@ _MOST_PIECES = 8
 
 def read_bookkeeping(clause: Clause, situation: Situation) -> Part | None:
     """One such request, or a list of them, perhaps among plain entries."""
-    if not (clause.has("books.any") or clause.marked("repeat")) or is_unreal(clause):
+    if not (clause.has("books.any", "month_end.any") or clause.marked("repeat")) or is_unreal(clause):
         return None
     if clause.opening("memory.firm_order"):
         return None

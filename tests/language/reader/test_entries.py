@@ -27,7 +27,7 @@ import pytest
         ("三瓶啤酒每瓶8块", {"amount": "3*8块", "note": "啤酒"}),
         ("KTV五个人AA一共600", {"amount": "600/5", "note": "KTV"}),
         ("用花呗买了个键盘 299", {"amount": "299", "note": "键盘"}),
-        ("收到稿费800", {"amount": "800", "note": "收到稿费", "kind": "income", "category": "other"}),
+        ("收到稿费800", {"amount": "800", "note": "收到稿费", "kind": "income", "category": "freelance"}),
         ("花呗还了2100", {"amount": "2100", "note": "花呗还了", "kind": "transfer"}),
         ("键盘退款到账299", {"amount": "299", "note": "键盘退款", "kind": "refund"}),
         ("lunch 午饭 25", {"amount": "25", "note": "lunch 午饭"}),

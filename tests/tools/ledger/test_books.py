@@ -48,7 +48,7 @@ def test_a_sweep_over_many_merchants_teaches_nothing(ann):
 
 
 def test_an_own_category_takes_its_entries_and_budget_along(ann):
-    assert spend(ann, 5, category="pets").code == "own_category.unknown"
+    assert spend(ann, 5, category="animals").code == "own_category.unknown"
     ann.do("ledger_category_save", name="Pets")
     assert [ann.call("ledger_category_save", name=name).code for name in ("PETS", "餐饮")] == [
         "own_category.exists"

@@ -88,7 +88,7 @@ def test_a_summary_answers_what_was_asked(filled, arguments, text):
         ({"match": "%"}, []),
         ({"match": "(.*"}, []),
         ({"period": "yesterday"}, [4, 5]),
-        ({"order": "largest", "limit": 2}, [1, 3]),
+        ({"order": "largest", "limit": 2}, [1, 3, 8]),
         ({"limit": 2}, [7, 8]),
     ],
 )
