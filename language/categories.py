@@ -48,7 +48,7 @@ def guess_category(text: str) -> str | None:
 
 def guess_source(text: str) -> str | None:
     """The category of income that a note names, other than a salary or a gift."""
-    keys, sources = _keys(fold(text)), _phrases("income")
+    keys, sources = _keys(text), _phrases("income")
     stretches = (keys[at : at + length] for at in range(len(keys)) for length in range(_LONGEST_PHRASE, 0, -1))
     forms = ((*words[:-1], form) for words in stretches for form in _singulars(words[-1]))
     return next((sources[each] for each in forms if each in sources), None)
