@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from .proxies import http_client
+
 if TYPE_CHECKING:
     import httpx
 
@@ -43,8 +45,9 @@ def download(url: str, *, seconds: float, limit: int, proxied: bool, method: str
     """`seconds` is for all of it, and `limit` counts unpacked bytes. `request` holds httpx's arguments."""
     import httpx
 
-    with _Cutoff(seconds) as cutoff, httpx.Client(headers=_HEADERS, timeout=seconds, trust_env=proxied) as client:
+    with _Cutoff(seconds) as cutoff:
         try:
+            client = cutoff.enter_context(http_client(headers=_HEADERS, timeout=seconds, trust_env=proxied))
             first = client.build_request(method, url, extensions={"trace": cutoff.watch}, **request)
             with _last_response(client, first) as response:
                 content = _body(response, limit + 1)

@@ -8,6 +8,8 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field, TypeAdapter
 
+from .proxies import cause_of, http_client
+
 _SECONDS = 5
 _MAX_BYTES = 100_000
 _NO_RATE = (404, 422)  # No data for that day, and a currency that it does not know.
@@ -17,7 +19,8 @@ class _Published(BaseModel):
     date: datetime.date
     base: str
     quote: str
-    rate: Annotated[Decimal, Field(gt=0)]
+    rate: Annotated[Decimal, Field(ge=0)]
+    """Rounded to six decimals at most, so a tiny one is 0."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,10 @@ class Frankfurter:
         import httpx
 
         try:
-            with httpx.stream("GET", f"{self.url.rstrip('/')}/rates", params=query, timeout=_SECONDS) as response:
+            with (
+                http_client(timeout=_SECONDS) as client,
+                client.stream("GET", f"{self.url.rstrip('/')}/rates", params=query) as response,
+            ):
                 if response.status_code in _NO_RATE:
                     return b"[]"
                 if not response.is_success:
@@ -52,4 +58,4 @@ class Frankfurter:
                         raise ConnectionError("oversized answer")
                 return body
         except (httpx.HTTPError, httpx.InvalidURL) as error:
-            raise ConnectionError(type(error).__name__) from error
+            raise ConnectionError(cause_of(error)) from error

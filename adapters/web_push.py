@@ -1,6 +1,7 @@
 """Web Push: a message encrypted for one browser (RFC 8291), signed for (RFC 8292) and posted (RFC 8030)."""
 
 import os
+import re
 import time
 from base64 import b64decode, urlsafe_b64encode
 from dataclasses import dataclass
@@ -26,7 +27,9 @@ EXPIRED = "expired"
 _CURVE = ec.SECP256R1()
 _RECORD_SIZE = 4096
 _SIGNED_FOR = 12 * 3600
-_NO_CONTACT = "mailto:daykeeper@example.com"  # Apple refuses a contact at localhost.
+_NO_CONTACT = "mailto:daykeeper@example.com"
+_LOCAL_ENDINGS = ("localhost", "local", "lan", "home", "internal", "arpa", "localdomain", "corp", "test", "invalid")
+_REASON = re.compile(rb'"reason"\s*:\s*"(\w{1,40})"')
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,7 @@ class ServerKey:
         claims = {
             "aud": f"{endpoint.scheme}://{endpoint.netloc.decode()}",
             "exp": int(time.time()) + _SIGNED_FOR,
-            "sub": site if site.startswith("https://") else _NO_CONTACT,
+            "sub": site if _is_public_site(site) else _NO_CONTACT,
         }
         return f"vapid t={jwt.encode(claims, self._private, 'ES256')}, k={self.public}"
 
@@ -92,12 +95,15 @@ class Browser:
             "Urgency": "high",  # Anything lower waits for a dozing phone to wake.
         }
         with public_only(self.private_networks) as fence:
-            try:  # The answer's body is never read.
+            try:
                 with httpx.stream("POST", url, headers=headers, content=self._encrypted(message), timeout=TIMEOUT) as r:
                     status = r.status_code
-            except (httpx.HTTPError, OSError, ValueError, ImportError):  # The last two are from a proxy's settings.
+                    # Apple says why in a short body. Only the first piece of one is read.
+                    found = _REASON.search(next(r.iter_raw(), b"")) if status in (400, 403) else None
+            except (httpx.HTTPError, OSError, ValueError):  # The last is from a proxy's settings.
                 return "private" if fence.refused else "unreachable"
-        return None if 200 <= status < 300 else EXPIRED if status in (404, 410) else f"HTTP {status}"
+        failure = f"HTTP {status} {found[1].decode()}" if found else f"HTTP {status}"
+        return None if 200 <= status < 300 else EXPIRED if status in (404, 410) else failure
 
     def _encrypted(self, message: bytes) -> bytes:
         theirs, auth = _decoded(self.p256dh), _decoded(self.auth)
@@ -124,6 +130,12 @@ def _encoded(data: bytes) -> str:
 def _decoded(text: str) -> bytes:
     bare = text.rstrip("=")
     return b64decode(bare + "=" * (-len(bare) % 4), altchars=b"-_", validate=True)
+
+
+def _is_public_site(site: str) -> bool:
+    """Apple refuses a contact that nobody outside could reach."""
+    host = httpx.URL(site).host if site.startswith("https://") else ""
+    return "." in host and not _is_address(host) and host.rpartition(".")[2] not in _LOCAL_ENDINGS
 
 
 def _is_address(host: str) -> bool:

@@ -12,6 +12,7 @@ from typing import Any
 
 import httpx
 
+from ..proxies import cause_of, http_client
 from .channel import MALFORMED, MAX_MEGABYTES, ChannelError, Refused, TooLarge
 
 SECONDS = 15
@@ -65,7 +66,7 @@ class Caller:
                         raise ChannelError("too slow")
                 return Answer(response.status_code, response.headers, bytes(body))
         except (httpx.HTTPError, httpx.InvalidURL) as error:
-            raise ChannelError(type(error).__name__) from None
+            raise ChannelError(cause_of(error)) from None
 
     def file(self, url: str, **options: Any) -> bytes:
         answer = self.request("GET", url, **options)
@@ -81,7 +82,7 @@ class Caller:
 
     def _turn(self) -> httpx.Client:
         with self._lock:
-            client = self._client = self._client or httpx.Client(timeout=SECONDS)
+            client = self._client = self._client or http_client(timeout=SECONDS)
             wait = max(0.0, self._next - time.monotonic())
             self._next = time.monotonic() + wait + self._gap
         time.sleep(wait)

@@ -63,7 +63,7 @@ class OneBot(Channel):
         with connected(self._events, self._headers) as socket:
             while not stopping.is_set():
                 try:
-                    message = _read(json.loads(next_frame(socket) or "{}"))
+                    message = _read(_event(next_frame(socket)))
                 except MALFORMED:
                     logger.warning("A OneBot event could not be read")
                     continue
@@ -91,12 +91,15 @@ class OneBot(Channel):
         if found.get("base64"):
             return b64decode(found["base64"])
         if not _is_link(url := found.get("url")):
-            raise Refused("no link")
+            raise Refused("no link; NapCat needs enableLocalFile2Url")
         return self._caller.file(url) if urlsplit(url).netloc == urlsplit(self._url).netloc else self._public_file(url)
 
     def check(self) -> str:
         self._check_online()
         account = self._call("get_login_info")
+        if self._events:
+            with connected(self._events, self._headers) as socket:
+                _event(next_frame(socket))
         return f"{account['nickname']} ({account['user_id']})"
 
     def close(self) -> None:
@@ -134,6 +137,14 @@ def _is_link(url: object) -> TypeGuard[str]:
     return isinstance(url, str) and url.startswith(("http://", "https://"))
 
 
+def _event(frame: bytes | None) -> dict[str, Any]:
+    """NapCat accepts a connection whose token is wrong, and refuses it in the first frame."""
+    event = json.loads(frame or "{}")
+    if event.get("status") == "failed":
+        raise ChannelError(f"WebSocket retcode {event.get('retcode')} {event.get('message') or ''}"[:200].strip())
+    return event
+
+
 def _read(event: dict[str, Any]) -> Incoming | None:
     if (event.get("post_type"), event.get("message_type"), event.get("sub_type")) != ("message", "private", "friend"):
         return None
@@ -147,14 +158,20 @@ def _read(event: dict[str, Any]) -> Incoming | None:
         sender=str(int(event["user_id"])),
         name=event.get("sender", {}).get("nickname", ""),
         text=text,
-        media=[_media(kind, data) for kind, data in segments if kind in _KINDS],
+        media=[_media(kind, data) for kind, data in segments if kind in _KINDS and not _is_sticker(kind, data)],
         sent_at=event["time"],
     )
 
 
+def _is_sticker(kind: str, data: dict[str, Any]) -> bool:
+    """It comes as an image. NapCat writes `sub_type` and Lagrange `subType`, and 0 is a photo."""
+    sort = str(data.get("sub_type") or data.get("subType") or 0)
+    return kind == "image" and (sort != "0" or bool(data.get("emoji_id")))
+
+
 def _media(kind: str, data: dict[str, Any]) -> Media:
     reference = json.dumps({name: data.get(name) for name in ("file", "file_id", "url")})
-    name = data.get("name") or data["file"] if kind == "file" else ""
+    name = data.get("name") or data.get("file_name") or data["file"] if kind == "file" else ""
     return Media.model_validate(
         {"kind": _KINDS[kind], "reference": reference, "name": name, "size": data.get("file_size") or 0}
     )

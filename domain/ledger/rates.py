@@ -20,6 +20,7 @@ from .words import day_from, unchecked_amount_from
 
 MAX_FETCHED = 10
 _LEAST, _MOST = Decimal("1e-8"), Decimal("1e8")
+_SMALL = Decimal("0.1")
 _DIGITS = Context(prec=10)
 
 # Only ever added to. Of two for one day, the later stands.
@@ -121,16 +122,27 @@ def fetch_rates(unit: UnitOfWork, source: RateSource, currency: str, when: str) 
     if codes in ([], [own]):
         raise Refusal("rate.nothing_foreign")
     try:
-        published = {code: source.rate(code, own, day) for code in codes}
+        published = {code: _published(source, code, own, day) for code in codes}
     except ConnectionError as error:
         raise Refusal("rate.unreachable", source=source.name, reason=error) from error
     found = []
-    for code, (date, value) in ((code, each) for code, each in published.items() if each):
-        row = {"base": code, "quote": own, "rate": checked_rate(code, own, value), "date": date, "source": source.name}
-        known = _nearest(unit, code, own, date)
+    for base, quote, date, value in filter(None, published.values()):
+        rate = checked_rate(base, quote, value)
+        row = {"base": base, "quote": quote, "rate": rate, "date": date, "source": source.name}
+        known = _nearest(unit, base, quote, date)
         is_known = known and known.model_dump(include=set(row)) == row
         found.append(known if is_known else unit.journal.add(Rate, [row])[0])
     return found, [code for code, each in published.items() if not each]
+
+
+def _published(
+    source: RateSource, code: str, own: str, day: datetime.date | None
+) -> tuple[str, str, datetime.date, Decimal] | None:
+    """Base, quote, date and rate. A small rate is published with few digits, so it is asked for the other way round."""
+    if not (found := source.rate(code, own, day)):
+        return None
+    inverse = source.rate(own, code, day) if found[1] < _SMALL else None
+    return (own, code, *inverse) if inverse else (code, own, *found)
 
 
 def latest_rates(unit: UnitOfWork, currency: str = "") -> list[Rate]:

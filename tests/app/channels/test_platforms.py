@@ -3,6 +3,7 @@
 import json
 import logging
 import random
+from threading import Event
 
 import pytest
 from pydantic import ValidationError
@@ -10,6 +11,7 @@ from pydantic import ValidationError
 from daykeeper.adapters.channels import configured_channels
 from daykeeper.adapters.channels.channel import ChannelError, Hook
 from daykeeper.adapters.channels.feishu_frames import Frame
+from daykeeper.adapters.channels.sockets import connected
 from daykeeper.settings import Settings
 from daykeeper.tests.app.channels.chatting import Chatter, serving
 from daykeeper.tests.app.channels.platforms.feishu import Feishu
@@ -130,3 +132,32 @@ def test_qq_reads_cq_codes_ignores_away_messages_and_waits_while_it_is_offline(n
         qq.online = True
         assert "28" in ann.read().text
         assert ann.person.amounts() == ["60.00", "28.00"]
+
+
+def test_qq_takes_lagranges_files_and_no_sticker_for_a_photo(new_database_url):
+    with OneBot(webhook=True) as qq, serving(qq, new_database_url()) as server:
+        ann = Chatter.bound(qq, server.keeper)
+        link = f"{qq.url}/files/{qq.keep_file(STATEMENT)}"
+        qq.deliver(qq.message(ann.who, [{"type": "file", "data": {"file_name": "a.csv", "file_id": "1", "url": link}}]))
+        assert "1 imported" in ann.read().text
+        for mark in ("sub_type=1", "subType=1", "emoji_id=ab"):
+            qq.deliver(qq.message(ann.who, f"[CQ:image,file=a.gif,url={link},{mark}]lunch 28"))
+            assert ann.read().text.startswith("Recorded")
+        assert ann.person.amounts() == ["60.00", "28.00", "28.00", "28.00"]
+
+
+def test_a_refused_connection_says_why_and_none_goes_through_a_proxy(monkeypatch):
+    with Feishu(webhook=False) as feishu, OneBot(webhook=False) as qq, Loopback() as proxy:
+        proxy.down = True
+        monkeypatch.setenv("ws_proxy", proxy.url)
+        monkeypatch.setenv("no_proxy", "")
+        with pytest.raises(ChannelError, match="HTTP 403 not admitted"), connected(f"{feishu.sockets.url}/?ticket=old"):
+            pass
+        channel = channel_of(qq)
+        assert channel.check() == "Day (10001)"
+        qq.sockets.last_words = json.dumps({"status": "failed", "retcode": 1403, "message": "token验证失败"})
+        for attempt in (channel.check, lambda: channel.listen(print, Event())):
+            with pytest.raises(ChannelError, match="1403 token验证失败"):
+                attempt()
+        channel.close()
+    assert not proxy.dropped

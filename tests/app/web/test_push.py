@@ -1,10 +1,12 @@
 """A reminder reaches a browser's push service, and is answered from its pop-up or its notification."""
 
 import json
+from ipaddress import ip_network
 
 import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
 
+from daykeeper.adapters.web_push import Browser, ServerKey
 from daykeeper.tests.support.person import SHANGHAI, Person
 from daykeeper.tests.support.push_service import P256, PushService, decoded, decrypt
 
@@ -143,3 +145,21 @@ def test_a_disabled_users_browser_gets_nothing_and_keeps_its_subscription(ann, p
         ring()
     ring("remind me in 5 minutes to drink")
     assert (len(phone.messages), log(ann)) == (1, [("sent", None), ("failed", "disabled")])
+
+
+@pytest.mark.parametrize(
+    ("site", "is_contact"),
+    [("https://day.example.com", True), ("https://localhost:8443", False), ("https://nas.local", False)],
+)
+def test_only_a_public_site_is_given_as_the_contact_and_a_refusal_has_its_reason(service, site, is_contact):
+    key, claims = ServerKey.new(), {}
+    phone = service.subscribe(key.public)
+
+    def refuse(request):
+        claims.update(json.loads(decoded(request.headers["Authorization"].split(".")[1])))
+        return 403, {"reason": "BadJwtToken"}
+
+    service.answer = refuse
+    browser = Browser(phone.endpoint, **phone.subscription["keys"], private_networks=[ip_network("127.0.0.1/32")])
+    assert browser.push(b"{}", key, site) == "HTTP 403 BadJwtToken"
+    assert claims["sub"] == site if is_contact else claims["sub"].startswith("mailto:")

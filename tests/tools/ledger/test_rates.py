@@ -5,6 +5,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
+from daykeeper.tests.support.loopback import Loopback
 from daykeeper.tests.support.person import SHANGHAI, Person
 
 
@@ -99,3 +100,18 @@ def test_a_period_is_converted_at_its_own_last_rate_either_way_round(traveller):
 @pytest.mark.parametrize(("currency", "worth"), [("EUR", "0"), ("EUR", "-2"), ("0 EUR", "7"), ("CNY", "2"), ("x", "2")])
 def test_an_impossible_rate_is_refused(ann, currency, worth):
     assert ann.call("ledger_rate_save", currency=currency, worth=worth).code.startswith(("rate.", "profile."))
+
+
+@pytest.mark.parametrize(("per_yuan", "worth"), [(3771.43, "2651.51"), (4_000_000, "2.50")])
+def test_a_weak_currency_keeps_its_digits(new_keeper, per_yuan, worth):
+    class Rounding(Loopback):
+        def answer(self, request):
+            base, quote = request.query["base"], request.query["quotes"]
+            rate = per_yuan if base == "CNY" else round(1 / per_yuan, 5)
+            return 200, [{"date": "2027-06-08", "base": base, "quote": quote, "rate": rate}]
+
+    with Rounding() as service:
+        person = Person.new(new_keeper(rates_url=service.url), timezone=SHANGHAI, currency="CNY")
+        person.do("ledger_insert", amount="10000000 VND", note="hotel")
+        person.do("ledger_rate_fetch")
+    assert f"¥{worth} " in total(person).replace(",", "")

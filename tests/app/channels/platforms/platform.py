@@ -66,10 +66,16 @@ class Platform(Loopback):
 class Sockets:
     """A WebSocket server. `admits` judges the handshake, and `heard` gets each frame."""
 
+    last_words = None
+    """If set, each connection gets this frame and is closed."""
+
     def __init__(self, admits, heard=lambda socket, frame: None):
         self.open = []
 
         def handle(socket):
+            if self.last_words:
+                socket.send(self.last_words)
+                return
             self.open.append(socket)
             with suppress(ConnectionClosed):
                 for frame in socket:
@@ -77,7 +83,11 @@ class Sockets:
             self.open.remove(socket)
 
         def check(socket, request):
-            return None if admits(request) else socket.respond(403, "")
+            if admits(request):
+                return None
+            refusal = socket.respond(403, "")
+            refusal.headers["Handshake-Msg"] = "not admitted"
+            return refusal
 
         self._server = serve(handle, "127.0.0.1", 0, process_request=check)
         self.url = f"ws://127.0.0.1:{self._server.socket.getsockname()[1]}"
