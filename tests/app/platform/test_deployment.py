@@ -46,6 +46,9 @@ def test_the_langgraph_cli_accepts_the_project_and_writes_its_dockerfile(tmp_pat
     dockerfile = (tmp_path / "Dockerfile.langgraph").read_text()
     assert f"ADD . /deps/{tmp_path.name}\n" in dockerfile
     assert "-e .)" in dockerfile
+    assert "-r pyproject.toml --all-extras\n" in dockerfile
+    for region in ("", "eu.", "apac.", "aws."):
+        assert f'"https://{region}smith.langchain.com"' in dockerfile
     assert f'"/deps/{tmp_path.name}/app/platform/entry.py:graph"' in dockerfile
     for name in (":auth", ":app", ".checkpointer"):
         assert f'"daykeeper.app.platform{name}"' in dockerfile
