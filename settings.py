@@ -11,6 +11,7 @@ from pydantic import (
     Field,
     HttpUrl,
     IPvAnyNetwork,
+    JsonValue,
     SecretStr,
     ValidationError,
     ValidationInfo,
@@ -63,6 +64,8 @@ class Settings(BaseSettings):
     provider: str | None = None
     model_timeout: float = Field(default=60, gt=0)
     model_retries: int = Field(default=2, ge=0)
+    model_output_limit: int | None = Field(default=None, ge=1)
+    model_request_fields: dict[str, JsonValue] = {}
     local_reader: bool = True
 
     embedding_model: str | None = None
@@ -124,6 +127,13 @@ class Settings(BaseSettings):
     @classmethod
     def _absolute(cls, path: Path | None) -> Path | None:
         return path and path.expanduser().absolute()
+
+    @field_validator("model_request_fields")
+    @classmethod
+    def _only_extra(cls, fields: dict[str, JsonValue]) -> dict[str, JsonValue]:
+        if own := sorted(fields.keys() & {"model", "messages", "input", "tools", "stream"}):
+            raise ValueError(f"Daykeeper sets {', '.join(own)} itself")
+        return fields
 
     @field_validator("public_url")
     @classmethod

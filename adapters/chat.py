@@ -43,7 +43,7 @@ class ChatModel:
     """
 
     def __init__(self, settings: Settings, name: str | None = None) -> None:
-        self._settings = settings
+        self.settings = settings
         self._lock = threading.Lock()
         self._line: _Line | None = None
         self._built: Wire | None = None
@@ -54,11 +54,16 @@ class ChatModel:
         self.name: str = name or settings.model or default or ""
 
     def ask(
-        self, messages: Sequence[BaseMessage], tools: Sequence[dict] = (), on_text: OnText | None = None
+        self,
+        messages: Sequence[BaseMessage],
+        tools: Sequence[dict] = (),
+        on_text: OnText | None = None,
+        *,
+        extra_seconds: float = 0,
     ) -> AIMessage:
         """Return the model's answer, or raise ModelError. `on_text` gets each piece of visible text."""
         pieces: SimpleQueue[str | None] = SimpleQueue()
-        call = self._connect().start(messages, tools, pieces.put if on_text else None)
+        call = self._connect().start(messages, tools, pieces.put if on_text else None, extra_seconds)
         call.add_done_callback(lambda _: pieces.put(None))
         try:
             while (piece := pieces.get()) is not None and on_text:
@@ -103,17 +108,17 @@ class ChatModel:
         with self._lock:
             if self._line is None:
                 self._built = self._wire()
-                self._line = _Line(self._built, self._settings.model_timeout, self._settings.model_retries)
+                self._line = _Line(self._built, self.settings.model_timeout, self.settings.model_retries)
             return self._line
 
     def _wire(self) -> Wire:
-        settings = self._settings
+        settings = self.settings
         try:
-            provider = choose_provider(settings.provider, settings.base_url)
+            provider = choose_provider(settings.provider, settings.base_url, self.name)
         except ValueError as error:
             raise ModelError("rejected", str(error)) from None
         key = settings.api_key.get_secret_value().strip() if settings.api_key else ""
-        if not (base_url := settings.base_url or provider.base_url):
+        if not (base_url := provider.address(settings.base_url)):
             raise ModelError("rejected", "set OPENAI_BASE_URL to the server's address")
         if not self.name:
             raise ModelError("rejected", "set DAYKEEPER_MODEL to the name of a model on this server")
@@ -124,7 +129,7 @@ class ChatModel:
 
         from .openai_wire import OpenAiWire
 
-        return OpenAiWire(provider, base_url, self.name, key)
+        return OpenAiWire(provider, base_url, self.name, key, settings)
 
 
 class _Line:
@@ -138,11 +143,14 @@ class _Line:
         self._thread = threading.Thread(target=self._run, name="daykeeper-model", daemon=True)
         self._thread.start()
 
-    def start(self, messages: Sequence[BaseMessage], tools: Sequence[dict], show: OnText | None) -> Future[AIMessage]:
+    def start(
+        self, messages: Sequence[BaseMessage], tools: Sequence[dict], show: OnText | None, extra_seconds: float = 0
+    ) -> Future[AIMessage]:
         with self._lock:
             if self._closed:
                 raise ModelError("unreachable", "the model was closed")
-            return asyncio.run_coroutine_threadsafe(self._call(messages, tools, show), self._loop)
+            call = self._call(messages, tools, show, self._timeout + extra_seconds)
+            return asyncio.run_coroutine_threadsafe(call, self._loop)
 
     def close(self) -> None:
         with self._lock:
@@ -162,8 +170,10 @@ class _Line:
         await asyncio.gather(*calls, return_exceptions=True)
         await self._wire.close()
 
-    async def _call(self, messages: Sequence[BaseMessage], tools: Sequence[dict], show: OnText | None) -> AIMessage:
-        deadline = self._loop.time() + self._timeout
+    async def _call(
+        self, messages: Sequence[BaseMessage], tools: Sequence[dict], show: OnText | None, seconds: float
+    ) -> AIMessage:
+        deadline = self._loop.time() + seconds
         attempt = 0
         while True:
             answer = Answer()
@@ -171,7 +181,7 @@ class _Line:
                 async with asyncio.timeout_at(deadline):
                     return await self._attempt(answer, messages, tools, show)
             except TimeoutError:
-                raise ModelError("timeout", f"no complete answer in {self._timeout:g} s") from None
+                raise ModelError("timeout", f"no complete answer in {seconds:g} s") from None
             except ModelError as error:
                 backoff = min(FIRST_BACKOFF * 2**attempt, LONGEST_BACKOFF) * random.uniform(0.75, 1)
                 wait = max(backoff, error.retry_after or 0)

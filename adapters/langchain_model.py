@@ -10,17 +10,21 @@ from functools import partial
 from typing import Any
 
 from langchain_core.language_models import BaseChatModel
-from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage, convert_to_openai_messages
+from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage
 from langchain_core.messages.tool import tool_call_chunk
 from langchain_core.runnables import RunnableConfig, ensure_config
+from pydantic_core import to_jsonable_python
 
 from ..settings import Settings
-from .answer import CUT_SHORT, NOSTREAM, REASONING, storable
+from .answer import CUT_SHORT, EXTRAS, NOSTREAM, storable
 from .chat import ChatModel
 from .model_error import REASON_BY_STATUS, ModelError
+from .replay import WHOLE_CONTENT, as_chat_completion, as_it_came
 
-_ENDINGS = ("finish_reason", "stop_reason", "stopReason", "done_reason")
+_ENDINGS = ("normalized_finish_reason", "finish_reason", "stop_reason", "stopReason", "done_reason")
 """Where integrations say why an answer ended."""
+_CALLS = ("tool_calls", "function_call")
+"""Where integrations keep a second copy of the calls."""
 
 
 class LangChainModel(ChatModel):
@@ -57,7 +61,9 @@ class _ThreadWire:
 
     def request(self, messages: Sequence[BaseMessage], tools: Sequence[dict]) -> dict[str, Any]:
         """What the model is asked, in OpenAI's form, for the log."""
-        return storable({"model": self._name, "messages": convert_to_openai_messages(messages), "tools": list(tools)})
+        return storable(
+            {"model": self._name, "messages": list(map(as_chat_completion, messages)), "tools": list(tools)}
+        )
 
     async def close(self) -> None:
         """The model is its program's to close."""
@@ -67,10 +73,11 @@ class _ThreadWire:
         chat = self._model.bind_tools(tools) if tools else self._model
         config = RunnableConfig(tags=[*ensure_config().get("tags", []), NOSTREAM])
         whole: Any = None
+        messages = list(map(as_it_came, messages))
         for piece in chat.stream(messages, config) if stream else [chat.invoke(messages, config)]:
             whole = piece if whole is None else whole + piece
             yield AIMessageChunk(content=storable(str(piece.text)))
-        yield _last_piece(whole)
+        yield last_piece(whole)
 
 
 def _pass_on(pieces: Iterator[AIMessageChunk], put: Callable[[Any], object], abandoned: threading.Event) -> None:
@@ -87,22 +94,25 @@ def _pass_on(pieces: Iterator[AIMessageChunk], put: Callable[[Any], object], aba
         put(ending)
 
 
-def _last_piece(whole: AIMessage) -> AIMessageChunk:
+def last_piece(whole: AIMessage) -> AIMessageChunk:
+    """All of a LangChain model's answer but its text."""
     if isinstance(whole, AIMessageChunk) and whole.tool_call_chunks:  # Unparsed: LangChain would mend JSON that is cut.
         calls = [(each["id"], each["name"], each["args"]) for each in whole.tool_call_chunks]
     else:
         calls = [(each["id"], each["name"], json.dumps(each["args"], default=str)) for each in whole.tool_calls]
         calls += [(each["id"], each["name"], each["args"]) for each in whole.invalid_tool_calls]
-    endings = {str(whole.response_metadata.get(key)).lower() for key in _ENDINGS}
-    reasoning = whole.additional_kwargs.get(REASONING)
+    endings = (str(whole.response_metadata.get(key)) for key in _ENDINGS)
+    extras = {name: value for name, value in whole.additional_kwargs.items() if name not in _CALLS and value}
+    if isinstance(whole.content, list):
+        extras[WHOLE_CONTENT] = whole.content
     return AIMessageChunk(
         content="",
         tool_call_chunks=[
             tool_call_chunk(id=call_id, name=name, args=arguments, index=index)
             for index, (call_id, name, arguments) in enumerate(storable(list(map(list, calls))))
         ],
-        additional_kwargs={REASONING: storable(reasoning)} if isinstance(reasoning, str) else {},
-        response_metadata={"finish_reason": "length" if endings & {*CUT_SHORT, "max_tokens"} else "stop"},
+        additional_kwargs={EXTRAS: [storable(to_jsonable_python(extras, bytes_mode="base64", fallback=str))]},
+        response_metadata={"finish_reason": next(filter(CUT_SHORT.search, endings), "stop")},
         usage_metadata=whole.usage_metadata,
     )
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage
 
-from .answer import REASONING
+from .replay import thoughts_of
 
 PICTURE_TOKENS = 1000
 
@@ -25,7 +25,7 @@ def estimate_tokens(messages: Sequence[BaseMessage], tools: Sequence[dict[str, A
 def _message_tokens(message: BaseMessage) -> int:
     pictures = sum(isinstance(part, dict) and part.get("type") == "image_url" for part in message.content)
     calls = [*message.tool_calls, *message.invalid_tool_calls] if isinstance(message, AIMessage) else []
-    words = message.text + message.additional_kwargs.get(REASONING, "")
+    words = message.text + thoughts_of(message)
     return tokens_in(words) + pictures * PICTURE_TOKENS + sum(_json_tokens([c["name"], c["args"]]) for c in calls)
 
 

@@ -12,7 +12,7 @@ import typer
 from typer import Argument, Context, Option
 
 from .backup_arguments import commands as backup_commands
-from .boundary import boundary, prepare_streams
+from .boundary import FAILED, boundary, prepare_streams
 from .channel_arguments import channels
 from .extension_arguments import mcp, skill
 from .knowledge_arguments import Enabled, kb
@@ -174,6 +174,16 @@ def import_(
         from .importing import import_from
 
         import_from(launch.command(user), file, options | {"amount": amount, "when": when}, preview=preview, yes=yes)
+
+
+@app.command()
+def model(context: Context) -> None:
+    """Connect a language model: choose a provider, paste a key, and see it tested."""
+    with boundary(context.obj) as launch:
+        from .connecting import connect_model
+
+        if not connect_model(launch.command()):
+            sys.exit(FAILED)
 
 
 @app.command()

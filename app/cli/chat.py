@@ -11,11 +11,12 @@ from ...language.reader import Situation, read_message
 from ...storage.errors import DatabaseUnavailable, StorageError
 from ..people.defaults import ask_time_zone
 from .boundary import FAILED, INTERRUPTED
+from .connecting import connect_model
 from .context import CommandContext
 from .errors import CommandError
 from .importing import as_blocks, dropped_files
 from .keyboard import Pipe, Prompt
-from .slash import Commands, command_in
+from .slash import Commands, command_in, is_verdict
 from .turn import Message, Turn
 
 logger = logging.getLogger(__name__)
@@ -41,6 +42,8 @@ class Chat:
         self._turn_open = False
         """Whether that message reached the graph, and so has a turn to stop."""
         self._failed = False
+        self._offers_model = False
+        """Whether the next line may answer the first run's offer to connect a model."""
 
     def run(self) -> int:
         """Returns the exit code. A script must learn that a line failed; a person has seen it."""
@@ -70,13 +73,33 @@ class Chat:
             threading.Thread(target=read_message, args=("tea 3", Situation(command.voice.now)), daemon=True).start()
             self._screen.write(f"{command.assistant} · {profile.timezone} · {profile.currency}", "heading")
             self._screen.write(command.say("welcome"), "quiet")
-            if not command.keeper.model:
-                self._screen.write(command.say("no_model"), "quiet")
             if where := ask_time_zone(profile, command.keeper.settings, command.voice):
                 self._screen.write(where, "asking")
+            if not command.keeper.model:
+                self._offer_model()
             self._enter(self._thread, resuming=True)
             self._screen.gap()
         self._screen.ring(command.reminders())
+
+    def _offer_model(self) -> None:
+        """It asks only until the user has said something, since a yes could then be meant for a proposal."""
+        command = self._command
+        self._offers_model = not command.transcript(command.conversation(self._thread), 1)
+        if self._offers_model:
+            self._screen.write(command.say("connect.offer"), "asking")
+        else:
+            self._screen.write(command.say("no_model"), "quiet")
+
+    def _answers_offer(self, text: str) -> bool:
+        """Any line but a yes or a no is a message like any other."""
+        is_open, self._offers_model, word = self._offers_model, False, text.casefold().rstrip(".!。！")
+        if is_open and is_verdict("yes", word):
+            connect_model(self._command)
+        elif is_open and is_verdict("no", word):
+            self._screen.write(self._command.say("connect.left"), "quiet")
+        else:
+            return False
+        return True
 
     def _close(self) -> None:
         self._give_up()
@@ -88,6 +111,8 @@ class Chat:
                     self._screen.write(self._command.say("pending", count=count), "quiet")
 
     def _take(self, text: str) -> None:
+        if self._answers_offer(text):
+            return
         if not (self._cut_off and text in ("", self._cut_off.text)):
             try:
                 self._give_up()

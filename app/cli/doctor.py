@@ -15,7 +15,7 @@ from ...domain.schedule.delivery.backlog import overdue_since
 from ...language.wording import Localizer
 from ...nodes.models.gateway import VISION
 from ...storage.errors import StorageError
-from ..evaluation.probe import QUESTION, TOOLS, fault_in
+from ..evaluation.probe import fault_of
 from ..jobs.backups import unrestored_backups
 from ..keeper import Daykeeper
 from ..people.defaults import ask_time_zone
@@ -130,7 +130,7 @@ class Doctor:
     def _model(self, subject: str, model: ChatModel) -> Finding:
         name, started = model.name or "?", time.perf_counter()
         try:
-            fault = fault_in(model.ask(QUESTION, TOOLS))
+            fault = fault_of(model.ask, model.settings, name)
         except ModelError as error:
             text = self.voice.say(f"model.{error.reason}", detail=error.detail)
             variable = "DAYKEEPER_ROUTER_MODEL" if subject == "router" else "DAYKEEPER_MODEL"

@@ -7,11 +7,12 @@ from rich.cells import cell_len
 
 from ...language.lexicon import LANGUAGES, load
 from ...tools.runtime.outcome import Outcome
+from .connecting import connect_model
 from .context import CommandContext
 from .knowledge import choose_bases
 from .turn import Message
 
-NAMES = ("help", "new", "history", "switch", "rename", "delete", "undo", "kb", "quit")
+NAMES = ("help", "new", "history", "switch", "rename", "delete", "undo", "kb", "model", "quit")
 
 _ALIASES = {"": "help", "?": "help", "exit": "quit"}
 _COMMAND = re.compile(r"[/／]([a-z]*|\?)(?:\s+(.*))?", re.IGNORECASE | re.DOTALL)
@@ -54,10 +55,9 @@ class Commands:
                 self._help()
             case "new", _:
                 return self._call(message, "conversation_new", title=words)
-            case "history", "":
-                return self._call(message, "conversation_list")
             case "history", _:
-                return self._call(message, "conversation_search", query=words)
+                tool, arguments = ("conversation_search", {"query": words}) if words else ("conversation_list", {})
+                return self._call(message, tool, **arguments)
             case "switch" | "rename", "":
                 command.screen.problem(command.say("incomplete", usage=command.say(f"usage.{name}")))
             case "switch", _:
@@ -68,6 +68,8 @@ class Commands:
                 return self._call(message, "conversation_delete", conversation=words or self._this(message))
             case "kb", _:
                 choose_bases(command, words)
+            case "model", _:
+                connect_model(command)
             case "undo", "":
                 return self._call(message, "undo")
             case "undo", _:
@@ -79,9 +81,9 @@ class Commands:
     def _answer(self, asked: Outcome, message: Message) -> Outcome | bool:
         """What came of the answer; else whether the message was one. Anything but a yes leaves a proposal unapplied."""
         command, word = self._command, message.text.casefold().rstrip(".!。！")
-        declined = _is("no", word)
+        declined = is_verdict("no", word)
         if asked.proposal_id:
-            if _is("yes", word):
+            if is_verdict("yes", word):
                 return command.keeper.confirm(command.user, asked.proposal_id)
             command.keeper.reject(command.user, asked.proposal_id)
             command.screen.write(command.voice.say("proposal.rejected" if declined else "proposal.lapsed"))
@@ -127,5 +129,5 @@ class Commands:
         return self._command.keeper.call(self._command.user, tool, idempotency_key=message.id, **arguments)
 
 
-def _is(verdict: str, word: str) -> bool:
+def is_verdict(verdict: str, word: str) -> bool:
     return any(word in load(language, "terminal")["answers"][verdict] for language in LANGUAGES)

@@ -12,6 +12,7 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, System
 from sqlalchemy import Connection
 
 from ...adapters.chat import ChatModel, ModelError, OnText
+from ...adapters.model_tokens import tokens_in
 from ...domain.core.unit_of_work import UnitOfWork
 from ...domain.people.models.choice import ModelChoice, model_settings
 from ...domain.people.users import Users
@@ -24,6 +25,8 @@ from .metering import MeteredCall
 
 ROUTE, VISION = "route", "vision"
 """The purposes that can have a model of their own. Any other goes to the main one."""
+TOKENS_A_SECOND = 40
+"""How fast a slow hosted model writes."""
 
 Tools = Sequence[dict[str, Any]]
 
@@ -95,16 +98,24 @@ class ModelGateway:
         return await call.aask(on_text)
 
     def write(self, caller: Caller, purpose: str, instructions: str, text: str) -> str:
+        """The answer may be as long as the text, so the model is given the time to write that much."""
         with model_errors_as_refusals():
-            answer = self.ask(caller, purpose, [SystemMessage(instructions), HumanMessage(text)])
-        return answer.text.strip()
+            call = self._admitted(caller, purpose, [SystemMessage(instructions), HumanMessage(text)], ())
+            return call.ask(extra_seconds=tokens_in(text) // TOKENS_A_SECOND).text.strip()
 
-    def try_out(self, caller: Caller, model: ChatModel, messages: Sequence[BaseMessage], tools: Tools) -> AIMessage:
+    def try_out(
+        self,
+        caller: Caller,
+        model: ChatModel,
+        messages: Sequence[BaseMessage],
+        tools: Tools,
+        on_text: OnText | None = None,
+    ) -> AIMessage:
         """An administrator's test of settings that need not be saved. It is counted, but no quota stops it."""
         call = MeteredCall(self._database, caller, model, messages, tools)
         with self._database.transaction() as connection:
             call.admit(self._unit(connection, caller), "test", within_quota=False)
-        return call.ask()
+        return call.ask(on_text)
 
     def close(self) -> None:
         with self._lock:

@@ -13,9 +13,10 @@ from typing import Any
 from langchain_core.messages import AIMessage, BaseMessage
 from sqlalchemy import Connection
 
-from ...adapters.answer import REASONING, storable
+from ...adapters.answer import storable
 from ...adapters.chat import ChatModel, ModelError, OnText
 from ...adapters.model_tokens import estimate_tokens, tokens_in
+from ...adapters.replay import thoughts_of
 from ...domain.conversation.secrets import hide_urls_in_calls
 from ...domain.conversation.turns import count_model_call
 from ...domain.core.unit_of_work import UnitOfWork
@@ -47,10 +48,10 @@ class MeteredCall:
         self._id = begin_call(unit, self.caller.trace_id, self.caller.turn_id, purpose, self.model.name, estimate)
         self._started = time.perf_counter()
 
-    def ask(self, on_text: OnText | None = None) -> AIMessage:
+    def ask(self, on_text: OnText | None = None, *, extra_seconds: float = 0) -> AIMessage:
         result: AIMessage | ModelError | None = None
         try:
-            result = self.model.ask(self.messages, self.tools, self._noting(on_text))
+            result = self.model.ask(self.messages, self.tools, self._noting(on_text), extra_seconds=extra_seconds)
             return result
         except ModelError as error:
             result = error
@@ -95,8 +96,10 @@ class MeteredCall:
 
     def _ending(self, result: AIMessage | ModelError | None) -> Ending:
         took = 1000 * (time.perf_counter() - self._started)
-        if isinstance(result, AIMessage) and (usage := result.usage_metadata) and usage["input_tokens"] > 0:
-            return Ending(_bounded(usage["input_tokens"]), _bounded(usage["output_tokens"]), False, took, None)
+        usage = result.usage_metadata if isinstance(result, AIMessage) else result and result.usage
+        if usage and usage["input_tokens"] > 0:
+            error = str(result) if isinstance(result, ModelError) else None
+            return Ending(_bounded(usage["input_tokens"]), _bounded(usage["output_tokens"]), False, took, error)
         if isinstance(result, ModelError) and result.reason in _UNBILLED:
             return Ending(0, 0, False, took, str(result))
         read = estimate_tokens(self.messages, self.tools)
@@ -120,7 +123,7 @@ def _as_json(answer: AIMessage) -> dict[str, Any]:
     calls = (*answer.tool_calls, *answer.invalid_tool_calls)
     return {
         "content": answer.text,
-        "reasoning": answer.additional_kwargs.get(REASONING, ""),
+        "reasoning": thoughts_of(answer),
         "tool_calls": [{"id": each["id"], "name": each["name"], "arguments": each["args"]} for each in calls],
         "finish_reason": answer.response_metadata.get("finish_reason"),
     }

@@ -59,7 +59,7 @@ def watched_stall():
         (sends("data: {oops\n\n", kind="text/event-stream"), "garbled", 1),
         (sends('data: {"error": {"message": "overloaded"}}\n\n', kind="text/event-stream"), "garbled", 1),
         (streams([chunk({"content": "no finish"})]), "garbled", 1),
-        (answers({"content": "<think>and on"}, finish="length"), "garbled", 1),
+        (answers({"content": "<think>and on"}, finish="length"), "at_limit", 1),
     ],
 )
 def test_every_failure_has_a_reason(server, connect, answer, reason, tries):

@@ -14,7 +14,7 @@ from daykeeper.app.cli import main
 from daykeeper.storage.errors import DatabaseUnavailable
 from daykeeper.tests.support.outside_services import Search
 from daykeeper.tests.support.person import Clock, Person
-from daykeeper.tests.support.scripted_model import calls, calls_many, fails, says
+from daykeeper.tests.support.scripted_model import answers, calls, calls_many, fails, says
 from daykeeper.tests.support.statement_files import printed_table, zipped
 
 COMMANDS = ("say", "tools", "export", "import", "doctor", "eval", "explain", "kb", "notes")
@@ -362,17 +362,32 @@ def test_doctor_goes_on_past_a_bad_home(run, tmp_path):
         (fails(404), 1, "DAYKEEPER_MODEL"),
     ],
 )
-def test_doctor_judges_one_tool_call(run, model, answer, code, words):
-    model.script(answer)
+def test_doctor_judges_a_tool_loop(run, model, answer, code, words):
+    model.script(answer, says("668614"))
     ran = run("doctor", OPENAI_BASE_URL=model.url, DAYKEEPER_MODEL="big")
-    assert (ran.code, len(model.requests)) == (code, 1)
+    assert (ran.code, len(model.requests)) == (code, 1 if code else 2)
     assert words in ran.out
 
 
+@pytest.mark.parametrize(
+    ("second", "words"),
+    [(fails(400, "no signature"), "no signature"), (says(""), "said nothing"), (answers({}, "length"), "OUTPUT_LIMIT")],
+)
+def test_doctor_fails_at_the_second_step(run, model, second, words):
+    model.script(calls("calculator", expression="1847 * 362"), second)
+    ran = run("doctor", OPENAI_BASE_URL=model.url, DAYKEEPER_MODEL="big")
+    assert (ran.code, words in ran.out) == (1, True)
+
+
+def test_connecting_a_model_from_a_script_says_what_to_set(run):
+    ran = run("model")
+    assert (ran.code, "OPENAI_API_KEY" in ran.err) == (1, True)
+
+
 def test_doctor_tries_the_router_model_too(run, model):
-    model.script(calls("calculator", expression="1847 * 362"), fails(404))
+    model.script(calls("calculator", expression="1847 * 362"), says("668614"), fails(404))
     ran = run("doctor", OPENAI_BASE_URL=model.url, DAYKEEPER_MODEL="big", DAYKEEPER_ROUTER_MODEL="small")
-    assert [request["model"] for request in model.requests] == ["big", "small"]
+    assert [request["model"] for request in model.requests] == ["big", "big", "small"]
     assert "DAYKEEPER_ROUTER_MODEL" in ran.out
 
 

@@ -18,6 +18,7 @@ from daykeeper import Daykeeper
 from daykeeper.domain.people.users import OWNER
 from daykeeper.tests.support.person import Person
 from daykeeper.tests.support.scripted_model import ScriptedModel, calls, chunk, says, stalls, streams
+from daykeeper.tests.support.strict_providers import ANSWER, KEY, Kimi
 
 pytestmark = pytest.mark.processes
 
@@ -294,3 +295,23 @@ def test_an_offer_is_taken_by_its_number_with_no_model(new_database_url, tmp_pat
             assert owner.amounts() == []
             chat.say("4", "✓")
         assert [(each["kind"], each["amount"]) for each in owner.export()["ledger"]] == [("income", "3.00")]
+
+
+def test_the_first_run_offers_a_model_and_saves_only_one_that_passes(new_database_url, tmp_path):
+    variables = {"DAYKEEPER_HOME": str(tmp_path), "DAYKEEPER_DATABASE_URL": new_database_url()}
+    with Kimi() as kimi, closing(Terminal(**variables)) as terminal:
+
+        def answer(*questions_and_lines):
+            for question, line in questions_and_lines:
+                terminal.wait_for(question)
+                terminal.type(f"{line}\r")
+
+        answer(("Connect", "yes"), ("number (Enter", "99"))
+        for before, key in (("Give a number", "sk-wrong"), ("refused the key", KEY)):
+            terminal.wait_for(before)
+            answer(("number (Enter", "kimi"), ("Address", f"{kimi.url}/v1"), ("API key", key), ("Model [", ""))
+        terminal.wait_for("kimi-k2.6 is connected")
+        terminal.say(FOR_THE_MODEL, ANSWER)
+        answer(("›", "/model"), ("number (Enter", ""))
+        terminal.wait_for("Nothing was changed")
+        assert KEY not in terminal.text

@@ -106,7 +106,7 @@ def test_the_key_is_never_shown_and_follows_no_new_address(console, model):
             console.post("/model/test", json=form | {"base_url": elsewhere.url}),
             console.get("/model"),
         ]
-    assert keys == ["sk-secret", "none", "none"]
+    assert keys == ["sk-secret"] * 2 + ["none"] * 4
     assert [answers[1].json()["has_key"], answers[-1].json()["has_key"]] == [True, False]
     logged = [*items(console, "/tool-calls"), *items(console, "/model-calls")]
     answers += [console.get("/trace", params={"user": each["user_id"], "id": each["trace_id"]}) for each in logged]

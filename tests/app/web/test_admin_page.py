@@ -32,7 +32,7 @@ def test_a_model_is_tested_and_saved_and_what_it_then_saw_is_in_the_log(console,
     page.get_by_label("Address", exact=True).fill(model.url)
     page.get_by_label("API key").fill("sk-secret")
     page.get_by_label("Main model").fill("scripted")
-    model.script(fails(401, "bad key"), calls("calculator", expression="1847 * 362"))
+    model.script(fails(401, "bad key"), calls("calculator", expression="1847 * 362"), says("668614"))
     press(page, "Test")
     expect(page.get_by_text("refused the key")).to_be_visible()
     press(page, "Test")

@@ -26,7 +26,7 @@ from .parameters import Title, Which, card_of, note_tool, shown
 MOST_FINDINGS = 20
 MOST_FACTS = 10
 
-model_tool = partial(note_tool, waits=True, timeout=300)
+model_tool = partial(note_tool, waits=True, timeout=600)
 
 Brief = Annotated[str, Field(min_length=1, max_length=4000)]
 

@@ -1,18 +1,17 @@
 """The model settings. No response holds the key."""
 
 from typing import Annotated, Literal
-from urllib.parse import urlsplit
 
 from fastapi import APIRouter
-from pydantic import BaseModel, Field, SecretStr, StringConstraints
+from pydantic import BaseModel, Field, StringConstraints
 from sqlalchemy import Connection
 
-from .....adapters.providers import PROVIDERS, choose_provider
+from .....adapters.providers import PROVIDERS
 from .....domain.people.models.choice import ModelChoice, save_choice, saved_choice
 from .....settings import Settings
 from ....evaluation.probe import Probed, probe_models
+from ....model_setup import checked_choice, without_secrets
 from ...dependencies import Admin, InPerson, Keeper
-from ...errors import Problem
 from ...rows import Body
 from .acts import Acting
 
@@ -34,10 +33,15 @@ class ModelForm(ModelFields):
     api_key: Long | None = Field(None, description='Null keeps the key, if the address stays the same. "" is no key.')
 
 
-class KnownProvider(BaseModel):
+class KnownProvider(BaseModel, from_attributes=True):
     name: str
+    title: str
+    title_zh: str | None
     base_url: str | None
+    international_url: str | None
     default_model: str | None
+    needs_key: bool
+    asks_address: bool
 
 
 class ModelState(ModelFields):
@@ -82,33 +86,15 @@ def reset_model(acts: Acting) -> ModelState:
 
 @router.post("/test")
 def try_model(body: ModelForm, admin: Admin, keeper: Keeper) -> list[Probed]:
-    """Ask each of these models one question, and save nothing. The tokens count as the caller's."""
+    """Try each of these models, and save nothing. The tokens count as the caller's."""
     with keeper.database.transaction() as connection:
         settings = _choice(body, connection).over(keeper.settings)
     return list(probe_models(keeper, admin.id, settings, admin.voice))
 
 
 def _choice(form: ModelForm, connection: Connection) -> ModelChoice:
-    given = {name: value or None for name, value in form.model_dump(exclude={"api_key"}).items()}
-    try:
-        choose_provider(None, given["base_url"])
-    except ValueError:
-        raise Problem(422, "admin.bad_address") from None
-    if form.base_url and form.base_url != _without_secrets(form.base_url):
-        raise Problem(422, "admin.secret_address")
-    try:
-        provider = choose_provider(given["provider"], given["base_url"])
-    except ValueError:
-        raise Problem(422, "admin.bad_provider", known=", ".join(PROVIDERS)) from None
-    if not (given["base_url"] or provider.base_url):
-        raise Problem(422, "admin.bad_address")
-    if not (model := given["model"] or provider.default_model):
-        raise Problem(422, "admin.no_model_name")
-    if form.api_key and not (form.api_key.isascii() and form.api_key.isprintable()):
-        raise Problem(422, "admin.bad_key")
-    key = None if form.api_key is None else SecretStr(form.api_key)
-    values = given | {"provider": given["provider"] and provider.name, "model": model, "api_key": key}
-    return ModelChoice.model_validate(values).keeping_key_of(saved_choice(connection))
+    choice = checked_choice(form.model_dump(exclude={"api_key"}), form.api_key)
+    return choice.keeping_key_of(saved_choice(connection))
 
 
 def _state(connection: Connection, environment: Settings) -> ModelState:
@@ -116,22 +102,12 @@ def _state(connection: Connection, environment: Settings) -> ModelState:
     settings = saved.over(environment) if saved else environment
     return ModelState.model_construct(
         provider=settings.provider,
-        base_url=settings.base_url and _without_secrets(settings.base_url),
+        base_url=settings.base_url and without_secrets(settings.base_url),
         model=settings.model,
         router_model=settings.router_model,
         vision_model=settings.vision_model,
         source="console" if saved else "environment" if environment.has_model else "none",
         has_key=bool(settings.api_key),
         environment_has_model=environment.has_model,
-        providers=[KnownProvider(**vars(each)) for each in PROVIDERS.values()],
+        providers=[KnownProvider.model_validate(each) for each in PROVIDERS.values()],
     )
-
-
-def _without_secrets(address: str) -> str:
-    """A password or a query in an address would go back to the browser with it."""
-    try:
-        url = urlsplit(address)
-    except ValueError:
-        return ""
-    bare = url._replace(netloc=url.netloc.rpartition("@")[2], query="")
-    return address if bare == url else bare.geturl()

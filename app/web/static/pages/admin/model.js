@@ -1,4 +1,5 @@
 import { api, Button, confirm, Field, Form, h, loaded, Notice, Section, t, toast, useLoad, useState } from "../../kit.js";
+import { titleOf } from "../../forms/model.js";
 import { differing } from "../../forms/writing.js";
 import { joined, took } from "./figures.js";
 
@@ -40,7 +41,7 @@ function ModelForm({ saved }) {
 
   const field = (name, more) =>
     h(Field, { name, label: t(`admin.model.${name}`), value: form[name], oninput: (event) => change({ [name]: event.target.value }), ...PLAIN, ...more });
-  const providers = [{ value: "", label: t("admin.model.by_address") }, ...saved.providers.map(({ name }) => ({ value: name, label: t(`admin.model.providers.${name.replace(".", "_")}`) }))];
+  const providers = [{ value: "", label: t("admin.model.by_address") }, ...saved.providers.map((each) => ({ value: each.name, label: titleOf(each) }))];
   const key = {
     type: "password",
     autocomplete: "new-password",

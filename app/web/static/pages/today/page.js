@@ -1,4 +1,5 @@
 import { addEntry } from "../../forms/entry.js";
+import { ModelOffer } from "../../forms/model.js";
 import { addReminder } from "../../forms/reminder.js";
 import { ZoneNotice } from "../../forms/zone.js";
 import { Button, format, h, Page, t, useEffect, user, useState, useStore } from "../../kit.js";
@@ -25,6 +26,7 @@ export default function Today() {
       wide: true,
     },
     h(ZoneNotice),
+    h(ModelOffer),
     h(
       ".today-columns",
       h(".today-column", h(Pending), h(Agenda, { today, add: h(Add, { label: t("forms.reminder.add"), onclick: () => void addReminder() }) }), h(Todos)),
