@@ -1,5 +1,6 @@
 """Replies in one user's language, with that user's number and date formats."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from decimal import Decimal
@@ -23,6 +24,34 @@ def replies(language: str) -> dict[str, dict[str, Any]]:
         for name, wordings in load(language, f"replies/{file.stem}").items():
             sections[name] = sections.get(name, {}) | wordings
     return sections
+
+
+@dataclass(frozen=True)
+class Invalid:
+    """One of pydantic's errors, whose own message is in English and in a programmer's terms."""
+
+    error: Mapping[str, Any]
+
+    @property
+    def path(self) -> str:
+        """The field, as a program knows it."""
+        return ".".join(str(step)[:80] for step in self.error["loc"])
+
+    def reason(self, voice: "Localizer") -> str:
+        kind, limits = self.error["type"], self.error.get("ctx", {})
+        if limits.get("min_length") == 1:
+            kind = "missing"
+        return voice.say(f"faults.{kind if kind in replies(voice.language)['faults'] else 'other'}", **limits)
+
+    def worded(self, voice: "Localizer") -> str:
+        """The reason, after the user's word for the field. A name that the caller made up is given back as it is."""
+        names = [step[:80] for step in self.error["loc"] if isinstance(step, str)]
+        if not names:
+            return self.reason(voice)
+        labels = replies(voice.language)["fields"]
+        label = next((labels[name] for name in reversed(names) if name in labels), None)
+        field = names[-1] if self.error["type"] == "extra_forbidden" else label or names[0].replace("_", " ")
+        return voice.say("format.fault", field=field, reason=self.reason(voice))
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from ...domain.core.refusals import Refusal
+from ...domain.core.refusals import Refusal, Unfit
 from ...domain.core.unit_of_work import UnitOfWork
 from ...domain.people.archive import FORMAT, Archive, export_lazily
 from .file import MEGABYTES_IN_MEMORY, File, OnDisk
@@ -51,7 +51,7 @@ def read_archive(file: File) -> Archive:
     except ValidationError as error:
         fault = error.errors()[0]
         place = "".join(f" {step + 1}" if isinstance(step, int) else f" → {step}" for step in fault["loc"])
-        raise Refusal("import.bad_value", name=name, place=place.removeprefix(" → "), reason=fault["msg"]) from None
+        raise Unfit("import.bad_value", [fault], name=name, place=place.removeprefix(" → ")) from None
 
 
 def _json(file: File) -> Any:

@@ -39,7 +39,7 @@ def _run(job_context: JobContext, job: Job) -> None:
     only_once = tool is not None and tool.risk == Risk.CONFIRM
 
     if only_once and job.attempt > 1:
-        reason = voice.say("call.uncertain", tool=task.tool)
+        reason = voice.say("call.uncertain", title=task.title)
     elif job.attempt > MOST_ATTEMPTS:
         reason = voice.say("task.interrupted", count=MOST_ATTEMPTS)
     else:
@@ -49,7 +49,7 @@ def _run(job_context: JobContext, job: Job) -> None:
             return
         reason = voice.say("task.needs_yes") if outcome.status == "question" else outcome.text
         if only_once and outcome.code in ("call.timed_out", "call.crashed"):
-            reason = voice.say("call.uncertain", tool=task.tool)
+            reason = voice.say("call.uncertain", title=task.title)
     with services.executor.unit(replace(caller, now=services.clock())) as unit:
         BackgroundTasks(unit).finish(job, Status.FAILED, reason)
 

@@ -58,11 +58,11 @@ class McpHandler:
         if arguments.get(KEY) in (None, ""):
             return self.keeper.submit(self.user, ToolCall(tool=name, arguments=given))
         digest = sha256(json.dumps([name, given], sort_keys=True).encode()).hexdigest()
-        key = f"mcp/{_identifier(name, arguments, KEY)}"
+        key = f"mcp/{_identifier(arguments, KEY)}"
         return self.keeper.submit(self.user, ToolCall(tool=name, arguments=given, key=key, digest=digest))
 
     def _verdict(self, name: str, arguments: dict[str, Any]) -> Outcome:
-        proposal_id, tools = _identifier(name, arguments, "proposal_id"), self._offered()
+        proposal_id, tools = _identifier(arguments, "proposal_id"), self._offered()
         with self.keeper.unit(self.user) as unit:
             proposal, voice = find_proposal(unit.connection, unit.user.id, proposal_id), unit.voice
         # What was proposed in chat waits for the user's own yes.
@@ -75,10 +75,10 @@ class McpHandler:
         return Outcome(tool_call=ToolCall(tool=name), status="done", text=voice.say("proposal.rejected"))
 
 
-def _identifier(tool: str, arguments: dict[str, Any], name: str) -> str:
+def _identifier(arguments: dict[str, Any], name: str) -> str:
     value = arguments.get(name)
     if not (isinstance(value, str) and 0 < len(value) <= MAX_ID and is_storable(value)):
-        raise Refusal("call.bad_arguments", tool=tool, faults=f"{name}: a text of 1 to {MAX_ID} characters")
+        raise Refusal("call.bad_arguments", faults=f"{name}: a text of 1 to {MAX_ID} characters")
     return value
 
 

@@ -1,7 +1,6 @@
 """The one shape of an error, worded in the caller's language, and which exception becomes which."""
 
 import logging
-from collections.abc import Mapping
 from typing import Any, Self
 
 import psycopg
@@ -16,7 +15,7 @@ from ...domain.conversation.conversations import NotYourThread
 from ...domain.core.refusals import Refusal
 from ...domain.core.text import made_storable
 from ...domain.people.users import Erased
-from ...language.wording import Localizer, replies
+from ...language.wording import Invalid, Localizer
 from ...storage.errors import LockTimeout, StorageError
 from .identity import voice_of
 
@@ -73,17 +72,21 @@ EXPECTED = (HTTPException, RequestValidationError, Refusal, NotYourThread, Stora
 
 def answer(request: HTTPConnection, raised: Exception) -> JSONResponse:
     """It runs in a thread, because the first wording in a language reads files."""
-    voice, problem = voice_of(request), _problem(raised)
+    voice = voice_of(request)
+    problem = _problem(raised, voice)
     error, headers = problem.error(voice), dict(problem.headers or {})
     if isinstance(raised, RequestValidationError):
-        error.fields = [_fault(each, voice) for each in raised.errors()[:MAX_FAULTS]]
-        error.message = " ".join([error.message, *(voice.say("http.fault", **dict(each)) for each in error.fields)])
+        # A place begins with the part of the request, such as "body".
+        faults = [Invalid(each | {"loc": each["loc"][1:]}) for each in raised.errors()[:MAX_FAULTS]]
+        error.fields = [_fault(each, voice) for each in faults]
+        sentences = dict.fromkeys([error.message, *(each.worded(voice) for each in faults)])
+        error.message = made_storable(voice.say("format.space").join(sentences))
     if problem.status_code == 401:
         headers["WWW-Authenticate"] = "Bearer"
     return JSONResponse(ErrorBody(error=error).model_dump(mode="json"), problem.status_code, headers)
 
 
-def _problem(raised: Exception) -> Problem:
+def _problem(raised: Exception, voice: Localizer) -> Problem:
     match raised:
         case Problem():
             return raised
@@ -94,7 +97,8 @@ def _problem(raised: Exception) -> Problem:
         case RequestValidationError():
             return Problem(422, "http.invalid")
         case Refusal():
-            return Problem(404 if raised.key.endswith(".no_such_id") else 422, raised.key, **raised.values)
+            status = 404 if raised.key.endswith(".no_such_id") else 422
+            return Problem.worded(status, raised.key, made_storable(raised.worded(voice)))
         case NotYourThread():
             return Problem(404, "http.not_found")
         case Erased():
@@ -111,9 +115,5 @@ def _problem(raised: Exception) -> Problem:
     return Problem(500, "http.failed")
 
 
-def _fault(fault: Mapping[str, Any], voice: Localizer) -> Fault:
-    """Pydantic's own messages are in English only."""
-    place, *path = fault["loc"] or ("body",)
-    kind = fault["type"] if fault["type"] in replies(voice.language)["faults"] else "other"
-    message = voice.say(f"faults.{kind}", **fault.get("ctx", {}))
-    return Fault(field=made_storable(".".join(map(str, path)) or place)[:100], message=message)
+def _fault(fault: Invalid, voice: Localizer) -> Fault:
+    return Fault(field=made_storable(fault.path)[:100] or "body", message=made_storable(fault.reason(voice)))

@@ -68,6 +68,10 @@ class Record(BaseModel, frozen=True):
         """The facts that a receipt shows, always the same ones in the same order."""
         return [self.label]
 
+    def differences(self, before: "Record", voice: Localizer) -> list[tuple[str, str]]:
+        """Each fact that an edit changed, as it was and as it is. Either may be empty."""
+        return [(old, new) for old, new in zip(before.details(voice), self.details(voice), strict=True) if old != new]
+
     def cells(self, voice: Localizer) -> dict[str, str]:
         """The same facts as a table's row, by column name."""
         return {"text": self.details(voice)[0]}

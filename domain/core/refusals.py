@@ -1,10 +1,11 @@
 """The two ways in which the rules decline: a refusal and a question."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ...language.reader.reading import Choice
-from ...language.wording import Localizer
+from ...language.wording import Invalid, Localizer
+from .text import made_storable
 
 
 class Refusal(Exception):
@@ -17,6 +18,18 @@ class Refusal(Exception):
 
     def worded(self, voice: Localizer) -> str:
         return voice.say(self.key, **self.values)
+
+
+class Unfit(Refusal):
+    """Values that failed validation. Its wording is given the first few `faults`, and the first one's `reason`."""
+
+    def __init__(self, key: str, errors: Sequence[Mapping[str, Any]], /, **values: Any) -> None:
+        super().__init__(key, **values)
+        self.faults = [Invalid(each) for each in errors[:3]]
+
+    def worded(self, voice: Localizer) -> str:
+        faults = voice.say("format.space").join(dict.fromkeys(each.worded(voice) for each in self.faults))
+        return made_storable(voice.say(self.key, faults=faults, reason=self.faults[0].reason(voice), **self.values))
 
 
 class Unclear(Refusal):

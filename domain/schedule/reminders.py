@@ -1,5 +1,6 @@
 """A reminder and its table. A to-do is one with no time, and an imported event one whose times a calendar gives."""
 
+from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from heapq import merge
@@ -16,7 +17,7 @@ from ...language.times.official import calendar_published
 from ...language.wording import Localizer
 from ..core.records import Record, record_table
 from .events import TICK, Event
-from .timing import Timing
+from .timing import Stretch, Timing
 
 Status = Literal["active", "paused", "todo", "fired", "done"]
 """Only an active one has a time at which it will fire."""
@@ -105,45 +106,71 @@ class Reminder(Record, Timing, frozen=True):
     def cells(self, voice: Localizer) -> dict[str, str]:
         return dict(zip(("text", "when"), self.details(voice), strict=True))
 
+    def differences(self, before: Record, voice: Localizer) -> list[tuple[str, str]]:
+        """Part by part, since its timing is long. The next time follows from the rest, so the old one is left out."""
+        assert isinstance(before, Reminder)
+        skips, old_skips = set(self.skipped), set(before.skipped)
+        upcoming = self._next_note(voice)
+        pairs = [
+            (before.details(voice)[0], self.details(voice)[0]),
+            (before._rule_or_time(voice), self._rule_or_time(voice)),
+            *zip(before._alarm_notes(voice), self._alarm_notes(voice), strict=True),
+            (before._skip_note(voice, old_skips - skips), self._skip_note(voice, skips - old_skips)),
+            ("", "" if upcoming == before._next_note(voice) else upcoming),
+            ("", "" if self._calendar_note(voice) == before._calendar_note(voice) else self._calendar_note(voice)),
+        ]
+        return [(old, new) for old, new in pairs if old != new]
+
     def timing(self, voice: Localizer) -> str:
-        words = self._times(voice)
+        words, upcoming = self._rule_or_time(voice), self._next_note(voice)
+        if upcoming:
+            words = voice.say("reminder.rule_and_next", rule=words, next=upcoming)
         notes = [
-            self.notice and voice.say("reminder.ahead", notice=voice.duration(self.notice)),
-            self.nag and self.next_at and voice.say("reminder.nagging", every=voice.duration(self.nag)),
-            self.again_at and self.next_at and voice.say("reminder.again", moment=voice.moment(self.again_at)),
+            *self._alarm_notes(voice),
             self.status in ("paused", "fired", "done") and voice.say(f"reminder.status.{self.status}"),
-            self._skip_note(voice),
+            self._skip_note(voice, self.skipped),
             self._calendar_note(voice),
         ]
         said = voice.listing([note for note in notes if isinstance(note, str) and note])
         return voice.say("reminder.noted", timing=words, notes=said) if said else words
 
-    def _times(self, voice: Localizer) -> str:
+    def _rule_or_time(self, voice: Localizer) -> str:
         if self.start is None:
             return voice.say("reminder.status.todo")
         if self.calendar:
-            return self._imported_times(voice)
+            return voice.say("reminder.series") if self.repeats else self._next(voice) or voice.say("reminder.event")
         if not self.repeat:
             return voice.moment(self.start - self.notice)
         rule = describe_repeat(self.repeat, voice.language)
         if self.zone != str(voice.now.tzinfo) and (self.repeat.times or self.repeat.between):
             rule = voice.say("reminder.in_zone", rule=rule, zone=self.zone)
-        event = self.next_event
-        return voice.say("reminder.next", rule=rule, moment=voice.moment(event.alarms[0])) if event else rule
+        return rule
 
-    def _imported_times(self, voice: Localizer) -> str:
-        kind = voice.say("reminder.series" if self.repeats else "reminder.event")
+    def _next(self, voice: Localizer) -> str:
         if not (event := self.next_event):
-            return kind
+            return ""
+        if not self.calendar:
+            return voice.moment(event.alarms[0])
         day = event.start.astimezone(ZoneInfo(self.zone)).date()
-        moment = voice.day(day, weekday=True) if event.all_day else voice.moment(event.start)
-        return voice.say("reminder.next", rule=kind, moment=moment) if self.repeats else moment
+        return voice.day(day, weekday=True) if event.all_day else voice.moment(event.start)
 
-    def _skip_note(self, voice: Localizer) -> str:
+    def _next_note(self, voice: Localizer) -> str:
+        moment = self._next(voice) if self.repeats else ""
+        return moment and voice.say("reminder.next", moment=moment)
+
+    def _alarm_notes(self, voice: Localizer) -> list[str]:
+        nag, again = (self.nag, self.again_at) if self.next_at else (None, None)
+        return [
+            voice.say("reminder.ahead", notice=voice.duration(self.notice)) if self.notice else "",
+            voice.say("reminder.nagging", every=voice.duration(nag)) if nag else "",
+            voice.say("reminder.again", moment=voice.moment(again)) if again else "",
+        ]
+
+    def _skip_note(self, voice: Localizer, skipped: Iterable[Stretch]) -> str:
         zone = voice.now.tzinfo
         days = (
             voice.period(start.astimezone(zone).date(), (end - TICK).astimezone(zone).date() + timedelta(days=1))
-            for start, end in sorted(self.skipped)
+            for start, end in sorted(skipped)
             if end > voice.now
         )
         named = list(dict.fromkeys(days))[:_MOST_SKIPS]

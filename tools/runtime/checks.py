@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from ...domain.core.calls.switches import Switch
 from ...domain.core.records import Record
-from ...domain.core.refusals import Refusal
+from ...domain.core.refusals import Refusal, Unfit
 from ...domain.core.text import is_storable, made_storable
 from ...domain.core.unit_of_work import UnitOfWork
 from ...domain.people.models.choice import model_settings
@@ -29,12 +29,13 @@ def admitted(
         raise Refusal("call.unknown", tool=summary(tool_call.tool))
     if tool_call.toolset and not tool.is_in(tool_call.toolset):
         raise Refusal("call.other_toolset", tool=tool.name, toolset=tool_call.toolset)
+    title = unit.voice.title(tool.name, tool.title)
     if not tool.allows(user.role):
-        raise Refusal("call.not_permitted", tool=tool.name)
+        raise Refusal("call.not_permitted", title=title)
     if tool.needs and not tool.is_set_up(model_settings(unit.connection, dependencies.settings)):
-        raise Refusal("call.not_set_up", tool=tool.name, what=tool.needs.what)
+        raise Refusal("call.not_set_up", title=title, what=tool.needs.what)
     if not switch.is_on_for(user.id):
-        raise Refusal("call.retired" if switch.successor else "call.off", tool=tool.name, successor=switch.successor)
+        raise Refusal("call.retired" if switch.successor else "call.off", title=title, successor=switch.successor)
     return tool
 
 
@@ -56,8 +57,7 @@ def validated(tool: Tool, tool_call: ToolCall) -> dict[str, Any]:
             {name: value for name, value in tool_call.arguments.items() if name != "help" or not tool.help}
         )
     except ValidationError as error:
-        faults = (f"{'.'.join(map(summary, each['loc']))}: {each['msg']}" for each in error.errors()[:3])
-        raise Refusal("call.bad_arguments", tool=tool.name, faults="; ".join(faults)) from None
+        raise Unfit("call.bad_arguments", error.errors()) from None
 
 
 def _texts(arguments: Mapping[str, Any]) -> Iterator[str]:

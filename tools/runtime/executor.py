@@ -196,7 +196,9 @@ class Executor:
         with self.unit(caller, lock=True) as unit:
             if kept := kept_outcome(unit.connection, unit.user.id, tool_call.key):
                 return Outcome(**kept)
-            unknown = failure(tool_call, None, Refusal("call.uncertain", tool=tool_call.tool), unit.voice)
+            tool = self.registry.assemble(caller.context).get(tool_call.tool)
+            title = unit.voice.title(tool.name, tool.title) if tool else tool_call.tool
+            unknown = failure(tool_call, None, Refusal("call.uncertain", title=title), unit.voice)
             marker = unknown.model_dump(mode="json")
             keep_outcome(unit.connection, unit.user.id, tool_call.key, caller.turn_id, marker, unit.moment)
         [outcome] = self._execute(caller, [tool_call.model_copy(update={"key": None})], always, confirmed=True)

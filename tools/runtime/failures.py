@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ...adapters.model_error import ModelError
-from ...domain.core.refusals import Refusal, Unclear
+from ...domain.core.refusals import Refusal, Unclear, Unfit
+from ...domain.core.text import made_storable
 from ...language.reader.reading import Question
 from ...language.wording import Localizer
 from ...tool_call import ToolCall
@@ -44,6 +45,8 @@ def failure(tool_call: ToolCall, tool: Tool | None, error: Exception, voice: Loc
         return _question(tool_call, tool, error, voice)
     if isinstance(error, Refusal):
         advice = _ADVICE.get(error.key, _FIX)
+        if isinstance(error, Unfit):
+            advice += made_storable("".join(f" {each.path}: {each.error['msg']}." for each in error.faults))
         if tool and tool.help and error.key == "call.bad_arguments":
             advice += f" {tool.help}"
         quotes = bool(tool and tool.untrusted) and not error.key.startswith("call.")  # It may quote the other side.

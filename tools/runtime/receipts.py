@@ -47,6 +47,16 @@ def preview(changes: Sequence[Change], voice: Localizer) -> str:
     return _lines([_proposed(change, voice) for change in changes[:MAX_LINES]], changes[MAX_LINES:], voice)
 
 
+def brief_line(change: Change, voice: Localizer) -> str:
+    """The row's line. After an edit, its details are only the first, which names it, and those that are new."""
+    line, differing = change.record.line(voice), _differing(change, voice)
+    if not differing:
+        return line
+    details = change.record.details(voice)
+    kept = dict.fromkeys([details[0], *(new for _, new in differing)])
+    return line.replace(" · ".join(filter(None, details)), " · ".join(filter(None, kept)))
+
+
 def counted(nouns: Counter[str] | dict[str, int], voice: Localizer) -> str:
     return voice.listing([voice.say(f"{noun}.count", count=count) for noun, count in nouns.items()])
 
@@ -58,8 +68,9 @@ def _done(change: Change, voice: Localizer) -> str:
 
 def _proposed(change: Change, voice: Localizer) -> str:
     record = change.record
-    # A new row has no number until it is really added.
-    described = _described(change, voice) if change.before else " · ".join(filter(None, record.details(voice)))
+    # A new row has no number until it is really added. An old one is shown whole, to tell it from others.
+    new = " · ".join(filter(None, record.details(voice)))
+    described = _described(change, voice, in_full=True) if change.before else new
     return voice.say(f"proposal.{_action(change)}", noun=voice.say(f"{record.noun}.noun"), line=described)
 
 
@@ -73,24 +84,16 @@ def _action(change: Change) -> Action:
     return "added" if change.before is None else "deleted" if change.after is None else "changed"
 
 
-def _described(change: Change, voice: Localizer) -> str:
-    before, after = change.before, change.after
-    if before is None or after is None:
-        return change.record.line(voice)
+def _described(change: Change, voice: Localizer, *, in_full: bool = False) -> str:
     differing = _differing(change, voice)
-    if not differing:
-        return after.line(voice)
-    if isinstance(after, Profile):
+    if differing and isinstance(change.after, Profile):
         return " · ".join(new for _, new in differing)
-    was = _was(differing)
-    return voice.say("format.was", line=after.line(voice), old=was) if was else after.line(voice)
+    line, was = change.record.line(voice) if in_full else brief_line(change, voice), _was(differing)
+    return voice.say("format.was", line=line, old=was) if was else line
 
 
 def _differing(change: Change, voice: Localizer) -> list[tuple[str, str]]:
-    if change.before is None or change.after is None:
-        return []
-    pairs = zip(change.before.details(voice), change.after.details(voice), strict=True)
-    return [(old, new) for old, new in pairs if old != new]
+    return change.after.differences(change.before, voice) if change.before and change.after else []
 
 
 def _was(differing: list[tuple[str, str]]) -> str:

@@ -65,7 +65,7 @@ def delivery_list(call: Call, failed: bool = False, limit: Limit = 10) -> View:
 def quiet_hours_update(call: Call, start: Phrase = "", end: Phrase = "", off: bool = False) -> View:
     """Hold sends to destinations between two clock times each day."""
     mine = Destinations(call.unit)
-    hours = mine.end_quiet_hours() if off else mine.set_quiet_hours(start or "22:00", end or "07:00")
+    hours = mine.end_quiet_hours() if off else mine.set_quiet_hours(start, end)
     outbox.wake_all(call.unit)  # What the old hours held may now be free to go.
     return View(hours, "" if off else call.voice.say("quiet_hours.set", hours=hours.label))
 

@@ -4,13 +4,14 @@ from typing import Annotated
 
 from pydantic import Field
 
+from ...domain.core.journal import Change
 from ...domain.core.unit_of_work import Scope, Selection
 from ...domain.schedule import progress, skipping
 from ...domain.schedule.reminders import Reminder
 from ..runtime.call import Call
 from ..runtime.declaration import Risk, Toolset, tool
 from ..runtime.parameters import FutureTime, Ids, Phrase
-from ..runtime.receipts import MAX_LINES
+from ..runtime.receipts import MAX_LINES, brief_line
 from ..runtime.views import View, listing
 from .reminders import Text
 
@@ -86,7 +87,8 @@ def schedule_resume(call: Call, ids: Ids = (), match: Phrase = "", scope: Scope 
 
 def _told(call: Call, what: str, changed: list[Reminder]) -> View:
     """A receipt that says what was done to the rows, where the journal's would only say that they changed."""
-    voice = call.voice
-    lines = [f"{voice.say(f'reminder.{what}')} {each.line(voice)}" for each in changed[:MAX_LINES]]
+    voice, latest = call.voice, {each.record.uid: each for each in call.unit.journal.changes}
+    shown = [latest.get(each.uid, Change(each, each)) for each in changed[:MAX_LINES]]
+    lines = [f"{voice.say(f'reminder.{what}')} {brief_line(each, voice)}" for each in shown]
     more = [voice.say("list.more", count=len(changed) - MAX_LINES)] if len(changed) > MAX_LINES else []
     return View(changed, "\n".join(lines + more))

@@ -75,9 +75,11 @@ def show_quiet_hours(visitor: Visitor, keeper: Keeper) -> QuietHours:
 
 @router.put("/quiet-hours")
 def set_quiet_hours(body: QuietHours, writer: Writer) -> Receipt:
+    """A time that is left out stays as it is."""
+    times = body.model_dump(exclude={"on"}, exclude_unset=True)
     # With am or pm, because the tool takes a bare "9:00" to mean the evening.
-    start, end = (f"{each:%I:%M} {'am' if each.hour < 12 else 'pm'}" for each in (body.start, body.end))
-    return Receipt.of(writer.write("quiet_hours_update", {"start": start, "end": end, "off": not body.on}))
+    words = {name: f"{each:%I:%M} {'am' if each.hour < 12 else 'pm'}" for name, each in times.items()}
+    return Receipt.of(writer.write("quiet_hours_update", words | {"off": not body.on}))
 
 
 def _shown(unit: UnitOfWork, destination: destinations.Destination) -> Destination:

@@ -114,10 +114,15 @@ class Destinations:
         return next(iter(self.unit.newest(QuietHours, limit=1)), None)
 
     def set_quiet_hours(self, start: str, end: str) -> QuietHours:
-        values = {"start": self._clock(start, evening=True), "end": self._clock(end, evening=False)}
+        """An end of the stretch that is not given stays as it is."""
+        old = self.quiet_hours()
+        kept = (old.start, old.end) if old else (time(22), time(7))
+        values = {
+            "start": self._clock(start, evening=True) if start else kept[0],
+            "end": self._clock(end, evening=False) if end else kept[1],
+        }
         if values["start"] == values["end"]:
             raise Refusal("quiet_hours.empty")
-        old = self.quiet_hours()
         return self.unit.journal.change(old, **values) if old else self.unit.journal.add(QuietHours, [values])[0]
 
     def end_quiet_hours(self) -> QuietHours:

@@ -80,7 +80,7 @@ def test_errors_have_one_shape_in_the_users_language(api, ann):
     ann.do("update_user_profile", language="zh")
     assert api.patch("/profile", json={"name": "名" * 61}).json()["error"] == {
         "code": "http.invalid",
-        "message": "提交的内容有误。 name：最多 60 个字符。",
+        "message": "提交的内容有误。名称：最多 60 个字符。",
         "fields": [{"field": "name", "message": "最多 60 个字符。"}],
         "details": {},
     }

@@ -109,7 +109,7 @@ def test_several_matches_get_a_question(filled):
 
 def test_a_correction_keeps_the_currency_and_shows_the_old_value(filled):
     text = filled.call("ledger_update", scope="latest", amount="12").text
-    assert text == "Updated #8  museum €12.00 · Entertainment · Jun 9 (was museum €10.00)"
+    assert text == "Updated #8  museum €12.00 (was museum €10.00)"
 
 
 def test_a_guessed_category_follows_the_note_but_a_chosen_one_stays(ann):

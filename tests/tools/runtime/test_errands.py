@@ -21,7 +21,7 @@ def test_a_tool_is_offered_only_once_it_is_set_up(with_model, model):
     for person in (without, with_it):
         person.say("tell me a joke")
     assert ['"look"' in str(each["tools"]).replace("'", '"') for each in model.requests] == [False, True]
-    assert without.call("look").error == "look is not set up here. It needs A_MODEL."
+    assert without.call("look").error == "“Look” is not set up here. It needs A_MODEL."
     assert with_it.do("look") == "seen"
 
 

@@ -103,7 +103,7 @@ def test_a_tool_can_be_switched_off_rolled_out_and_retired(using):
     assert nobody < some < more < everybody == set(range(30))
 
     keeper.switch("outlook", successor="ledger_summary")
-    assert keeper.call("rollout-0", "outlook").error == "outlook has been retired in favour of ledger_summary."
+    assert keeper.call("rollout-0", "outlook").error == "“Forecast” has been retired in favour of ledger_summary."
 
 
 def test_a_write_that_times_out_commits_nothing_even_when_it_goes_on(using):
@@ -217,3 +217,14 @@ def test_an_effect_that_may_have_happened_is_owned_up_to_and_not_repeated(using)
     proposal_id = person.call("send_postcard").proposal_id
     assert [person.keeper.confirm(person.id, proposal_id).code for _ in range(2)] == ["call.uncertain"] * 2
     assert sent == [1]
+
+
+def test_a_refused_value_is_explained_in_the_users_words_and_to_a_model_in_its_own(ann):
+    long = ann.call("memory_save", content="z" * 9000)
+    assert long.error == "I can't use that, so I changed nothing. Text: Use at most 4000 characters."
+    assert "content: String should have at most 4000" in long.for_model()
+    assert ann.call("ledger_insert", amount="5", colour="red").error.endswith("colour: There is no such field.")
+
+    ann.do("update_user_profile", language="zh")
+    assert ann.call("memory_save", content=" ").error == "内容不符合要求，没有做改动。内容：此项必填。"
+    assert ann.call("ledger_insert", amount="5", to_account="卡" * 300).error.endswith("转入账户：最多 60 个字符。")

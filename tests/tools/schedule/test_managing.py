@@ -197,3 +197,17 @@ def test_one_occurrence_that_is_moved_takes_the_notice_and_the_nag_asked_for(ann
     ann.do("schedule_insert", text="standup", when="every day 9am")
     moved = ann.call("schedule_update", match="standup", period="tomorrow", when="11am", before="15 min", nag="5 min")
     assert moved.text.endswith("at 10:45 (15 minutes ahead, then every 5 minutes until done)")
+
+
+def test_a_receipt_says_only_what_changed(ann):
+    def receipt(tool, **arguments):
+        return ann.call(tool, ids=[1], **arguments).text
+
+    ann.do("schedule_insert", text="stand-up", when="every weekday at 9am", before="15 min", nag="5 min")
+    assert receipt("schedule_update", period="2027-06-14", when="2027-06-14T11:00").split("\n") == [
+        "Reminder updated #1  stand-up · skipping Jun 14",
+        "Reminder set #2  stand-up · Mon, Jun 14 at 10:45 (15 minutes ahead, then every 5 minutes until done)",
+    ]
+    assert receipt("schedule_skip") == "Skipped #1  stand-up · skipping Jun 10 · next on Fri, Jun 11 at 08:45"
+    assert receipt("schedule_update", text="daily") == "Reminder updated #1  daily (was stand-up)"
+    assert ann.call("undo").text == "Undone, back to #1  stand-up (was daily)"

@@ -94,7 +94,7 @@ def mcp_tool_write(errand: Errand, server: Name, at: Name, tool: Name, arguments
     except ServerFault as fault:
         if fault.reason in ("rejected", "busy"):
             raise remote.refusal(fault) from None
-        raise Refusal("call.uncertain", tool=f"{server} · {tool}") from None
+        raise Refusal("call.uncertain", title=f"{server} · {tool}") from None
     if reply.failed:
         raise Refusal("mcp.failed", name=server, tool=tool, detail=reply.text[:SHOWN])
     return _answer(server, tool, given, reply.text, receipt=errand.voice.say("mcp.sent", name=server, tool=tool))
@@ -114,7 +114,7 @@ def _check_allowed(errand: Errand) -> None:
     with errand.reading() as unit:
         switch = read_switches(unit.connection).get(name, Switch(name))
     if name in errand.caller.context.disabled_tools or not switch.is_on_for(errand.user.id):
-        raise Refusal("call.off", tool=name)
+        raise Refusal("call.off", title=errand.voice.title(name, mcp_call_tool.title))
 
 
 def _remotes(errand: Errand) -> list[Remote]:
@@ -138,7 +138,7 @@ def _parsed(arguments: str) -> dict[str, Any]:
     except (ValueError, RecursionError):
         given = None
     if not isinstance(given, dict):
-        raise Refusal("call.bad_arguments", tool="mcp_call_tool", faults="arguments: not a JSON object")
+        raise Refusal("call.bad_arguments", faults="arguments: not a JSON object")
     return given
 
 
