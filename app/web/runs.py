@@ -9,12 +9,13 @@ import logging
 from collections import Counter
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 
 from langchain_core.messages import HumanMessage
 
 from ...domain.conversation.history import turn_for
-from ...nodes.routing.intake import ANSWERS
+from ...nodes.routing.intake import ANSWERS, SENT_AT
 from ...storage.errors import StorageError
 from ...tools.runtime.call import Context
 from ..keeper import Daykeeper
@@ -42,6 +43,7 @@ class Message:
     files: list[dict[str, str]] = field(default_factory=list, repr=False)
     """Content blocks."""
     answers: int | None = None
+    sent_at: datetime | None = None
 
     @property
     def key(self) -> tuple[str, str, str]:
@@ -49,7 +51,8 @@ class Message:
 
     def arguments(self) -> dict[str, Any]:
         content: Any = [{"type": "text", "text": self.text}, *self.files] if self.files else self.text
-        extras = {} if self.answers is None else {ANSWERS: self.answers}
+        given = {ANSWERS: self.answers, SENT_AT: self.sent_at}
+        extras = {name: value for name, value in given.items() if value is not None}
         return {
             "input": {"messages": [HumanMessage(content, id=self.id, additional_kwargs=extras)]},
             "config": {"configurable": {"thread_id": self.thread}},

@@ -3,6 +3,7 @@
 import asyncio
 import json
 from collections.abc import AsyncIterator
+from datetime import UTC, timedelta
 from typing import Annotated, Any
 from uuid import uuid4
 
@@ -59,6 +60,7 @@ class Sent(BaseModel):
     files: list[File] = Field([], max_length=MAX_FILES)
     answers: int | None = Field(None, description="For a button: its turn, which must be the thread's last reply.")
     knowledge_bases: list[Annotated[str, Field(min_length=1, max_length=60)]] = Field([], max_length=20)
+    waited: int = Field(0, ge=0, le=365 * 86400, description="Seconds since it was written. It is read as of then.")
 
 
 class Stop(BaseModel):
@@ -164,7 +166,8 @@ def _message(visitor: Identity, sent: Sent, thread: str, key: str | None) -> Mes
         for each in sent.files
     ]
     context = _context(visitor, knowledge_bases=sent.knowledge_bases)
-    return Message(context, thread, sent.id or key or uuid4().hex, sent.text, files, sent.answers)
+    sent_at = visitor.voice.now.astimezone(UTC) - timedelta(seconds=sent.waited) if sent.waited else None
+    return Message(context, thread, sent.id or key or uuid4().hex, sent.text, files, sent.answers, sent_at)
 
 
 def _context(visitor: Identity, **fields: Any) -> Context:

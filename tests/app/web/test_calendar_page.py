@@ -23,7 +23,7 @@ def test_a_series_is_added_on_a_chosen_day_skipped_once_and_retimed(visit, ann):
     look(page, "reminder-form")
     press(page, "Save")
     row = page.locator(".agenda-row .item-main")
-    expect(row).to_contain_text("9:00")
+    expect(row).to_contain_text("21:00")
     assert ann.reminders() == [("swim", "2027-06-10T21:00")]
 
     row.click()
@@ -46,14 +46,15 @@ def test_the_agenda_snoozes_a_reminder_and_gives_a_to_do_a_time(visit, ann):
     expect(page.get_by_role("group", name="Snooze")).to_be_visible()
     look(page, "occurrence")
     press(page, "1 hour")
-    expect(page.locator(".item-main", has_text="dentist")).to_contain_text("4:00")
+    expect(page.locator(".item-main", has_text="dentist")).to_contain_text("16:00")
 
     page.locator(".item-main", has_text="buy milk").click()
     press(page, "Edit")
     page.get_by_label("How often").select_option("once")
     page.get_by_label("Time", exact=True).fill("18:00")
     press(page, "Save")
-    expect(page.locator(".item-main", has_text="buy milk")).to_contain_text("6:00")
+    expect(page.locator(".item-main", has_text="buy milk")).to_contain_text(["18:00"])
+    expect(page.locator(".item-main", has_text="buy milk")).to_have_count(1)
     assert ann.reminders() == [("dentist", "2027-06-09T16:00"), ("buy milk", "2027-06-09T18:00")]
 
 
@@ -72,7 +73,7 @@ def test_a_calendar_is_imported_and_followed_by_a_feed_until_that_is_revoked(vis
     expect(page.get_by_role("button", name="Create an address")).to_be_visible()
     assert httpx.get(url, trust_env=False, timeout=60).status_code == 404
     page.get_by_role("link", name="Agenda").click()
-    expect(page.locator(".agenda-row")).to_contain_text("7:00 PM – 9:00 PM")
+    expect(page.locator(".agenda-row")).to_contain_text("19:00 – 21:00")
 
 
 def test_an_event_of_several_days_is_on_each_even_if_it_began_last_month(visit, ann):

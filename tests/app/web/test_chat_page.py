@@ -336,3 +336,17 @@ def test_questions_are_looked_up_in_the_knowledge_bases_that_are_on(visit, bob, 
     page.keyboard.press("Escape")
     expect(button(page, "Knowledge bases")).to_be_focused()
     expect(say(page, "what should the boiler pressure be?")).not_to_contain_text("1.5 bar")
+
+
+@one_size
+def test_the_file_that_failed_stays_in_view_among_those_that_did_not(visit, bob):
+    page = visit(bob, "/chat")
+    files = {"broken.xlsx": b"PK\x03\x04 cut short"}
+    files |= {f"{n}.csv": f"Date,Text,Amount\n2027-05-2{n},Shop {n},-{n}.00\n".encode() for n in range(1, 9)}
+    page.locator(".composer input").set_input_files(
+        [{"name": name, "mimeType": "text/plain", "buffer": content} for name, content in files.items()]
+    )
+    expect(page.locator(".attached li")).to_have_count(9)
+    button(page, "Send").click()
+    expect(reply(page, 0).locator(".notice", has_text="broken.xlsx")).to_be_in_viewport()
+    assert len(bob.amounts()) == 8

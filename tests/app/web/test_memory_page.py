@@ -35,11 +35,15 @@ def test_documents_are_uploaded_and_searched_and_a_broken_one_is_named(visit, br
     page = visit(ann, "/memory/knowledge", language="zh")
     press(page, "新建知识库")
     files = {"scan.pdf": b"not a PDF", "租约.md": "押金是两个月的房租。".encode()}
+    files |= {f"{number}.txt": f"Page {number}".encode() for number in range(4)}
     page.get_by_label("选择文档").set_input_files(
         [{"name": n, "mimeType": "text/plain", "buffer": b} for n, b in files.items()]
     )
-    expect(page.locator(".toast.error")).to_contain_text("scan.pdf")
-    expect(page.locator(".item-title")).to_have_text("租约.md")
+    expect(page.locator(".item-title")).to_have_count(5)
+    expect(page.locator(".item-title", has_text="租约.md")).to_be_attached()
+    expect(page.get_by_role("alert")).to_contain_text("scan.pdf")
+    expect(page.get_by_role("alert")).to_be_in_viewport()
+    look(page, "upload-failure")
     press(page, "关闭")
     page.get_by_role("searchbox").fill("押金")
-    expect(page.locator(".memory-passage")).to_contain_text("两个月的房租")
+    expect(page.locator(".memory-passage").first).to_contain_text("两个月的房租")

@@ -2,6 +2,8 @@
 
 import json
 import re
+import subprocess
+import sys
 from uuid import uuid4
 
 import pytest
@@ -10,6 +12,7 @@ from playwright.sync_api import expect
 from daykeeper.app.web.links import invitation_path
 from daykeeper.domain.people.access.invitations import Invitations
 from daykeeper.tests.app.web.browsing import look, press
+from daykeeper.tests.support.commands import variables
 
 PASSWORD = "tea lantern river"
 
@@ -148,7 +151,8 @@ def test_a_code_signs_a_phone_in_and_a_token_is_shown_once(visit, serve, new_kee
 
 
 @pytest.mark.parametrize("screen", ["phone"])
-def test_data_is_exported_and_then_deleted(visit, ann):
+def test_data_is_exported_and_then_deleted(visit, browsers, ann):
+    browsers.allow("status of 401")  # Erasing rows sets off a reload.
     ann.say("午饭 28")
     page = visit(ann, "/settings/data")
     with page.expect_download() as download:
@@ -160,3 +164,25 @@ def test_data_is_exported_and_then_deleted(visit, ann):
     press(page, "Delete for good")
     expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
     assert ann.amounts() == []
+
+
+@pytest.mark.parametrize("screen", ["desktop"])
+def test_an_owner_who_forgot_the_password_is_shown_a_way_that_works(browsers, serve, new_keeper, new_database_url):
+    url = new_database_url()
+    server = serve(new_keeper(database_url=url))
+    server.browser("owner").put("/account/password", json={"new": "one that is forgotten"}).raise_for_status()
+    by_link = browsers.open(server.link("owner"))
+    by_link.get_by_role("link", name="Settings").click()
+    by_link.get_by_role("link", name="Password").click()
+    command = by_link.locator("form code").inner_text().split()
+    by_link.close()
+
+    page = browsers.open(server.url)
+    page.get_by_text("No password, or forgot it?").click()
+    expect(page.get_by_text(" ".join(command))).to_be_visible()
+    environment = variables({"database_url": url})
+    subprocess.run([sys.executable, "-m", *command], env=environment, input=PASSWORD, text=True, check=True)
+    page.get_by_label("Username").fill("owner")
+    page.get_by_label("Password", exact=True).fill(PASSWORD)
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("navigation", name="Main")).to_be_visible()

@@ -15,11 +15,11 @@ one_size = pytest.mark.parametrize("screen", ["desktop"])
 
 
 def with_kit(page, script):
-    """Runs the body of an async function that has `kit` and `mount`."""
+    """Runs the body of an async function that has `kit`, `mount` and the files' `root`."""
     expect(page.get_by_role("heading", level=1)).to_be_attached()
     root = f"/static/{read_assets().version}"
-    imports = f'const kit = await import("{root}/kit.js"), {{ mount }} = await import("{root}/core/dom.js");'
-    return page.evaluate(f"async () => {{ {imports} {script} }}")
+    imports = "const kit = await import(`${root}/kit.js`), { mount } = await import(`${root}/core/dom.js`);"
+    return page.evaluate(f"async (root) => {{ {imports} {script} }}", root)
 
 
 def test_every_page_is_reached_by_keyboard_and_the_back_button_returns(visit, ann, screen):
@@ -66,7 +66,7 @@ def test_money_and_days_follow_the_profile_and_not_the_device(visit, bob):
                 format.money("5", "CAD")];
     """
     shown = [each.replace("\u202f", " ") for each in with_kit(page, script)]
-    assert shown[:4] == ["2027-06-08", "Tomorrow, 9:30 PM", "Yesterday", "Dec 31, 2026"]
+    assert shown[:4] == ["2027-06-08", "Tomorrow, 21:30", "Yesterday", "Dec 31, 2026"]
     assert shown[4:] == ["$90,071,992,547,409.93", "¥1,200", "CA$5.00"]
 
 

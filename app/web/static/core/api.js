@@ -7,6 +7,11 @@ import { language, t } from "./words.js";
 const PAUSES = [300, 1000, 3000];
 const PASSING = new Set([0, 502, 503, 504]);
 
+const SAME_TRY = 600_000;
+
+/** The last write, if no answer came. Making it again soon is another try, and not a second write. */
+let unanswered = null;
+
 /** Whether the last request reached the server. */
 export const online = store(true);
 /** Counts the writes that succeeded, and the requests that found the session ended. */
@@ -38,6 +43,10 @@ function address(path, query) {
  */
 async function send(method, path, { body, query, revision, key, signal, headers, retry = true, quiet = false } = {}) {
   const isJson = body !== undefined && !(body instanceof FormData || body instanceof Blob);
+  const isWrite = method !== "GET" && !quiet;
+  const what = isWrite && (isJson || body === undefined) && JSON.stringify([method, path, query, body, revision]);
+  key ??= what && unanswered?.what === what && Date.now() - unanswered.at < SAME_TRY ? unanswered.key : newId();
+  if (isWrite) unanswered = null;
   const request = {
     method,
     signal,
@@ -46,7 +55,7 @@ async function send(method, path, { body, query, revision, key, signal, headers,
       "X-Requested-With": "daykeeper",
       "Accept-Language": language.value ?? navigator.language,
       ...(isJson && { "Content-Type": "application/json" }),
-      ...(method !== "GET" && { "Idempotency-Key": key ?? newId() }),
+      ...(method !== "GET" && { "Idempotency-Key": key }),
       ...(revision != null && { "If-Match": `"${revision}"` }),
       ...headers,
     },
@@ -54,10 +63,14 @@ async function send(method, path, { body, query, revision, key, signal, headers,
   for (const wait of [...(retry ? PAUSES : []), null]) {
     try {
       const response = await once(address(path, query), request);
-      if (method !== "GET" && !quiet) writes.set((count) => count + 1);
+      if (isWrite) writes.set((count) => count + 1);
       return response;
     } catch (error) {
-      if (wait === null || !PASSING.has(error.status) || error.code) throw error;
+      if (!PASSING.has(error.status) || error.code) throw error;
+      if (wait === null) {
+        if (what) unanswered = { what, key, at: Date.now() };
+        throw error;
+      }
       await pause(wait);
     }
   }

@@ -78,8 +78,9 @@ export function month(value) {
   return formatted(value, { year: "numeric", month: "long" });
 }
 
+/** By the 24-hour clock, as the server's receipts and reminders are. */
 export function time(value) {
-  return formatted(value, { timeStyle: "short" });
+  return formatted(value, { hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
 }
 
 export function dateTime(value) {

@@ -2,10 +2,21 @@
 
 import { api, refusals } from "./api.js";
 import { store, unlessBlocked } from "./store.js";
+import { unsent } from "./unsent.js";
 import { browserLanguage, speak } from "./words.js";
 
 /** {id, role, name, language, timezone, currency, ...}; null for nobody, and undefined until the server has said. */
 export const user = store(undefined);
+
+/** Calls `handler` when the user is signed out or another takes their place, before anything is drawn again. */
+export function onNewUser(handler) {
+  let id = user.value?.id;
+  user.watch((who) => {
+    if (who?.id === id) return;
+    id = who?.id;
+    handler();
+  });
+}
 
 /** Call it after signing in or out. It also runs whenever data changes, so a new profile shows at once. */
 export async function refreshUser() {
@@ -20,6 +31,7 @@ export async function refreshUser() {
 /** Drafts and unsent messages are the user's, and go when they do. */
 function forgetTab() {
   unlessBlocked(() => sessionStorage.clear());
+  unsent.clear();
 }
 
 let skew = 0;

@@ -15,9 +15,8 @@ export function PendingButtons({ pending, rereads, busy, onChoose, onRewrite }) 
   if (editing) return h(Rewriting, { text: pending.text, onRewrite: rewrite, onCancel: () => setEditing(false) });
 
   const isOffer = pending.kind === "offer";
-  // A double click's second half could land on the next message, once this one has left the list.
   const button = (choice, props, label = t(`pending.choices.${choice}`)) =>
-    h(Button, { key: choice, small: true, disabled: busy, onclick: (event) => event.detail > 1 || onChoose(choice), ...props }, label);
+    h(Button, { key: choice, small: true, disabled: busy, onclick: () => onChoose(choice), ...props }, label);
   const question = t(isOffer ? "pending.or_is_it" : "pending.is_it");
   const choices =
     pending.choices.length > 0 &&

@@ -25,8 +25,8 @@ export function App() {
   const framed = who && !PUBLIC.includes(page);
   // Another user gets a fresh frame. The sign-in page keeps its own, or it would try its spent link again.
   return [
-    who === undefined ? h(Unreached) : h(Frame, { key: framed ? who.id : "", ...where, page, framed }),
     h(Connection),
+    who === undefined ? h(Unreached) : h(Frame, { key: framed ? who.id : "", ...where, page, framed }),
     h(Overlays),
   ];
 }
@@ -46,8 +46,8 @@ function Frame({ page, parts, query, framed }) {
     { class: framed && "navigable" },
     framed && h("button.skip.button.primary", { onclick: () => main.current.focus() }, t("shell.skip")),
     framed && h(Navigation, { page }),
-    h("main", { ref: main, tabindex: -1 }, page && content),
     framed && COMPANIONS.map((module) => h(Lazy, { key: module, module, unseen: true })),
+    h("main", { ref: main, tabindex: -1 }, page && content),
   );
 }
 

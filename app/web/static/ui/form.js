@@ -5,16 +5,27 @@ import { useId, useRef, useState } from "../core/hooks.js";
 import { t } from "../core/words.js";
 import { Button } from "./button.js";
 import { Icon } from "./icon.js";
+import { confirmDiscard, holdsWriting } from "./sheet.js";
 import { Notice } from "./states.js";
 import { messageOf } from "./toast.js";
 
 /**
  * `onSubmit` is given the fields' values by name, and the form element. If it throws, the message is shown in the form.
  * `submit` is the button's text, or null for no buttons; `extra` goes at the start of the buttons' row.
+ * Cancel asks before it drops longer text. `edited` says that the form starts with text that is not saved.
  */
-export function Form({ onSubmit, onCancel, submit = t("common.save"), danger, extra, children, ...rest }) {
+export function Form({ onSubmit, onCancel, submit = t("common.save"), danger, extra, edited, oninput, children, ...rest }) {
   const [{ busy, error }, setState] = useState({});
-  const sending = useRef(false);
+  const [sending, element] = [useRef(false), useRef()];
+
+  function onedit(event) {
+    element.current.toggleAttribute("data-edited", true);
+    oninput?.(event);
+  }
+
+  async function cancel() {
+    if (!holdsWriting(element.current) || (await confirmDiscard())) onCancel();
+  }
 
   async function onsubmit(event) {
     event.preventDefault();
@@ -24,6 +35,7 @@ export function Form({ onSubmit, onCancel, submit = t("common.save"), danger, ex
     setState({ busy: true });
     try {
       await onSubmit(valuesOf(form), form);
+      form.removeAttribute("data-edited");
       setState({});
     } catch (failure) {
       setState({ error: messageOf(failure) });
@@ -34,14 +46,14 @@ export function Form({ onSubmit, onCancel, submit = t("common.save"), danger, ex
 
   return h(
     "form.form",
-    { onsubmit, ...rest },
+    { ref: element, onsubmit, oninput: onedit, "data-edited": edited, ...rest },
     children,
     error && h(Notice, { kind: "error" }, error),
     submit &&
       h(
         ".actions",
         extra && h(".actions-extra", extra),
-        onCancel && h(Button, { onclick: () => onCancel() }, t("common.cancel")),
+        onCancel && h(Button, { onclick: () => void cancel() }, t("common.cancel")),
         h(Button, { type: "submit", kind: danger ? "danger" : "primary", busy }, submit),
       ),
   );

@@ -76,7 +76,7 @@ export function Badge({ kind, children }) {
 }
 
 export function Stat({ label, value, detail }) {
-  return h(".stat", h("span.muted.small", label), h("span.figure", value), detail && h("span.muted.small", detail));
+  return h(".stat", h("span.muted.small", label), h("span.figure", { style: { "--characters": String(value).length } }, value), detail && h("span.muted.small", detail));
 }
 
 /** How much of a limit is used. `share` is 1 at the limit. */

@@ -3,6 +3,7 @@
 import { h } from "../core/dom.js";
 import { useEffect, useId, useRef } from "../core/hooks.js";
 import { route } from "../core/router.js";
+import { onNewUser } from "../core/session.js";
 import { store, useStore } from "../core/store.js";
 import { t } from "../core/words.js";
 import { Button } from "./button.js";
@@ -11,6 +12,8 @@ import { Toasts } from "./toast.js";
 /** The ids of the sheets on the screen. All but the last is inert, so the toasts are drawn inside that one. */
 const stack = store([]);
 const opened = store([]);
+const closeAll = () => opened.value.forEach((each) => each.close());
+onNewUser(closeAll);
 
 /** It is open while it is drawn. Escape, the close button and a tap outside call `onClose`. */
 function Sheet({ title, onClose, wide, children }) {
@@ -28,11 +31,19 @@ function Sheet({ title, onClose, wide, children }) {
     };
   }, []);
 
+  async function leave() {
+    if (holdsWriting(dialog.current)) {
+      if (!dialog.current.open) dialog.current.showModal(); // Escape has closed it already.
+      if (!(await confirmDiscard())) return;
+    }
+    onClose();
+  }
+
   const events = {
-    onclose: () => stack.value.includes(id) && onClose(),
+    onclose: () => stack.value.includes(id) && leave(),
     // Selecting text by dragging out of the sheet also ends in a click outside.
     onpointerdown: (event) => (pressedOutside.current = event.target === dialog.current),
-    onclick: (event) => pressedOutside.current && event.target === dialog.current && onClose(),
+    onclick: (event) => pressedOutside.current && event.target === dialog.current && leave(),
   };
   return h(
     "dialog.sheet",
@@ -40,7 +51,7 @@ function Sheet({ title, onClose, wide, children }) {
     h(
       ".sheet-head",
       h("h2", { id }, title),
-      h(Button, { kind: "quiet", icon: "close", label: t("common.close"), onclick: () => onClose() }),
+      h(Button, { kind: "quiet", icon: "close", label: t("common.close"), onclick: () => void leave() }),
     ),
     h(".sheet-body", children),
     onTop && h(Toasts),
@@ -59,21 +70,33 @@ export function openSheet({ title, wide }, content) {
 }
 
 /** Asks before something that cannot be undone. What can be undone should just be done, with Undo in a toast. */
-export async function confirm({ title, text, action = t("common.confirm"), danger = false }) {
+export async function confirm({ title, text, action = t("common.confirm"), refusal = t("common.cancel"), danger = false }) {
   const answer = await openSheet({ title }, (close) => [
     text && h("p.lines", text),
     h(
       ".actions",
-      h(Button, { onclick: () => close(false) }, t("common.cancel")),
+      h(Button, { onclick: () => close(false) }, refusal),
       h(Button, { kind: danger ? "danger" : "primary", onclick: () => close(true) }, action),
     ),
   ]);
   return answer === true;
 }
 
+const WRITING = "form[data-edited]:has(textarea)";
+
+/** Whether the element is or holds a form for longer text, with edits that are not saved. */
+export function holdsWriting(element) {
+  return element.matches(WRITING) || Boolean(element.querySelector(WRITING));
+}
+
+export function confirmDiscard() {
+  const [title, text, action, refusal] = ["title", "text", "action", "keep"].map((name) => t(`common.discard.${name}`));
+  return confirm({ title, text, action, refusal, danger: true });
+}
+
 export function Overlays() {
   const { page } = useStore(route);
-  useEffect(() => () => opened.value.forEach((each) => each.close()), [page]);
+  useEffect(() => closeAll, [page]);
   const sheets = useStore(opened).map(({ id, title, wide, content, close }) =>
     h(Sheet, { key: id, title, wide, onClose: close }, content(close)),
   );

@@ -3,6 +3,7 @@
 import { ApiError } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { useEffect, useState } from "../core/hooks.js";
+import { onNewUser } from "../core/session.js";
 import { store, useStore } from "../core/store.js";
 import { t } from "../core/words.js";
 import { Icon } from "./icon.js";
@@ -10,6 +11,7 @@ import { Icon } from "./icon.js";
 const MOST = 3;
 const toasts = store([]);
 let made = 0;
+onNewUser(() => toasts.set([]));
 
 /**
  * `undo` is a function, and adds an Undo button; `actions` are more buttons, as {label, run}. `kind` may be "error".
@@ -19,8 +21,15 @@ export function toast(text, { undo, actions = [], kind, icon, seconds } = {}) {
   const buttons = undo ? [{ label: t("common.undo"), run: undo }, ...actions] : actions;
   const added = { id: ++made, text, kind, icon, buttons, seconds: seconds ?? (buttons.length || kind ? 9 : 4) };
   const stays = (each) => each.buttons.length || each.text !== text;
-  toasts.set((all) => [...all.filter(stays), added].filter((x, n, kept) => x.seconds === Infinity || n >= kept.length - MOST));
+  toasts.set((all) => [...fewer(all.filter(stays)), added]);
   return () => dismiss(added.id);
+}
+
+/** Makes room for one more. Good news gives way before bad. */
+function fewer(all) {
+  const passing = all.filter((each) => each.seconds !== Infinity);
+  const leaving = passing.toSorted((a, b) => (a.kind === "error") - (b.kind === "error")).slice(0, Math.max(0, passing.length + 1 - MOST));
+  return all.filter((each) => !leaving.includes(each));
 }
 
 export function toastError(error) {

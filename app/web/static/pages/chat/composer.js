@@ -67,7 +67,7 @@ export function Composer({ thread, options, running, onSend }) {
   const keepFocus = (event) => event.preventDefault();
   const last =
     isEmpty && running
-      ? h(Button, { key: "stop", icon: "stop", class: "composer-stop", label: t("chat.stop"), onclick: (event) => event.detail > 1 || stop(running) })
+      ? h(Button, { key: "stop", icon: "stop", class: "composer-stop", label: t("chat.stop"), onclick: () => stop(running) })
       : h(Button, { key: "send", kind: "primary", icon: "send", type: "submit", label: t("chat.send"), disabled: isEmpty || excess > 0, onmousedown: keepFocus });
   const writing = [
     h(Button, { kind: "quiet", icon: "attach", label: t("chat.attach"), onclick: () => picker.current.click() }),

@@ -65,7 +65,7 @@ export function showActions({ id, thread, title }) {
       close();
       if (route.value.parts[0] === thread) navigate(addressOf(newThread()), { replace: true });
     }
-    const rename = (values) => api.patch(path, values).then(close);
+    const rename = (values) => (values.title === title ? close() : api.patch(path, values).then(close));
     return h(
       Form,
       { onSubmit: rename, extra: h(Button, { kind: "danger", icon: "trash", onclick: remove }, t("common.delete")) },

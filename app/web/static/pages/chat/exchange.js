@@ -14,11 +14,16 @@ export function Exchange({ thread, turn, message, at, busy, onSend }) {
   const shown = (card) => h(Card, { card, answer, busy, onSend });
   const reply =
     turn?.reply != null
-      ? [h(Lookups, { lookups: turn.lookups }), turn.cards.map(shown)]
+      ? [h(Lookups, { lookups: turn.lookups }), inOrder(turn).map(shown)]
       : message
         ? h(UnderWay, { message })
         : h(CutOff, { message: { thread, id: turn.message_id, text: turn.text } });
   return h(".exchange", { class: message && "fresh" }, h(Said, { turn, message, at }), h(".reply", reply));
+}
+
+/** The end of a reply is what stays in view, so among several files those that failed come last. */
+function inOrder({ text, cards }) {
+  return text.split(CLIP).length > 2 ? cards.toSorted((a, b) => (a.status === "failed") - (b.status === "failed")) : cards;
 }
 
 function Said({ turn, message, at }) {

@@ -19,17 +19,21 @@ const sizeOf = (file) => (file.base64.length * 3) / 4;
 /** Until the limits are known, they are left to the server. */
 export function useFiles(limits = { files: Infinity, megabytes: Infinity }) {
   const kept = useMemo(() => store([]), []);
-  const refuse = (key, values) => toast(t(key, values), { kind: "error" });
+
+  /** Says why not, if it cannot. */
+  async function addOne(file) {
+    if (kept.value.length >= limits.files) return t("chat.too_many_files", { count: limits.files });
+    const size = kept.value.reduce((sum, each) => sum + sizeOf(each), file.size);
+    if (size > limits.megabytes * 2 ** 20) return t("chat.too_large", { name: file.name, limit: limits.megabytes });
+    const read = await encoded(file).catch(() => null); // A folder can be dropped, but not read.
+    if (!read) return t("chat.unreadable", { name: file.name });
+    kept.set((all) => [...all, read]);
+  }
 
   async function add(given) {
-    for (const file of [...given]) {
-      if (kept.value.length >= limits.files) return refuse("chat.too_many_files", { count: limits.files });
-      const size = kept.value.reduce((sum, each) => sum + sizeOf(each), file.size);
-      if (size > limits.megabytes * 2 ** 20) return refuse("chat.too_large", { name: file.name, limit: limits.megabytes });
-      const read = await encoded(file).catch(() => null); // A folder can be dropped, but not read.
-      if (!read) return refuse("chat.unreadable", { name: file.name });
-      kept.set((all) => [...all, read]);
-    }
+    const refusals = [];
+    for (const file of [...given]) refusals.push(await addOne(file));
+    if (refusals.some(Boolean)) toast([...new Set(refusals.filter(Boolean))].join("\n"), { kind: "error" });
   }
 
   function take() {

@@ -4,6 +4,5 @@ import { format, h, Stat, user } from "../../kit.js";
 export function Figure({ label, totals, amountOf }) {
   const amounts = totals.filter((each) => Number(amountOf(each))).map((each) => format.money(amountOf(each), each.currency));
   const [value = format.money(0, totals[0]?.currency ?? user.value.currency), ...others] = amounts;
-  const size = value.length > 13 ? "longest" : value.length > 10 && "long";
-  return h(".ledger-figure", { class: size }, h(Stat, { label, value, detail: others.map((text) => `+ ${text}`).join(" ") }));
+  return h(Stat, { label, value, detail: others.map((text) => `+ ${text}`).join(" ") });
 }

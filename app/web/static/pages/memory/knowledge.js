@@ -1,6 +1,6 @@
 import { bodyOf, FilePicker } from "../../forms/picker.js";
 import { write } from "../../forms/writing.js";
-import { api, Button, Empty, Field, h, Item, List, loaded, openSheet, Search, Section, t, toastError, useLoad, useRef, useSettled, useState } from "../../kit.js";
+import { api, Button, Empty, Field, h, Item, List, loaded, messageOf, Notice, openSheet, Search, Section, t, useLoad, useRef, useSettled, useState } from "../../kit.js";
 
 export function Knowledge() {
   return loaded(useLoad("/knowledge/bases"), ({ items }) => {
@@ -38,18 +38,28 @@ function upload(base) {
 }
 
 function Upload({ base, close }) {
-  const field = useRef();
+  const [field, [failures, setFailures]] = [useRef(), useState([])];
 
   // One that cannot be read is named, and does not keep the others out.
   async function onFiles(files) {
     if (!base && !field.current.reportValidity()) return;
     const query = { base: base ?? field.current.value };
-    const added = [];
-    for (const file of files) added.push(await write(api.post("/knowledge/sources", bodyOf(file), { query: { ...query, name: file.name } })).catch(toastError));
-    if (added.every(Boolean)) close();
+    const failed = [];
+    setFailures([]);
+    for (const file of files) {
+      try {
+        await write(api.post("/knowledge/sources", bodyOf(file), { query: { ...query, name: file.name } }));
+      } catch (error) {
+        const message = messageOf(error);
+        failed.push(message.includes(file.name) ? message : `${file.name}: ${message}`);
+        setFailures([...failed]);
+      }
+    }
+    if (!failed.length) close();
   }
 
   return [
+    failures.length > 0 && h(Notice, { kind: "error" }, failures.join("\n")),
     !base && h(Field, { label: t("forms.name"), ref: field, value: t("memory.knowledge.usual_name"), maxlength: 60, required: true }),
     h(FilePicker, { label: t("memory.knowledge.choose"), hint: t("memory.knowledge.hint"), multiple: true, accept: ".md,.markdown,.txt,.pdf,.docx", onFiles }),
   ];

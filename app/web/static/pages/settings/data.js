@@ -1,17 +1,46 @@
-import { api, Button, Field, Form, h, navigate, Notice, openSheet, refreshUser, Section, t, toast, user } from "../../kit.js";
+import { api, Button, Field, Form, h, messageOf, navigate, Notice, openSheet, refreshUser, Section, t, toast, user, useState } from "../../kit.js";
 import { PasswordField, USERNAME } from "../../forms/password.js";
+import { bodyOf, FilePicker } from "../../forms/picker.js";
+import { undo } from "../../forms/writing.js";
 
 export default function Data() {
   const ask = () => void openSheet({ title: t("settings.data.delete") }, (close) => h(Deletion, { close }));
   const download = { icon: "download", href: api.address("/account/export"), download: "" };
   return [
     part("export", h(Button, download, t("settings.data.export_action"))),
+    h(Import),
     part("delete", h(Button, { kind: "danger", icon: "trash", onclick: ask }, t("settings.data.delete_action"))),
   ];
 }
 
 function part(name, button) {
   return h(Section, { title: t(`settings.data.${name}`) }, h(".panel.stack", h("p.muted", t(`settings.data.${name}_text`)), h(".row", button)));
+}
+
+/** The receipt stays on the page, since it names what must be set up again. */
+function Import() {
+  const [{ imported, error }, setState] = useState({});
+  async function onFiles([file]) {
+    setState({});
+    try {
+      setState({ imported: await api.post("/imports", bodyOf(file), { query: { name: file.name } }) });
+    } catch (failure) {
+      setState({ error: messageOf(failure) });
+    }
+  }
+  const takeBack = () => undo(imported.change_id).then(() => setState({}));
+  return h(
+    Section,
+    { title: t("settings.data.import") },
+    h(
+      ".panel.stack",
+      h("p.muted", t("settings.data.import_text")),
+      h(FilePicker, { label: t("settings.data.import_action"), accept: ".json,application/json", onFiles }),
+      error && h(Notice, { kind: "error" }, error),
+      imported && h(".stack", { role: "status" }, h(Notice, { kind: "good" }, imported.receipt)),
+      imported?.change_id && h(".row", h(Button, { icon: "undo", onclick: takeBack }, t("common.undo"))),
+    ),
+  );
 }
 
 function Deletion({ close }) {

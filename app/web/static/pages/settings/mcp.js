@@ -57,8 +57,12 @@ function ConfigForm({ close }) {
 function Tools({ server, close }) {
   return loaded(useLoad(`${pathOf(server)}/tools`), ({ items }) => {
     const save = async (ticked) => {
-      const names = items.filter((_, index) => ticked[`tool-${index}`]).map((each) => each.name);
-      close(await write(api.patch(pathOf(server), { allowed_tools: names.length === items.length ? ["*"] : names })));
+      // The list is saved whole, so the switches that were moved are laid over what it is by now.
+      const moved = new Map(items.flatMap(({ name, allowed }, index) => (ticked[`tool-${index}`] === allowed ? [] : [[name, !allowed]])));
+      if (!moved.size) return close();
+      const { items: latest } = await api.get(`${pathOf(server)}/tools`);
+      const names = latest.filter(({ name, allowed }) => moved.get(name) ?? allowed).map((each) => each.name);
+      close(await write(api.patch(pathOf(server), { allowed_tools: names.length === latest.length ? ["*"] : names })));
     };
     const choice = ({ name, description, read_only: reads, allowed }, index) =>
       h(Switch, {

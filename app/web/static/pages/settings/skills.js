@@ -54,7 +54,7 @@ function edit(skill) {
 function SkillForm({ skill, close }) {
   const text = skill?.text ?? t("skills.template");
   const [path, seen] = [`/skills/${skill?.id}`, { revision: skill?.revision }];
-  const save = async (values) => close(await write(skill ? api.put(path, values, seen) : api.post("/skills", values)));
+  const save = async (values) => close(values.text !== skill?.text && (await write(skill ? api.put(path, values, seen) : api.post("/skills", values))));
   const remove = async () => close(await write(api.delete(path, seen)));
   const hint = skill?.files.length ? t("skills.files", { names: skill.files.join(", ") }) : t("skills.text_hint");
   return h(
