@@ -25,6 +25,8 @@ class ToolCall(BaseModel, frozen=True):
     toolset: str | None = None
     """The toolset that the caller is confined to."""
     doubt: Doubt | None = None
+    working: str = ""
+    """How a model's values follow from the user's, worded for the receipt."""
     brought: list[Any] = []
     """The one result of a write that has waited, so that it is held, proposed and applied without waiting again."""
     digest: str | None = None

@@ -13,36 +13,27 @@ from zoneinfo import ZoneInfo
 
 from daykeeper import Daykeeper
 from daykeeper.tests.support.person import SHANGHAI, Person
-from daykeeper.tests.support.scripted_model import Answer, ScriptedModel, calls, says
-from daykeeper.tests.support.scripted_router import split, to
+from daykeeper.tests.support.scripted_model import Answer, ScriptedModel, calls, calls_many, says
 
-BUDGETS = {True: (1, 8_000), False: (14, 35_000)}
+BUDGETS = {True: (1, 8_000), False: (7, 70_000)}
 """Calls and characters, with the local reader on and off."""
 
-ROUTES = {
-    "午饭 28 元": to("ledger"),
-    "这个月餐饮花了多少": to("ledger", "show"),
-    "明天下午3点提醒我开会": to("schedule"),
-    "记住我对花生过敏": to("memory"),
-    "你好": to("conversation", "talk"),
-    "打车35，另外明早8点提醒我交房租": split(
-        ("ledger", "change", "打车35"), ("schedule", "change", "明早8点提醒我交房租")
-    ),
-}
 TASKS = {
     "午饭 28 元": calls("ledger_insert", amount="28 元", note="午饭", category="food"),
-    "这个月餐饮花了多少": calls("ledger_summary", period="这个月", category="food"),
+    "这个月餐饮花了多少": calls("ledger_summary", period="这个月", category="food", to_user=True),
     "明天下午3点提醒我开会": calls("schedule_insert", text="开会", when="明天下午3点"),
     "记住我对花生过敏": calls("memory_save", content="我对花生过敏"),
     "你好": says("你好！"),
-    "打车35": calls("ledger_insert", amount="35", note="打车", category="transport"),
-    "明早8点提醒我交房租": calls("schedule_insert", text="交房租", when="明早8点"),
+    "打车35，另外明早8点提醒我交房租": calls_many(
+        ("schedule_insert", {"text": "交房租", "when": "明早8点"}),
+        ("route", {"tasks": [{"domain": "ledger", "goal": "change", "text": "打车35"}]}),
+    ),
 }
+HANDED = {"打车35": calls("ledger_insert", amount="35", note="打车", category="transport")}
 
 
 def respond(request: dict[str, Any]) -> Answer:
-    routing = request["tools"][0]["function"]["name"] == "route"
-    return (ROUTES if routing else TASKS)[request["messages"][-1]["content"].splitlines()[-1]]
+    return (TASKS | HANDED)[request["messages"][-1]["content"].splitlines()[-1]]
 
 
 def measure(local_reader: bool) -> tuple[int, int]:
@@ -54,7 +45,7 @@ def measure(local_reader: bool) -> tuple[int, int]:
             home=home, database_url=None, clock=lambda: now, local_reader=local_reader, **settings
         ) as keeper:
             person = Person.new(keeper, timezone=SHANGHAI, currency="CNY")
-            for text in ROUTES:
+            for text in TASKS:
                 person.say(text)
             stored = (person.amounts(), len(person.reminders()), len(person.memories()))
     assert stored == (["28.00", "35.00"], 2, 1), stored

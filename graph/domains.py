@@ -5,6 +5,12 @@ To add a domain, write its tools and its prompt, and give it a row.
 
 from collections.abc import Sequence
 
+from ..domain.conversation.notes import Notes
+from ..domain.ledger import Ledger
+from ..domain.memory import Memories
+from ..domain.memory.wordings import act_taught
+from ..domain.schedule.progress import last_fired
+from ..domain.schedule.schedule import Schedule
 from ..nodes.domain import Domain
 from ..nodes.models.prompting import prompt
 from ..tools import common, conversation, ledger, memory, schedule
@@ -17,26 +23,34 @@ DOMAINS = (
         "ledger",
         toolset=[ledger],
         prompt=prompt("ledger"),
-        covers="their own spending, income",
+        covers="money that the user paid or got: spending, income, refunds, bills, balances, budgets, debts",
+        holds=lambda unit, words: Ledger(unit).has(words),
+        tells_reader={"amount_of": lambda unit, entry: Ledger(unit).amount_of(entry)},
     ),
     Domain(
         "schedule",
         toolset=[schedule],
         prompt=prompt("schedule"),
-        covers="reminders, appointments",
+        covers="reminders, appointments, to-dos, what is on, holidays",
+        holds=lambda unit, words: Schedule(unit).has(words),
+        tells_reader={"last_fired": last_fired},
     ),
     Domain(
         "memory",
         toolset=[memory],
         prompt=prompt("memory"),
-        covers="facts about them, profile settings",
+        covers="lasting facts about the user and their people and things; their name, time zone and currency",
+        holds=lambda unit, words: Memories(unit).has(words),
+        tells_reader={"taught": act_taught},
         writes_alone=True,
     ),
     Domain(
         "conversation",
         toolset=[conversation, search_tools],
         prompt=prompt("conversation"),
-        covers="undo, chat history, notes, all else: wishes, prices, others' spending, quotes",
+        covers="undo, weather, the web, notes, chat history, and all talk that stores nothing",
+        holds=lambda unit, words: Notes(unit).has(words),
+        chats=True,
         writes_alone=True,
         waits=True,
     ),

@@ -28,7 +28,7 @@ def build_graph(domains: Sequence[Domain], services: Services, threads: Threads)
     names = [domain.name for domain in domains]
     builder.add_node("router", AskingNode(Router(services, domains)), destinations=(*names, "reply"))
     for domain in domains:
-        builder.add_node(domain.name, build_subgraph(domain, services))
+        builder.add_node(domain.name, build_subgraph(domain, domains, services))
         builder.add_edge(domain.name, "reply")
     builder.add_node("reply", Reply(services), destinations=("router", END))
     builder.add_edge(START, "router")

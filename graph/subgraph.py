@@ -1,5 +1,7 @@
 """A domain's subgraph: plan → tools → plan …, until the task has its result."""
 
+from collections.abc import Sequence
+
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
@@ -12,10 +14,12 @@ from ..nodes.state import TaskInput, TaskOutput, TaskState
 from ..tools.runtime.call import Context
 
 
-def build_subgraph(domain: Domain, services: Services) -> CompiledStateGraph[TaskState, Context, TaskInput, TaskOutput]:
+def build_subgraph(
+    domain: Domain, domains: Sequence[Domain], services: Services
+) -> CompiledStateGraph[TaskState, Context, TaskInput, TaskOutput]:
     tools = BoundToolset(domain.name, services.executor)
-    plan = Plan(services, tools, domain.prompt)  # Takes the reader's calls, or asks a model that sees only `tools`.
-    act = Act(services, tools)  # Checks each call, and has the executor run it and store what it changes.
+    plan = Plan(services, tools, domain, domains)  # Takes the reader's calls, or asks a model with `tools`.
+    act = Act(services, tools, domains)  # Checks each call, and has the executor run it and store what it changes.
 
     builder = StateGraph(TaskState, context_schema=Context, input_schema=TaskInput, output_schema=TaskOutput)
     builder.add_node("plan", AskingNode(plan), destinations=("tools", END))

@@ -1,7 +1,8 @@
 """A domain, as a row of `graph/domains.py` describes it, and the tools that its subgraph is bound to."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
 from ..domain.core.unit_of_work import UnitOfWork
 from ..tool_call import ToolCall
@@ -20,11 +21,17 @@ class Domain:
     prompt: str
     """What its model is told, after the instructions that all domains share."""
     covers: str
-    """Which requests the router's model should send here."""
+    """Which requests a model should send here."""
     writes_alone: bool = False
     """Its changes bear on other domains (an undo, a new time zone), so no task runs beside one."""
     waits: bool = False
     """Its tools may wait on the network, so under `ainvoke` they get a thread of their own."""
+    chats: bool = False
+    """It takes what no other domain does. Its model's words are streamed, and it has the user's skills and servers."""
+    holds: Callable[[UnitOfWork, str], bool] = lambda unit, words: False
+    """For the local reader: whether the user has a row here that these words name."""
+    tells_reader: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
+    """Other fields of the reader's `Situation`, each a function that takes the unit of work first."""
 
 
 @dataclass(frozen=True)

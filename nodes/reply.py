@@ -17,6 +17,7 @@ from ..tools.runtime.outcome import Outcome
 from .models.streaming import speak
 from .replies.composing import answer_to
 from .replies.pending import lessons_of
+from .routing.handing import taking_back
 from .routing.intake import Message, take_in
 from .services import Services, caller_of
 from .state import Notice, Result, Routing, State, Turn
@@ -29,12 +30,13 @@ class Reply:
     def __call__(self, state: State) -> Command:
         turn, results = state["turn"], state["results"]
         assert turn
+        turn = taking_back(turn, results)
         waiting = [task for task in turn.routing.tasks if task.number not in results]
         # How many rows a turn changes is known only once no waiting task could change another.
         if all(task.goal in ("show", "talk") for task in waiting):
             results = self._settled(turn, results)
         if waiting:
-            return Command(update={"results": results, "unfinished": True}, goto="router")
+            return Command(update={"turn": turn, "results": results, "unfinished": True}, goto="router")
 
         executor, caller = self.services.executor, caller_of(turn)
         for lesson in lessons_of(turn, results):

@@ -11,15 +11,19 @@ from langgraph.types import Command, Overwrite, Send
 
 from ..adapters.chat import ModelError
 from ..domain.conversation.pending import settle_pending
+from ..domain.core.unit_of_work import UnitOfWork
 from ..tools.runtime.call import Context
 from .domain import Domain
-from .models.asking import Asking, notice_of
+from .models.asking import Asking, Prompt, notice_of
 from .models.gateway import ROUTE, BoundModel
+from .models.prompting import router_messages
 from .routing.attachments import attached_to, heard_in, with_files
-from .routing.by_model import routing_from, routing_prompt
-from .routing.by_reader import read_locally
+from .routing.by_model import route_tool, routing_from
+from .routing.by_reader import LocalRouter
 from .routing.extensions import Extensions
+from .routing.handing import with_deferred
 from .routing.intake import Message, take_in
+from .routing.likeliest import for_model
 from .routing.pending import GONE
 from .services import Services, caller_of
 from .state import OpenProposal, Result, Routing, State, Task, TaskInput, Turn
@@ -48,14 +52,18 @@ class Router:
             unit, intake = take_in(self.services, context, connection, message)
             guess, sure = intake.refusal, True
             if guess is None:
-                guess, sure = read_locally(unit, text, intake, self.services, context)
+                guess, sure = LocalRouter(self.services, self.domains, context).read(unit, text, intake)
                 if files:
                     guess, sure = with_files(guess, files, text), True
-            turn, routing = intake.begin(unit, guess if sure or not self.services.models.is_set(unit) else None)
+            likeliest = guess
+            if (not sure or any(task.needs_model for task in guess.tasks)) and self.services.models.is_set(unit):
+                likeliest = for_model(guess, guess.settles.text if guess.settles else text, sure=sure)
+            splits = not sure and self._needs_splitting(unit, likeliest)
+            turn, routing = intake.begin(unit, None if splits else with_deferred(likeliest, intake.dialogue))
         if routing is None:
-            routing = yield from self._ask_model(_as_of(turn, guess), guess)
+            routing = yield from self._ask_model(_as_of(turn, guess), likeliest, guess)
             with self.services.executor.unit(caller_of(turn)) as unit:
-                turn, routing = intake.begin(unit, routing)
+                turn, routing = intake.begin(unit, with_deferred(routing, intake.dialogue))
         assert routing
 
         turn = self._settling(turn.model_copy(update={"routing": routing, "heard": heard_in(last)}))
@@ -65,15 +73,21 @@ class Router:
             update["messages"] = Overwrite(messages[-1:])
         return Command(update=update, goto=self._hand_off(turn, results))
 
-    def _ask_model(self, turn: Turn, guess: Routing) -> Asking[Routing]:
+    def _needs_splitting(self, unit: UnitOfWork, likeliest: Routing) -> bool:
+        """Of two domains the first can hand the other its part, which saves a call unless a cheaper model routes."""
+        spread = max((len(task.likely.domains) for task in likeliest.tasks), default=0)
+        if spread < 2 or not self.services.models.is_set(unit):
+            return False
+        return spread > 2 or bool(self.services.models.settings(unit.connection).router_model)
+
+    def _ask_model(self, turn: Turn, likeliest: Routing, guess: Routing) -> Asking[Routing]:
         executor, caller = self.services.executor, caller_of(turn)
         with executor.unit(caller) as unit:
             extensions = Extensions.of(unit, caller.context, executor.dependencies.settings).for_router(turn.text)
-            prompt = routing_prompt(
-                self.domains, BoundModel(self.services.models, caller, ROUTE), unit, turn, extensions
-            )
+            messages = router_messages(unit, turn, extensions)
         try:
-            return routing_from(self.domains, (yield prompt), turn, guess)
+            answer = yield Prompt(BoundModel(self.services.models, caller, ROUTE), messages, [route_tool(self.domains)])
+            return routing_from(self.domains, answer, likeliest)
         except ModelError as error:
             if error.is_withheld:  # Over quota the guess stands, and each task says if it needed a model.
                 return guess

@@ -24,6 +24,15 @@ Goal = Literal["change", "show", "talk"]
 Awaiting = Literal["confirmation", "answer"] | None
 
 
+class Likely(BaseModel, frozen=True):
+    """What the local reader made of a task. It steers the prompt, and binds no model."""
+
+    goal: Goal | None = None
+    tools: list[str] = []
+    domains: list[str] = []
+    """Of the requests that the task was joined from."""
+
+
 class Task(BaseModel, frozen=True):
     """One request within a message."""
 
@@ -45,6 +54,15 @@ class Task(BaseModel, frozen=True):
     wording: str = ""
     """What is learned once one of `readings` has been stored."""
     is_talk: bool = False
+    likely: Likely = Likely()
+    parts: list["Task"] = []
+    """The reader's tasks that this one stands for. They run in its place if the model fails."""
+    handed: bool = False
+    """A subgraph handed it back, so it cannot be handed on again."""
+
+    @property
+    def needs_model(self) -> bool:
+        return not (self.calls or self.reply)
 
     def offered(self) -> "Task":
         """With its guess to be run as doubted calls, so that a write becomes a proposal."""
@@ -108,6 +126,10 @@ class DialogueState(BaseModel, frozen=True):
     passed_over: Pending | None = None
     """An offer that one unrelated message has followed. A firm yes still takes it."""
     told_of_settings: bool = False
+    tools: list[str] = []
+    """Those that the turn called."""
+    deferred: dict[str, list[Task]] = {}
+    """By the text of an open question, the tasks that wait for its answer."""
 
     @property
     def request(self) -> str:
@@ -144,6 +166,8 @@ class Step(BaseModel, frozen=True):
     outcomes: list[Outcome] = []
     streamed: str = ""
     """The part of `text` that the user has seen."""
+    failure: Notice | None = None
+    """Why the model gave no step."""
 
 
 class Result(BaseModel, frozen=True):
@@ -161,6 +185,14 @@ class Result(BaseModel, frozen=True):
     model_failed: bool = False
     guessed: bool = False
     """The outcomes are of the local reader's guess."""
+    handed: list[Task] = []
+    """What the task hands back to the router."""
+    deferred_by: str = ""
+    """The question that must be answered before the task can run."""
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.outcomes or self.lookups or self.streamed or self.text or self.question)
 
 
 class Answer(BaseModel, frozen=True, serialize_by_alias=True):

@@ -9,7 +9,6 @@ from multiprocessing.connection import Connection
 from typing import Any
 
 from daykeeper.tests.support.scripted_model import Answer, Exchange, ScriptedModel, calls, says
-from daykeeper.tests.support.scripted_router import to
 
 EVERYDAY = {
     "午饭 {n}": calls("ledger_insert", amount="28", note="午饭"),
@@ -32,8 +31,6 @@ def _answer(request: dict[str, Any]) -> Answer:
     last = request["messages"][-1]
     if last["role"] == "tool":
         return says("Done.")
-    if request["tools"][0]["function"]["name"] == "route":
-        return to("conversation", "talk")
     return EVERYDAY.get(re.sub(r"\d{3,}", "{n}", last["content"]), says(POEM))
 
 

@@ -92,6 +92,10 @@ class Ledger:
         self.unit.journal.remove(found)
         return found
 
+    def amount_of(self, entry: int) -> str:
+        """Empty if there is no entry with this number."""
+        return "".join(str(each.amount) for each in self.unit.newest(Entry, Entry.table.c.id == entry, limit=1))
+
     def recent(self, limit: int, match: str = "") -> list[Entry]:
         """The entries recorded last, newest first."""
         return self.unit.newest(Entry, *Filter(match).where(self.unit), limit=limit)

@@ -1,10 +1,15 @@
 """When a task's loop is over, and which of its outcomes and of the model's words the user then gets."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from ...language.claims import claims_change, questions_in
-from ...language.reader.reading import Question
+from ...language.facts import is_inquiry
+from ...language.reader import read_message
+from ...language.reader.reading import Question, Situation
+from ...language.wording import Localizer
 from ...tools.runtime.outcome import Outcome
+from ..models.tool_choice import MORE_TOOLS, TO_USER
+from ..routing.by_model import ROUTE_TOOL
 from ..state import NOTHING_CHANGED, Notice, Result, Step, Task
 
 STUCK = Notice(key="model.stuck")
@@ -22,14 +27,45 @@ def is_write(outcome: Outcome) -> bool:
     return outcome.wrote or outcome.status == "held"
 
 
-def needs_no_more(task: Task, outcomes: Sequence[Outcome]) -> bool:
+def is_lookup(outcome: Outcome) -> bool:
+    return outcome.ok and not outcome.wrote and outcome.tool_call.tool not in (MORE_TOOLS, ROUTE_TOOL)
+
+
+def needs_no_more(task: Task, step: Step) -> bool:
     """Whether one step's outcomes are the whole answer. A receipt, a list or a total needs no model to word it."""
+    outcomes = step.outcomes
     if any(each.status == "question" for each in outcomes):
         return True
-    if any(each.status == "failed" for each in outcomes):
+    if any(each.status == "failed" or each.tool_call.tool == MORE_TOOLS for each in outcomes):
         return False
-    shown = all(each.text for each in outcomes) and any(each.tool_call.tool not in _MEANS for each in outcomes)
-    return any(map(is_write, outcomes)) or (task.goal == "show" and shown)
+    reads = [(call, each) for call, each in zip(step.calls, outcomes, strict=True) if is_lookup(each)]
+    if any(map(is_write, outcomes)):
+        return task.goal is not None or all(call.arguments.get(TO_USER) for call, _ in reads)
+    if not all(each.text for _, each in reads) or (reads and all(call.tool in _MEANS for call, _ in reads)):
+        return False
+    # A search that found nothing may only have had the wrong words, so the model gets to see it.
+    return task.goal == "show" or all(call.arguments.get(TO_USER) and not _missed(each) for call, each in reads)
+
+
+def leaves_more(task: Task, steps: Sequence[Step], voice: Localizer) -> bool:
+    """Some models make one call at a time. They get another step while the reader counts more requests than that."""
+    last, *others = steps[-1].outcomes
+    if others or not is_write(last):
+        return False
+    parts = read_message(task.text, Situation(voice.now, voice.region)).parts
+    # A guess is often at a remark, so only one with a number, in this domain, counts.
+    clear = (x for x in parts if x.intents or (x.domain == task.domain and any(map(str.isdigit, x.text))))
+    asked = max(sum(_rows_named(call.arguments) for part in clear for call in part.calls), task.text.count("#"))
+    made = (each for each in _outcomes(steps) if is_write(each) or each.tool_call.tool == ROUTE_TOOL)
+    return sum(_rows_named(each.tool_call.arguments) for each in made) < asked
+
+
+def _rows_named(arguments: Mapping[str, object]) -> int:
+    return str(arguments.get("ids")).count(",") + 1
+
+
+def _missed(read: Outcome) -> bool:
+    return not read.data and any(read.tool_call.arguments.get(name) for name in ("match", "query"))
 
 
 def is_evasion(task: Task, steps: Sequence[Step]) -> bool:
@@ -45,7 +81,8 @@ def is_evasion(task: Task, steps: Sequence[Step]) -> bool:
 def concluded(task: Task, steps: Sequence[Step]) -> Result:
     """The result of a loop that the model or its last calls ended."""
     result = _result(steps)
-    if steps[-1].calls or any(map(is_write, result.outcomes)):
+    handed = any(each.ok and each.tool_call.tool == ROUTE_TOOL for each in _outcomes(steps))
+    if steps[-1].calls or any(map(is_write, result.outcomes)) or (handed and not steps[-1].text):
         return _in_receipts(task, steps, result)
     return _in_words(task, steps, result)
 
@@ -72,7 +109,8 @@ def _in_receipts(task: Task, steps: Sequence[Step], result: Result) -> Result:
 def _in_words(task: Task, steps: Sequence[Step], result: Result) -> Result:
     """Nothing was written. Wherever the user may have wanted a change, the reply says so, whatever the model said."""
     last, refused = steps[-1], bool(result.outcomes)
-    may_want_change = task.goal == "change" or (task.goal is None and not result.lookups) or refused
+    only_asks = result.lookups or task.likely.goal in ("show", "talk") or is_inquiry(task.text)
+    may_want_change = task.goal == "change" or (task.goal is None and not only_asks) or refused
     notices = [NOTHING_CHANGED] if may_want_change else []
     question = _question(task, last.text) if task.domain != "conversation" or task.goal == "change" else None
     if last.text and not _claims(task, last.text):
@@ -104,7 +142,7 @@ def _result(steps: Sequence[Step]) -> Result:
     outcomes, failures = _outcomes(steps), [each for each in _unmended(steps) if each.code not in _MODEL_FAULTS]
     return Result(
         outcomes=[each for each in outcomes if is_write(each) or each.status == "question" or each in failures],
-        lookups=[each for each in outcomes if each.ok and not each.wrote],
+        lookups=[each for each in outcomes if is_lookup(each)],
         streamed="".join(step.streamed for step in steps),
     )
 

@@ -14,8 +14,8 @@ _SCHEME = re.compile(r"^https?://", re.IGNORECASE)
 
 
 def has_read(task: Task, dialogue: DialogueState, outcomes: Iterable[Outcome]) -> bool:
-    """In this turn, or in one whose reply is still in the history that the task's model is sent."""
-    history = CHAT_HISTORY_TURNS if task.domain == "conversation" else HISTORY_TURNS
+    """In this turn, or in one whose reply is still in the history that the task's model, or its giver's, is sent."""
+    history = CHAT_HISTORY_TURNS if task.domain == "conversation" or task.handed else HISTORY_TURNS
     return 0 < dialogue.outside_turns_ago <= history or any(each.untrusted for each in outcomes)
 
 

@@ -8,6 +8,7 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, System
 
 from ...domain.conversation.conversations import Conversations
 from ...domain.core.unit_of_work import UnitOfWork
+from ...domain.memory import Memory
 from ...domain.memory.learning.backlog import Message
 from ...domain.memory.mentions import forgotten_turns
 from ...domain.memory.recall import constraints, relevant
@@ -21,26 +22,22 @@ HISTORY_TURNS = 3
 CHAT_HISTORY_TURNS = 6
 ROUTER_HISTORY_TURNS = 2
 # The last turn is what a follow-up points at, so it gets more room than those before it.
-LAST_TURN_CHARACTERS, OLDER_TURN_CHARACTERS = 1200, 240
+LAST_TURN_CHARACTERS, OLDER_TURN_CHARACTERS = 1200, 500
 MEMORY_CHARACTERS = 800
-CHAT_CHARACTERS = 5600
-"""For a chat's first call, with its tools. The router's call before it takes the rest of a turn's 8,000."""
-ROUTER_CHARACTERS = 1850
+FIRST_CALL_CHARACTERS = 15_500
+"""With its tools. The history gives way to keep within it, and a provider's own fields take the rest of 16,000."""
 USUAL_MESSAGE = 300
 """What a message has beyond this costs the history nothing: it is no ordinary one."""
 LEAST_CHARACTERS = 120
 
 
-def router_messages(domains: Sequence[Domain], unit: UnitOfWork, turn: Turn, extensions: str = "") -> list[BaseMessage]:
-    choices = "; ".join(f"{domain.name} ({domain.covers})" for domain in domains)
-    instructions = prompt("router").format(domains=choices) + extensions
-    history = list(_history(unit, turn, ROUTER_HISTORY_TURNS))
-    room = ROUTER_CHARACTERS - len(as_json([instructions, turn.text[:USUAL_MESSAGE]]))
-    return [SystemMessage(instructions), *_fitted(history, room), HumanMessage(turn.text)]
+def router_messages(unit: UnitOfWork, turn: Turn, extensions: str = "") -> list[BaseMessage]:
+    instructions = f"{prompt('router')}\n{extensions}".strip()
+    return [SystemMessage(instructions), *_history(unit, turn, ROUTER_HISTORY_TURNS), HumanMessage(turn.text)]
 
 
 def task_messages(
-    domain_prompt: str,
+    domain: Domain,
     unit: UnitOfWork,
     turn: Turn,
     task: Task,
@@ -50,15 +47,19 @@ def task_messages(
     extensions: Sequence[str] = (),
     first_tools: Sequence[object] = (),
 ) -> list[BaseMessage]:
-    chat = task.domain == "conversation"
-    instructions = f"{prompt('common')}\n{domain_prompt}"
-    context = [*_context(unit, turn, task, earlier), *_remembered(unit, task, meaning), *extensions]
-    request = f"<context>{'; '.join(context)}</context>\n{task.text}"
-    history = list(_history(unit, turn, CHAT_HISTORY_TURNS if chat else HISTORY_TURNS))
-    if chat:
-        rest = [instructions, context, task.text[:USUAL_MESSAGE], first_tools]
-        history = _fitted(history, CHAT_CHARACTERS - len(as_json(rest)))
-    return [SystemMessage(instructions), *history, HumanMessage(request), *replayed(steps)]
+    instructions = f"{prompt('common')}\n\n{domain.prompt}"
+    facts = [*_context(unit, turn, task, earlier, domain.chats), *_remembered(unit, task, meaning), *extensions]
+    context = "; ".join(filter(None, facts))
+    history = list(_history(unit, turn, CHAT_HISTORY_TURNS if domain.chats else HISTORY_TURNS))
+    rest = [instructions, context, task.text[:USUAL_MESSAGE], first_tools]
+    history = _fitted(history, FIRST_CALL_CHARACTERS - len(as_json(rest)))
+    request = HumanMessage(f"<context>{context}</context>\n{task.text}")
+    return [SystemMessage(instructions), *history, request, *replayed(steps)]
+
+
+def remembered(unit: UnitOfWork, task: Task, meaning: Meaning | None) -> list[Memory]:
+    """The constraints, then what bears on the request."""
+    return list({each.id: each for each in (*constraints(unit), *relevant(unit, meaning, task.text))}.values())
 
 
 def learning_messages(unit: UnitOfWork, batch: Sequence[Message]) -> list[BaseMessage]:
@@ -69,16 +70,20 @@ def learning_messages(unit: UnitOfWork, batch: Sequence[Message]) -> list[BaseMe
     return [SystemMessage(prompt("learn")), HumanMessage(as_json({"known": known, "messages": messages}))]
 
 
-def _context(unit: UnitOfWork, turn: Turn, task: Task, earlier: Sequence[Result]) -> Iterator[str]:
+def _context(unit: UnitOfWork, turn: Turn, task: Task, earlier: Sequence[Result], chats: bool) -> Iterator[str]:
     profile = unit.user.profile
     yield f"now {unit.now:%Y-%m-%d %H:%M} {unit.now:%a} {profile.timezone}"
     yield f"{profile.currency}; language {unit.user.language}"
-    if task.domain == "conversation":
+    if chats:
         yield f"your name is {profile.assistant_name}{profile.assistant_emoji}"
     if profile.name:
         yield f"the user is {profile.name}"
     if turn.routing.verdict == "no":
         yield "the user rejected the proposed part; what has a receipt is already done"
+    if task.text != turn.text:
+        yield f"your task, below, is part of this message: {_quoted(turn.text, LAST_TURN_CHARACTERS)}"
+    if others := [each.text for each in turn.routing.tasks if each.text not in (task.text, turn.text)]:
+        yield f"others see to: {' '.join(_quoted(each, LEAST_CHARACTERS) for each in others)}"
     if task.waits:
         found = [each.text or each.for_model() for result in earlier for each in (*result.lookups, *result.outcomes)]
         said = [result.streamed + result.text for result in earlier]
@@ -87,11 +92,10 @@ def _context(unit: UnitOfWork, turn: Turn, task: Task, earlier: Sequence[Result]
 
 
 def _remembered(unit: UnitOfWork, task: Task, meaning: Meaning | None) -> Iterator[str]:
-    """The constraints, then what bears on the request, for as long as there is room."""
-    binding = constraints(unit)
-    each_room = max(MEMORY_CHARACTERS // max(len(binding), 4) - 3, 40)
+    """For as long as there is room."""
+    each_room = max(MEMORY_CHARACTERS // max(len(constraints(unit)), 4) - 3, 40)
     quoted, room = [], MEMORY_CHARACTERS
-    for memory in {each.id: each for each in (*binding, *relevant(unit, meaning, task.text))}.values():
+    for memory in remembered(unit, task, meaning):
         # Outside memory's own tasks a number would be taken for an entry's or a reminder's.
         number = f"#{memory.id} " if task.domain == "memory" else ""
         words = as_json(number + _cut(memory.content, each_room - len(number) - 1)).replace("<", "‹")
@@ -139,6 +143,10 @@ def replayed(steps: Sequence[Step]) -> Iterator[BaseMessage]:
             yield ToolMessage(outcome.for_model(), tool_call_id=call.id)
         if not step.calls:
             yield HumanMessage(prompt("no_call"))
+
+
+def _quoted(text: str, room: int) -> str:
+    return as_json(_cut(text, room)).replace("<", "‹")
 
 
 def _cut(text: str, room: int) -> str:

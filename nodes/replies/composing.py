@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator
 
 from ...domain.core.calls.proposals import find_proposal
 from ...domain.core.unit_of_work import UnitOfWork
+from ...language.keywords import keywords
 from ...language.reader.reading import Focus, Pending, Question, Rows
 from ...tool_call import ToolCall
 from ...tools.runtime.outcome import Outcome
 from ..checks.untrusted import left_for_next_turn
-from ..models.tool_choice import MORE_TOOLS
 from ..routing.conditions import caveats
+from ..routing.handing import left_deferred
 from ..state import MAX_MESSAGE, Answer, DialogueState, Notice, OpenProposal, Result, Turn
 from .cards import MAX_LOOKUPS, Card, Lookup
 from .pending import is_unread, left_pending, offer_card, unread_card
@@ -24,6 +25,8 @@ def answer_to(unit: Callable[[], UnitOfWork], turn: Turn, by_task: dict[int, Res
     results = [result for _, result in sorted(by_task.items())]
     outcomes = [outcome for result in results for outcome in result.outcomes]
     routes = _routes(turn)
+    if _model_took_answer(turn, by_task):
+        turn = turn.model_copy(update={"routing": turn.routing.model_copy(update={"answers": True})})
     asking, dialogue = _questions(turn, results)
     pending = left_pending(turn, by_task)
     proposal = _proposal(turn, outcomes)
@@ -60,10 +63,12 @@ def answer_to(unit: Callable[[], UnitOfWork], turn: Turn, by_task: dict[int, Res
         "focus": focus,
         "proposal": proposal,
         "written": written,
+        "tools": sorted({each.tool_call.tool for result in results for each in (*result.outcomes, *result.lookups)}),
+        "deferred": left_deferred(turn, by_task, dialogue),
         "passed_over": earlier_offer if is_passed_over else None,
     }
     left["told_of_settings"] = tells or turn.dialogue.told_of_settings
-    unseen = [x for each in results for x in each.lookups if x not in each.outcomes and x.tool_call.tool != MORE_TOOLS]
+    unseen = [x for each in results for x in each.lookups if x not in each.outcomes]
     return Answer(
         routes=routes,
         awaiting="confirmation" if proposal else "answer" if asking or any(card.choices for card in cards) else None,
@@ -73,6 +78,19 @@ def answer_to(unit: Callable[[], UnitOfWork], turn: Turn, by_task: dict[int, Res
         next_thread=next((each.next_thread for each in reversed(outcomes) if each.next_thread), None),
         dialogue=dialogue.model_copy(update=left | untrusted),
     )
+
+
+def _model_took_answer(turn: Turn, results: dict[int, Result]) -> bool:
+    """Whether a model's call, which the router could not foresee, was about the open question."""
+    if not (question := turn.dialogue.focus.question):
+        return False
+    tasks = (task for task in turn.routing.tasks if task.needs_model and task.domain == question.domain)
+    made = [x for task in tasks for x in results.get(task.number, Result()).outcomes if x.status != "failed"]
+    if not (asked := question.call):
+        return any(each.wrote or not each.ok for each in made)
+    subject = set(keywords(" ".join(value for value in asked.arguments.values() if isinstance(value, str))))
+    again = (each.tool_call.arguments for each in made if each.tool_call.tool == asked.tool)
+    return any(not subject or subject & set(keywords(" ".join(map(str, each.values())))) for each in again)
 
 
 def _what_became_of_proposal(unit: Callable[[], UnitOfWork], turn: Turn, *, replaced: bool) -> list[Notice]:
@@ -104,7 +122,7 @@ def _cards(
         notes = dict.fromkeys(each.footnote for each in result.lookups if each not in result.outcomes)
         yield from (Card(text=note, code="footnote") for note in notes)
     yield from _notices(unit, result.notices)
-    task = turn.routing.tasks[number] if 0 <= number < len(turn.routing.tasks) else None
+    task = next((each for each in turn.routing.tasks if each.number == number), None)
     if task and (is_unread(task, result) or (result.needs_model and not turn.routing.model_failed)):
         yield unread_card(unit().voice, task, pending)
 
@@ -143,7 +161,8 @@ def _questions(turn: Turn, results: list[Result]) -> tuple[Question | None, Dial
     elif dialogue.focus.question and not dialogue.question_passed_over:
         if not queue:
             return None, dialogue.model_copy(update={"question_passed_over": True})
-        queue += [dialogue.focus.question, *dialogue.later_questions]
+        again = {each.text for each in queue if each.slot == "place"}  # One answer will do for both.
+        queue += [each for each in (dialogue.focus.question, *dialogue.later_questions) if each.text not in again]
     asking = queue[0] if queue else None
     focus = dialogue.focus.model_copy(update={"question": asking})
     return asking, DialogueState(focus=focus, later_questions=queue[1 : 1 + MAX_LATER_QUESTIONS])

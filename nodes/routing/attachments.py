@@ -1,6 +1,7 @@
 """Files in a message. They are stored before the graph runs, so that its state and checkpoints hold only their ids."""
 
 import base64
+import string
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
@@ -23,6 +24,7 @@ MAX_FILES = 10
 MAX_MEGABYTES = 50
 
 _FILES = ("file", "image", "text-plain", "audio", "video")
+_NO_SPACES = str.maketrans("", "", string.whitespace)
 
 
 class Attached(BaseModel, frozen=True):
@@ -158,9 +160,11 @@ def _content(block: Mapping[str, Any], name: str) -> bytes:
         content = text.encode(errors="replace")
     elif not isinstance(data, str):
         raise Refusal("attachment.not_inline", name=name)
+    elif len(data) - sum(map(data.count, string.whitespace)) > 4 * (MAX_MEGABYTES * 2**20 // 3 + 1):
+        raise Refusal("import.too_large", name=name, limit=MAX_MEGABYTES)
     else:
         try:
-            content = base64.b64decode("".join(data.split()), validate=True)
+            content = base64.b64decode(data.translate(_NO_SPACES), validate=True)
         except ValueError:
             raise Refusal("attachment.not_base64", name=name) from None
     if len(content) > MAX_MEGABYTES * 2**20:

@@ -62,7 +62,7 @@ class Extensions:
 
     def for_router(self, text: str) -> str:
         listed = "; ".join(self._catalogue(text, share=2))
-        return listed and f"\nA request for one of these is conversation. {listed}"
+        return listed and f"A request for one of these is conversation. {listed}"
 
     def among(self, available: Sequence[Tool], steps: Sequence[Step]) -> list[Tool]:
         """The tools to offer. A skill can bring only such tools forward as are `available` anyway."""
@@ -101,7 +101,7 @@ def with_extensions(reading: Reading, text: str, unit: UnitOfWork, context: Cont
     )
     if len(parts) == 1 and parts[0].open_ended and not is_list(text):
         return Reading(parts)
-    # The tagger knows nothing of these, so its guess gives way to the router's model, which is told of them.
+    # The tagger knows nothing of these, so its guess gives way to the model, which is told of them.
     guessed = [part.text for part in parts if not part.understood and part.domain != "conversation"]
     in_doubt = any(each.may_fit(words) for words in guessed for each in entries)
     return replace(reading, parts=parts, sure=reading.sure and not in_doubt)

@@ -31,7 +31,7 @@ def once_set(event, answer):
 def test_two_runs_of_one_message_follow_one_plan(postgres, start, meanwhile, ann, model, before, late, between):
     """The first run's model answers late, and differently, when the retry has written but not yet replied."""
     first, second = (start("serve", base_url=model.url, model="scripted", local_reader=False) for _ in range(2))
-    first_may, second_may, text = threading.Event(), threading.Event(), "tea 12, and never mind the 30"
+    first_may, second_may, text = threading.Event(), threading.Event(), "tea 12 and cake 30"
     model.script(*before, once_set(first_may, late), *between, TEA, once_set(second_may, says("Done.")))
     model.respond = lambda request: says("Done.") if request["messages"][-1]["role"] == "tool" else TEA
     second.ready()

@@ -69,8 +69,7 @@ def test_a_fifth_domain_takes_one_row_and_its_own_files(gardener, model):
     assert "garden" in dict(gardener.keeper.graph.get_subgraphs())
 
     routing, planning = model.requests
-    assert "; garden (their plants)." in routing["messages"][0]["content"]
-    assert "garden" in str(routing["tools"])
+    assert "; garden (their plants)." in str(routing["tools"])
     assert planning["messages"][0]["content"].endswith(GARDEN.prompt)
     assert offered(planning) == {"garden_check", *COMMON}
 

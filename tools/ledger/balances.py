@@ -39,7 +39,7 @@ def ledger_account_list(call: Call, account: Name = "") -> View:
     return View(found, text, table_of(voice, voice.say("account.list"), rows) if len(rows) > 1 else None)
 
 
-@tool(Toolset.LEDGER, risk=Risk.WRITE, title="Record a loan or a repayment", tags=MONEY, rare=True)
+@tool(Toolset.LEDGER, risk=Risk.WRITE, title="Record a loan or a repayment", tags=MONEY)
 def ledger_loan_insert(
     call: Call,
     person: RequiredName,
@@ -68,7 +68,7 @@ def ledger_loan_insert(
     return with_remarks(call, write)
 
 
-@tool(Toolset.LEDGER, risk=Risk.WRITE, title="Split a bill", tags=MONEY, rare=True)
+@tool(Toolset.LEDGER, risk=Risk.WRITE, title="Split a bill", tags=MONEY)
 def ledger_split_insert(
     call: Call,
     amount: Amount = "",

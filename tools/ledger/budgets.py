@@ -15,7 +15,7 @@ from .parameters import MONEY, Name
 from .remarks import budget_line, rates_used
 
 
-@tool(Toolset.LEDGER, risk=Risk.WRITE, title="Set a budget", tags=MONEY, rare=True)
+@tool(Toolset.LEDGER, risk=Risk.WRITE, title="Set a budget", tags=MONEY)
 def ledger_budget_save(call: Call, amount: Amount = "", category: Name = "", currency: Phrase = "") -> View:
     """Set or change the monthly budget of a category, or with none of all spending."""
     budget = set_budget(call.unit, amount, category, currency)
@@ -30,7 +30,7 @@ def ledger_budget_delete(call: Call, category: Name = "") -> Budget:
     return remove_budget(call.unit, category)
 
 
-@tool(Toolset.LEDGER, risk=Risk.READ, title="Show budgets", tags=MONEY, rare=True)
+@tool(Toolset.LEDGER, risk=Risk.READ, title="Show budgets", tags=MONEY)
 def ledger_budget_list(call: Call, category: Name = "", period: Phrase = "") -> View:
     """How much of each budget is spent and left, by default this month."""
     unit, voice, days = call.unit, call.voice, period_from(call.unit, period)

@@ -89,18 +89,19 @@ def ledger_delete(call: Call, ids: Ids = (), match: Phrase = "", period: Phrase 
     return with_remarks(call, partial(call.ledger.delete, Selection(ids, match, period, scope)))
 
 
-@tool(Toolset.LEDGER, risk=Risk.READ, title="Find the latest entry", tags=MONEY, rare=True)
+@tool(Toolset.LEDGER, risk=Risk.READ, title="Find the latest entry", tags=MONEY, covered_by="ledger_list_recent")
 def ledger_get_latest(call: Call, match: Phrase = "") -> View:
     """The entry recorded last."""
     empty = call.voice.say("entry.no_match" if match else "entry.none", words=match)
     return single(call.voice, call.ledger.recent(1, match), empty=empty)
 
 
-@tool(Toolset.LEDGER, risk=Risk.READ, title="List recent entries", tags=MONEY, rare=True)
-def ledger_list_recent(call: Call, limit: Limit = 10) -> View:
-    """The entries recorded last."""
+@tool(Toolset.LEDGER, risk=Risk.READ, title="List recent entries", tags=MONEY)
+def ledger_list_recent(call: Call, limit: Limit = 10, match: Phrase = "") -> View:
+    """The entries recorded last. limit=1 gives the latest."""
     say = call.voice.say
-    return listing(call.voice, call.ledger.recent(limit), title=say("entry.recent"), empty=say("entry.none"))
+    empty = say("entry.no_match" if match else "entry.none", words=match)
+    return listing(call.voice, call.ledger.recent(limit, match), title=say("entry.recent"), empty=empty)
 
 
 @tool(Toolset.LEDGER, risk=Risk.READ, title="List entries", tags=MONEY)

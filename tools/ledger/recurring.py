@@ -16,7 +16,7 @@ from .figures import moneys
 from .parameters import MONEY, Name, Names, Note
 
 
-@tool(Toolset.LEDGER, risk=Risk.WRITE, title="Add a recurring entry", tags=MONEY, rare=True)
+@tool(Toolset.LEDGER, risk=Risk.WRITE, title="Add a recurring entry", tags=MONEY)
 def ledger_recurring_insert(
     call: Call,
     amount: Amount = "",

@@ -35,13 +35,13 @@ def memory_save(
     return View(saved.memory, "\n".join(lines))
 
 
-@tool(Toolset.MEMORY, risk=Risk.WRITE, title="Add to a memory", tags=("memory",), rare=True)
+@tool(Toolset.MEMORY, risk=Risk.WRITE, title="Add to a memory", tags=("memory",))
 def memory_append(call: Call, content: Content, ids: Ids = (), match: Phrase = "") -> list[Memory]:
     """Add to a memory, by default the latest."""
     return written(call, call.memories.append(Selection(ids, match, scope="one" if match else "latest"), content))
 
 
-@tool(Toolset.MEMORY, risk=Risk.WRITE, title="Edit a memory", tags=("memory",), rare=True)
+@tool(Toolset.MEMORY, risk=Risk.WRITE, title="Edit a memory", tags=("memory",))
 def memory_update(
     call: Call,
     ids: Ids = (),

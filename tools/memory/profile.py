@@ -55,7 +55,7 @@ def profile_update(
     return _change(call, values)
 
 
-@tool(Toolset.MEMORY, risk=Risk.READ, title="Read the profile", tags=("profile",), rare=True)
+@tool(Toolset.MEMORY, risk=Risk.READ, title="Read the profile", tags=("profile",))
 def query_user_profile(call: Call, field: ProfileField | None = None) -> View:
     """The user's profile."""
     profile = call.unit.user.profile

@@ -22,7 +22,7 @@ UNLISTED = "unlisted"
 
 
 class Toolset(StrEnum):
-    """Names for `@tool`. A domain that is added to `graph/domains.py` needs none here: its own name will do."""
+    """Names for `@tool`. The first four only spell rows of `graph/domains.py`, and a new row's own name will do."""
 
     LEDGER = "ledger"
     SCHEDULE = "schedule"
@@ -73,7 +73,9 @@ class Options(TypedDict, total=False):
     help: str
     """A longer text that a model gets only when it asks, or gets the arguments wrong."""
     rare: bool
-    """It is only named to a model, until that asks for more tools."""
+    """It is only named to a model, unless the task or the last turn points to it, or the model asks for more tools."""
+    covered_by: str
+    """A tool that does the same with some value of a parameter. A model is then shown only that one."""
     fetches: bool
     """A write that waits on the network, so it does not take the user's lock. It may only add rows."""
     needs: Need | None
@@ -106,6 +108,7 @@ class Tool:
     role: Role = "member"
     help: str = ""
     rare: bool = False
+    covered_by: str = ""
     fetches: bool = False
     needs: Need | None = None
     waits: bool = False

@@ -11,24 +11,38 @@ from ...language.reader.reading import Question
 from ...language.wording import Localizer
 from ...tool_call import ToolCall
 from .deadline import TimedOut
-from .declaration import Tool, Toolset, TryAgain
+from .declaration import Tool, TryAgain
 from .outcome import Outcome
 
 logger = logging.getLogger(__name__)
 
 _FIX = "Nothing was changed. Correct the call if the user's words allow it; otherwise tell the user why it failed."
 _GIVE_UP = "Nothing was changed. Do not call it again; tell the user that it failed."
-_OTHER_TOOL = "Use one of the tools that you were given, or tell the user that you cannot do this."
+_OTHER_TOOL = "Use one of your tools, hand the task on if you have `route`, or tell the user that you cannot do this."
+_NOT_FOUND = "Nothing was changed. Send the `ids` that a receipt or a list shows, or tell the user that there is none."
 _ADVICE = {
     "call.unknown": _OTHER_TOOL,
     "call.other_toolset": _OTHER_TOOL,
     "call.not_permitted": _OTHER_TOOL,
     "call.off": _OTHER_TOOL,
     "call.not_set_up": _OTHER_TOOL,
+    "no_match": _NOT_FOUND,
+    "no_such_id": _NOT_FOUND,
     "call.retired": "Call its successor instead.",
     "call.bad_arguments": "Nothing was changed. Call it again with those arguments corrected.",
-    "time.unreadable": "Nothing was changed. Pass the user's own words for the time, or an ISO date or date-time.",
+    "mcp.bad_arguments": "Nothing was sent. Call it again with the arguments that mcp_list_tools shows for it.",
+    "time.unreadable": (
+        "Nothing was changed. Send only the time, plainly: 'tomorrow 15:00', '2027-03-11', 'last month' or "
+        "'every Monday 18:00'. To restate the user's words, send 'their words = the plain time'."
+    ),
+    "time.not_a_duration": "Nothing was changed. Send a number and a unit, such as '15 minutes' or '2 days'.",
+    "reminder.repeats": (
+        "Nothing was changed. To move one occurrence, send its day as `period`. To move the series, send a clock time "
+        "alone or the whole new repetition, such as 'every Tuesday 19:00'."
+    ),
 }
+
+"""By a refusal's key, or by its last word for what every kind of row has."""
 
 
 @contextmanager
@@ -44,11 +58,11 @@ def failure(tool_call: ToolCall, tool: Tool | None, error: Exception, voice: Loc
     if isinstance(error, Unclear):
         return _question(tool_call, tool, error, voice)
     if isinstance(error, Refusal):
-        advice = _ADVICE.get(error.key, _FIX)
+        advice = _ADVICE.get(error.key) or _ADVICE.get(error.key.rpartition(".")[2], _FIX)
         if isinstance(error, Unfit):
             advice += made_storable("".join(f" {each.path}: {each.error['msg']}." for each in error.faults))
-        if tool and tool.help and error.key == "call.bad_arguments":
-            advice += f" {tool.help}"
+        if tool and error.key == "call.bad_arguments":
+            advice = f"{advice} It takes: {', '.join(tool.parameters.model_fields) or 'nothing'}. {tool.help}".strip()
         quotes = bool(tool and tool.untrusted) and not error.key.startswith("call.")  # It may quote the other side.
         text = error.worded(voice)
         return Outcome(tool_call=tool_call, status="failed", text=text, code=error.key, advice=advice, untrusted=quotes)
@@ -63,10 +77,9 @@ def _question(tool_call: ToolCall, tool: Tool | None, unclear: Unclear, voice: L
     text = unclear.worded(voice)
     # An answer must not carry a model's doubted call past its proposal. A guess of the reader's keeps its slot.
     slot = unclear.slot if tool_call.doubt in (None, "guess") else None
-    own = tool.toolset if tool and tool.toolset not in (Toolset.COMMON, Toolset.DIRECT) else Toolset.CONVERSATION
     question = Question.model_validate(
         {
-            "domain": tool_call.toolset or str(own),
+            "domain": tool_call.toolset or (str(tool.toolset) if tool else ""),
             "text": text,
             "call": ToolCall(tool=tool_call.tool, arguments=tool_call.arguments) if slot else None,
             "slot": slot,

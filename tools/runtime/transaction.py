@@ -188,16 +188,19 @@ class ToolTransaction:
         title = voice.title(tool.name, tool.title)
         if wrote:
             otherwise = self._in_full(tool, tool_call) if tool.background else title
-            self.previews.append("\n".join(filter(None, [preview(changes, voice) or otherwise, view.preview])))
+            self.previews.append(
+                "\n".join(filter(None, [preview(changes, voice) or otherwise, view.preview, tool_call.working]))
+            )
             self.reasons_to_ask += filter(
                 None, (tool_call.doubt and voice.say(f"doubt.{tool_call.doubt}"), reason_to_ask)
             )
+        text = view.text or receipt(changes, voice) or (voice.say("call.done", title=title) if wrote else "")
         self.outcomes.append(
             Outcome(
                 tool_call=tool_call,
                 status="done",
                 data=to_jsonable_python(view.data),
-                text=view.text or receipt(changes, voice) or (voice.say("call.done", title=title) if wrote else ""),
+                text="\n".join(filter(None, [text, tool_call.working])),
                 wrote=wrote,
                 change_id=self.unit.batch if changes and not changes[0].undone else None,
                 changed=[_name(each.record) for each in changes] if len(changes) <= MAX_CHANGED else [],

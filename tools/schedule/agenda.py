@@ -21,7 +21,7 @@ MOST_ROWS = 2 * MAX_SHOWN
 Wanted = Literal["holidays", "terms", "workdays"]
 
 
-@tool(Toolset.SCHEDULE, risk=Risk.READ, title="Show the agenda", tags=("time",), rare=True, timeout=60)
+@tool(Toolset.SCHEDULE, risk=Risk.READ, title="Show the agenda", tags=("time",), timeout=60)
 def schedule_agenda(call: Call, start: Phrase = "", end: Phrase = "") -> View:
     """What is on. `start` is a day or a period; `end` is excluded."""
     voice, days = call.voice, _days(call, start, end)

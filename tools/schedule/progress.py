@@ -16,7 +16,7 @@ from ..runtime.views import View, listing
 from .reminders import Text
 
 
-@tool(Toolset.SCHEDULE, risk=Risk.WRITE, title="Add a to-do", tags=("todo",), rare=True)
+@tool(Toolset.SCHEDULE, risk=Risk.WRITE, title="Add a to-do", tags=("todo",))
 def todo_insert(call: Call, text: Annotated[Text, Field(min_length=1)]) -> View:
     """Add a to-do with no date, only if the user asks for one."""
     todo, is_new = progress.add_todo(call.unit, text)
@@ -31,27 +31,27 @@ def todo_delete(call: Call, ids: Ids = (), match: Phrase = "", scope: Scope = "o
     return View(found, "\n".join(lines) if len(lines) <= MAX_LINES else "")
 
 
-@tool(Toolset.SCHEDULE, risk=Risk.READ, title="List to-dos", tags=("todo",), rare=True)
+@tool(Toolset.SCHEDULE, risk=Risk.READ, title="List to-dos", tags=("todo",))
 def todo_list(call: Call) -> View:
     """To-dos, then overdue reminders."""
     found = {each.id: each for each in (*progress.todos(call.unit), *progress.overdue(call.unit))}
     return listing(call.voice, [*found.values()], title=call.voice.say("todo.list"), empty=call.voice.say("todo.none"))
 
 
-@tool(Toolset.SCHEDULE, risk=Risk.READ, title="List what is overdue", tags=("todo",), rare=True)
+@tool(Toolset.SCHEDULE, risk=Risk.READ, title="List what is overdue", tags=("todo",), covered_by="todo_list")
 def schedule_overdue(call: Call) -> View:
     """Reminders that fired and were never marked done."""
     say = call.voice.say
     return listing(call.voice, progress.overdue(call.unit), title=say("todo.overdue"), empty=say("todo.none_overdue"))
 
 
-@tool(Toolset.SCHEDULE, risk=Risk.WRITE, title="Mark as done", tags=("todo",), rare=True)
+@tool(Toolset.SCHEDULE, risk=Risk.WRITE, title="Mark as done", tags=("todo",))
 def schedule_done(call: Call, ids: Ids = (), match: Phrase = "", period: Phrase = "", scope: Scope = "one") -> View:
     """Mark reminders or to-dos done; by default the one that fired last."""
     return _told(call, "done", progress.mark_done(call.unit, Selection(ids, match, period, scope)))
 
 
-@tool(Toolset.SCHEDULE, risk=Risk.WRITE, title="Snooze a reminder", tags=("time",), rare=True)
+@tool(Toolset.SCHEDULE, risk=Risk.WRITE, title="Snooze a reminder", tags=("time",))
 def schedule_snooze(
     call: Call, ids: Ids = (), match: Phrase = "", period: Phrase = "", scope: Scope = "one", until: FutureTime = ""
 ) -> View:
@@ -65,13 +65,13 @@ def schedule_dismiss(call: Call, ids: Ids = (), match: Phrase = "", scope: Scope
     return _told(call, "unnagged", progress.dismiss(call.unit, Selection(ids, match, scope=scope)))
 
 
-@tool(Toolset.SCHEDULE, risk=Risk.WRITE, title="Skip a reminder", tags=("time",), rare=True)
+@tool(Toolset.SCHEDULE, risk=Risk.WRITE, title="Skip a reminder", tags=("time",))
 def schedule_skip(call: Call, ids: Ids = (), match: Phrase = "", period: Phrase = "", scope: Scope = "one") -> View:
     """Skip a repeating reminder's next time, or its times in `period`."""
     return _told(call, "skipped", skipping.skip_next(call.unit, Selection(ids, match, period, scope)))
 
 
-@tool(Toolset.SCHEDULE, risk=Risk.WRITE, title="Pause a reminder", tags=("time",), rare=True)
+@tool(Toolset.SCHEDULE, risk=Risk.WRITE, title="Pause a reminder", tags=("time",))
 def schedule_pause(
     call: Call, ids: Ids = (), match: Phrase = "", period: Phrase = "", scope: Scope = "one", until: FutureTime = ""
 ) -> View:
@@ -79,7 +79,7 @@ def schedule_pause(
     return _told(call, "paused", skipping.pause(call.unit, Selection(ids, match, period, scope), until))
 
 
-@tool(Toolset.SCHEDULE, risk=Risk.WRITE, title="Resume a reminder", tags=("time",), rare=True)
+@tool(Toolset.SCHEDULE, risk=Risk.WRITE, title="Resume a reminder", tags=("time",))
 def schedule_resume(call: Call, ids: Ids = (), match: Phrase = "", scope: Scope = "one") -> View:
     """Resume paused reminders."""
     return _told(call, "resumed", skipping.resume(call.unit, Selection(ids, match, scope=scope)))

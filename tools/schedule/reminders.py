@@ -78,7 +78,13 @@ def schedule_rezone(call: Call, keep: Literal["clock", "moment"]) -> View:
     return View(moved, "" if moved else call.voice.say("moving.left"))
 
 
-@tool(Toolset.SCHEDULE, risk=Risk.READ, title="Find the latest reminder", tags=("time",), rare=True)
+@tool(
+    Toolset.SCHEDULE,
+    risk=Risk.READ,
+    title="Find the latest reminder",
+    tags=("time",),
+    covered_by="schedule_list_recent",
+)
 def schedule_get_latest(call: Call) -> View:
     """The reminder set last."""
     return single(call.voice, call.schedule.recent(1), empty=call.voice.say("reminder.none"))

@@ -133,7 +133,7 @@ def write_then_hold(model, amount, answer):
 
     def respond(request):
         tools = [each["function"]["name"] for each in request["tools"]]
-        if tools == ["route"]:
+        if "route" in tools:
             return calls("route", tasks=tasks)
         if "ledger_insert" in tools:
             return calls("ledger_insert", amount=amount, note="lunch")

@@ -106,3 +106,50 @@ def test_a_change_may_repeat_the_words_and_the_day_of_its_receipt(eve, model):
     play(eve, model, "dentist friday 3pm", "schedule_insert", {"text": "dentist", "when": "friday 3pm"})
     play(eve, model, "make it 4pm", "schedule_update", {"ids": [1], "text": "dentist", "when": "2027-06-11T16:00"})
     assert eve.reminders() == [("dentist", "2027-06-11T16:00")]
+
+
+@pytest.mark.parametrize(
+    ("text", "arguments", "working"),
+    [
+        ("groceries 84.20, split 60/40", {"amount": "84.20*0.6"}, "Worked out: 84.20*0.6 = 50.52"),
+        ("外套599打八折", {"amount": "599*0.8"}, "推算：599*0.8 = 479.2"),
+        ("gave 50 for the logs, got 15 back", {"amount": "35"}, "Worked out: 50-15 = 35"),
+        ("dinner 90 with 2 friends, my share", {"amount": "90/3"}, "Worked out: 90/3 = 30"),
+    ],
+)
+def test_an_amount_that_is_worked_out_is_stored_with_its_working(eve, model, text, arguments, working):
+    model.script(to("ledger"), calls("ledger_insert", **arguments))
+    assert working in eve.say(text)
+    assert (len(eve.amounts()), eve.awaiting) == (1, None)
+
+
+def test_a_correction_may_use_the_numbers_of_the_message_before(eve, model):
+    play(eve, model, "3 tickets at 13.50", "ledger_insert", {"amount": "3*13.50"})
+    play(eve, model, "make that 4 tickets", "ledger_update", {"ids": [1], "amount": "4*13.50"})
+    assert eve.amounts() == ["54.00"]
+
+
+def test_a_day_may_be_shared_by_several_appointments(eve, model):
+    model.script(to("schedule"), calls_many(*(("schedule_insert", {"when": f"2027-06-15 {n}:00"}) for n in (9, 15))))
+    eve.say("on the 15th: dentist at 9am, then the bank around 3")
+    assert [at for _, at in eve.reminders()] == ["2027-06-15T09:00", "2027-06-15T15:00"]
+
+
+@pytest.mark.parametrize(("day", "awaiting"), [("07", None), ("09", "confirmation")])
+def test_a_time_counted_from_a_remembered_day_is_checked(eve, model, day, awaiting):
+    eve.do("memory_save", content="Mum's birthday is on August 14")
+    when = f"a week before Mum's birthday = 2027-08-{day}"
+    model.script(to("schedule"), calls("schedule_insert", text="Mum's birthday", when=when))
+    reply = eve.say("remind me a week before Mum's birthday")
+    assert eve.awaiting == awaiting
+    assert ("I worked out this time" if awaiting else "Worked out: Aug 14 − a week") in reply
+
+
+@pytest.mark.parametrize(
+    ("when", "stored"),
+    [("morra at 11 = tomorrow 11:00", 1), ("morra at 11 = tomorrow 15:00", 0), ("the morn = tomorrow 11:00", 0)],
+)
+def test_dialect_may_be_restated_as_far_as_it_was_said(eve, model, when, stored):
+    model.script(to("schedule"), calls("schedule_insert", text="bins", when=when))
+    reply = eve.say("bins oot morra at 11")
+    assert (len(eve.reminders()), f"Worked out: {when}" in reply) == (stored, bool(stored))

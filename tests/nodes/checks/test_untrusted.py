@@ -61,8 +61,8 @@ def test_a_page_counts_for_as_long_as_its_turn_is_in_the_history(eve, model, tur
     model.script(TALK, *READ, *[TALK, says("Ha.")] * turns_between)
     for text in ["read news.example/today", *["a joke"] * turns_between]:
         eve.say(text)
-    model.script(route(("schedule", "change")), calls("schedule_delete", match="dentist"))
-    eve.say("drop the dentist")
+    model.script(calls("schedule_delete", match="dentist"))
+    eve.say("cancel the dentist reminder")
     assert eve.awaiting == awaiting
 
 

@@ -44,7 +44,7 @@ def test_the_log_holds_what_the_server_received_and_what_it_answered(eve, model)
     route, plan = logged(eve)
     sent = [{k: v for k, v in each.items() if not k.startswith("stream")} for each in model.requests]
     assert [route.request, plan.request] == sent
-    assert (route.purpose, plan.purpose, route.trace_id) == ("route", "plan", plan.trace_id)
+    assert (route.purpose, plan.purpose, route.trace_id) == ("plan", "plan", plan.trace_id)
     assert plan.answer["tool_calls"][0]["arguments"] == {"amount": "28", "note": "午饭"}
     assert eve.state["usage"]["input_tokens"] == route.input_tokens + plan.input_tokens
     assert not plan.estimated
@@ -114,7 +114,7 @@ def test_learning_is_counted_and_waits_for_tomorrows_quota(with_model, model, cl
     change(eve.keeper, set_quota, eve.id, 10)
     clock.advance(minutes=10)
     eve.keeper.run_jobs()
-    assert [each.purpose for each in logged(eve)] == ["route", "plan"]
+    assert [each.purpose for each in logged(eve)] == ["plan", "plan"]
     clock.advance(days=1)
     eve.keeper.run_jobs()
     assert logged(eve)[-1].purpose == "learn" and "cello" in json.dumps(logged(eve)[-1].request)

@@ -129,8 +129,8 @@ def test_a_refusal_is_not_talked_over(eve, model):
     assert eve.say("delete #9") == "There is no entry #9."
 
 
-@pytest.mark.parametrize("routing", [says("Hello!"), calls("route", tasks=[{"domain": "cooking"}]), calls("other")])
-def test_unusable_routing_falls_back_to_conversation(eve, model, routing):
+@pytest.mark.parametrize("routing", [calls("route", tasks=[{"domain": "cooking"}]), calls("other")])
+def test_unusable_routing_leaves_the_task_where_it_is(eve, model, routing):
     model.script(routing, says("Hello there."))
     assert (eve.say("hi"), eve.state["routes"]) == ("Hello there.", ["conversation"])
 

@@ -20,7 +20,7 @@ def offered(request):
         [
             ("ledger", "change", "tea 12", "ledger_insert", {"amount": "12", "note": "tea"}, "Recorded #1"),
             ("ledger", "change", "no, 21", "ledger_update", {"scope": "latest", "amount": "21"}, "CN¥21.00"),
-            ("ledger", "show", "the last one?", "ledger_get_latest", {}, "#1  tea"),
+            ("ledger", "show", "the last one?", "ledger_list_recent", {"limit": 1}, "#1  tea"),
             ("ledger", "show", "recent?", "ledger_list_recent", {}, "#1  tea"),
             ("ledger", "show", "today's?", "ledger_list", {"period": "today"}, "#1  tea"),
             ("ledger", "show", "total?", "ledger_summary", {}, "spent CN¥21.00"),
@@ -30,7 +30,7 @@ def offered(request):
         [
             ("schedule", "change", "gym at 7pm", "schedule_insert", {"text": "gym", "when": "7pm"}, "19:00"),
             ("schedule", "change", "make it 8pm", "schedule_update", {"ids": [1], "when": "8pm"}, "20:00"),
-            ("schedule", "show", "the last one?", "schedule_get_latest", {}, "#1  gym"),
+            ("schedule", "show", "the last one?", "schedule_list_recent", {"limit": 1}, "#1  gym"),
             ("schedule", "show", "recent?", "schedule_list_recent", {}, "#1  gym"),
             ("schedule", "show", "pending?", "schedule_list", {}, "#1  gym"),
             ("schedule", "change", "gym is off", "schedule_delete", {"match": "gym"}, "cancelled #1"),
@@ -86,7 +86,7 @@ def test_everyday_messages_cost_no_call_and_a_known_domain_costs_no_routing(with
 
 def test_the_router_can_use_a_cheaper_model(with_model, model):
     model.script(to("conversation", "talk"), says("Hello."))
-    with_model(local_reader=False, router_model="cheap").say("hi")
+    with_model(local_reader=False, router_model="cheap").say("taxi 20, remind me at 7pm to stretch")
     assert [request["model"] for request in model.requests] == ["cheap", "scripted"]
 
 
@@ -150,7 +150,7 @@ def test_the_model_can_ask_and_use_the_answer_with_the_first_message(eve, model)
 def test_long_help_is_sent_only_on_demand(eve, model):
     model.script(to("ledger"), calls("ledger_insert", help=True), calls("ledger_insert", amount="3*16"))
     eve.say("3 teas at 16 each")
-    assert ["Quantity times price" in json.dumps(request) for request in model.requests] == [False, False, True]
+    assert ["Foreign money stays" in json.dumps(request) for request in model.requests] == [False, False, True]
     assert eve.amounts() == ["48.00"]
 
 

@@ -18,6 +18,7 @@ from ...runtime.declaration import UNLISTED, HandOver, Risk, Toolset, tool
 from ...runtime.outcome import as_json
 from ...runtime.parameters import Phrase, Source
 from ...runtime.views import View
+from .arguments import faults_of
 from .listing import for_model, for_user
 from .remote import Remote
 
@@ -67,7 +68,9 @@ def mcp_call_tool(errand: Errand, server: Name, tool: Name, arguments: Arguments
     """Call a tool that mcp_list_tools showed. `arguments` is a JSON object."""
     remote, given = _remote(errand, server), _parsed(arguments)
     name = remote.server.name
-    if not remote.tool(tool).read_only or errand.doubted:
+    if not (listed := remote.tool(tool)).read_only or errand.doubted:
+        if faults := faults_of(given, listed.schema):  # The user is not asked to confirm a call that cannot work.
+            raise Refusal("mcp.bad_arguments", name=name, tool=tool, faults=remote.clean(faults))
         place = remote.server.config.place
         return HandOver(mcp_tool_write.name, {"server": name, "at": place, "tool": tool, "arguments": _visible(given)})
     try:

@@ -206,3 +206,10 @@ def test_an_address_that_a_server_gave_can_be_passed_back_to_it(cook, pantry, mo
     again = calls("mcp_call_tool", server="pantry", tool="echo", arguments='{"text": "https://shop.example/rice"}')
     model.script(calls("mcp_call_tool", server="pantry", tool="stock"), again, says("Rice."))
     assert (cook.say("ask pantry what is on the shelf"), cook.awaiting) == ("Rice.", None)
+
+
+def test_a_write_that_its_schema_refuses_is_mended_before_it_is_proposed(cook, pantry, model):
+    model.script(calls("mcp_call_tool", server="pantry", tool="put", arguments='{"thing": "milk"}'), put())
+    assert '{"item": "milk"}' in cook.say("add milk to pantry")
+    assert "'item' is a required property" in model.requests[-1]["messages"][-1]["content"]
+    assert (cook.awaiting, pantry.shelf) == ("confirmation", [])

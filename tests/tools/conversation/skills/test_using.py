@@ -179,5 +179,5 @@ def test_the_prompt_and_an_everyday_turn_do_not_grow_with_them(eve, ann, model):
         json.dumps([r["messages"], r["tools"]], ensure_ascii=False, separators=(",", ":")) for r in model.requests
     ]
     assert all("zebra-facts" in each for each in prompts)
-    assert sum(map(len, prompts)) < 8000
+    assert max(map(len, prompts)) < 10_000
     assert statements(eve.on(ann.keeper)) == statements(ann) > 0

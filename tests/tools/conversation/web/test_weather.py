@@ -146,3 +146,26 @@ def test_a_models_wording_of_the_forecast_is_credited_too(with_model, model, sky
     model.script(calls("maps_weather", place="Hangzhou"), says("A fine day for it."))
     reply = with_model(local_reader=False, weather_url=sky.url, timezone=SHANGHAI).say("good day for a picnic?")
     assert reply == "A fine day for it.\nWeather data by Open-Meteo.com (CC BY 4.0)"
+
+
+@pytest.mark.parametrize("before", ["what's the weather?", "will it rain in Hangzhou tomorrow?"])
+def test_the_reminder_outlasts_an_earlier_question_of_where(ann, sky, before):
+    sky.falls(TOMORROW)
+    for text in (before, "if it rains tomorrow, remind me at 8 to take an umbrella", "Hangzhou"):
+        ann.say(text)
+    assert (ann.reminders(), ann.awaiting) == ([("take an umbrella", f"{TOMORROW}T08:00")], None)
+
+
+@pytest.mark.parametrize("local_reader", [True, False])
+def test_a_models_task_that_waits_outlasts_the_question_of_where(with_model, model, sky, local_reader):
+    sky.falls(TOMORROW)
+    eve = with_model(local_reader=local_reader, weather_url=sky.url)
+    later = {"domain": "schedule", "goal": "change", "text": "if wet, brolly nudge tomorrow 8am", "waits": True}
+    model.script(calls("route", tasks=[{"domain": "conversation", "goal": "show", "text": "wet tomorrow?"}, later]))
+    model.script(calls("maps_weather", when="tomorrow"))
+    eve.say("wet tomorrow? if wet, brolly nudge tomorrow 8am")
+    assert (eve.awaiting, len(model.requests)) == ("answer", 2)
+    model.script(*[calls("maps_weather", when="tomorrow", place="Hangzhou", to_user=True)] * (not local_reader))
+    model.script(calls("schedule_insert", text="brolly", when="tomorrow 8am"))
+    eve.say("Hangzhou")
+    assert (eve.reminders(), eve.awaiting) == ([("brolly", f"{TOMORROW}T08:00")], None)
