@@ -58,7 +58,9 @@ def read_place_answer(clause: Clause, reading: Reading, question: Question, situ
     """The request again, for this place, which is remembered once the forecast has shown that it is one."""
     words = clause.trim("cues.opening", "cues.closing")
     place = words.match("weather.answer").slot("place")
-    if any(each.understood for each in reading.parts) and not words.opening("weather.living"):
+    # After an earlier forecast a bare place reads as a follow-up to that, but the open question comes first.
+    others = (each for each in reading.parts if [call.tool for call in each.intents] != [TOOL])
+    if any(each.understood for each in others) and not words.opening("weather.living"):
         return ()
     if not (question.call and place and _is_name(place)) or clause.asks:
         return ()
