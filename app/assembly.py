@@ -59,7 +59,7 @@ class Assembly:
         self.users = Users(defaults_from(self.settings))
         given = None if chat_model is None else LangChainModel(self.settings, chat_model)
         self.models = ModelGateway(self.database, self.users, self.settings, self.clock, given)
-        self._loader = FileLoader(self.models, self.registry)
+        self._loader = FileLoader(self.models, self.registry, lambda caller: self._executor.unit(caller))
         self.dependencies = self._dependencies()
         self._executor = Executor(self.database, self.users, self.registry, self.dependencies)
         transcriber = Transcriber(self.settings) if self.settings.transcription_model else None

@@ -1,5 +1,6 @@
 """`Daykeeper`: what a program can ask of the assistant, beside talking to its graph."""
 
+from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from hashlib import sha256
 from os import PathLike
@@ -77,6 +78,13 @@ class Daykeeper(Assembly):
         """The tool that imports a file, and its first argument. Raises Refusal for one that cannot be read."""
         return self._loader.open(self._caller(user), name, content)
 
+    def suggested_mapping(self, user: User, file: File, options: Mapping[str, Any]) -> dict[str, str]:
+        """One more option for a statement, if `options` leave its columns open and a model has a proposal."""
+        if any(value for name, value in options.items() if name == "mapping" or name.endswith("_column")):
+            return {}
+        suggested = self._loader.suggest(self._caller(user), file.name, file.content)
+        return {"suggested": suggested} if suggested else {}
+
     def import_file(self, user: User, path: str | PathLike[str], **options: Any) -> Outcome:
         """Import a file, whole or not at all. It can be undone. `options` are arguments of its format's tool."""
         try:
@@ -85,6 +93,7 @@ class Daykeeper(Assembly):
         except Refusal as refusal:
             with self.unit(user) as unit:
                 return failure(ToolCall(tool="import_file"), None, refusal, unit.voice)
+        options |= self.suggested_mapping(user, file, options) if tool.name == "import_statement" else {}
         return self.call(user, tool.name, **{**options, next(iter(tool.parameters.model_fields)): content})
 
     def add_documents(

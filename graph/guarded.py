@@ -75,7 +75,7 @@ class GuardedGraph(CompiledStateGraph[Any, Any, Any, Any]):
         # A server starts a run again if its worker dies. A message with no id would then be taken for a new one.
         run_id = self.threads.on_server and configurable.get("run_id")
         input = _up_to_users_message(input, f"run-{run_id}" if run_id else None)
-        input = with_files_stored(input, context, self.threads.services)
+        input = with_files_stored(input, thread_id, context, self.threads.services)
         marked = {**(config or {}).get("configurable", {}), NEW_INPUT: isinstance(input, dict)}
         config = {**(config or {}), "configurable": marked}
         # One checkpoint a turn is enough, because a turn that is cut off can be replayed from its stored plan.

@@ -1,5 +1,6 @@
 """One real Postgres for the whole run. Tests keep apart by each having users of their own."""
 
+import io
 import os
 import socket
 from contextlib import ExitStack
@@ -7,6 +8,7 @@ from urllib.parse import urlencode
 
 import psycopg
 import pytest
+from PIL import Image, ImageDraw, ImageFont
 
 from daykeeper import Daykeeper
 from daykeeper.storage.cluster import Cluster
@@ -117,3 +119,21 @@ def with_model(new_keeper, model):
 def eve(with_model):
     """Her local reader is off, so the model does everything."""
     return with_model(local_reader=False)
+
+
+@pytest.fixture
+def printed():
+    """Draws a receipt. A tab parts a label from its amount."""
+
+    def draw(*lines, turned=0):
+        image = Image.new("RGB", (520, 80 + 44 * len(lines)), "white")
+        pen, font = ImageDraw.Draw(image), ImageFont.load_default(28)
+        for number, line in enumerate(lines):
+            label, _, amount = line.partition("\t")
+            pen.text((30, 40 + 44 * number), label, "black", font)
+            pen.text((490, 40 + 44 * number), amount, "black", font, anchor="ra")
+        file = io.BytesIO()
+        image.rotate(turned, expand=True).save(file, "PNG")
+        return file.getvalue()
+
+    return draw

@@ -155,6 +155,7 @@ def import_(
     kinds: Annotated[
         str | None, Option(metavar="TYPE=KIND,…", help='What its types of row are, as in "claim=refund,swap=skip".')
     ] = None,
+    account: Annotated[str | None, Option(metavar="NAME", help="The account that it belongs to.")] = None,
     member: Annotated[str | None, Option(metavar="NAME", help="Who you are, in shared bills.")] = None,
     password: Annotated[
         str | None, Option("--password", metavar="PASSWORD", help="Of a ZIP or a PDF. Default: ask, at a terminal.")
@@ -168,7 +169,7 @@ def import_(
     """Add a statement, a receipt or an export. It can be undone."""
     options = {"date_order": date_order, "spending": spending, "decimal": decimal, "currency": currency}
     options |= {"date_column": date_column, "amount_column": amount_column, "note_column": note_column}
-    options |= {"kinds": kinds, "member": member, "password": password}
+    options |= {"kinds": kinds, "member": member, "account": account, "password": password}
     options |= {"unbalanced": unbalanced, "unreadable": unreadable}
     with boundary(context.obj) as launch:
         from .importing import import_from

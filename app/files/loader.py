@@ -1,6 +1,8 @@
 """Reads a file for the tool that imports it, outside any transaction, because reading a picture takes seconds."""
 
 import logging
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import Any
 
@@ -11,8 +13,11 @@ from ...adapters.ocr import Ocr, OcrMissing
 from ...adapters.pictures import MAX_MEGAPIXELS, BadPicture, extension_of, upright
 from ...adapters.vision import ask_about
 from ...domain.core.refusals import Refusal
+from ...domain.core.unit_of_work import UnitOfWork
 from ...domain.ledger.imports.attachments import Attachment
+from ...domain.ledger.imports.layouts import remembered
 from ...domain.ledger.pictures import Box, ScannedReceipt, read_receipt
+from ...domain.ledger.statements.mapping import INSTRUCTIONS, mapping_in, sample_for_model
 from ...nodes.models.gateway import VISION, BoundModel, ModelGateway
 from ...tools.runtime.call import Caller, Context
 from ...tools.runtime.declaration import Tool
@@ -28,7 +33,10 @@ _OCR = Ocr()  # Its models take 200 MB, so a process loads them once.
 
 
 class FileLoader:
-    def __init__(self, models: ModelGateway, registry: Registry) -> None:
+    def __init__(
+        self, models: ModelGateway, registry: Registry, unit: Callable[[Caller], AbstractContextManager[UnitOfWork]]
+    ) -> None:
+        self._unit = unit
         self._registry = registry
         self._models = models
 
@@ -40,6 +48,19 @@ class FileLoader:
         if isinstance(read, Attachment):
             read = replace(read, scanned=self.look(caller, name, content))
         return self._registry.assemble(Context())[format.tool], read
+
+    def suggest(self, caller: Caller, name: str, content: bytes) -> str:
+        """A model's mapping for a statement whose columns are unclear. Empty with no model, or no need of one."""
+        with self._unit(caller) as unit:
+            earlier = remembered(unit) if self._models.is_set(unit) else None
+        try:
+            file = File(name, content)
+            if earlier is None or (format := format_of(file)).tool != "import_statement":
+                return ""
+            sample = sample_for_model(statement := format.read(file), earlier)
+            return sample and mapping_in(self._models.write(caller, "mapping", INSTRUCTIONS, sample), statement)
+        except Refusal:  # The import says what is wrong with the file, and needs no model.
+            return ""
 
     def look(self, caller: Caller, name: str, content: bytes) -> ScannedReceipt | None:
         """What a picture says; None for any other file."""

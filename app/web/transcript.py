@@ -128,7 +128,9 @@ class _Showing:
 
     def _card(self, card: Card, is_awaited: bool, pending: ShownPending | None) -> ShownCard:
         lines = card.text.split("\n")
-        rows = [self._row(card.change_id, row, lines) for row in card.rows] if card.change_id else []
+        # Rows of two kinds can have one number. A line with it is then about the kind that users point at.
+        named = sorted(card.rows, key=lambda row: not Record.kinds[row.name.partition("/")[0]].referable)
+        rows = [self._row(card.change_id, row, lines) for row in named] if card.change_id else []
         if card.proposal_id:
             lines.pop()
         choices = "".join(f"\n{number}. {each.label}" for number, each in enumerate(card.choices, 1))

@@ -102,12 +102,19 @@ class Journal:
         return added
 
     def change(self, record: R, **values: Any) -> R:
-        table, revision = record.table, self._connection.execute(select(revisions.next_value())).scalar_one()
-        self._note(table, [record.id], revision=revision)
-        statement = update(table).where(self._rows(table, [record.id])).values(revision=revision, **values)
-        [changed] = self._records(type(record), statement.returning(table))
-        self.changes.append(Change.between(record, changed))
-        return changed
+        return self.change_all([record], **values)[0]
+
+    def change_all(self, records: Sequence[R], **values: Any) -> list[R]:
+        """Give many rows the same values, in three statements."""
+        if not records:
+            return []
+        table, ids = records[0].table, [record.id for record in records]
+        revision = self._connection.execute(select(revisions.next_value())).scalar_one()
+        self._note(table, ids, revision=revision)
+        statement = update(table).where(self._rows(table, ids)).values(revision=revision, **values)
+        changed = {each.id: each for each in self._records(type(records[0]), statement.returning(table))}
+        self.changes += [Change.between(record, changed[record.id]) for record in records]
+        return [changed[number] for number in ids]
 
     def remove(self, records: Sequence[Record]) -> None:
         table, ids = records[0].table, [record.id for record in records]

@@ -116,6 +116,8 @@ class Entry(Record, frozen=True):
 
     def details(self, voice: Localizer) -> list[str]:
         what = f"{self._words} {voice.money(self.amount, self.currency)}".strip()
+        if self.billed_amount and self.billed_currency:
+            what += f" = {voice.money(self.billed_amount, self.billed_currency)}"
         return [what, self.heading(voice), voice.day(self.date), route(self.account, self.to_account), self._hashtags]
 
     def cells(self, voice: Localizer) -> dict[str, str]:

@@ -11,17 +11,19 @@ from sqlalchemy import or_
 from ..core.matching import has_words, is_within
 from ..core.refusals import Refusal, Unclear
 from ..core.unit_of_work import Selection, UnitOfWork
-from .balances import account_named
 from .categories import Categories, learn, learned_categories
 from .entries import Entry, Kind, entries
 from .finding import Filter
+from .imports.counting import add_once
+from .imports.matches import Match
 from .loans import person_named
 from .ranking import largest
+from .routes import Routes
 from .words import Period, amount_from, day_from, period_from, split_hashtags, tags_from
 
 _REFUNDED_WITHIN = timedelta(days=90)
 
-Clearable = Literal["note", "merchant", "tags", "account", "to_account"]
+Clearable = Literal["note", "merchant", "tags", "account", "to_account", "billed"]
 
 
 @dataclass(frozen=True)
@@ -43,15 +45,19 @@ class Edit:
     """Makes it a loan: spending is then owed by this person, and income owed to them."""
     clear: Sequence[Clearable] = ()
     """What to empty first, as a form can."""
+    billed: str = ""
 
 
 @dataclass(frozen=True)
 class Ledger:
     unit: UnitOfWork
+    in_chat: bool = False
 
-    def add(self, amount: str, note: str, **details: Any) -> Entry:
-        """Takes the arguments of `row`."""
-        return self.unit.journal.add(Entry, [self.row(amount, note, **details)])[0]
+    def add(self, amount: str, note: str, **details: Any) -> Entry | Match:
+        """Takes the arguments of `row`. A payment that the ledger may have already waits as a `Match`."""
+        row = self.row(amount, note, **details)
+        self._routes.reach_back(row["account"], row["to_account"], row["date"])
+        return add_once(self.unit, [row])[0]
 
     def row(
         self,
@@ -66,7 +72,9 @@ class Ledger:
         tags: Sequence[str] = (),
         account: str = "",
         to_account: str = "",
+        billed: str = "",
         guessed: bool = False,
+        with_person: bool = False,
     ) -> dict[str, Any]:
         """A new entry's columns. A `guessed` category gives way where the user has corrected that same guess."""
         day, (note, hashtags) = day_from(self.unit, when), split_hashtags(note)
@@ -74,7 +82,10 @@ class Ledger:
             raise Unclear("entry.how_much_for" if note else "entry.how_much", slot="amount", note=note)
         money = amount_from(amount, currency, self.unit.user.profile.currency)
         row = {"kind": kind, "date": day, "note": note, "merchant": merchant, "tags": tags_from([*tags, *hashtags])}
-        row |= money._asdict() | self._accounts(kind, account, to_account)
+        row |= money._asdict() | self._routes.ends("expense" if with_person else kind, account, to_account)
+        row |= self._routes.billed(billed, row)
+        row = row if with_person else self._routes.completed(row, account, to_account)
+        self._routes.check(row)
         return row | {"category": self._filed(row, category or "", guessed)}
 
     def update(self, selection: Selection, edit: Edit) -> list[Entry]:
@@ -120,6 +131,10 @@ class Ledger:
     def _categories(self) -> Categories:
         return learned_categories(self.unit)
 
+    @property
+    def _routes(self) -> Routes:
+        return Routes(self.unit, self.in_chat)
+
     def _period(self, words: str) -> Period | None:
         return period_from(self.unit, words) if words else None
 
@@ -132,12 +147,16 @@ class Ledger:
             changes = [(entry, values) for entry, values in changes if _differs(entry, values)]
         if not changes:
             raise Refusal("entry.already_so")
+        for entry, values in changes:
+            moved = {name: values.get(name, getattr(entry, name)) for name in ("account", "to_account", "date")}
+            if moved["to_account"] and _differs(entry, moved):
+                self._routes.reach_back(*moved.values())
         pairs = [(entry, self.unit.journal.change(entry, **values)) for entry, values in changes]
         learn(self.unit, [pair for pair in pairs if pair[0].merchant in ("", pair[1].merchant)])
         return [changed for _, changed in pairs]
 
     def _values(self, entry: Entry, edit: Edit, day: date | None) -> dict[str, Any]:
-        cleared = {name: () if name == "tags" else "" for name in edit.clear}
+        cleared = {name: () if name == "tags" else "" for name in edit.clear if name != "billed"}
         entry, (note, hashtags) = entry.model_copy(update=cleared), split_hashtags(edit.note)
         # A merchant that was read out of the old note goes with it.
         stale = note and entry.merchant in entry.note and entry.merchant.lower() not in note.lower()
@@ -151,7 +170,11 @@ class Ledger:
             values |= amount_from(edit.amount or str(entry.amount), edit.currency, entry.currency)._asdict()
         if edit.account or edit.to_account or cleared or values["kind"] != entry.kind:
             moves = "expense" if values["loan"] else values["kind"]
-            values |= self._accounts(moves, edit.account or entry.account, edit.to_account or entry.to_account)
+            ends = edit.account or entry.account, edit.to_account or entry.to_account
+            values |= self._routes.ends(moves, *ends, was=entry)
+        if edit.billed or "billed" in edit.clear or values.get("currency", "") == entry.billed_currency:
+            values |= self._routes.billed(edit.billed, dict(entry) | values)
+        self._routes.check(dict(entry) | values)
         if edit.category:
             values["category"] = self._categories.checked(edit.category, self.unit.voice)
         elif self._is_guess(entry) or {entry.kind, values["kind"]} not in ({entry.kind}, {"expense", "refund"}):
@@ -170,15 +193,6 @@ class Ledger:
         if edit.kind in (None, entry.kind):
             return {"kind": entry.kind, "loan": entry.loan}
         return {"kind": edit.kind, "person": "", "loan": None}
-
-    def _accounts(self, kind: Kind, account: str, to_account: str) -> dict[str, str]:
-        """Only a transfer has two ends."""
-        if kind != "transfer":
-            account, to_account = account or to_account, ""
-        account, to_account = (name and account_named(self.unit, name) for name in (account, to_account))
-        if account and account == to_account:
-            raise Refusal("account.same", name=account)
-        return {"account": account, "to_account": to_account}
 
     def _filed(self, row: dict[str, Any], words: str, guessed: bool) -> str:
         note, kind, merchant = row["note"], row["kind"], row["merchant"]

@@ -12,6 +12,8 @@ from ..core.unit_of_work import UnitOfWork
 from .categories import key_of
 from .entries import MAX_NOTE, Entry, Loan, entries
 from .finding import mine
+from .imports.counting import add_once
+from .imports.matches import Match
 from .words import known_spelling
 
 _NO_LOAN = {"person": "", "loan": None}
@@ -37,14 +39,14 @@ def person_named(unit: UnitOfWork, words: str) -> str:
     return known_spelling(words, (each.person for each in _debts(unit)))
 
 
-def add_loan(unit: UnitOfWork, row: dict[str, Any], person: str, loan: Loan) -> Entry:
+def add_loan(unit: UnitOfWork, row: dict[str, Any], person: str, loan: Loan) -> Entry | Match:
     """`row` is a transfer. Paying back a loan that was never recorded opens no debt the other way."""
     open_ones = {(each.currency, each.settled_by) for each in debts(unit, person)}
     if loan in ("lent", "borrowed") or (row["currency"], loan) in open_ones:
-        return unit.journal.add(Entry, [_loan(unit, row, person, loan)])[0]
+        return add_once(unit, [_loan(unit, row, person, loan)])[0]
     note = " ".join(filter(None, (unit.voice.say(f"loans.{loan}", person=person), row["note"])))
     ends = {"account": "", "to_account": row["account"]} if loan == "collected" else {}
-    return unit.journal.add(Entry, [row | ends | {"note": note[:MAX_NOTE]}])[0]
+    return add_once(unit, [row | ends | {"note": note[:MAX_NOTE]}])[0]
 
 
 def to_settle(unit: UnitOfWork, person: str, loan: Loan | None) -> list[Debt]:
@@ -55,7 +57,7 @@ def to_settle(unit: UnitOfWork, person: str, loan: Loan | None) -> list[Debt]:
     return found
 
 
-def split_bill(unit: UnitOfWork, bill: dict[str, Any], people: Sequence[str], payer: str) -> list[Entry]:
+def split_bill(unit: UnitOfWork, bill: dict[str, Any], people: Sequence[str], payer: str) -> list[Entry | Match]:
     """Equal shares among the user, `people` and the payer. Only the user's share is spending.
 
     Whoever paid bears what does not divide.
@@ -69,9 +71,9 @@ def split_bill(unit: UnitOfWork, bill: dict[str, Any], people: Sequence[str], pa
         raise Refusal("entry.not_positive")
     if payer:
         own = bill | {"amount": share, "account": ""}
-        return unit.journal.add(Entry, [own | _NO_LOAN, _loan(unit, own, payer, "borrowed")])
+        return add_once(unit, [own | _NO_LOAN, _loan(unit, own, payer, "borrowed")])
     lent = [_loan(unit, bill | {"amount": share}, name, "lent") for name in others]
-    return unit.journal.add(Entry, [bill | _NO_LOAN | {"amount": total - share * len(others)}, *lent])
+    return add_once(unit, [bill | _NO_LOAN | {"amount": total - share * len(others)}, *lent])
 
 
 def _loan(unit: UnitOfWork, row: dict[str, Any], person: str, loan: Loan) -> dict[str, Any]:

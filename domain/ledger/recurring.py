@@ -40,6 +40,7 @@ from ..core.unit_of_work import Selection, UnitOfWork
 from ..schedule.recurrence import fire_times
 from .categories import learned_categories
 from .entries import Kind, entries, heading, route
+from .imports.counting import not_yet_counted
 from .words import DAY, Period, amount_from
 
 JOB = "post_recurring"
@@ -197,13 +198,15 @@ def post_due(unit: UnitOfWork) -> None:
 
 def _post(unit: UnitOfWork, rule: Recurring, days: list[date]) -> None:
     connection, user_id = unit.connection, unit.user.id
-    first = reserve_ids(connection, user_id, entries, len(days))
     copied = {name: getattr(rule, name) for name in COPIED} | {"tags": list(rule.tags)}
     # The uid is the same wherever a day is posted, so merging two copies of a ledger does not double it.
-    rows = [{"id": first + n, "date": day, "uid": uuid5(rule.uid, day.isoformat())} for n, day in enumerate(days)]
-    adding = insert(entries).values(user_id=user_id, revision=revisions.next_value(), created_at=unit.moment, **copied)
-    connection.execute(adding.on_conflict_do_nothing(), rows)
-    announce(connection, user_id, entries.name)
+    rows = [copied | {"date": day, "uid": uuid5(rule.uid, day.isoformat())} for day in days]
+    until_next = next(_days(rule.repeat, rule.since, days[0]), date.max) - days[0]
+    if rows := not_yet_counted(unit, rows, until_next.days // 2):
+        first = reserve_ids(connection, user_id, entries, len(rows))
+        adding = insert(entries).values(user_id=user_id, revision=revisions.next_value(), created_at=unit.moment)
+        connection.execute(adding.on_conflict_do_nothing(), [row | {"id": n} for n, row in enumerate(rows, first)])
+        announce(connection, user_id, entries.name)
     noting = insert(posted).values(user_id=user_id, recurring_uid=rule.uid, through=days[-1])
     connection.execute(noting.on_conflict_do_update(constraint=posted.primary_key, set_={"through": days[-1]}))
 

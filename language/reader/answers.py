@@ -25,12 +25,10 @@ def read_answer(clause: Clause, question: Question, now: datetime) -> Part | Non
     asked = question.call.arguments
     if question.choices:
         filled = _chosen(clause, question.slot, question.choices)
-    elif question.slot == "password":
-        filled = {"password": typed[0]} if len(typed := clause.source.split()) == 1 and typed[0].isascii() else None
     elif question.slot == "when":
         filled = _when(clause, asked, now)
     else:
-        filled = _amount(clause, asked) if question.slot == "amount" else None
+        filled = _amount(clause, asked, question.slot) if question.slot in ("amount", "billed") else None
     if filled is None:
         return None
     answer = ToolCall(tool=question.call.tool, arguments=asked | filled)
@@ -82,12 +80,12 @@ def _subject(asked: dict[str, Any]) -> str:
     return asked.get("text") or asked.get("note") or ""
 
 
-def _amount(clause: Clause, asked: dict[str, Any]) -> dict[str, Any] | None:
+def _amount(clause: Clause, asked: dict[str, Any], slot: str) -> dict[str, Any] | None:
     for amount in clause.marked("money", "number"):
         total = read_sum(clause, amount)
         rest = (clause - total.words).without("cues.answering", "ledger.padding", "ledger.payment", "ledger.remark")
         if _repeats(rest, _subject(asked)):
-            return {"amount": total.text}
+            return {slot: total.text}
     return None
 
 

@@ -8,6 +8,7 @@ from .books.requests import read_bookkeeping
 from .clause import Clause
 from .combining import combine
 from .delivery import read_destination_url
+from .files import read_books_answer
 from .inert import is_clearly_inert, is_mention
 from .marking import read_clause
 from .memories import read_long_memory
@@ -44,8 +45,8 @@ def read_message(text: str, situation: Situation) -> Reading:
     question = situation.focus.question
     if question is None:
         return _read(clause, situation)
-    if todo := read_no_time(clause, question):
-        return Reading((todo,))
+    if answer := read_no_time(clause, question) or read_books_answer(clause, question):
+        return Reading((answer,))
     if clause.match("cues.refusal") and (question.call or clause.has("cues.dropping")):
         return Reading(verdict="no")
     if len(clause) <= LONGEST and (answer := read_answer(clause, question, situation.now)):

@@ -16,6 +16,7 @@ from ...tool_call import ToolCall
 from ...tools.runtime.call import Context
 from ..services import Services
 from ..state import Notice, Routing, Task
+from .passwords import awaited_import, may_be_password, unlock
 from .transcription import hear
 
 KEY = "attachments"
@@ -35,15 +36,18 @@ class Attached(BaseModel, frozen=True):
     refusal: Notice | None = None
     shows: Literal["payment", "other"] | None = None
     """For a picture that a vision model could be asked about."""
+    unlocks: bool = False
+    """The message's words were its password."""
 
 
-def with_files_stored(input: Any, context: Context, services: Services) -> Any:
+def with_files_stored(input: Any, thread_id: str, context: Context, services: Services) -> Any:
     """The graph's input, with each message reduced to its text. Only the last one's files are taken."""
     given = input.get("messages") if isinstance(input, Mapping) else None
     if not given:
         return input
     *earlier, last = convert_to_messages(given if isinstance(given, list) else [given])
-    if all(
+    is_secret = last.type == "human" and may_be_password(str(last.text))
+    if not is_secret and all(
         isinstance(each.content, str) and not {KEY, HEARD} & each.additional_kwargs.keys() for each in (*earlier, last)
     ):
         return {**input, "messages": [*earlier, last]}
@@ -52,7 +56,24 @@ def with_files_stored(input: Any, context: Context, services: Services) -> Any:
         taken = [Attached(name="", refusal=Notice(key="attachment.too_many", values={"limit": MAX_FILES}))]
     else:
         taken = [_taken(block, number, context, services) for number, block in enumerate(blocks, 1)]
+    if is_secret:
+        last, taken = _unlocked(last, taken, thread_id, context, services)
     return {**input, "messages": [*(_bare(each, []) for each in earlier), _bare(last, taken)]}
+
+
+def _unlocked(
+    message: BaseMessage, taken: Sequence[Attached | str], thread_id: str, context: Context, services: Services
+) -> tuple[BaseMessage, Sequence[Attached | str]]:
+    """The password is for the one file that came with it, or for the one that the last reply asked about."""
+    own = taken[0].call if len(taken) == 1 and isinstance(taken[0], Attached) else None
+    with services.unit(context) as unit:
+        call = own if taken else awaited_import(unit, thread_id)
+        found = call and call.tool == "import_attachment" and unlock(unit, call, str(message.text))
+    if not found:
+        return message, taken
+    return message.model_copy(update={"content": found.text}), [
+        Attached(name=found.name, call=found.call, unlocks=True)
+    ]
 
 
 def may_hold_files(input: Any) -> bool:
@@ -72,6 +93,10 @@ def attached_to(message: BaseMessage | None) -> list[Attached]:
 
 def with_files(routing: Routing, files: Sequence[Attached], text: str) -> Routing:
     """Requests that were read locally go first, so that "lunch 28" and its receipt are offered as one payment."""
+    if any(file.unlocks for file in files):
+        routing = Routing(
+            tasks=[task for task in routing.tasks if (task.calls or task.guess) and _caption(task)], answers=True
+        )
     if _asks_about(files, text, routing):
         pictures = [file.call.arguments for file in files if file.call]
         looks = [ToolCall(tool="analyze_image", arguments=each | {"question": text}) for each in pictures]
@@ -108,7 +133,7 @@ def _caption(task: Task) -> ToolCall | None:
     """Words about the file itself: how to read it, or a payment that is named but for its amount."""
     first, *more = task.calls or task.guess
     if first.tool == "ledger_insert" and not more and "amount" not in first.arguments:
-        said = {name: value for name, value in first.arguments.items() if name in ("note", "when")}
+        said = {name: value for name, value in first.arguments.items() if name in ("note", "when", "account")}
         return ToolCall(tool="analyze_receipt", arguments=said)
     return first if first.tool == "import_attachment" else None
 
@@ -140,7 +165,9 @@ def _taken(block: Mapping[str, Any], number: int, context: Context, services: Se
         can_see = file.scanned and services.models.settings(unit.connection).vision_model
     shows = ("other" if file.scanned.kind == "none" else "payment") if file.scanned and can_see else None
     tool = "analyze_receipt" if file.scanned else "import_attachment"
-    return Attached(name=name, call=ToolCall(tool=tool, arguments={"attachment": file.id}), shows=shows)
+    suggested = "" if file.scanned else files.suggest(services.caller(context, "mapping"), name, content)
+    arguments = {"attachment": file.id} | ({"suggested": suggested} if suggested else {})
+    return Attached(name=name, call=ToolCall(tool=tool, arguments=arguments), shows=shows)
 
 
 def _name(block: Mapping[str, Any]) -> str:

@@ -1,14 +1,30 @@
 """The ledger's toolset."""
 
-from . import answers, attachments, balances, budgets, categories, entries, matches, rates, recurring, sql, statements
+from . import (
+    accounts,
+    answers,
+    attachments,
+    balances,
+    budgets,
+    categories,
+    entries,
+    imports,
+    matches,
+    rates,
+    recurring,
+    sql,
+    statements,
+)
 
 __all__ = [
+    "accounts",
     "answers",
     "attachments",
     "balances",
     "budgets",
     "categories",
     "entries",
+    "imports",
     "matches",
     "rates",
     "recurring",

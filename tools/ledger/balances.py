@@ -1,42 +1,20 @@
-"""Balances: of accounts, and with people."""
+"""Balances with people."""
 
+from collections import defaultdict
+from decimal import Decimal
 from functools import partial
 from typing import Literal
 
-from ...domain.ledger.balances import Account, balances, close_account, set_balance
+from ...domain.ledger.balances import balances
 from ...domain.ledger.entries import Entry, Loan
-from ...domain.ledger.loans import add_loan, debts, split_bill, to_settle
+from ...domain.ledger.imports.matches import Match
+from ...domain.ledger.loans import Debt, add_loan, debts, split_bill, to_settle
 from ..runtime.call import Call
 from ..runtime.declaration import Risk, Toolset, tool
 from ..runtime.parameters import Amount, PastTime, Phrase
-from ..runtime.views import View, table_of
+from ..runtime.views import View
 from .parameters import MONEY, Name, Names, Note, RequiredName
 from .remarks import debt_line, with_remarks
-
-
-@tool(Toolset.LEDGER, risk=Risk.WRITE, title="Set an account's balance", tags=MONEY, rare=True)
-def ledger_account_save(
-    call: Call, account: RequiredName, balance: Amount = "0", owed: bool = False, currency: Phrase = ""
-) -> Account:
-    """Open an account, or say what it holds now. owed is for a debt, as on a credit card."""
-    return set_balance(call.unit, account, balance, currency, owed=owed)
-
-
-@tool(Toolset.LEDGER, risk=Risk.WRITE, title="Close an account", tags=MONEY, rare=True)
-def ledger_account_delete(call: Call, account: RequiredName) -> Account:
-    """Stop keeping an account's balance. Its entries stay."""
-    return close_account(call.unit, account)
-
-
-@tool(Toolset.LEDGER, risk=Risk.READ, title="Show balances", tags=MONEY, rare=True)
-def ledger_account_list(call: Call, account: Name = "") -> View:
-    """What each account holds."""
-    voice, found = call.voice, balances(call.unit, account)
-    if not found:
-        return View([], voice.say("account.no_match" if account else "account.none", words=account))
-    rows = [{"account": each.account, "amount": voice.money(each.amount, each.currency)} for each in found]
-    text = "\n".join(voice.say("account.now", name=row["account"], amount=row["amount"]) for row in rows)
-    return View(found, text, table_of(voice, voice.say("account.list"), rows) if len(rows) > 1 else None)
 
 
 @tool(Toolset.LEDGER, risk=Risk.WRITE, title="Record a loan or a repayment", tags=MONEY)
@@ -53,9 +31,9 @@ def ledger_loan_insert(
     """Money between the user and a person or employer. The user lent (also: paid and will be reimbursed), borrowed,
     collected (was paid back) or repaid. A repayment with no amount, or settled, is the whole balance.
     """
-    row = partial(call.ledger.row, note=note, when=when, kind="transfer", account=account)
+    row = partial(call.ledger.row, note=note, when=when, kind="transfer", account=account, with_person=True)
 
-    def write() -> list[Entry]:
+    def write() -> list[Entry | Match]:
         if action in ("lent", "borrowed") or (amount and action != "settled"):
             return [add_loan(call.unit, row(amount, currency=currency), person, action)]
         found = to_settle(call.unit, person, None if action == "settled" else action)
@@ -86,8 +64,20 @@ def ledger_split_insert(
 
 
 @tool(Toolset.LEDGER, risk=Risk.READ, title="Show who owes what", tags=MONEY, rare=True)
-def ledger_loan_list(call: Call, person: Name = "") -> View:
-    """What people owe the user, and the user them."""
-    found = debts(call.unit, person)
-    empty = call.voice.say("debt.nothing_to_settle" if person else "debt.none", person=person)
-    return View(found, "\n".join(debt_line(each, call.voice) for each in found) or empty)
+def ledger_loan_list(call: Call, person: Name = "", owing: bool = False) -> View:
+    """What people owe the user, and the user them. owing lists only the user's debts, cards included, with a total."""
+    voice, found = call.voice, debts(call.unit, person)
+    cards = [Debt(person=each.account, amount=each.amount, currency=each.currency) for each in balances(call.unit)]
+    cards = [each for each in cards if each.amount < 0 and not person]
+    found = [each for each in found if each.amount < 0 or not owing]
+    lines = [debt_line(each, voice) for each in found]
+    lines += [
+        voice.say("debt.card", name=each.person, amount=voice.money(-each.amount, each.currency)) for each in cards
+    ]
+    if owing and len(lines) > 1:
+        totals: dict[str, Decimal] = defaultdict(Decimal)
+        for each in (*found, *cards):
+            totals[each.currency] -= each.amount
+        lines.append(voice.say("debt.total", amount=" + ".join(voice.money(n, code) for code, n in totals.items())))
+    empty = voice.say("debt.nothing_to_settle" if person else "debt.no_debts" if owing else "debt.none", person=person)
+    return View([*found, *(cards if owing else [])], "\n".join(lines) or empty)

@@ -28,7 +28,8 @@ from .remarks import with_remarks
     help="Quantity times price is one entry: amount '3*16'. The user's share of a split: '412/4'. Foreign money stays "
     "in its own currency. A refund is its own entry. Repaying a card, or moving money between the user's own "
     "accounts, is a transfer from account to to_account. Money lent, borrowed or to be reimbursed is "
-    "ledger_loan_insert. With no amount, the user is asked for it.",
+    "ledger_loan_insert. With no amount, the user is asked for it. billed is what the account was charged for a "
+    "foreign amount, or what a transfer came to in the other currency.",
 )
 def ledger_insert(
     call: Call,
@@ -42,11 +43,12 @@ def ledger_insert(
     tags: Names = (),
     account: Name = "",
     to_account: Name = "",
+    billed: Amount = "",
 ) -> View:
     """Record money spent or received."""
     # In chat the category is the reader's or the model's guess. A program means what it passes.
     filed = {"category": category, "guessed": call.caller.turn_id is not None, "merchant": merchant, "tags": tags}
-    moved = {"kind": kind, "currency": currency, "account": account, "to_account": to_account}
+    moved = {"kind": kind, "currency": currency, "account": account, "to_account": to_account, "billed": billed}
     return with_remarks(call, partial(call.ledger.add, amount, note, when=when, **filed, **moved))
 
 
@@ -76,10 +78,12 @@ def ledger_update(
     account: Name = "",
     to_account: Name = "",
     person: Name = "",
+    billed: Amount = "",
     clear: SkipJsonSchema[tuple[Clearable, ...]] = (),
 ) -> View:
     """Change entries. Pass only the new values."""
     edit = Edit(amount, note, when, kind, category, currency, merchant, tags, untag, account, to_account, person, clear)
+    edit = replace(edit, billed=billed)
     return with_remarks(call, partial(call.ledger.update, Selection(ids, match, period, scope), edit))
 
 

@@ -8,21 +8,29 @@ from typing import Any, Literal
 from pydantic import InstanceOf
 from pydantic.json_schema import SkipJsonSchema
 
+from ...domain.core.refusals import Unclear
+from ...domain.ledger.account_names import account_for, default_account
 from ...domain.ledger.categories import learned_categories
 from ...domain.ledger.imports.attachments import Attachment, keep
-from ...domain.ledger.imports.booking import Plan, book, is_booked, new_categories, plan
+from ...domain.ledger.imports.booking import Plan, book, give_accounts, is_booked, new_categories, plan
+from ...domain.ledger.imports.history import Import
 from ...domain.ledger.imports.layouts import remember, remembered
 from ...domain.ledger.imports.matches import open_matches
+from ...domain.ledger.imports.placing import compare, place
 from ...domain.ledger.imports.scanned_receipts import transaction_of
 from ...domain.ledger.statements import Options, Reading, Statement, Transaction, read_statement, unlocked
+from ...domain.ledger.statements.mapping import NO_MAPPING, ColumnMapping, options_in
+from ...domain.ledger.statements.outline import outline
 from ...domain.ledger.statements.statement import ColumnName, CurrencyName, DateOrder, DecimalMark, Kinds, Spending
+from ...language.reader.reading import Choice
 from ...language.wording import Localizer
 from ..runtime.call import Call
 from ..runtime.declaration import Risk, Toolset, tool
 from ..runtime.parameters import Phrase, Secret
 from ..runtime.receipts import receipt
 from ..runtime.views import View, table_of
-from .matches import offer
+from .parameters import Name
+from .remarks import offer
 
 Progress = Callable[[int, int], None]
 """Told the work done and the work in all."""
@@ -43,10 +51,13 @@ def import_statement(
     note_column: ColumnName | None = None,
     kinds: Kinds | None = None,
     member: ColumnName | None = None,
+    account: Name = "",
     password: Secret = "",
     unreadable: Literal["ask", "skip"] = "ask",
     unbalanced: Literal["ask", "import"] = "ask",
     preview: bool = False,
+    mapping: SkipJsonSchema[ColumnMapping] = "",
+    suggested: SkipJsonSchema[ColumnMapping] = "",
     progress: SkipJsonSchema[Progress | None] = None,
 ) -> View:
     """Add the rows of a bank, card or wallet statement that the user does not have yet."""
@@ -56,6 +67,9 @@ def import_statement(
         date_order=date_order, spending=spending, decimal=decimal, currency=currency, kinds=kinds, **columns
     )
     statement = unlocked(statement, password)
+    if suggested and not mapping:
+        raise _suggestion(statement, suggested, voice)
+    options = Options.model_validate(options_in(mapping) | options.given)
     advance = _counter(progress, statement)
     reading = read_statement(
         statement,
@@ -68,6 +82,7 @@ def import_statement(
         allow_unbalanced=unbalanced == "import",
         advance=advance,
     )
+    placed = place(unit, reading, statement.name, account, asks=call.ledger.in_chat, preview=preview)
     made = plan(unit, reading.transactions)
     mood = "would" if preview else "did"
     lines = _account(reading, made, voice, mood)
@@ -80,6 +95,15 @@ def import_statement(
     if remember(unit, reading.layouts) and options.given:
         lines.append(voice.say("statement.will_remember"))
     _, held = book(unit, made, lambda rows: advance(2 * rows))
+    if given := give_accounts(unit, made):
+        lines.append(voice.say("statement.given_account", count=given))
+    if count := len(made.new) + len(held) + given:
+        days = [each.date for each in reading.transactions]
+        account, part = next(iter(placed.items())) if len(placed) == 1 else ("", None)
+        facts = {"name": statement.name, "account": account, "layout": part.layout if part else "", "row_count": count}
+        uids = [*made.new, *made.matched, *made.known]
+        unit.journal.add(Import, [facts | {"first_day": min(days), "last_day": max(days), "row_uids": uids}])
+    lines += compare(unit, placed, waiting=len(held))
     if held:
         lines.append(offer(open_matches(unit, newest=len(held)), voice))
     return View(_data(reading, made), "\n".join(lines))
@@ -93,18 +117,37 @@ def import_receipt(
     when: Phrase = "",
     currency: Phrase = "",
     note: Phrase = "",
+    account: Name = "",
 ) -> View:
     """Record the payment in a picture that has been read, and keep the picture with its entry."""
     unit, voice = call.unit, call.voice
     if is_booked(unit, picture.id):
         return View({"imported": 0, "duplicates": 1, "to_merge": 0}, voice.say("picture.again", name=picture.name))
     transaction, remarks = transaction_of(unit, picture, amount=amount, when=when, currency=currency, note=note)
+    default = default_account(unit)
+    usual = default.name if default and default.currency == transaction.currency else ""
+    transaction.account = account_for(unit, account, "account") if account else usual
     keep(unit, picture)
     earlier = len(unit.journal.changes)
     added, held = book(unit, plan(unit, [transaction]))
     told = offer(open_matches(unit, newest=1), voice) if held else receipt(unit.journal.changes[earlier:], voice)
     data = {"imported": len(added), "duplicates": 0, "to_merge": len(held), "entries": added}
     return View(data, "\n".join([told, *remarks]))
+
+
+def _suggestion(statement: Statement, mapping: str, voice: Localizer) -> Unclear:
+    """Shows each column that a model chose, with some of its values."""
+    columns = {str(each.number): each.model_dump() for each in outline(statement, Options(), {}).columns}
+    lines = [
+        voice.say(f"statement.mapped.{name}", column=voice.say("statement.column", **columns[value]))
+        if value in columns
+        else voice.say(f"statement.mapped.{value}")
+        for name, value in options_in(mapping).items()
+        if value in columns or name == "spending"
+    ]
+    answers = {"use_mapping": mapping, "no_mapping": NO_MAPPING}
+    choices = [Choice(label=voice.say(f"statement.{key}"), value=value) for key, value in answers.items()]
+    return Unclear("statement.suggested", slot="mapping", choices=choices, name=statement.name, lines="\n".join(lines))
 
 
 def _counter(progress: Progress | None, statement: Statement) -> Callable[[int], None]:

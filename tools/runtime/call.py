@@ -92,6 +92,10 @@ class Files(Protocol):
         """The tool that imports a file, and its first argument."""
         ...
 
+    def suggest(self, caller: Caller, name: str, content: bytes) -> str:
+        """A model's mapping for a statement, if it needs one. It takes seconds, so no tool may call it."""
+        ...
+
     def look(self, caller: Caller, name: str, content: bytes) -> ScannedReceipt | None:
         """What a picture says; None for any other file. It takes seconds, so no tool may call it."""
         ...
@@ -168,7 +172,7 @@ class Call:
 
     @property
     def ledger(self) -> Ledger:
-        return Ledger(self.unit)
+        return Ledger(self.unit, in_chat=self.caller.turn_id is not None)
 
     @property
     def schedule(self) -> Schedule:

@@ -14,6 +14,7 @@ from ....domain.ledger.exports import EXTENSIONS, Format, export_ledger
 from ....domain.ledger.ledger import Clearable
 from ....domain.ledger.summary import By, Summary, summarise
 from ....domain.ledger.words import Period
+from ....tools.runtime.outcome import Outcome
 from ..dependencies import Keeper, Visitor
 from ..paging import Page, Paging
 from ..rows import Body, Day, Phrase, Row, RowId, get_row
@@ -39,6 +40,21 @@ class EntryRow(Row):
     to_account: str
     person: str
     loan: Loan | None
+    billed_amount: Decimal | None = Field(description="What the account was billed, or what a transfer brought.")
+    billed_currency: str | None
+
+
+class AddedEntry(Written[EntryRow]):
+    duplicate_id: int | None = Field(
+        default=None, description="Instead of `item`, if it waits as a possible duplicate."
+    )
+
+    @classmethod
+    def of_outcome(cls, writer: Writer, outcome: Outcome) -> "AddedEntry":
+        first = outcome.data[0] if isinstance(outcome.data, list) else outcome.data
+        if "likeness" in first:
+            return cls(receipt=outcome.text, change_id=outcome.change_id, item=None, duplicate_id=first["id"])
+        return cls(**dict(writer.written(outcome, Entry, EntryRow.of)))
 
 
 class EntryChange(Body):
@@ -54,6 +70,7 @@ class EntryChange(Body):
     tags: list[str] | None = None
     account: str | None = None
     to_account: str | None = None
+    billed: str | None = Field(default=None, examples=["59.20 USD"])
 
     def arguments(self) -> dict[str, Any]:
         return self.model_dump(exclude={"date"}, exclude_none=True) | {"when": self.date and self.date.isoformat()}
@@ -103,8 +120,8 @@ def list_entries(keeper: Keeper, visitor: Visitor, filters: Filtered, paging: Pa
 
 
 @router.post("/entries", status_code=201)
-def add_entry(entry: NewEntry, writer: Writer) -> Written[EntryRow]:
-    return writer.written(writer.write("ledger_insert", entry.arguments()), Entry, EntryRow.of)
+def add_entry(entry: NewEntry, writer: Writer) -> AddedEntry:
+    return AddedEntry.of_outcome(writer, writer.write("ledger_insert", entry.arguments()))
 
 
 @router.get("/entries/{id}")

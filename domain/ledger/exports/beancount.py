@@ -27,10 +27,20 @@ def _transaction(entry: Entry) -> str:
         " ".join([f"{entry.date} *", *said, *(f"#{tag}" for tag in plain)]),
         f"  entry: {entry.id}",
         f"  labels: {_quoted(other)}" if other else "",
-        f"  {to}  {entry.amount:f} {entry.currency}",
-        f"  {from_}  -{entry.amount:f} {entry.currency}",
+        *_postings(entry, to, from_),
     ]
     return "\n".join(filter(None, lines))
+
+
+def _postings(entry: Entry, to: str, from_: str) -> tuple[str, str]:
+    """What was billed stands on the account that it moved, and is the other posting's total price."""
+    plain = f"{entry.amount:f} {entry.currency}"
+    if not entry.billed_amount:
+        return f"  {to}  {plain}", f"  {from_}  -{plain}"
+    billed = f"{entry.billed_amount:f} {entry.billed_currency}"
+    if entry.kind == "expense" or entry.loan in ("lent", "repaid"):
+        return f"  {to}  {plain} @@ {billed}", f"  {from_}  -{billed}"
+    return f"  {to}  {billed}", f"  {from_}  -{plain} @@ {billed}"
 
 
 def _accounts(entry: Entry) -> tuple[str, str]:

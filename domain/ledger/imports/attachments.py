@@ -8,9 +8,11 @@ from hashlib import sha256
 from sqlalchemy import (
     BigInteger,
     Column,
+    ColumnElement,
     Connection,
     DateTime,
     LargeBinary,
+    Subquery,
     Table,
     Text,
     delete,
@@ -25,7 +27,7 @@ from ...core.changes import UNDO_WINDOW, changes
 from ...core.records import owner, revisions
 from ...core.refusals import Refusal
 from ...core.unit_of_work import UnitOfWork
-from ..entries import entries
+from ..entries import Entry, entries
 from ..pictures import ScannedReceipt
 from .matches import matches, sources
 
@@ -77,8 +79,7 @@ def attached(unit: UnitOfWork, id: str, *, picture: bool) -> Attachment:
 def pictures(unit: UnitOfWork) -> Iterator[tuple[int | None, Attachment]]:
     """Each picture with the id of its entry, or None while it waits to be merged."""
     user, held = unit.user.id, matches.c
-    own = select(sources.c.entry_uid.label("uid"), sources.c.source).where(sources.c.user_id == user)
-    links = union_all(own, select(held.entry_uid, held.source).where(held.user_id == user, held.merged)).subquery()
+    links = _links(user)
     booked = (
         select(entries.c.id, links.c.source).join(links, links.c.uid == entries.c.uid).where(entries.c.user_id == user)
     )
@@ -88,6 +89,26 @@ def pictures(unit: UnitOfWork) -> Iterator[tuple[int | None, Attachment]]:
         for entry_id, source in unit.connection.execute(query).all():
             if source in stored:
                 yield entry_id, attached(unit, source, picture=True)
+
+
+def pictures_of(unit: UnitOfWork, entry: Entry) -> dict[str, str]:
+    """Their names, by id."""
+    links = _links(unit.user.id)
+    query = select(attachments.c.id, attachments.c.name).join(links, links.c.source == attachments.c.id)
+    found = unit.connection.execute(query.where(attachments.c.user_id == unit.user.id, links.c.uid == entry.uid))
+    return {row.id: row.name for row in found}
+
+
+def has_picture(unit: UnitOfWork) -> ColumnElement[bool]:
+    links, kept = _links(unit.user.id), select(attachments.c.id).where(attachments.c.user_id == unit.user.id)
+    return entries.c.uid.in_(select(links.c.uid).where(links.c.source.in_(kept)))
+
+
+def _links(user: str) -> Subquery:
+    """Each entry's `uid` with its own `source`, and with that of each row that was merged into it."""
+    own = select(sources.c.entry_uid.label("uid"), sources.c.source).where(sources.c.user_id == user)
+    merged = select(matches.c.entry_uid, matches.c.source).where(matches.c.user_id == user, matches.c.merged)
+    return union_all(own, merged).subquery()
 
 
 def forget_unused(connection: Connection, now: datetime) -> None:

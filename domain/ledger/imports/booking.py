@@ -6,12 +6,10 @@ An imported entry's uid is derived from its row, so a row is a duplicate exactly
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from datetime import date, timedelta
-from decimal import Decimal
 from typing import Any
 from uuid import NAMESPACE_URL, UUID, uuid5
 
-from sqlalchemy import select
+from sqlalchemy import func, select, union_all
 
 from ...core.unit_of_work import UnitOfWork
 from ..balances import Account
@@ -19,66 +17,63 @@ from ..categories import Categories, OwnCategory, built_in_named, key_of, learne
 from ..entries import BUILT_IN, EARNED, Entry, entries
 from ..loans import debts
 from ..statements import Transaction
-from .matches import ENTRY_FIELDS, Match, has_entry, matches, note_sources, sources
+from .counting import likely_pairs, waiting
+from .likeness import Likeness, Payment, Witness, note_shared_bills
+from .matches import Match, has_entry, matches, note_sources, sources
 
-# A card posts a weekend's purchases up to three days later.
-_DAYS_APART = (0, -1, 1, -2, 2, -3, 3)
 _BATCH = 5000
 MAX_NEW_CATEGORIES = 100
-
-_Key = tuple[str, Decimal, str, date]
 
 
 @dataclass
 class Plan:
     new: dict[UUID, Transaction] = field(default_factory=dict)
-    matched: dict[UUID, tuple[Transaction, UUID]] = field(default_factory=dict)
+    matched: dict[UUID, tuple[Transaction, UUID, Likeness]] = field(default_factory=dict)
     """Each with the uid of the entry that it resembles."""
+    known: dict[UUID, Transaction] = field(default_factory=dict)
+    """The duplicates, by the uid that an earlier file gave them."""
     duplicates: int = 0
 
 
 def plan(unit: UnitOfWork, transactions: Sequence[Transaction]) -> Plan:
     """Changes nothing. Each lookup is by key, so the time is linear in the file and in the ledger."""
-    made = Plan()
-    if not transactions:
-        return made
-    user = unit.user.id
-    facts = select(entries.c.uid, entries.c.kind, entries.c.amount, entries.c.currency, entries.c.date)
-    existing = unit.connection.execute(facts.where(entries.c.user_id == user).order_by(entries.c.id.desc())).all()
-    known = {row.uid for row in existing}
-    origins = select(sources.c.entry_uid, sources.c.source).where(sources.c.user_id == user)
-    taken = {(uid, source) for uid, source in unit.connection.execute(origins)}
-    earlier = select(matches.c.entry_uid, matches.c.source, matches.c.row_uid).where(matches.c.user_id == user)
-    for entry_uid, source, row_uid in unit.connection.execute(earlier):
-        if entry_uid in known:
-            taken.add((entry_uid, source))
-            known.add(row_uid)
-
-    by_source: dict[str, dict[UUID, Transaction]] = defaultdict(dict)
-    loans = _loans(unit, transactions)
+    made, known, loans = Plan(), _known(unit) if transactions else {}, _loans(unit, transactions)
     for each in transactions:
         uid, *aliases = (uuid5(NAMESPACE_URL, name) for name in (each.identity, *each.aliases))
-        if uid in made.new or not known.isdisjoint([uid, *aliases]):
+        if _is_another_accounts(known.get(uid, ""), each.source):
+            uid, aliases = uuid5(uid, each.source), []
+        if uid in made.new or not known.keys().isdisjoint([uid, *aliases]):
             made.duplicates += 1
+            made.known[next((name for name in aliases if name in known and uid not in known), uid)] = each
         elif each.loan and loans[_loan_key(each)] > 0:
             loans[_loan_key(each)] -= 1
             made.duplicates += 1
         else:
             made.new[uid] = each
-            if not each.loan:
-                by_source[each.source][uid] = each
-    for source, rows in by_source.items():
-        # One source lists a payment once, so its rows never match each other, nor two of them one entry.
-        free: dict[_Key, list[UUID]] = defaultdict(list)
-        for row in existing:
-            if (row.uid, source) not in taken:
-                free[_key(row, 0)].append(row.uid)
-        _match(made, rows, free)
+    rows = [Payment(uid, each, each.source, Witness.of(each.source)) for uid, each in made.new.items()]
+    note_shared_bills(rows)
+    for uid, pair in likely_pairs(unit, [each for each in rows if not each.row.loan]).items():
+        made.matched[uid] = (made.new.pop(uid), *pair)
+    made.matched = dict(sorted(made.matched.items(), key=lambda each: each[1][0].line))
     return made
 
 
+def _known(unit: UnitOfWork) -> dict[UUID, str]:
+    """The source of every entry, and of every row that stands behind one, by its uid."""
+    user, own = unit.user.id, (sources.c.user_id == entries.c.user_id) & (sources.c.entry_uid == entries.c.uid)
+    booked = select(entries.c.uid, func.coalesce(sources.c.source, "")).outerjoin(sources, own)
+    held = select(matches.c.row_uid, matches.c.source).where(has_entry(matches.c.entry_uid, user))
+    query = union_all(booked.where(entries.c.user_id == user), held.where(matches.c.user_id == user))
+    return {row[0]: row[1] for row in unit.connection.execute(query)}
+
+
+def _is_another_accounts(earlier: str, source: str) -> bool:
+    """Two accounts at one bank can have equal rows, such as a monthly fee."""
+    return "/" in earlier and "/" in source and earlier != source
+
+
 def _loans(unit: UnitOfWork, transactions: Sequence[Transaction]) -> Counter[tuple[Any, ...]]:
-    """Those recorded elsewhere. A waiting row holds no person, so a loan is its equal's duplicate, or new."""
+    """Those recorded elsewhere. A loan names its person, so an equal one is the same one, and is not asked about."""
     own = {uuid5(NAMESPACE_URL, each.identity) for each in transactions if each.loan}
     found = unit.newest(Entry, entries.c.loan.is_not(None), limit=None) if own else []
     return Counter(_loan_key(each) for each in found if each.uid not in own)
@@ -86,13 +81,6 @@ def _loans(unit: UnitOfWork, transactions: Sequence[Transaction]) -> Counter[tup
 
 def _loan_key(row: Entry | Transaction) -> tuple[Any, ...]:
     return row.loan, key_of(row.person), row.amount, row.currency, row.date
-
-
-def _match(made: Plan, rows: dict[UUID, Transaction], free: dict[_Key, list[UUID]]) -> None:
-    for days in _DAYS_APART if free else ():
-        for uid, each in rows.items():
-            if uid in made.new and (alike := free.get(_key(each, days))):
-                made.matched[uid] = (made.new.pop(uid), alike.pop())
 
 
 def is_booked(unit: UnitOfWork, identity: str) -> bool:
@@ -104,7 +92,7 @@ def is_booked(unit: UnitOfWork, identity: str) -> bool:
 def book(
     unit: UnitOfWork, made: Plan, advance: Callable[[int], None] = lambda rows: None
 ) -> tuple[list[Entry], list[Match]]:
-    rows = [*made.new.values(), *(each for each, _ in made.matched.values())]
+    rows = [*made.new.values(), *(each for each, *_ in made.matched.values())]
     filing, new, added = _Filing(unit, rows), list(made.new.items()), []
     for start in range(0, len(new), _BATCH):
         batch = new[start : start + _BATCH]
@@ -112,11 +100,22 @@ def book(
         note_sources(unit, [(uid, each.source) for uid, each in batch])
         advance(len(batch))
     held = [
-        {name: value for name, value in filing.columns(each).items() if name in ENTRY_FIELDS}
-        | {"row_uid": uid, "entry_uid": entry_uid, "source": each.source, "merged": False}
-        for uid, (each, entry_uid) in made.matched.items()
+        waiting(filing.columns(row), uid, row.source, entry, how) for uid, (row, entry, how) in made.matched.items()
     ]
     return added, unit.journal.add(Match, held)
+
+
+def give_accounts(unit: UnitOfWork, made: Plan) -> int:
+    """Entries that an earlier import left with no account get the one that their rows now have. Returns how many."""
+    placed = {uid: each for uid, each in made.known.items() if "/" in each.source}
+    by_ends: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+    for entry in unit.newest(Entry, entries.c.account == "", entries.c.to_account == "", limit=None) if placed else ():
+        if (row := placed.get(entry.uid)) and (row.account or row.to_account) and row.kind == entry.kind:
+            by_ends[row.account, row.to_account].append(entry)
+    with unit.journal.side_effects():
+        for (account, to_account), found in by_ends.items():
+            unit.journal.change_all(found, account=account, to_account=to_account)
+    return sum(map(len, by_ends.values()))
 
 
 def new_categories(categories: Categories, transactions: Iterable[Transaction]) -> list[str]:
@@ -173,9 +172,3 @@ class _Filing:
 def _spelled(name: str, known: dict[tuple[str, ...], str]) -> str:
     """As it was first spelled."""
     return known.setdefault(key, name) if name and (key := key_of(name)) else name
-
-
-def _key(row: Any, days: int) -> _Key:
-    """A bank cannot always tell a refund from income, so the two can match."""
-    kind = "income" if row.kind == "refund" else row.kind
-    return kind, row.amount, row.currency, row.date + timedelta(days=days)

@@ -1,4 +1,4 @@
-"""Imported rows that may be entries the user already has. Such a row is not counted until the user keeps it."""
+"""Rows that may be entries the user already has. Such a row is not counted until the user keeps it."""
 
 import datetime
 from collections.abc import Sequence
@@ -29,10 +29,13 @@ from ....storage.schema import metadata
 from ...core.records import Record, owner, record_table
 from ...core.refusals import Refusal
 from ...core.unit_of_work import UnitOfWork
-from ..entries import Entry, Kind, entries
+from ..entries import Entry, Kind, Loan, entries
+from .likeness import Likeness
 
-ENTRY_FIELDS = ("kind", "amount", "currency", "date", "category", "note", "merchant")
+ENTRY_FIELDS = ("kind", "amount", "currency", "date", "category", "note", "merchant", "tags", "account", "to_account")
+ENTRY_FIELDS += ("person", "loan", "billed_amount", "billed_currency")
 
+# An entry with no row here was typed.
 # Not journaled: a row here means nothing while its entry is gone, and is right again when undo brings it back.
 sources = Table(
     "entry_sources",
@@ -85,6 +88,16 @@ class Match(Record, frozen=True):
     category: str
     note: str
     merchant: str
+    tags: tuple[str, ...]
+    account: str
+    to_account: str
+    person: str
+    loan: Loan | None
+    billed_amount: Decimal | None
+    billed_currency: str | None
+    likeness: Likeness
+    replaced: dict[str, tuple[Any, Any]] = Field(exclude=True)
+    """The entry's fields that merging changed, each as it was and as it became."""
 
     @property
     def label(self) -> str:
@@ -120,22 +133,3 @@ def open_matches(
     theirs = {each.uid: each for each in unit.newest(Entry, entries.c.uid == any_(uids), limit=None)}
     latest = {each.row_uid: each for each in found}
     return [(each, theirs.get(each.entry_uid)) for each in latest.values()]
-
-
-def settle(unit: UnitOfWork, ids: Sequence[int], *, merge: bool) -> tuple[list[Entry], list[Entry]]:
-    """The entries that rows were merged into, and those that rows became. With no ids, all are settled."""
-    found = open_matches(unit, ids)
-    if not found:
-        raise Refusal("match.none")
-    merged = [(match, entry) for match, entry in found if merge and entry]
-    for match, _ in merged:
-        unit.journal.change(match, merged=True)
-    kept = [match for match, entry in found if not (merge and entry)]
-    if kept:
-        unit.journal.remove(kept)
-        note_sources(unit, [(match.row_uid, match.source) for match in kept])
-    return [entry for _, entry in merged], unit.journal.add(Entry, [_as_entry(match) for match in kept])
-
-
-def _as_entry(match: Match) -> dict[str, Any]:
-    return {name: getattr(match, name) for name in ENTRY_FIELDS} | {"uid": match.row_uid}

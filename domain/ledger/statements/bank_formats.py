@@ -3,12 +3,13 @@
 import io
 import logging
 import re
+from datetime import date
 from decimal import Decimal
 from typing import Any
 
 from ...core.refusals import Refusal
 from .cells import lines_of, parsing
-from .statement import Line, Number, Sheet
+from .statement import Closing, Line, Number, Sheet
 
 _HEADER = ["date", "amount", "currency", "payee", "memo", "type"]
 
@@ -34,6 +35,8 @@ def camt_sheets(name: str, text: str) -> list[Sheet]:
             opening, closing = balances.get("OPBD", balances.get("PRCD")), balances.get("CLBD")
             if opening is not None and closing is not None and (gap := _signed(closing) - _signed(opening) - moved):
                 sheet.gaps.append((abs(gap), closing.find("{*}Amt").get("Ccy", "")))
+            if closing is not None and (day := _text(closing, "Dt/Dt", "Dt/DtTm")[:10]):
+                _close(sheet, date.fromisoformat(day), _signed(closing), closing.find("{*}Amt").get("Ccy", ""))
     return list(sheets.values())
 
 
@@ -91,6 +94,8 @@ def mt940_sheets(name: str, text: str) -> list[Sheet]:
             sheet.lines += lines_of(name, [(next(lines), _mt940_row(row)) for row in rows])
             if opening and (gap := closing.amount - opening.amount - sum(row["amount"].amount for row in rows)):
                 sheet.gaps.append((abs(gap), closing.currency))
+            if final := facts.get("final_closing_balance"):
+                _close(sheet, date.fromordinal(final.date.toordinal()), closing.amount, closing.currency)
     return list(sheets.values())
 
 
@@ -109,6 +114,11 @@ def _mt940_row(row: dict[str, Any]) -> list[str]:
         said,
         "reversal" if row["status"].upper().startswith("R") else row.get("posting_text") or "",
     ]
+
+
+def _close(sheet: Sheet, day: date, amount: Decimal, currency: str) -> None:
+    if not sheet.closing or sheet.closing.day <= day:
+        sheet.closing = Closing(day, amount, currency)
 
 
 def _sheet(sheets: dict[str, Sheet], source: str) -> Sheet:

@@ -1,7 +1,7 @@
 """Checking what was read against the file's own running balance and totals."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from decimal import Decimal
 
@@ -9,7 +9,7 @@ from .amounts import value_of
 from .roles import Roles, text
 from .rows import Row
 from .spelling import Spelling, date_in
-from .statement import Line
+from .statement import Closing, Line
 from .tables import cell
 from .words import is_just, plain
 
@@ -45,6 +45,18 @@ def _breaks(rows: list[Row], moved: Callable[[Row], Decimal], sign: int) -> Iter
                 yield row.line
             first = False
         since = Decimal(0)
+
+
+def closing_balance(rows: list[Row], moved: Callable[[Row], Decimal]) -> Closing | None:
+    """The one running balance that no row starts from, in whichever order the rows stand. A debt is negative."""
+    if len({row.currency for row in rows}) != 1 or any(row.balance is None for row in rows):
+        return None
+    after, last_day = Counter(row.balance or Decimal(0) for row in rows), max(row.date for row in rows)
+    for sign in (1, -1):
+        ends = after - Counter((row.balance or 0) - sign * moved(row) for row in rows)
+        if ends.total() == 1:
+            return Closing(last_day, sign * next(iter(ends)), rows[0].currency)
+    return None
 
 
 def missed_totals(rows: list[Row], spelling: Spelling) -> Iterator[tuple[Decimal, Decimal]]:

@@ -6,11 +6,14 @@ Banks break the OFX specification freely, and version 1 is not XML, so it is sca
 import html
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import date
+from decimal import Decimal
 
 from ...core.refusals import Refusal
 from .cells import lines_of
-from .statement import Reason, Sheet
+from .statement import Closing, Reason, Sheet
 
 _TAG = re.compile(r"<(/?)([\w.]+)\s*>\s*(?:<!\[CDATA\[(.{0,2000}?)\]\]>|([^<]*))", re.DOTALL)
 _HEADER = ["date", "amount", "currency", "payee", "memo", "type", "category", "transaction id"]
@@ -26,10 +29,21 @@ class _Account:
     currency: str = ""
     records: list[tuple[int, dict[str, str]]] = field(default_factory=list)
     skipped: list[tuple[int, Reason]] = field(default_factory=list)
+    balance: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def closing(self) -> Closing | None:
+        """Not a card's, since banks differ in the sign that they give its debt."""
+        amount, day = self.balance.get("BALAMT", ""), self.balance.get("DTASOF", "")[:8]
+        with suppress(ValueError):
+            if not self.card and re.fullmatch(r"[+-]?\d{1,15}([.,]\d{1,4})?", amount):
+                return Closing(date.fromisoformat(day), Decimal(amount.replace(",", ".")), self.currency)
+        return None
 
     def sheet(self, file: str, format: str, rows: list[tuple[int, list[str]]]) -> Sheet:
         lines = lines_of(file, [(0, _HEADER), *rows])
-        return Sheet(lines, signed=True, card=self.card, source=f"{format} {self.name}", skipped=self.skipped)
+        source = f"{format} {self.name}"
+        return Sheet(lines, signed=True, card=self.card, source=source, skipped=self.skipped, closing=self.closing)
 
 
 def ofx_sheets(name: str, text: str) -> list[Sheet]:
@@ -50,6 +64,8 @@ def ofx_sheets(name: str, text: str) -> list[Sheet]:
             account.skipped.append((line, "investment" if tag == "INVTRAN" else "pending"))
         elif tag == "CURDEF":
             account.currency = value.upper()
+        elif tag in ("BALAMT", "DTASOF"):  # The ledger balance comes before the available one.
+            account.balance.setdefault(tag, value)
         elif tag == "ACCTID":
             account.name = value
     return [each.sheet(name, "ofx", _ofx_rows(each)) for each in accounts if each.records or each.skipped]

@@ -1,6 +1,8 @@
 """From a file's bytes to sheets of text cells, whatever its format."""
 
+import io
 import re
+import zipfile
 from pathlib import PurePosixPath
 
 from ....charsets import decoded
@@ -9,7 +11,7 @@ from .archives import Locked, members_of, package_of
 from .bank_formats import camt_sheets, mt940_sheets
 from .delimited import delimited_sheet, html_sheet
 from .exchange import ofx_sheets, qif_sheets
-from .pdfs import pdf_sheets
+from .pdfs import pdf_sheets, unlocked_pdf
 from .row_types import meaning_of
 from .statement import MAX_ROWS, Sheet, Statement
 from .workbooks import xls_sheets, xlsx_sheets
@@ -45,6 +47,27 @@ def unlocked(statement: Statement, password: str) -> Statement:
     except Locked:
         key = "statement.wrong_password" if password else "statement.password"
         raise Unclear(key, slot="password", name=statement.name) from None
+
+
+def without_password(name: str, content: bytes, password: str) -> bytes | None:
+    """A copy of a locked ZIP or PDF file that needs none. None if the password is wrong, or none was needed."""
+    if not content.startswith((_ZIP, b"%PDF")) or not open_statement(name, content).locked:
+        return None
+    try:
+        return _unlocked_copy(name, content, password)
+    except Locked:
+        return None
+
+
+def _unlocked_copy(name: str, content: bytes, password: str) -> bytes:
+    if content.startswith(b"%PDF"):
+        return unlocked_pdf(name, content, password)
+    copy = io.BytesIO()
+    with zipfile.ZipFile(copy, "w") as archive:
+        for path, member in members_of(name, content, password, MAX_MEGABYTES):
+            plain = unlocked_pdf(name, member, password) if member.startswith(b"%PDF") else member
+            archive.writestr(zipfile.ZipInfo(path), plain, zipfile.ZIP_DEFLATED)
+    return copy.getvalue()
 
 
 def _opened(name: str, content: bytes, password: str) -> Statement:

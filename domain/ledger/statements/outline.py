@@ -27,7 +27,7 @@ class Outline(BaseModel):
 
 def outline(statement: Statement, options: Options, remembered: dict[str, Options]) -> Outline:
     """Of its first table. It has the columns even where the statement cannot be read."""
-    if not (table := _first_table(statement)):
+    if not (table := first_table(statement)):
         return Outline()
     found = Outline(columns=[FileColumn.model_validate(described(table, at)) for at in range(table.width)])
     given = remembered.get(table.layout, Options()).given | options.given
@@ -38,7 +38,7 @@ def outline(statement: Statement, options: Options, remembered: dict[str, Option
     return found
 
 
-def _first_table(statement: Statement) -> Table | None:
+def first_table(statement: Statement) -> Table | None:
     headed = (table for sheet in statement.sheets for table in headed_tables(sheet))
     bare = filter(None, map(bare_table, statement.sheets))
     unread = (Table(sheet, [], [], sheet.lines) for sheet in statement.sheets if sheet.lines)

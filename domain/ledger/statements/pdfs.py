@@ -56,6 +56,18 @@ def pdf_sheets(name: str, content: bytes, password: str) -> list[Sheet]:
     return [Sheet(lines_of(name, enumerate(table.with_sections(), 1)), printed=True)]
 
 
+def unlocked_pdf(name: str, content: bytes, password: str) -> bytes:
+    from pypdf import PdfReader, PdfWriter
+
+    copy = io.BytesIO()
+    with parsing(name):
+        if (key := _checked(name, content, password)) is not None:
+            PdfWriter(clone_from=PdfReader(io.BytesIO(content), password=key or None)).write(copy)
+    if key is None:
+        raise Locked
+    return copy.getvalue()
+
+
 def _checked(name: str, content: bytes, password: str) -> str | None:
     """The password that opens it, if any does. pdfminer unpacks without limit, so pypdf measures the file first."""
     from pypdf import PdfReader

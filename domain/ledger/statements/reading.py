@@ -10,7 +10,7 @@ from ....language.wording import Localizer
 from ...core.refusals import Refusal, Unclear
 from ..entries import checked_amount
 from .amounts import read_figure, value_of
-from .checks import balance_breaks, missed_totals
+from .checks import balance_breaks, closing_balance, missed_totals
 from .conventions import Conventions
 from .fees import Fees, written_fees
 from .kinds import reason_to_skip, reopen_refunded, settle_kinds
@@ -19,8 +19,8 @@ from .row_types import RowTypes
 from .rows import Row
 from .shares import Share, share_of
 from .spelling import Spelling, Unreadable
-from .statement import Options, Reading, Statement, Transaction
-from .tables import Table, bare_table, cell, headed_tables
+from .statement import Options, Part, Reading, Statement, Transaction
+from .tables import Table, bare_table, cell, headed_tables, last_digits
 from .transactions import Transactions
 from .transfers import bill_exchanged, join_sides
 from .words import has, plain
@@ -87,14 +87,24 @@ class _Reader:
         rows = _kept(found)
         fees = Fees(self.spelling, rows)
         maker = Transactions(self.spelling, self.roles, rows, fees)
+        earlier = len(reading.transactions)
         for row in rows:
             share = self.shares.get(row.line)
             made: list[Transaction] = list(maker.of_shared(row, share) if share else maker.of(row))
             reading.transactions += made
             reading.extra += len(made) - 1
         reading.skipped.extend((row.line, row.skip) for row in found if row.skip)
+
+        def moved(row: Row) -> Decimal:
+            return row.moved - (0 if fees.included else fees.cost(row))
+
         if self.member is None:
-            self._check(found, fees)
+            self._check(found, moved)
+        if guessed := [line for line, share in self.shares.items() if share.estimated]:
+            reading.remark("equal_payers", count=len(guessed), line=guessed[0])
+        table, accounts = self.spelling.table, {self.roles.account_of(row) for row in rows} - {""}
+        closing = table.sheet.closing or closing_balance(rows, moved)
+        reading.parts.append(Part(table.layout, reading.transactions[earlier:], accounts, last_digits(table), closing))
 
     def _settle(self, rows: list[Row]) -> None:
         """Which way each row's money went, and what kind of entry it is."""
@@ -114,13 +124,9 @@ class _Reader:
         settle_kinds(rows, self.roles, card=table.sheet.card, seems_card=seems_card, wallet=wallet)
         bill_exchanged(rows)
 
-    def _check(self, found: list[Row], fees: Fees) -> None:
+    def _check(self, found: list[Row], moved: Callable[[Row], Decimal]) -> None:
         """Files are often filtered, so a difference is only told. In a PDF it may be a misreading, and is asked."""
         reading, voice, table = self.conventions.reading, self.conventions.voice, self.spelling.table
-
-        def moved(row: Row) -> Decimal:
-            return row.moved - (0 if fees.included else fees.cost(row))
-
         rows, faults = _kept(found), []
         if breaks := balance_breaks(found, self.roles, moved):
             faults.append(voice.say("statement.balance_breaks", count=len(breaks), line=breaks[0]))

@@ -48,6 +48,14 @@ class Line(NamedTuple):
     cells: list[str]
 
 
+class Closing(NamedTuple):
+    """What the account held as a statement's last day ended."""
+
+    day: datetime.date
+    amount: Decimal
+    currency: str
+
+
 @dataclass
 class Sheet:
     lines: list[Line]
@@ -61,6 +69,7 @@ class Sheet:
     """Its cells were worked out from where words stand on a page."""
     gaps: list[tuple[Decimal, str]] = field(default_factory=list)
     """By how much, and in which currency, each closing balance differs from its opening balance and its rows."""
+    closing: Closing | None = None
     source: str = ""
     """The format and account, where the file names them."""
     skipped: list[tuple[int, Reason]] = field(default_factory=list)
@@ -118,6 +127,23 @@ class Transaction:
     tags: tuple[str, ...] = ()
     person: str = ""
     loan: Loan | None = None
+    direction: str = ""
+    """Whether it came "in" to the statement's account or went "out", where the file says."""
+    billed_amount: None = None
+    """A statement's amounts are as billed."""
+
+
+@dataclass
+class Part:
+    """The transactions of one table, and what the file says of the account that they belong to."""
+
+    layout: str
+    rows: list[Transaction]
+    accounts: set[str]
+    """The names in its own column of accounts."""
+    digits: str
+    """The last four of its card's or account's number."""
+    closing: Closing | None
 
 
 class Remark(NamedTuple):
@@ -136,6 +162,7 @@ class Reading:
     """How many transactions are no row of their own: fees, and who owes what of a shared bill."""
     layouts: dict[str, Options] = field(default_factory=dict)
     """Each that was read, with what is worth remembering of it."""
+    parts: list[Part] = field(default_factory=list)
 
     def remark(self, key: str, **values: Any) -> None:
         if (remark := Remark(f"statement.{key}", values)) not in self.remarks:

@@ -1,5 +1,6 @@
 """Finding the tables in a sheet, among its titles and totals."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,10 +10,11 @@ from .amounts import read_figure
 from .cells import is_transaction
 from .dates import read_date
 from .statement import Line, Sheet
-from .words import has, plain_heading
+from .words import has, is_just, plain, plain_heading
 from .years import with_years
 
 _SAMPLE = 300
+_LABELLED_NUMBER = re.compile(r"([^\d]{2,30}?)(\d[\d*xX•-]{3,40}(?: \d{1,4}(?![\d/.-]))*)")
 _MONEY = ("headings.amount", "headings.out", "headings.in")
 
 
@@ -57,6 +59,19 @@ class Table:
 
 def cell(cells: list[str], column: int | None) -> str:
     return cells[column] if column is not None and column < len(cells) else ""
+
+
+def last_digits(table: Table) -> str:
+    """Of the card or account, where the format, a title or a column of its own gives one number."""
+    numbers = [table.sheet.source]
+    for line in table.titles:
+        for label in _LABELLED_NUMBER.finditer(" ".join(line.cells)):
+            numbers += [label[2]] if has(plain(label[1]), "accounts.own_number") else []
+    for at, heading in enumerate(table.headings):
+        if is_just(heading, "accounts.own_number") and len(values := set(table.values(at)) - {""}) == 1:
+            numbers += values
+    found = (re.search(r"(\d{4})\D*$", re.sub(r"(?<=\d)[ .-](?=\d)", "", each)) for each in numbers)
+    return next((each[1] for each in found if each), "")
 
 
 def is_header(cells: list[str]) -> bool:

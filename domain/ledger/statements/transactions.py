@@ -86,6 +86,7 @@ class Transactions:
             category=text(row, roles.category),
             identity=self._identity(row),
             account=_name(roles.account_of(row)),
+            direction=row.direction,
             tags=self._tags(text(row, roles.tags)),
         )
         if made.kind != "transfer":

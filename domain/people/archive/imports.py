@@ -3,38 +3,34 @@
 import base64
 import datetime
 from collections.abc import Callable
-from decimal import Decimal
 from typing import Annotated, Any
 from uuid import UUID
 
-from pydantic import Base64Bytes, BaseModel, Field
+from pydantic import Base64Bytes, BaseModel, Field, JsonValue
 from sqlalchemy import select
 
 from ...core.text import Storable
 from ...core.unit_of_work import UnitOfWork
-from ...ledger.entries import EARLIEST_DAY, Kind, checked_amount
+from ...ledger.entries import checked_amount
 from ...ledger.imports.attachments import Attachment, keep, pictures
 from ...ledger.imports.history import Import
 from ...ledger.imports.layouts import Layout
+from ...ledger.imports.likeness import Likeness
 from ...ledger.imports.matches import ENTRY_FIELDS, Match, has_entry, note_sources, sources
 from ...ledger.pictures import ScannedReceipt
 from ...ledger.statements import Options
 from ..users import checked_currency
+from .ledger import SavedEntry, billed
 from .rows import Importer, Rows, Saved, Short, every, written
 
 
-class SavedMatch(Saved):
+class SavedMatch(SavedEntry):
     entry_uid: UUID
     row_uid: UUID
     source: Short
     merged: bool = False
-    kind: Kind
-    amount: Decimal
-    currency: Short
-    date: Annotated[datetime.date, Field(ge=EARLIEST_DAY)]
-    category: Short = "other"
-    note: Short = ""
-    merchant: Short = ""
+    likeness: Likeness = "same"
+    replaced: dict[Short, tuple[JsonValue, JsonValue]] = Field(default={})
 
 
 class SavedImport(Saved):
@@ -93,7 +89,8 @@ def restore(importer: Importer, part: ImportsSection) -> None:
 
 def _written_match(unit: UnitOfWork, match: Match) -> dict[str, Any]:
     links = {"entry_uid": str(match.entry_uid), "row_uid": str(match.row_uid), "source": match.source}
-    return written(unit, match, "merged", *ENTRY_FIELDS, **links)
+    replaced = {name: list(values) for name, values in match.replaced.items()}
+    return written(unit, match, "merged", "likeness", *ENTRY_FIELDS, **links, replaced=replaced)
 
 
 def _written_import(unit: UnitOfWork, made: Import) -> dict[str, Any]:
@@ -109,7 +106,7 @@ def _written_picture(picture: Attachment) -> dict[str, Any]:
 def _match(saved: SavedMatch) -> dict[str, Any]:
     currency = checked_currency(saved.currency)
     money = {"amount": checked_amount(saved.amount, currency), "currency": currency}
-    return saved.model_dump(exclude={"uid", "created_at"}) | money
+    return saved.model_dump(exclude={"uid", "created_at"}) | money | billed(saved.billed_amount, saved.billed_currency)
 
 
 def _layout(saved: SavedLayout) -> dict[str, Any]:

@@ -41,6 +41,8 @@ class SavedEntry(SavedMoney):
     date: Day
     person: Short = ""
     loan: Loan | None = None
+    billed_amount: Decimal | None = None
+    billed_currency: Short | None = None
 
 
 class SavedRecurring(SavedMoney):
@@ -68,9 +70,12 @@ class SavedBudget(Saved):
 class SavedAccount(Saved):
     name: Name
     currency: Short
-    stated: Decimal
+    stated: Decimal | None
     since: Day
     opening: Annotated[Decimal, Field(max_digits=24, decimal_places=4)]
+    aliases: Rows[Short] = Field(default=[])
+    is_default: bool = False
+    closed: bool = False
 
 
 class SavedRate(Saved):
@@ -121,12 +126,13 @@ def restore(importer: Importer, part: LedgerSection) -> None:
         taken.add((kind, key_of(name)))
         return columns
 
+    has_default = any(each.is_default for each in every(unit, Account))
     importer.add(Entry, part.ledger, _entry)
     importer.add(Recurring, part.recurring_entries, lambda saved: _recurring(unit, saved))
     importer.add(OwnCategory, part.categories, lambda saved: if_new(OwnCategory, saved.name, _columns(saved)))
     importer.add(Lesson, part.category_lessons, _columns)
     importer.add(Budget, part.budgets, lambda saved: if_new(Budget, saved.category, _with_money(saved)))
-    importer.add(Account, part.accounts, lambda saved: if_new(Account, saved.name, _account(saved)))
+    importer.add(Account, part.accounts, lambda saved: if_new(Account, saved.name, _account(saved, has_default)))
     importer.add(Rate, part.exchange_rates, _rate)
 
 
@@ -148,7 +154,12 @@ def _built_in(name: str) -> str | None:
 def _entry(saved: SavedEntry) -> dict[str, Any]:
     if bool(saved.person) != bool(saved.loan) or (saved.loan and (saved.kind != "transfer" or saved.to_account)):
         raise Refusal("debt.incomplete")
-    return _with_money(saved)
+    return _with_money(saved) | billed(saved.billed_amount, saved.billed_currency)
+
+
+def billed(amount: Decimal | None, currency: str | None) -> dict[str, Any]:
+    code = None if amount is None else checked_currency(currency or "")
+    return {"billed_amount": code and checked_amount(amount or Decimal(0), code), "billed_currency": code}
 
 
 def _recurring(unit: UnitOfWork, saved: SavedRecurring) -> dict[str, Any]:
@@ -159,9 +170,14 @@ def _recurring(unit: UnitOfWork, saved: SavedRecurring) -> dict[str, Any]:
     return _with_money(saved) | timing | ({} if saved.next_date else {"next_date": None, "next_at": None})
 
 
-def _account(saved: SavedAccount) -> dict[str, Any]:
+def _account(saved: SavedAccount, has_default: bool) -> dict[str, Any]:
     currency = checked_currency(saved.currency)
-    return _columns(saved) | {"currency": currency, "stated": checked_balance(saved.stated, currency)}
+    stated = None if saved.stated is None else checked_balance(saved.stated, currency)
+    return _columns(saved) | {
+        "currency": currency,
+        "stated": stated,
+        "is_default": saved.is_default and not has_default,
+    }
 
 
 def _rate(saved: SavedRate) -> dict[str, Any]:

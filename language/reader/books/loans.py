@@ -101,7 +101,8 @@ def read_debt_question(clause: Clause, situation: Situation) -> ToolCall | None:
     words = hit.slot("person")
     if not hit or (words and not words.match("books.anyone") and not _person(words)):
         return None
-    return tool_call("ledger_loan_list", person="" if words.match("books.anyone") else _person(words))
+    person = "" if words.match("books.anyone") else _person(words)
+    return tool_call("ledger_loan_list", person=person, owing=not person and clause.has("books.i_owe"))
 
 
 def _person(words: Clause) -> str:

@@ -60,7 +60,8 @@ def find_tags(clause: Clause) -> list[Clause]:
 def as_name(words: Clause) -> str:
     """The words if they could be a name, such as a person's or an account's."""
     words = words.trim("books.name_opening", "books.name_ending")
-    is_plain = not (words.marked("money", "number", "time", "repeat") or words.has("books.not_name"))
+    unusual = words.without("books.account_kind")  # 支付宝 holds a verb.
+    is_plain = not (words.marked("money", "number", "time", "repeat") or unusual.has("books.not_name"))
     return words.text if is_plain and words.size <= _LONGEST_NAME and len(words.phrases()) == 1 else ""
 
 

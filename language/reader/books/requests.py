@@ -8,7 +8,17 @@ from ..entries import read_entry
 from ..inert import AMOUNTS, is_question, is_unreal
 from ..parts import part, tool_call
 from ..reading import Part, Situation
-from .accounts import read_account_order, read_account_question
+from .accounts import (
+    find_stored_card,
+    read_account_change,
+    read_account_order,
+    read_account_question,
+    read_balance_check,
+    read_bare_balance,
+    read_billed,
+    read_register_question,
+    read_transfer,
+)
 from .budgets import read_budget_order, read_budget_question
 from .figures import read_figure_question
 from .filing import read_category_order, read_category_question
@@ -24,7 +34,10 @@ _ORDERS: tuple[BookRule, ...] = (
     read_category_order,
     read_rate_order,
     read_recurring_order,
+    read_account_change,
     read_account_order,
+    read_transfer,
+    read_billed,
     read_loan,
     read_advance,
     read_shared_bill,
@@ -36,6 +49,7 @@ _QUESTIONS: tuple[BookRule, ...] = (
     read_rate_question,
     read_recurring_question,
     read_debt_question,
+    read_register_question,
     read_account_question,
     read_figure_question,
 )
@@ -44,6 +58,8 @@ _MOST_PIECES = 8
 
 def read_bookkeeping(clause: Clause, situation: Situation) -> Part | None:
     """One such request, or a list of them, perhaps among plain entries."""
+    if checked := read_balance_check(clause, situation):
+        return part("ledger", clause, checked)
     if not (clause.has("books.any", "month_end.any") or clause.marked("repeat")) or is_unreal(clause):
         return None
     if clause.opening("memory.firm_order"):
@@ -58,7 +74,24 @@ def read_bookkeeping(clause: Clause, situation: Situation) -> Part | None:
     # Only beside a loan is "transport 300" a fare. After a budget it is another budget.
     if {each.tool for each in own if each} == {"ledger_loan_insert"}:
         own = [found or _plain(piece, situation) for piece, found in zip(pieces, own, strict=True)]
+    if {each.tool for each in own if each} == {"ledger_account_save"}:  # And after a balance, "savings 300" is another.
+        own = [found or read_bare_balance(piece, situation) for piece, found in zip(pieces, own, strict=True)]
     return part("ledger", clause, *filter(None, own)) if all(own) else None
+
+
+def _billed_entry(clause: Clause, situation: Situation) -> ToolCall | None:
+    """ "Sushi 8800 yen, billed as 59.20"."""
+    billed = clause.find("books.billed_at")
+    entry = read_entry(clause - billed, situation) if billed and (clause - billed).marked("money") else None
+    return tool_call("ledger_insert", **entry, billed=billed.slot("billed")) if entry and "amount" in entry else None
+
+
+def _prepaid_entry(clause: Clause, situation: Situation) -> ToolCall | None:
+    """ "Latte 5 with my coffee card". The tool asks whether the card's top-up has counted it already."""
+    card = find_stored_card(clause, situation)
+    entry = read_entry(clause - card, situation) if card else None
+    is_expense = entry and "amount" in entry and "kind" not in entry
+    return tool_call("ledger_insert", **entry | {"account": card.value}) if entry and is_expense else None
 
 
 def _plain(clause: Clause, situation: Situation) -> ToolCall | None:
@@ -70,7 +103,11 @@ def _read(clause: Clause, situation: Situation) -> ToolCall | None:
     polite = clause.opening("cues.ordering")
     asks = is_question(clause) and not (polite.has("cues.request") and not (clause - polite).has("cues.question_word"))
     words = clause.without("books.jotting").trim("cues.ordering", "cues.closing")
-    if not asks and (found := next(filter(None, (rule(words, situation) for rule in _ORDERS)), None)):
+    if not asks and (
+        found := next(
+            filter(None, (rule(words, situation) for rule in (*_ORDERS, _billed_entry, _prepaid_entry))), None
+        )
+    ):
         return found
     return next(filter(None, (rule(words, situation) for rule in _QUESTIONS)), None)
 

@@ -1,8 +1,6 @@
 import base64
-import io
 
 import pytest
-from PIL import Image, ImageDraw, ImageFont
 
 
 @pytest.fixture
@@ -22,21 +20,3 @@ def block():
         return {"type": "file", "base64": data, "mime_type": "application/octet-stream", "extras": {"filename": name}}
 
     return make
-
-
-@pytest.fixture
-def printed():
-    """Draws a receipt. A tab parts a label from its amount."""
-
-    def draw(*lines, turned=0):
-        image = Image.new("RGB", (520, 80 + 44 * len(lines)), "white")
-        pen, font = ImageDraw.Draw(image), ImageFont.load_default(28)
-        for number, line in enumerate(lines):
-            label, _, amount = line.partition("\t")
-            pen.text((30, 40 + 44 * number), label, "black", font)
-            pen.text((490, 40 + 44 * number), amount, "black", font, anchor="ra")
-        file = io.BytesIO()
-        image.rotate(turned, expand=True).save(file, "PNG")
-        return file.getvalue()
-
-    return draw

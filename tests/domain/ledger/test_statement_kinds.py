@@ -278,8 +278,14 @@ def test_a_shared_bill_counts_by_ones_share():
         == "expense 100|lent 100 Mia Holt|lent 100 Bill|expense 25|borrowed 25 Mia Holt|collected 100 Bill"
     )
     assert reading.skipped == [(4, "not_shared")]
-    with pytest.raises(Unclear, match="several people paid"):
-        read(SHARED + "2027-05-05,Boat,Fun,90.00,EUR,15.00,15.00,-30.00", member="jo")
+
+
+def test_a_bill_that_several_people_paid_is_shared_too():
+    boat = SHARED.partition("\n")[0] + "\n2027-05-05,Boat,Fun,90.00,EUR,20.00,10.00,-30.00"
+    paid, owing = read(boat, member="jo"), read(boat, member="bill")
+    assert told(paid) == "expense 30|lent 20 Bill"
+    assert told(owing) == "expense 30|borrowed 20 Jo Ng|borrowed 10 Mia Holt"
+    assert ["statement.equal_payers" in dict(each.remarks) for each in (paid, owing)] == [True, False]
 
 
 @pytest.mark.parametrize("step", [1, -1])

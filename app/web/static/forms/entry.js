@@ -1,5 +1,6 @@
 import { api, Field, Form, format, h, Notice, openSheet, Segmented, t, useState } from "../kit.js";
 import { AccountField, AmountFields, CategoryField, choices, DeleteButton, MoreFields } from "./parts.js";
+import { Pictures } from "./pictures.js";
 import { differing, useRow } from "./writing.js";
 
 export const KINDS = ["expense", "income", "refund", "transfer"];
@@ -19,10 +20,12 @@ export function EntryForm({ entry, close }) {
   const [kind, setKind] = useState(opened?.kind ?? "expense");
   const moves = kind === "transfer" && !opened?.loan;
 
+  const billed = opened?.billed_amount ? `${opened.billed_amount} ${opened.billed_currency}` : "";
+
   function onSubmit({ tags, ...typed }) {
     const values = { ...typed, tags: tags.split(/[,，、]/).map((tag) => tag.trim()).filter(Boolean) };
     if (!opened) return add(values);
-    const changes = differing(values, opened);
+    const changes = differing(values, { ...opened, billed });
     // The category on the screen stays, though the server would guess anew for a new note.
     const refiles = ("note" in changes || "merchant" in changes) && values.category && !changes.kind;
     return change(refiles ? { category: values.category, ...changes } : changes);
@@ -45,9 +48,11 @@ export function EntryForm({ entry, close }) {
     moves && h(".pair", account, h(AccountField, { label: t("forms.to_account"), name: "to_account", value: opened?.to_account })),
     h(
       MoreFields,
-      { open: Boolean(opened?.merchant || opened?.tags.length || (opened?.account && !moves)) },
+      { open: Boolean(billed || opened?.merchant || opened?.tags.length || (opened?.account && !moves)) },
       h(".pair", h(Field, { label: t("forms.merchant"), name: "merchant", value: opened?.merchant, maxlength: 60 }), !moves && account),
       h(Field, { label: t("forms.tags"), name: "tags", value: opened?.tags.join(", "), hint: t("forms.tags_hint") }),
+      h(Field, { label: t(moves ? "forms.arrived" : "forms.billed"), name: "billed", value: billed, hint: t("forms.billed_hint"), autocomplete: "off" }),
     ),
+    opened && h(Pictures, { id: opened.id }),
   );
 }

@@ -1,16 +1,24 @@
 // What every page does around a write: ask about a proposal, show the receipt, and offer to undo that very change.
 
 import { api, confirm, newId, t, toast, useMemo, useRef } from "../kit.js";
+import { answering, choose } from "./questions.js";
 
 /** Takes the promise of a write. Gives the answer, or undefined if it was a proposal and the user declined. */
 export async function write(request) {
   const answer = await request.catch(askAbout);
+  if (answer?.duplicate_id) return (await settle(answer)) ?? answer;
   if (answer) toast(answer.receipt, { undo: answer.change_id && (() => undo(answer.change_id)) });
   return answer;
 }
 
 export async function undo(change_id) {
   toast((await api.post("/undo", { change_id })).receipt);
+}
+
+/** A new entry that may be one which the ledger has. Left unanswered, it waits among the possible duplicates. */
+async function settle({ receipt, duplicate_id }) {
+  const keep_both = await choose(receipt, [{ label: t("ledger.duplicates.merge"), value: false }, { label: t("ledger.duplicates.keep"), value: true }]);
+  if (keep_both !== undefined) return write(api.post("/ledger/duplicates/settle", { ids: [duplicate_id], keep_both }));
 }
 
 async function askAbout(error) {
@@ -46,8 +54,8 @@ export function useRow(path, row, close) {
 
   return {
     opened,
-    add: (body) => finish(api.post(path, body, { key })),
-    change: (body) => (Object.keys(body).length ? finish(api.patch(address, body, { revision: revision.current })) : close()),
+    add: (body) => finish(answering((sent) => api.post(path, sent, { key }), body)),
+    change: (body) => (Object.keys(body).length ? finish(answering((sent) => api.patch(address, sent, { revision: revision.current }), body)) : close()),
     remove: () => finish(api.delete(address, { revision: revision.current })),
   };
 }

@@ -57,6 +57,7 @@ export function EntryItem({ entry, dated, ...rest }) {
     words && headingOf(entry),
     !words.toLowerCase().includes(merchant.toLowerCase()) && merchant,
     to_account ? `${account} → ${to_account}` : account,
+    entry.billed_amount && `= ${format.money(entry.billed_amount, entry.billed_currency)}`,
     tags.map((tag) => `#${tag}`).join(" "),
   ];
   const detail = facts.filter(Boolean).join(" · ");

@@ -4,6 +4,7 @@ import { undo } from "../../forms/writing.js";
 import { api, Button, Field, format, h, newId, Notice, Section, t, useState } from "../../kit.js";
 import { Duplicates } from "./duplicates.js";
 import { Importing } from "./importing.js";
+import { Imports } from "./imports.js";
 import { around, shifted, spanOf } from "./periods.js";
 
 export function Files() {
@@ -18,6 +19,7 @@ export function Files() {
       file ? h(Importing, { key, file, close: (answer) => setState({ imported: answer }) }) : h(FilePicker, picker),
     ),
     h(Duplicates),
+    !file && h(Imports),
     !file && h(Export),
   );
 }

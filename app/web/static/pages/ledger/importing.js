@@ -1,6 +1,6 @@
 // One file on its way in: what importing it would do, the columns that it is read by, and the import itself.
 
-import { choices, MoreFields } from "../../forms/parts.js";
+import { AccountField, choices, MoreFields } from "../../forms/parts.js";
 import { bodyOf } from "../../forms/picker.js";
 import { api, Button, Field, Form, format, h, Icon, Loading, messageOf, newId, Notice, t, Table, useEffect, useMemo, useState } from "../../kit.js";
 
@@ -35,6 +35,8 @@ export function Importing({ file, close }) {
       h(Button, { kind: "quiet", icon: "close", label: t("common.cancel"), onclick: () => close() }),
     ),
     error ? h(Notice, { kind: "error" }, error) : preview ? h(Preview, { preview, choose }) : h(Loading, { rows: 2 }),
+    ["statement", "receipt"].includes(preview?.format) &&
+      h(AccountField, { hint: t("ledger.import.account_hint"), value: options.account?.replace(/^[+-]/, "") ?? "", onchange: (event) => choose("account", event.target.value.trim()) }),
     preview?.outline?.columns.length > 0 && h(Mapping, { outline: preview.outline, open: !preview.ready && !preview.choices.length, options, choose }),
     h(Form, { onSubmit, submit }, asked.map((name) => h(Field, { key: name, name, label: t(name === "when" ? "forms.date" : "forms.amount"), required: true }))),
   );
