@@ -3,6 +3,7 @@
 import re
 from ipaddress import ip_network
 from pathlib import Path
+from typing import Literal
 
 from platformdirs import user_data_path
 from pydantic import (
@@ -117,6 +118,11 @@ class Settings(BaseSettings):
     wechat_aes_key: SecretStr | None = None
     wechat_url: str = "https://api.weixin.qq.com"
 
+    mini_program_app_id: str | None = None
+    mini_program_app_secret: SecretStr | None = None
+    mini_program_template_id: str | None = None
+    mini_program_version: Literal["developer", "trial", "formal"] = "trial"
+
     public_url: str | None = None
     allowed_hosts: list[str] = []
     trusted_proxies: list[IPvAnyNetwork] = [ip_network("127.0.0.0/8"), ip_network("::1")]
@@ -146,11 +152,16 @@ class Settings(BaseSettings):
             raise ValueError("give an address with no path, such as https://day.example.com")
         return str(url).removesuffix("/")
 
-    @field_validator("feishu_app_secret", "onebot_secret", "wechat_token")
+    @field_validator("feishu_app_secret", "onebot_secret", "wechat_token", "mini_program_app_secret")
     @classmethod
     def _given_if_needed(cls, secret: SecretStr | None, info: ValidationInfo) -> SecretStr | None:
         """With an empty secret anybody could sign a message."""
-        needs = {"feishu_app_secret": "feishu_app_id", "onebot_secret": "onebot_url", "wechat_token": "wechat_app_id"}
+        needs = {
+            "feishu_app_secret": "feishu_app_id",
+            "onebot_secret": "onebot_url",
+            "wechat_token": "wechat_app_id",
+            "mini_program_app_secret": "mini_program_app_id",
+        }
         other = needs[info.field_name or ""]
         is_spared = other == "onebot_url" and info.data.get("onebot_websocket_url")
         if info.data.get(other) and not is_spared and not (secret and secret.get_secret_value().strip()):

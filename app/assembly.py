@@ -8,6 +8,8 @@ from typing import Any, Self
 from langchain_core.language_models import BaseChatModel
 
 from ..adapters.channels import configured_channels
+from ..adapters.channels.channel import Channel
+from ..adapters.channels.mini_program import MiniProgram
 from ..adapters.chat import ChatModel
 from ..adapters.embedders import choose_embedder
 from ..adapters.langchain_model import LangChainModel
@@ -66,7 +68,10 @@ class Assembly:
         self._services = Services(self._executor, self.clock, self.models, self.settings.local_reader, transcriber)
         self.threads = Threads(self._services, Checkpointer(self.database, STORED_TYPES), self.database.locks)
         self.channels = configured_channels(self.settings)
-        self._workers = Workers(JobContext(self.database, self.threads.checkpointer, self._services, self.channels))
+        self.mini_program = MiniProgram(self.settings) if self.settings.mini_program_app_id else None
+        self._workers = Workers(
+            JobContext(self.database, self.threads.checkpointer, self._services, self.channels, self.mini_program)
+        )
 
     def __enter__(self) -> Self:
         self.database.open()
@@ -78,10 +83,15 @@ class Assembly:
     def close(self) -> None:
         self._workers.stop()
         self.models.close()
-        for channel in self.channels.values():
-            channel.close()
+        for app in self.chat_apps:
+            app.close()
         self.dependencies.mcp.close()
         self.database.close()
+
+    @property
+    def chat_apps(self) -> list[Channel | MiniProgram]:
+        """All that a user can bind."""
+        return [*self.channels.values(), *filter(None, [self.mini_program])]
 
     @property
     def model(self) -> ChatModel | None:

@@ -18,8 +18,10 @@ from .channel import MALFORMED, MAX_MEGABYTES, ChannelError, Refused, TooLarge
 SECONDS = 15
 _LONGEST_DOWNLOAD = 120
 
-# Telegram and WeChat put their tokens in the URL, which httpx logs.
-logging.getLogger("httpx").addFilter(lambda record: not re.search(r"/bot\d+:|access_token=", record.getMessage()))
+# Telegram and WeChat put their tokens and secrets in the URL, which httpx logs.
+logging.getLogger("httpx").addFilter(
+    lambda record: not re.search(r"/bot\d+:|(access_token|secret)=", record.getMessage())
+)
 
 
 @dataclass(frozen=True)

@@ -12,16 +12,13 @@ from base64 import b64decode, b64encode
 from collections.abc import Sequence
 from functools import partial
 from hashlib import sha1
-from typing import Any
 from xml.etree import ElementTree
 
 from ...settings import Settings
-from .calling import AccessToken, Answer, Caller
 from .channel import (
     Button,
     CannotPush,
     Channel,
-    ChannelError,
     Forged,
     Hook,
     Incoming,
@@ -32,13 +29,12 @@ from .channel import (
     verify,
 )
 from .ciphers import decrypt, encrypt
+from .wechat_api import WeChatApi, failure
 
 _CLOCK_SLACK = 300
 _BLOCK = 32
-_STALE_TOKEN = (40001, 40014, 42001)
 _NOT_PERMITTED = 48001
 _WINDOW_CLOSED = (45015, 45047)
-_BUSY = {-1: 0, 45009: 3600, 45011: 60}  # With the seconds to wait.
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -51,11 +47,11 @@ class WeChat(Channel):
 
     def __init__(self, settings: Settings) -> None:
         super().__init__()
-        self._url, self._app = settings.wechat_url.rstrip("/"), settings.wechat_app_id or ""
+        self._app = settings.wechat_app_id or ""
         self._secret, self._signing = revealed(settings.wechat_app_secret), revealed(settings.wechat_token)
         self._key = b64decode(f"{revealed(settings.wechat_aes_key)}=") if settings.wechat_aes_key else None
         self.can_push = bool(self._secret)
-        self._caller, self._token = Caller(per_second=20), AccessToken(self._new_token)
+        self._api = WeChatApi(settings.wechat_url, self._app, self._secret, per_second=20)
 
     def open(self, hook: Hook) -> Opened:
         stamp, nonce = hook.query.get("timestamp", ""), hook.query.get("nonce", "")
@@ -79,28 +75,28 @@ class WeChat(Channel):
             raise CannotPush("no app secret")
         # WeChat shows \u escapes as they are.
         body = json.dumps({"touser": to, "msgtype": "text", "text": {"content": _inert(text)}}, ensure_ascii=False)
-        answer = self._call("POST", "message/custom/send", content=body.encode())
+        answer = self._api.call("POST", "cgi-bin/message/custom/send", content=body.encode())
         code = answer.json.get("errcode")
         self.can_push = code != _NOT_PERMITTED
         if code != 0:
-            error = _failure(answer)
+            error = failure(answer)
             raise CannotPush(str(error)) if code in (_NOT_PERMITTED, *_WINDOW_CLOSED) else error
 
     def download(self, media: Media) -> bytes:
         if not self._secret:
             raise Refused("DAYKEEPER_WECHAT_APP_SECRET")
-        answer = self._call("GET", "media/get", {"media_id": media.reference})
+        answer = self._api.call("GET", "cgi-bin/media/get", {"media_id": media.reference})
         if answer.status != 200 or "errcode" in answer.json:
-            raise _failure(answer)
+            raise failure(answer)
         return answer.body
 
     def check(self) -> str:
         if self._secret:
-            self._token.current()
+            self._api.token.current()
         return self._app
 
     def close(self) -> None:
-        self._caller.close()
+        self._api.close()
 
     def _signature(self, *parts: str) -> str:
         return sha1("".join(sorted([self._signing, *parts])).encode(errors="replace")).hexdigest()
@@ -113,29 +109,6 @@ class WeChat(Channel):
         plain = os.urandom(16) + len(reply.encode()).to_bytes(4) + reply.encode() + self._app.encode()
         secret = b64encode(encrypt(self._key, self._key[:16], plain, _BLOCK)).decode()
         return _xml(Encrypt=secret, MsgSignature=self._signature(str(now), nonce, secret), TimeStamp=now, Nonce=nonce)
-
-    def _call(self, method: str, path: str, query: dict[str, str] | None = None, **options: Any) -> Answer:
-        def call(token: str) -> Answer:
-            parameters = {"access_token": token, **(query or {})}
-            return self._caller.request(method, f"{self._url}/cgi-bin/{path}", params=parameters, **options)
-
-        return self._token.used(call, lambda answer: answer.json.get("errcode") in _STALE_TOKEN)
-
-    def _new_token(self) -> tuple[str, float]:
-        """The stable kind, since fetching an ordinary one voids the one that another process holds."""
-        credentials = {"grant_type": "client_credential", "appid": self._app, "secret": self._secret}
-        answer = self._caller.request("POST", f"{self._url}/cgi-bin/stable_token", json=credentials)
-        if "access_token" not in answer.json:
-            error = _failure(answer)
-            raise ChannelError(str(error), error.retry_after)
-        return answer.json["access_token"], answer.json["expires_in"]
-
-
-def _failure(answer: Answer) -> ChannelError:
-    if (code := answer.json.get("errcode")) is None:
-        return answer.failure()
-    detail = f"{code} {answer.json.get('errmsg', '')}"[:200]
-    return ChannelError(detail, _BUSY.get(code, 0)) if code in (*_BUSY, *_STALE_TOKEN) else Refused(detail)
 
 
 def _fields(body: bytes) -> dict[str, str]:

@@ -8,7 +8,7 @@ from sqlalchemy import Row
 
 from ...adapters.channels.channel import Channel, Incoming
 from ...domain.conversation.channels import codes
-from ...domain.conversation.channels.bindings import Binding, bind, binding_of
+from ...domain.conversation.channels.bindings import Binding, binding_of
 from ...domain.conversation.channels.messages import Queues
 from ...domain.core.text import made_storable
 from ...domain.people.access.logins import is_disabled
@@ -44,11 +44,8 @@ def receive(keeper: Daykeeper, channel: Channel, message: Incoming, awaited: tim
         if binding is None:
             if code is None:
                 return hint("channel.stranger")
-            guesses = codes.count_try(connection, channel.name, message.sender, now, guess=True)
-            if guesses > codes.MOST_GUESSES:
+            if not codes.try_code(connection, code, channel.name, message.sender, message.name, now):
                 return hint("channel.too_many_guesses")
-            if user_id := codes.redeem(connection, code, now):
-                bind(connection, user_id, channel.name, message.sender, message.name, now)
             # Read again, since a redelivery may have used the code a moment ago.
             if not (binding := binding_of(connection, channel.name, message.sender)):
                 return in_every_language("channel.wrong_code")

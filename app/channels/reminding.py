@@ -1,13 +1,17 @@
 """Sending one of the outbox's deliveries to a chat."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 from ...adapters.channels.channel import CannotPush, Channel, ChannelError
-from ...domain.conversation.channels.bindings import Binding
+from ...adapters.channels.mini_program import MiniProgram
+from ...domain.conversation.channels.bindings import Binding, change_binding
+from ...domain.conversation.channels.grants import add_grants
 from ...domain.conversation.channels.messages import Queues
 from ...domain.core.text import made_storable
 from ...domain.schedule.delivery import outbox
 from ...nodes.services import Services
+from ...storage.errors import StorageError
 from ...tools.runtime.call import Context
 from . import buttons
 
@@ -38,4 +42,29 @@ def remind(
             return "held", True
         except ChannelError as error:
             return made_storable(str(error)), False
+    return None, False
+
+
+def remind_in_mini_program(
+    services: Services, program: MiniProgram | None, chat: Binding, delivery: outbox.OutgoingDelivery
+) -> tuple[str | None, bool]:
+    """The same, as a subscription message. One with no grant is not tried again: it would take a later reminder's."""
+    about = delivery.notification
+    assert about
+    if not (program and program.template):
+        return "no_channel", bool(program)
+    context = Context.of_existing(chat.user_id)
+    with services.unit(context) as unit:
+        voice, at = unit.voice, (about.event_at or about.due).astimezone(unit.user.zone)
+    try:
+        program.notify(chat.identity, about.text or voice.say("reminder.untitled"), at, voice.language)
+    except CannotPush:
+        with services.unit(context) as unit:
+            change_binding(unit.connection, chat.id, grants=0)
+        return "no_grant", True
+    except ChannelError as error:
+        return made_storable(str(error)), False
+    # An outage here must not have the message sent twice. WeChat's next refusal mends the count.
+    with suppress(StorageError), services.unit(context) as unit:
+        add_grants(unit.connection, chat.id, -1)
     return None, False

@@ -16,7 +16,7 @@ def show_chats(command: CommandContext) -> None:
         if chat.trouble:
             command.screen.write(voice.say("channel.trouble", detail=chat.trouble), "problem")
     if not chats:
-        command.screen.write(voice.say("channel.none_bound" if command.keeper.channels else "channel.none_set_up"))
+        command.screen.write(voice.say("channel.none_bound" if command.keeper.chat_apps else "channel.none_set_up"))
 
 
 def show_code(command: CommandContext) -> None:
@@ -28,7 +28,7 @@ def show_code(command: CommandContext) -> None:
         raise CommandError(refusal.worded(voice)) from None
     command.screen.write(voice.say("channel.send_code", lifetime=voice.duration(codes.LIFETIME)))
     command.screen.write(f"/bind {code}", "heading")
-    if not command.keeper.channels:  # The server may have settings that this shell lacks, so the code stands.
+    if not command.keeper.chat_apps:  # The server may have settings that this shell lacks, so the code stands.
         command.screen.write(voice.say("channel.none_set_up"), "quiet")
 
 

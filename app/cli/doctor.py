@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from ...adapters.channels.channel import MALFORMED, Channel, ChannelError
+from ...adapters.channels.mini_program import MiniProgram
 from ...adapters.chat import ChatModel, ModelError
 from ...domain.people.users import OWNER
 from ...domain.schedule.delivery.backlog import overdue_since
@@ -76,7 +77,7 @@ class Doctor:
                 yield Finding("mcp", "done" if works else "problem", text)
         vision = self.keeper.models.current(VISION)
         yield from starmap(Finding, checked_outside(self.keeper.settings, vision and vision.name, self.voice))
-        yield from map(self._channel, self.keeper.channels.values())
+        yield from map(self._channel, self.keeper.chat_apps)
         model, router = self.keeper.model, self.keeper.router_model
         if model is None:
             needed = not self.keeper.settings.local_reader
@@ -118,7 +119,7 @@ class Doctor:
             text = say("worker.overdue", count=int((now - since).total_seconds() // 60))
             yield Finding("database", "problem", text, say("worker.overdue_fix", log=self.launch.log))
 
-    def _channel(self, channel: Channel) -> Finding:
+    def _channel(self, channel: Channel | MiniProgram) -> Finding:
         say, name = self.voice.say, self.voice.say(f"channel.names.{channel.name}")
         try:
             bot = channel.check()

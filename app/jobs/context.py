@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...adapters.channels.channel import Channel
+from ...adapters.channels.mini_program import MiniProgram
 from ...domain.people.users import Erased
 from ...nodes.services import Services
 from ...storage.checkpoints import Checkpointer
@@ -26,6 +27,7 @@ class JobContext:
     checkpointer: Checkpointer
     services: Services
     channels: Mapping[str, Channel]
+    mini_program: MiniProgram | None
 
     def runner(self, handlers: Mapping[str, Handler], **limits: Any) -> JobRunner:
         """For these kinds of job. `limits` are a JobRunner's."""

@@ -6,14 +6,14 @@ from functools import partial
 from threading import Event
 from uuid import UUID
 
+from ...adapters.channels.mini_program import MiniProgram
 from ...domain.schedule.delivery import outbox
 from ...domain.schedule.delivery.subscriptions import Subscription, drop
-from ...nodes.services import Services
 from ...storage.errors import LockTimeout
 from ...storage.jobs import Job
 from ...storage.outages import in_the_end
 from ...tools.runtime.call import Context
-from ..channels.reminding import remind
+from ..channels.reminding import remind, remind_in_mini_program
 from .context import JobContext, context_of
 
 _LOOK_AGAIN = timedelta(seconds=3)
@@ -24,7 +24,7 @@ def send_owed(job_context: JobContext, job: Job, *, stopping: Event) -> None:
 
     No transaction is open during a send. Its record outwaits an outage; if the process dies first, it is sent again.
     """
-    database, services, channels = job_context.database, job_context.services, job_context.channels
+    database, services = job_context.database, job_context.services
     context, place, lost = context_of(job), UUID(job.payload), Event()
 
     def record(delivery: outbox.OutgoingDelivery, error: str | None, final: bool) -> None:
@@ -39,11 +39,7 @@ def send_owed(job_context: JobContext, job: Job, *, stopping: Event) -> None:
                 delivery = outbox.next_letter(unit, place)
             if delivery is None:
                 return
-            error, final = (
-                remind(services, channels, delivery.chat, delivery)
-                if delivery.chat
-                else _send(services, context, delivery)
-            )
+            error, final = _send(job_context, context, delivery)
             in_the_end(partial(record, delivery, error, final), unless=stopping.is_set)
     # Something may be left: this process is stopping, or the lock's holder may have looked for the last time.
     later = services.clock().astimezone(UTC).replace(microsecond=0) + _LOOK_AGAIN
@@ -51,8 +47,13 @@ def send_owed(job_context: JobContext, job: Job, *, stopping: Event) -> None:
         outbox.wake(connection, context.user_id, place, later, once=True)
 
 
-def _send(services: Services, context: Context, delivery: outbox.OutgoingDelivery) -> tuple[str | None, bool]:
-    """Why it failed, if it did, and whether the destination will never take another."""
+def _send(job_context: JobContext, context: Context, delivery: outbox.OutgoingDelivery) -> tuple[str | None, bool]:
+    """Why it failed, if it did, and whether that is final. A destination that fails for good is dead."""
+    services, chat = job_context.services, delivery.chat
+    if chat and chat.channel == MiniProgram.name:
+        return remind_in_mini_program(services, job_context.mini_program, chat, delivery)
+    if chat:
+        return remind(services, job_context.channels, chat, delivery)
     if subscription := Subscription.in_url(delivery.url):
         from .pushing import DEAD, push  # Its cryptography is slow to import.
 

@@ -8,6 +8,7 @@ from uuid import UUID
 from starlette.requests import HTTPConnection
 from starlette.responses import Response
 
+from ...domain.conversation.channels.origins import OPTION
 from ...domain.people.access.logins import arriving
 from ...domain.people.users import Role, User
 from ...language.lexicon import LANGUAGES
@@ -28,6 +29,8 @@ class Identity:
     session: UUID | None
     """None for a caller with a token."""
     disabled: bool
+    binding: UUID | None = None
+    """The bound chat app that is calling, to which the reminders that it sets return."""
 
     @property
     def id(self) -> str:
@@ -37,7 +40,10 @@ class Identity:
     def context(self) -> Context:
         """For all that is done for this request. What it words is in the page's language."""
         withheld = [] if self.session else _NEED_A_SESSION
-        return Context.of_existing(self.id, language=self.user.language, remote=True, disabled_tools=withheld)
+        options = {OPTION: str(self.binding)} if self.binding else {}
+        return Context.of_existing(
+            self.id, language=self.user.language, remote=True, disabled_tools=withheld, options=options
+        )
 
     @property
     def role(self) -> Role:
@@ -50,9 +56,12 @@ def has_credentials(request: HTTPConnection) -> bool:
 
 def identify(site: Site, request: HTTPConnection) -> Identity | None:
     """A bearer token decides if there is one, even a wrong one. Other schemes are a proxy's, and are ignored."""
+    binding = None
     with site.credentials() as stored:
         if (token := bearer_in(request.headers)) is not None:
             session, user_id = None, site.fixed_tokens.user_of(token, stored)
+            if not user_id and (bound := stored.use("binding", token)):
+                user_id, binding = bound.user_id, bound.binding_id
         else:
             session = stored.use("session", request.cookies.get(COOKIE, ""))
             user_id = session and session.user_id
@@ -64,7 +73,7 @@ def identify(site: Site, request: HTTPConnection) -> Identity | None:
     if not found:
         return None
     user, disabled = found[0].reading(_language_of(request)), found[1]
-    return Identity(user, user.voice(stored.now), session and session.id, disabled)
+    return Identity(user, user.voice(stored.now), session and session.id, disabled, binding)
 
 
 def identity_of(request: HTTPConnection) -> Identity | None:

@@ -58,7 +58,8 @@ class BindingChange(BaseModel):
 @router.get("")
 def list_channels(visitor: Visitor, keeper: Keeper) -> ChannelList:
     with keeper.unit(visitor.context) as unit:
-        return ChannelList(channels=list(keeper.channels), bindings=[_shown(each) for each in Bindings(unit).listed()])
+        bound = [_shown(each) for each in Bindings(unit).listed()]
+    return ChannelList(channels=[each.name for each in keeper.chat_apps], bindings=bound)
 
 
 @router.post("/codes", status_code=201)

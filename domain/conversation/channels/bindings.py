@@ -13,6 +13,7 @@ from sqlalchemy import (
     Connection,
     DateTime,
     ForeignKey,
+    Integer,
     Table,
     Text,
     UniqueConstraint,
@@ -42,6 +43,7 @@ bindings = Table(
     Column("thread_id", Text, nullable=False),
     Column("all_reminders", Boolean, nullable=False, server_default="false"),
     Column("trouble", Text),
+    Column("grants", Integer, nullable=False, server_default="0"),
     Column("created_at", DateTime(timezone=True), nullable=False),
     UniqueConstraint("channel", "identity"),
 )
@@ -63,6 +65,8 @@ class Binding(BaseModel, frozen=True):
     """Otherwise only those that were set in this chat come here."""
     trouble: str | None
     """Why the latest reply was not sent."""
+    grants: int
+    """How many more messages the person has agreed to, on a platform that asks for each."""
     created_at: datetime
 
     def label(self, voice: Localizer) -> str:

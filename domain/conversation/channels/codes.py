@@ -14,7 +14,7 @@ from ...core.refusals import Refusal
 from ...core.unit_of_work import UnitOfWork
 from ...people.access.attempts import count_in_window
 from ...people.access.secrets import digest
-from .bindings import MOST_BINDINGS, Bindings
+from .bindings import MOST_BINDINGS, Bindings, bind
 
 LIFETIME = timedelta(minutes=10)
 WINDOW = timedelta(minutes=15)
@@ -60,10 +60,14 @@ def code_in(text: str) -> str | None:
     return found[1] + found[2] if found else None
 
 
-def redeem(connection: Connection, code: str, now: datetime) -> str | None:
-    """Use up a code, and return whose it was."""
+def try_code(connection: Connection, code: str, channel: str, identity: str, name: str, now: datetime) -> bool:
+    """A good code is used up, and binds the stranger's chat. False if they have guessed too often to try one."""
+    if count_try(connection, channel, identity, now, guess=True) > MOST_GUESSES:
+        return False
     live = (binding_codes.c.digest == digest(code)) & (binding_codes.c.expires_at > now)
-    return connection.scalar(binding_codes.delete().where(live).returning(binding_codes.c.user_id))
+    if user_id := connection.scalar(binding_codes.delete().where(live).returning(binding_codes.c.user_id)):
+        bind(connection, user_id, channel, identity, name, now)
+    return True
 
 
 def count_try(connection: Connection, channel: str, identity: str, now: datetime, *, guess: bool) -> int:

@@ -29,7 +29,8 @@ from ..users import users
 from .logins import check_governed, keep_password_hash
 from .secrets import digest, new_secret
 
-Kind = Literal["session", "token", "link"]
+Kind = Literal["session", "token", "link", "binding"]
+"""The last is the token of a bound chat app that calls the API itself."""
 
 TOKEN_PREFIX = "dk_"
 MAX_TOKENS = 50
@@ -37,6 +38,8 @@ MAX_SESSIONS = 100
 SESSION_LIFETIME = timedelta(days=90)
 """Counted from its last use."""
 LINK_LIFETIME = timedelta(hours=1)
+BINDING_TOKEN_LIFETIME = timedelta(days=7)
+MAX_BINDING_TOKENS = 5
 _NOTED_EVERY = timedelta(minutes=5)  # Or every request would be a write.
 
 credentials = Table(
@@ -50,6 +53,7 @@ credentials = Table(
     Column("created_at", DateTime(timezone=True), nullable=False),
     Column("used_at", DateTime(timezone=True)),
     Column("expires_at", DateTime(timezone=True)),
+    Column("binding_id", Uuid, ForeignKey("bindings.id", ondelete="CASCADE")),
 )
 
 _IS_LIVE = credentials.c.expires_at.is_(None) | (credentials.c.expires_at > bindparam("now"))
@@ -67,6 +71,7 @@ class Credential(BaseModel, frozen=True):
     created_at: datetime
     used_at: datetime | None
     expires_at: datetime | None
+    binding_id: UUID | None = Field(default=None, exclude=True)
 
 
 @dataclass(frozen=True)
@@ -85,6 +90,13 @@ class Credentials:
         if len(self.of(user_id, "token")) >= MAX_TOKENS:
             raise Refusal("token.too_many", limit=MAX_TOKENS)
         return self._issue(user_id, "token", name, lifetime)
+
+    def make_binding_token(self, user_id: str, binding_id: UUID) -> str:
+        """A binding may have several, for a phone and a computer. Past the limit, the oldest ends."""
+        known = [each for each in self.of(user_id, "binding") if each.binding_id == binding_id]
+        for old in known[MAX_BINDING_TOKENS - 1 :]:
+            self.revoke(user_id, "binding", old.id)
+        return self._issue(user_id, "binding", "", BINDING_TOKEN_LIFETIME, binding_id)[1]
 
     def make_link(self, user_id: str, lifetime: timedelta = LINK_LIFETIME) -> str:
         return self._issue(user_id, "link", "", lifetime)[1]
@@ -128,7 +140,9 @@ class Credentials:
     def _delete(self, *where: ColumnElement[bool]) -> int:
         return self.connection.execute(delete(credentials).where(*where)).rowcount
 
-    def _issue(self, user_id: str, kind: Kind, name: str, lifetime: timedelta | None) -> tuple[Credential, str]:
+    def _issue(
+        self, user_id: str, kind: Kind, name: str, lifetime: timedelta | None, binding_id: UUID | None = None
+    ) -> tuple[Credential, str]:
         secret, expiry = (TOKEN_PREFIX if kind == "token" else "") + new_secret(), lifetime and self.now + lifetime
         row = insert(credentials).values(
             id=uuid4(),
@@ -138,5 +152,6 @@ class Credentials:
             name=name,
             created_at=self.now,
             expires_at=expiry,
+            binding_id=binding_id,
         )
         return Credential(**self.connection.execute(row.returning(credentials)).mappings().one()), secret

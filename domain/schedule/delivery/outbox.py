@@ -44,7 +44,18 @@ JOB = "send"
 MOST_ATTEMPTS = 12
 FIRST_BACKOFF, LONGEST_BACKOFF = timedelta(seconds=30), timedelta(hours=1)
 KEPT = timedelta(days=30)
-REASONS = ("private", "admin_only", "bad_url", "unreachable", "expired", "signed_out", "held", "no_channel", "disabled")
+REASONS = (
+    "private",
+    "admin_only",
+    "bad_url",
+    "unreachable",
+    "expired",
+    "signed_out",
+    "held",
+    "no_channel",
+    "no_grant",
+    "disabled",
+)
 """The errors that have a wording. Any other is shown as the sender gave it."""
 
 Status = Literal["waiting", "sent", "failed", "dropped"]
