@@ -42,11 +42,19 @@ class PageRequest:
         return Page(items=shown, next_cursor=_cursor(key(shown[-1])) if len(items) > self.limit else None)
 
     def cut(self, everything: Sequence[T]) -> Page[T]:
-        """A page of a short list that is at hand whole."""
-        start = self.after(int) or 0
-        if start < 0:
+        """A page of a list that is at hand whole, or as far as `reach`."""
+        return self.page(everything[self._start :], key=lambda _: self._start + self.limit)
+
+    @property
+    def reach(self) -> int:
+        """How many of a list's items `cut` needs."""
+        return self._start + self.limit + 1
+
+    @property
+    def _start(self) -> int:
+        if not 0 <= (start := self.after(int) or 0) < 2**31:
             raise Problem(422, "http.bad_cursor")
-        return self.page(everything[start:], key=lambda _: start + self.limit)
+        return start
 
 
 async def _page_request(

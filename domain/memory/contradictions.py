@@ -7,11 +7,22 @@ from functools import cached_property
 from sqlalchemy import bindparam, select
 
 from ...language import read_currency
-from ...language.facts import ME, Fact, fact_of, is_role, read_language, read_statement
+from ...language.facts import (
+    ME,
+    Fact,
+    fact_of,
+    holds_secret,
+    is_role,
+    read_language,
+    read_statement,
+    read_topic,
+    words_said,
+)
 from ...language.places import read_zone
 from ..core.unit_of_work import UnitOfWork
 from ..people.users import Profile
 from .memory import Memory, is_current, memories
+from .rivals import alike
 from .search.query import digest_of
 
 _SHORTEST_REST = 4
@@ -28,18 +39,32 @@ class Contradictions:
     facts: Sequence[Fact]
     passing: bool = False
     """The facts will expire, so they leave lasting ones alone: a month in Rome is no move."""
+    content: str = ""
+    """The sentence that states them, if there is one. It is compared as well, since it may say more than they do."""
 
-    def same_as(self, content: str) -> Memory | None:
-        """The memory with these words, or with the same plain facts in other words."""
-        same = self.unit.read(Memory, _SAME_WORDS, digest=digest_of(content), now=self.unit.moment)
-        if same or not self.facts or self._rest(content, self.facts):
-            return max(same, key=lambda each: each.id, default=None)
-        return next((old for old in self._related if self._repeats(old)), None)
+    def repeated(self) -> Memory | None:
+        """The memory that has these facts and every one of these words. In a password, case and signs count too."""
+        said = words_said(self.content)
+        same = [*self._same_words, *(old for old in self.agreeing if said <= words_said(old.content))]
+        if same and holds_secret(self.content):
+            return next((old for old in same if not _differs_in_secret(self.content, old.content)), None)
+        return next(iter(same), None)
+
+    @cached_property
+    def agreeing(self) -> list[Memory]:
+        """Those that state all these facts, in whatever words."""
+        return [old for old in self._related if self._repeats(old)]
 
     @cached_property
     def contradicted(self) -> list[Memory]:
-        exposed = (old for old in self._related if old.expires_at or not self.passing)
-        return [old for old in exposed if self._denied(old)]
+        """With those that it says again more fully."""
+        found = [old for old in self._related if self._denied(old)]
+        if self.content:
+            said, topic = words_said(self.content), read_topic(self.content)
+            found += [*self._same_words, *(old for old in self.agreeing if words_said(old.content) <= said)]
+            for old in alike(self.unit, self.content):
+                found += [old] if topic and (held := read_topic(old.content)) and topic.replaces(held) else []
+        return list({old.id: old for old in found if old.expires_at or not self.passing}.values())
 
     def carried(self) -> list[Fact]:
         """Who is who outlives the rest: Theo is still a brother after "my brother Theo lives in Lisbon" ends."""
@@ -77,6 +102,11 @@ class Contradictions:
         return held.subject in (new.subject, self._aliases.get(new.subject))
 
     @cached_property
+    def _same_words(self) -> list[Memory]:
+        same = self.unit.read(Memory, _SAME_WORDS, digest=digest_of(self.content), now=self.unit.moment)
+        return sorted(same, key=lambda each: -each.id)
+
+    @cached_property
     def _aliases(self) -> dict[str, str]:
         """Where the user has named one sister, Anna, "my sister" and "Anna" are each the other."""
         if all(fact.subject == ME for fact in self.facts):
@@ -101,6 +131,11 @@ def profile_facts(profile: Profile, fields: Sequence[str]) -> list[Fact]:
     facts = fact_of(ME, "name", profile.name) if "name" in fields and profile.name else []
     values = {field: getattr(profile, field) for field in fields if field in _PROFILE_READERS}
     return facts + [Fact(subject=ME, relation=f, object=value, value=value, single=True) for f, value in values.items()]
+
+
+def _differs_in_secret(new: str, old: str) -> bool:
+    """A capital at the start and a full stop at the end belong to the sentence."""
+    return new.strip().rstrip(".。")[1:].split() != old.strip().rstrip(".。")[1:].split()
 
 
 def _comparable(held: Fact, new: Fact) -> Fact:

@@ -16,6 +16,7 @@ from .contradictions import Contradictions, profile_facts
 from .memory import IMPORTANCE, Memory, indexed, is_current, memories
 from .recall import Recall
 from .relations import Relations
+from .rivals import rivals_of
 from .search.query import Query
 
 MAX_SOURCE = 500
@@ -28,6 +29,8 @@ class Saved:
     replaced: Sequence[Memory] = ()
     kept: Sequence[Memory] = ()
     """What was still true in the replaced ones, as memories of its own."""
+    rivals: Sequence[Memory] = ()
+    """Those that it may replace as well. Only the user can say."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,7 @@ class Memories:
         replaces: int | None = None,
         until: str = "",
         kind: Type | None = None,
+        importance: int | None = None,
         source: str = "",
         facts: Sequence[Fact] = (),
     ) -> Saved:
@@ -49,19 +53,24 @@ class Memories:
         facts = facts or statement.facts
         expires_at = self.end(until) if until and not is_allergy(content) else statement.until
         named = self._current(Selection(ids=[replaces])) if replaces else []
-        clashes = Contradictions(unit, facts, passing=expires_at is not None)
-        if known := clashes.same_as(content):
+        clashes = Contradictions(unit, facts, passing=expires_at is not None, content=content)
+        if known := clashes.repeated():
             others = [each for each in named if each.id != known.id]
             for each in others:
                 unit.journal.change(each, replaced_at=unit.moment, replaced_by=known.uid)
-            return Saved(self._confirmed(known, expires_at, source), is_new=False, replaced=others)
+            importance = importance or _chosen_importance([known, *others])
+            return Saved(self._confirmed(known, expires_at, importance, source), is_new=False, replaced=others)
 
         row = self.row(content, statement, [*clashes.carried(), *facts], kind, expires_at, source)
-        [memory] = unit.journal.add(Memory, [row])
+        implied = [each for each in clashes.contradicted if each.id != replaces]
+        importance = importance or _chosen_importance([*named, *implied]) or row["importance"]
+        [memory] = unit.journal.add(Memory, [row | {"importance": importance}])
         for each in named:
             unit.journal.change(each, replaced_at=unit.moment, replaced_by=memory.uid)
-        implied = [each for each in clashes.contradicted if each.id != replaces]
-        return Saved(memory, True, [*named, *implied], self.retire(implied, clashes, by=memory))
+        kept = self.retire(implied, clashes, by=memory)
+        rivals = (each for each in rivals_of(unit, memory) if each.id < memory.id)
+        exposed = [each for each in rivals if each.expires_at or not expires_at]
+        return Saved(memory, True, [*named, *implied], kept, exposed)
 
     def read(self, content: str) -> Statement:
         return read_statement(content, self.unit.now, self.unit.voice.region)
@@ -165,9 +174,10 @@ class Memories:
         told = {"origin": "told", "confidence": 1} if memory.origin == "learned" else {}
         return self.unit.journal.change(memory, **values, **told)
 
-    def _confirmed(self, known: Memory, expires_at: datetime | None, source: str) -> Memory:
-        """Said again, a guess becomes certain and a passing thing may last longer."""
-        values: dict[str, Any] = {"expires_at": expires_at} if expires_at != known.expires_at else {}
+    def _confirmed(self, known: Memory, expires_at: datetime | None, importance: int | None, source: str) -> Memory:
+        """Said again, a guess becomes certain and a passing thing may last longer. What is left unsaid stays."""
+        given = {"expires_at": expires_at, "importance": importance}
+        values: dict[str, Any] = {name: new for name, new in given.items() if new and new != getattr(known, name)}
         if known.origin == "learned":
             values |= {"origin": "told", "confidence": 1, "source": source[:MAX_SOURCE]}
         if not values:
@@ -197,3 +207,8 @@ class Memories:
             return worded
         paths = Relations(self.unit).answer(Query(selection.match))
         return worded | memories.c.id.in_([path.memories[-1].id for path in paths])
+
+
+def _chosen_importance(held: Sequence[Memory]) -> int | None:
+    """The first that the user set, which passes to whatever takes that memory's place."""
+    return next((each.importance for each in held if each.importance != IMPORTANCE[each.type]), None)

@@ -11,6 +11,7 @@ from ..core.unit_of_work import UnitOfWork
 from .memory import Memory, is_current, memories
 from .ranking import REACH, Candidate, Ranking
 from .relations import Relations
+from .rivals import rivals_of
 from .search.meaning import ASKED_FOR, IN_PASSING, Effort, Meaning
 from .search.query import Query
 from .search.texts import Texts
@@ -18,6 +19,7 @@ from .search.texts import Texts
 POOL = 150
 """How many candidates each way of searching puts forward, at the least."""
 _WITH_CONTEXT = 40
+_WITH_RIVALS = 3
 _TOLD_WITHIN = timedelta(days=7)  # What happened on a day is often told some days after it.
 _CLEARLY_NEAR = 0.25  # Above the threshold.
 
@@ -27,6 +29,8 @@ class Hit:
     memory: Memory
     fits: bool
     """It accounts for the question about as well as any does, and is not just the nearest thing."""
+    is_older: bool = False
+    """A newer memory, just before it, may be about the same thing."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,7 @@ class Recall:
         # Once the relations have answered, a plain fact that they passed over is about someone else.
         others = [Hit(each, ranked[each.id] and not (paths and each.facts)) for each in found]
         others.sort(key=lambda hit: places[hit.memory.id])
-        return [*(Hit(each, True) for each in answers.values()), *others][:limit]
+        return self._with_rivals([*(Hit(each, True) for each in answers.values()), *others])[:limit]
 
     def latest(self, limit: int) -> list[Memory]:
         return self.unit.newest(Memory, self._texts.where, limit=limit)
@@ -63,6 +67,15 @@ class Recall:
     def _texts(self) -> Texts:
         current = is_current(self.unit.moment)
         return Texts(self.unit, memories, ~current if self.past else current)
+
+    def _with_rivals(self, hits: list[Hit]) -> list[Hit]:
+        """Each of the best beside the memories that may be about the same thing, the newer first."""
+        placed: dict[int, Hit] = {}
+        for place, hit in enumerate(hits):
+            rivals = rivals_of(self.unit, hit.memory) if place < _WITH_RIVALS and not self.past else []
+            for age, each in enumerate(sorted([hit.memory, *rivals], key=lambda each: -each.id)):
+                placed.setdefault(each.id, Hit(each, hit.fits, is_older=age > 0))
+        return list(placed.values())
 
     def _ranked(self, query: Query, limit: int, effort: Effort) -> dict[int, bool]:
         """Ids in their order, each with whether it fits."""

@@ -1,9 +1,10 @@
 """What a remembered sentence states: its facts, its type, and how long it holds."""
 
 from .discretion import holds_secret, own_words
-from .names import ME, asks_about_others, asks_of, is_role, named_relations, names_in, what_is_asked
+from .names import ME, asks_about_others, asks_of, is_role, named_relations, names_in, what_is_asked, words_said
 from .phrases import Fact, fact_of
 from .statement import Statement, Type, end_of, is_allergy, is_inquiry, is_supposed, read_language, read_statement
+from .topics import read_topic
 
 __all__ = [
     "ME",
@@ -24,5 +25,7 @@ __all__ = [
     "own_words",
     "read_language",
     "read_statement",
+    "read_topic",
     "what_is_asked",
+    "words_said",
 ]

@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass, replace
 
+from ..keywords import stem
+from ..lexicon import load
 from ..normalise import fold
 from ..reader.clause import Clause, plain_words
 from ..reader.grammar import choices
@@ -11,6 +13,7 @@ ME = "me"
 _LONGEST_NAME = 3
 _MOST_WORDS, _LONGEST_RUN = 40, 10
 _POSSESSIVE = re.compile(r"(?<=\w)['’](?=[sS]\b)")
+_ABBREVIATION = re.compile(rf"(?<![\w.@'’])((?i:{load('en', 'facts')['abbreviation']})|[A-Z])\.(?= |[A-Z])")
 _BESIDE_HAN = re.compile(r"(?<=[\u3400-\u9fff]) | (?=[\u3400-\u9fff])")
 _TABLES = ("roles", "attributes", "verbs")
 
@@ -24,14 +27,19 @@ class Entity:
     name: str = ""
 
 
-def with_possessives_apart(text: str) -> str:
-    """Of the same length, so that a token's place in it is its place in the text."""
-    return _POSSESSIVE.sub(" ", text)
+def prepared(text: str) -> str:
+    """With possessives apart, and no full stop in "Dr. Lee". Of the same length, so that tokens keep their places."""
+    return _POSSESSIVE.sub(" ", _ABBREVIATION.sub(r"\1 ", text))
 
 
 def plain_clause(text: str) -> Clause:
     """Words without marks, and with the s of a possessive as a word of its own."""
-    return replace(plain_words(with_possessives_apart(text)), source=text)
+    return replace(plain_words(prepared(text)), source=text)
+
+
+def words_said(text: str) -> set[str]:
+    """The stem of every word, but for those that only frame a statement: "I live" and "I'm living" say the same."""
+    return {stem(token.key) for token in plain_clause(text).without("facts.me", "facts.article", "facts.be").tokens}
 
 
 def key_of(words: Clause) -> str:

@@ -32,7 +32,7 @@ _ONE_PERSON = frozenset(
     | {"boss", "doctor", "dentist", "vet", "landlord", "barber"}
 )
 # "My friend" may be another one each time, so nothing said of one contradicts anything.
-_ANYONE = ("/friend", "/colleague", "/cousin", "/neighbour", "/roommate", "/aunt", "/uncle", "/teacher")
+ANYONE = ("/friend", "/colleague", "/cousin", "/neighbour", "/roommate", "/aunt", "/uncle", "/teacher")
 
 
 class Fact(BaseModel, frozen=True):
@@ -56,7 +56,7 @@ class Fact(BaseModel, frozen=True):
         """Given that both are about the same subject."""
         if (self.relation, old.relation) == ("eats", "diet"):
             return not (self.denied or old.denied) and bool(plain_clause(self.value).match("facts.meat"))
-        if self.relation != old.relation or self.subject.endswith(_ANYONE):
+        if self.relation != old.relation or self.subject.endswith(ANYONE):
             return False
         if self.object == old.object:
             return self.denied != old.denied

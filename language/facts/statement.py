@@ -8,7 +8,7 @@ from ..reader.clause import Clause
 from ..reader.inert import is_question, is_unreal
 from ..reader.marking import read_clause
 from ..times import Direction, When, read_time
-from .names import is_name, plain_clause, with_possessives_apart
+from .names import is_name, plain_clause, prepared
 from .phrases import Fact, Phrase, read_phrases
 
 Type = Literal["fact", "preference", "goal", "constraint", "event"]
@@ -32,9 +32,9 @@ class Statement:
 def read_statement(text: str, now: datetime, region: str | None = None) -> Statement:
     """It errs towards reading nothing, since a wrong reading would retire a true memory."""
     plain = plain_clause(text)
-    if len(text) > LONGEST or _is_quotation(plain):
+    if len(text) > LONGEST or is_quotation(plain):
         return Statement("constraint" if is_allergy(text) else "fact")
-    clause = replace(read_clause(with_possessives_apart(text), now, region), source=text)
+    clause = replace(read_clause(prepared(text), now, region), source=text)
     kind = cast(Type, clause.which("facts.types") or "fact")
     if is_unreal(clause):
         return Statement(kind)
@@ -63,7 +63,7 @@ def read_language(text: str) -> str | None:
     return plain_clause(text).classify("memory.languages")[0]
 
 
-def _is_quotation(plain: Clause) -> bool:
+def is_quotation(plain: Clause) -> bool:
     """A line of a transcript, "Maria: I moved to Leeds", in which neither "I" nor "today" is the user's."""
     label = plain_clause(plain.source.replace("：", ":").partition(":")[0])
     if not label or len(label) == len(plain) or label.match("facts.heading"):

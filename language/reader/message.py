@@ -17,6 +17,7 @@ from .parts import writes
 from .pending import amended, read_bare_value, with_offer_in_focus
 from .progress import read_no_time
 from .reading import Focus, Part, Reading, Situation
+from .recollection import read_replacement
 from .requests import COMMANDS, read_request
 from .splitting import requests_in
 from .tagger import ENTRY_ACTS
@@ -45,7 +46,8 @@ def read_message(text: str, situation: Situation) -> Reading:
     question = situation.focus.question
     if question is None:
         return _read(clause, situation)
-    if answer := read_no_time(clause, question) or read_books_answer(clause, question):
+    answer = read_no_time(clause, question) or read_books_answer(clause, question) or read_replacement(clause, question)
+    if answer:
         return Reading((answer,))
     if clause.match("cues.refusal") and (question.call or clause.has("cues.dropping")):
         return Reading(verdict="no")

@@ -1,10 +1,12 @@
 """Messages about memory itself: what used to be true, why something is believed, and what is learned unasked."""
 
+from dataclasses import replace
+
 from ...tool_call import ToolCall
 from .clause import Clause
 from .inert import core_of, is_question, is_unreal
 from .parts import part, tool_call
-from .reading import Part, Situation
+from .reading import Part, Question, Situation
 from .targets import touched
 
 
@@ -21,6 +23,19 @@ def read_relation_question(clause: Clause, situation: Situation) -> Part | None:
     core = clause.trim("cues.opening", "cues.closing")
     asked = core.match("recollection.relation") and not core.has("memory.advice") and not core.marked("time")
     return part("memory", clause, tool_call("query_knowledge_graph", query=core)) if asked else None
+
+
+def read_replacement(clause: Clause, question: Question) -> Part | None:
+    """A yes or a no to "does that replace …?". Its last choice is to keep all."""
+    if question.slot != "replaces" or not question.call or clause.asks:
+        return None
+    keeps = clause.match("recollection.keeping")
+    if not (keeps or (len(question.choices) == 2 and clause.match("recollection.replacing"))):
+        return None
+    call = ToolCall(
+        tool=question.call.tool, arguments=question.call.arguments | {"replaces": question.choices[-bool(keeps)].value}
+    )
+    return replace(part("memory", clause, call), answers=True)
 
 
 def _asked(core: Clause, situation: Situation) -> ToolCall | None:

@@ -5,34 +5,60 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ...domain.core.unit_of_work import Scope, Selection
+from ...domain.core.refusals import Unclear
+from ...domain.core.unit_of_work import MAX_CHOICES, Scope, Selection
 from ...domain.memory import MAX_CONTENT, Memory, triples
 from ...domain.memory.learning.backlog import Backlog
 from ...domain.memory.learning.consent import allow_learning
 from ...domain.memory.mentions import mention, message_of
 from ...domain.memory.search.meaning import embed_later
 from ...language.facts import Type
+from ...language.reader.reading import Choice, Question
+from ...tool_call import ToolCall
 from ..runtime.call import Call
 from ..runtime.declaration import Risk, Toolset, tool
 from ..runtime.parameters import FutureTime, Id, Ids, Phrase, Words
 from ..runtime.views import View
 
 Content = Annotated[Words, Field(min_length=1, max_length=MAX_CONTENT)]
+Importance = Annotated[int, Field(ge=1, le=5)]
 
 
 @tool(Toolset.MEMORY, risk=Risk.WRITE, title="Remember something", tags=("memory",))
 def memory_save(
-    call: Call, content: Content, replaces: Id | None = None, until: FutureTime = "", type: Type | None = None
+    call: Call,
+    content: Content,
+    replaces: Id | None = None,
+    until: FutureTime = "",
+    type: Type | None = None,
+    importance: Importance | None = None,
 ) -> View:
     """Remember a fact. `replaces` is the id of one that it makes untrue; `until` is for a passing one."""
     source = message_of(call.unit, call.caller.turn_id)
-    saved = call.memories.save(content, replaces=replaces, until=until, kind=type, source=source)
+    saved = call.memories.save(content, replaces=replaces, until=until, kind=type, importance=importance, source=source)
     line = saved.memory.line(call.voice)
-    lines = [f"{call.voice.say('memory.added')} {line}" if saved.is_new else call.voice.say("memory.known", line=line)]
+    known = call.voice.say("memory.known" if replaces is None else "memory.kept", line=line)
+    lines = [f"{call.voice.say('memory.added')} {line}" if saved.is_new else known]
     lines += retired(call, saved.replaced)
     lines += [call.voice.say("memory.kept", line=each.line(call.voice)) for each in saved.kept]
     written(call, [saved.memory, *saved.kept])
-    return View(saved.memory, "\n".join(lines))
+    return View(saved.memory, "\n".join(lines), question=_which_it_replaces(call, saved.memory, saved.rivals))
+
+
+def _which_it_replaces(call: Call, memory: Memory, rivals: Sequence[Memory]) -> Question | None:
+    """The new memory is stored already, so nothing is lost if this goes unanswered."""
+    if not rivals:
+        return None
+    say = call.voice.say
+    if len(rivals) == 1:
+        key, choices = "memory.rival", [Choice(label=say("memory.replace_it"), value=rivals[0].id)]
+    else:
+        key, choices = "memory.rivals", [Choice(label=e.line(call.voice), value=e.id) for e in rivals[:MAX_CHOICES]]
+    choices.append(Choice(label=say("memory.keep", count=len(rivals)), value=0))
+    mention(call.unit, call.caller.turn_id, rivals)
+    text = Unclear(key, slot="replaces", choices=choices, line=rivals[0].line(call.voice)).worded(call.voice)
+    again = ToolCall(tool="memory_save", arguments={"content": memory.content})
+    return Question(domain="memory", text=text, call=again, slot="replaces", choices=choices)
 
 
 @tool(Toolset.MEMORY, risk=Risk.WRITE, title="Add to a memory", tags=("memory",))
@@ -48,7 +74,7 @@ def memory_update(
     match: Phrase = "",
     content: Annotated[Words, Field(max_length=MAX_CONTENT)] = "",
     type: Type | None = None,
-    importance: Annotated[int, Field(ge=1, le=5)] | None = None,
+    importance: Importance | None = None,
     until: FutureTime = "",
 ) -> list[Memory]:
     """Mend a memory that was never right. importance is 1 to 5; until="never" keeps it for good."""

@@ -17,7 +17,7 @@ from ...domain.memory.search.meaning import embed_later
 from ...language.wording import Localizer
 from ..runtime.call import Call, Context
 from ..runtime.declaration import Risk, Tool, Toolset, tool
-from ..runtime.parameters import Ids
+from ..runtime.parameters import Ids, Limit
 from ..runtime.views import MAX_SHOWN, View
 from .recalling import SEARCH_SECONDS, Question
 
@@ -34,10 +34,10 @@ def search_tools(context: Context) -> Iterator[Tool]:
 
 @lru_cache(maxsize=256)
 def search_tool(base: str) -> Tool:
-    def search(call: Call, query: Question) -> View:
+    def search(call: Call, query: Question, limit: Limit = MOST_PASSAGES) -> View:
         if not Bases(call.unit).sources(base):
             raise Refusal("knowledge.no_such_base", name=base)
-        found = look_up(call.unit, call.outside.meaning, base, query, MOST_PASSAGES)
+        found = look_up(call.unit, call.outside.meaning, base, query, limit)
         lines = [call.voice.say("knowledge.found" if found else "knowledge.nothing", name=base)]
         lines += [f"[{number}] {each.file} · {each.place}\n{each.text}" for number, each in enumerate(found, 1)]
         return View(found, "\n".join(lines))

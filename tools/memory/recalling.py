@@ -97,7 +97,9 @@ def _answer(call: Call, hits: Sequence[Hit]) -> View:
     fitting = [hit.memory for hit in hits if hit.fits][:MAX_SHOWN]
     shown = fitting or found[:_CLOSEST]
     _note(call, found)
-    lines = [voice.say("memory.found" if fitting else "memory.closest"), *(each.line(voice) for each in shown)]
+    older = {hit.memory.id for hit in hits if hit.is_older}
+    lines = [voice.say("memory.found" if fitting else "memory.closest")]
+    lines += [voice.say("memory.older", line=e.line(voice)) if e.id in older else e.line(voice) for e in shown]
     return View(found, "\n".join(lines), shown=rows_of(shown))
 
 

@@ -211,7 +211,7 @@ class ToolTransaction:
                 touched=rows_of([each.after for each in changes if each.after and each.after.referable]),
                 shown=view.shown,
                 next_thread=view.next_thread,
-                question=question,
+                question=question or view.question,
                 room=tool.room,
                 untrusted=tool.untrusted and not tool.background,  # A token is no stranger's text.
                 links=list(view.links),

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from ...domain.core.records import Record
-from ...language.reader.reading import Rows
+from ...language.reader.reading import Question, Rows
 from ...language.wording import Localizer
 
 MAX_SHOWN = 30
@@ -42,6 +42,8 @@ class View:
     """JSON values for a card of the tool's own on the web page. Its `kind` names a file in app/web/static/cards."""
     preview: str = ""
     """What a proposal shows under the rows that a write would change, where those do not say it all."""
+    question: Question | None = None
+    """What to ask the user, now that the call is done."""
 
     def with_notes(self, notes: Iterable[str]) -> "View":
         """With more lines under its text, and under its table."""

@@ -17,9 +17,11 @@ from ....tools.memory.knowledge import search_tool
 from ...files.documents import MAX_MEGABYTES
 from ..bodies import accepts
 from ..dependencies import Keeper, Visitor
+from ..paging import Page, Paging
 from ..rows import Phrase, Row, RowId
 from ..transfers import FILE_BODY, Upload
 from ..writes import Receipt, Writer, Written, done
+from .memories import MOST_RANKED
 
 router = APIRouter(prefix="/knowledge", tags=["Memory"])
 
@@ -56,10 +58,6 @@ class FoundPassage(BaseModel):
     text: str
 
 
-class FoundPassages(BaseModel):
-    items: list[FoundPassage]
-
-
 @router.get("/bases")
 def list_knowledge_bases(keeper: Keeper, visitor: Visitor) -> KnowledgeBases:
     with keeper.unit(visitor.context) as unit:
@@ -93,7 +91,10 @@ def remove_source(id: RowId, writer: Writer) -> Receipt:
 
 
 @router.get("/passages")
-def search_knowledge_base(base: BaseName, q: Phrase, keeper: Keeper, visitor: Visitor) -> FoundPassages:
-    """The few passages that answer best."""
+def search_knowledge_base(
+    base: BaseName, q: Phrase, keeper: Keeper, visitor: Visitor, paging: Paging
+) -> Page[FoundPassage]:
+    """The passages that answer, the best first."""
     context = visitor.context.model_copy(update={"knowledge_bases": [base]})
-    return FoundPassages(items=done(keeper.call(context, search_tool(base).name, query=q)).data)
+    found = done(keeper.call(context, search_tool(base).name, query=q, limit=MOST_RANKED)).data
+    return paging.cut([FoundPassage(**each) for each in found])

@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, func
 from ....domain.core.unit_of_work import UnitOfWork
 from ....domain.memory.memory import Memory, Origin, Status, is_current, memories
 from ....domain.memory.recall import Recall
+from ....domain.memory.rivals import rivals_of
 from ....language.facts import Type
 from ..dependencies import Keeper, Visitor
 from ..paging import Page, Paging
@@ -19,6 +20,8 @@ from ..writes import Receipt, Writer, Written, done
 router = APIRouter(prefix="/memories", tags=["Memory"])
 
 MOST_HISTORY = 50
+MOST_RANKED = 1000
+"""The same for every page, so that the order is too. Memories that hold the very text follow, however many."""
 
 
 class MemoryRow(Row):
@@ -42,11 +45,13 @@ class MemoryStory(MemoryRow):
     provenance: str = Field(description="Where it came from, in words.")
     earlier: list[MemoryRow] = Field(description="What it replaced, and what those did, the latest first.")
     successor: MemoryRow | None
+    rivals: list[MemoryRow] = Field(description="Older current ones that may be about the same thing.")
 
 
 class NewMemory(Body):
     content: str
     type: Type | None = None
+    importance: int | None = Field(default=None, ge=1, le=5)
     until: str = Field(default="", description="For something passing: a date, or a length of time.")
     replaces: int | None = Field(default=None, description="The id of a memory that it makes untrue.")
 
@@ -63,7 +68,7 @@ def list_memories(
     keeper: Keeper,
     visitor: Visitor,
     paging: Paging,
-    q: Annotated[Phrase, Query(description="Words or a question. It gives one page, the best match first.")] = "",
+    q: Annotated[Phrase, Query(description="Words or a question. The best match is then first.")] = "",
     status: Literal["current", "past"] = "current",
     type: Type | None = None,
     origin: Origin | None = None,
@@ -72,7 +77,9 @@ def list_memories(
     q, limit = q.strip(), paging.limit
     # By the tool, which also searches by meaning.
     hits = (
-        done(keeper.call(visitor.context, "memory_search", query=q, limit=limit)).data if q and status != "past" else []
+        done(keeper.call(visitor.context, "memory_search", query=q, limit=MOST_RANKED)).data
+        if q and status != "past"
+        else []
     )
     with keeper.unit(visitor.context) as unit:
         current = is_current(unit.moment)
@@ -80,12 +87,11 @@ def list_memories(
         where += [memories.c.type == type] if type else []
         where += [memories.c.origin == origin] if origin else []
         if q:
-            past = Recall(unit, past=True).search(q, limit) if status == "past" else []
+            past = Recall(unit, past=True).search(q, MOST_RANKED) if status == "past" else []
             ranked = [each["id"] for each in hits] + [hit.memory.id for hit in past]
-            found = _matches(unit, q, ranked, where, limit)
-        else:
-            where += [memories.c.id < after] if (after := paging.after(int)) is not None else []
-            found = unit.newest(Memory, *where, limit=limit + 1)
+            return paging.cut([MemoryRow.of(unit, each) for each in _matches(unit, q, ranked, where, paging.reach)])
+        where += [memories.c.id < after] if (after := paging.after(int)) is not None else []
+        found = unit.newest(Memory, *where, limit=limit + 1)
         return paging.page([MemoryRow.of(unit, each) for each in found], key=lambda row: row.id)
 
 
@@ -100,11 +106,13 @@ def get_memory(id: RowId, keeper: Keeper, visitor: Visitor) -> MemoryStory:
     with keeper.unit(visitor.context) as unit:
         memory = get_row(unit, Memory, id)
         later = unit.newest(Memory, memories.c.uid == memory.replaced_by, limit=1) if memory.replaced_by else []
+        rivals = rivals_of(unit, memory) if memory.status(unit.moment) == "current" else []
         return MemoryStory(
             **dict(MemoryRow.of(unit, memory)),
             provenance=memory.provenance(unit.voice),
             earlier=[MemoryRow.of(unit, each) for each in _earlier(unit, memory)],
             successor=MemoryRow.of(unit, later[0]) if later else None,
+            rivals=[MemoryRow.of(unit, each) for each in rivals if each.id < id],
         )
 
 

@@ -39,9 +39,10 @@ def look_up(
     if not query.words:
         return []
     weights, threshold = texts.weigh(query.terms), meaning.threshold if meaning else 1
-    similarity = meaning.nearest(texts, question, POOL, effort) if meaning else {}
+    pool = max(POOL, limit)
+    similarity = meaning.nearest(texts, question, pool, effort) if meaning else {}
     reading = select(passages, documents.c.name).join_from(passages, documents)
-    rows = unit.connection.execute(reading.where(passages.c.id.in_([*texts.best(weights, POOL), *similarity]))).all()
+    rows = unit.connection.execute(reading.where(passages.c.id.in_([*texts.best(weights, pool), *similarity]))).all()
 
     coverage, by_words = {r.id: query.coverage(r.terms) for r in rows}, {r.id: weights.score(r.terms) for r in rows}
     most, near = max(by_words.values(), default=0) or 1, scaled(similarity)

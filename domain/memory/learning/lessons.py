@@ -83,10 +83,10 @@ def _keep(unit: UnitOfWork, lesson: Lesson, message: Message) -> Memory | None:
         if expires_at is None:
             return None  # It was to pass, and would otherwise be kept for good.
 
-    clashes = Contradictions(unit, facts, passing=expires_at is not None)
+    clashes = Contradictions(unit, facts, passing=expires_at is not None, content=lesson.content)
     named = unit.newest(Memory, memories.c.id == lesson.replaces, is_current(unit.moment), limit=1)
     outdated = list({each.id: each for each in (*clashes.contradicted, *(() if expires_at else named))}.values())
-    if clashes.same_as(lesson.content) or any(_outranks(each, message) for each in outdated):
+    if clashes.repeated() or clashes.agreeing or any(_outranks(each, message) for each in outdated):
         return None
     row = store.row(lesson.content, statement, [*clashes.carried(), *facts], lesson.type, expires_at, lesson.quote)
     guess = {"origin": "learned", "confidence": min(lesson.confidence, MOST_CONFIDENCE)}

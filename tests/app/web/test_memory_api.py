@@ -63,3 +63,18 @@ def test_a_document_named_like_a_file_of_the_host_never_reads_it(api, ann, keepe
     item = upload(api, LEASE, str(path)).json()["item"]
     assert (item["name"], item["watched"], keeper.refresh_documents(ann.id)) == ("private.md", False, 0)
     assert ["2400" in each for each in passages(api)] == [True]
+
+
+def test_searches_go_on_page_after_page(api, ann):
+    for number in range(7):
+        ann.do("memory_save", content=f"teapot {'abcdefg'[number] * 3}")
+    upload(api, "".join(f"# Part {n}\n\nA deposit of {n} dollars.\n\n" for n in range(60)).encode())
+    for path, query, total in (
+        ("/memories", {"q": "teapot", "limit": 3}, 7),
+        ("/knowledge/passages", {"base": "家/Home", "q": "deposit", "limit": 25}, 60),
+    ):
+        pages = [api.get(path, params=query).json()]
+        while cursor := pages[-1]["next_cursor"]:
+            pages.append(api.get(path, params=query | {"cursor": cursor}).json())
+        found = [str(each) for page in pages for each in page["items"]]
+        assert (len(pages), len(found), len(set(found))) == (3, total, total)

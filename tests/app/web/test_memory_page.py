@@ -34,7 +34,10 @@ def test_documents_are_uploaded_and_searched_and_a_broken_one_is_named(visit, br
     browsers.allow("status of 422")
     page = visit(ann, "/memory/knowledge", language="zh")
     press(page, "新建知识库")
-    files = {"scan.pdf": b"not a PDF", "租约.md": "押金是两个月的房租。".encode()}
+    files = {
+        "scan.pdf": b"not a PDF",
+        "租约.md": "".join(f"# {n}\n押金是{n}个月的房租。\n" for n in range(12)).encode(),
+    }
     files |= {f"{number}.txt": f"Page {number}".encode() for number in range(4)}
     page.get_by_label("选择文档").set_input_files(
         [{"name": n, "mimeType": "text/plain", "buffer": b} for n, b in files.items()]
@@ -46,4 +49,32 @@ def test_documents_are_uploaded_and_searched_and_a_broken_one_is_named(visit, br
     look(page, "upload-failure")
     press(page, "关闭")
     page.get_by_role("searchbox").fill("押金")
-    expect(page.locator(".memory-passage").first).to_contain_text("两个月的房租")
+    expect(page.locator(".memory-passage")).to_have_count(10)
+    page.locator(".more button").first.click()
+    expect(page.locator(".memory-passage")).to_contain_text(["个月的房租"] * 12)
+
+
+def test_the_form_asks_what_a_memory_replaces_and_keeps_what_was_set(visit, ann):
+    ann.do("memory_save", content="the front door code is 4410", importance=5)
+    page = visit(ann, "/memory")
+    rows = page.locator(".memory .item-main")
+    page.locator(".memory button.primary").click()
+    page.get_by_label("What to remember").fill("the door code is 9021")
+    press(page, "Save")
+    expect(page.get_by_role("dialog")).to_contain_text("Does it replace")
+    look(page, "memory-question")
+    press(page, "Keep both")
+    expect(rows).to_contain_text(["9021", "4410"])
+    rows.first.click()
+    expect(page.get_by_role("dialog")).to_contain_text("4410")
+    look(page, "memory-rival")
+    press(page, "Replace")
+    expect(rows).to_have_count(1)
+
+    rows.click()
+    press(page, "Edit")
+    page.get_by_label("What to remember").fill("the door has a key")
+    page.get_by_role("switch").check()
+    press(page, "Save")
+    expect(rows).to_contain_text(["a key"])
+    assert [each["importance"] for each in ann.export()["memories"]] == [5, 5, 5]

@@ -1,11 +1,19 @@
-import { api, Field, Form, format, h, openSheet, Switch, t } from "../kit.js";
+import { api, confirm, Field, Form, format, h, openSheet, Switch, t } from "../kit.js";
 import { choices, DeleteButton, MoreFields } from "./parts.js";
-import { differing, useRow } from "./writing.js";
+import { differing, useRow, write } from "./writing.js";
 
 export const TYPES = ["fact", "preference", "constraint", "goal", "event"];
 
-export function addMemory() {
-  return openSheet({ title: t("forms.memory.add") }, (close) => h(MemoryForm, { close }));
+export async function addMemory() {
+  const answer = await openSheet({ title: t("forms.memory.add") }, (close) => h(MemoryForm, { close }));
+  const [rival] = answer?.item ? (await api.get(`/memories/${answer.item.id}`)).rivals : [];
+  const asking = rival && { title: t("forms.memory.rival"), text: rival.content, action: t("forms.memory.replace"), refusal: t("forms.memory.keep_both") };
+  if (asking && (await confirm(asking))) await replaceMemory(rival, answer.item);
+  return answer;
+}
+
+export function replaceMemory(old, by) {
+  return write(api.post("/memories", { content: by.content, replaces: old.id }));
 }
 
 export async function editMemory(id) {
@@ -23,7 +31,7 @@ function MemoryForm({ memory, close }) {
   const until = opened ? lastDay(opened) : "";
 
   function onSubmit({ succeeds, ...values }) {
-    if (!opened || succeeds) return add({ content: values.content, type: values.type || null, until: values.until, replaces: opened?.id });
+    if (!opened || (succeeds && values.content !== opened.content)) return add({ ...values, type: values.type || null, replaces: opened?.id });
     const changes = differing(values, { ...opened, until });
     return change(changes.until === "" ? { ...changes, until: "never" } : changes);
   }

@@ -1,6 +1,6 @@
 import { bodyOf, FilePicker } from "../../forms/picker.js";
 import { write } from "../../forms/writing.js";
-import { api, Button, Empty, Field, h, Item, List, loaded, messageOf, Notice, openSheet, Search, Section, t, useLoad, useRef, useSettled, useState } from "../../kit.js";
+import { api, Button, Empty, Field, h, Item, List, loaded, More, messageOf, Notice, openSheet, Search, Section, t, useLoad, usePaged, useRef, useSettled, useState } from "../../kit.js";
 
 export function Knowledge() {
   return loaded(useLoad("/knowledge/bases"), ({ items }) => {
@@ -13,7 +13,7 @@ export function Knowledge() {
 function Base({ name, sources }) {
   const [typed, setTyped] = useState("");
   const q = useSettled(typed, 400).trim();
-  const found = useLoad(q ? "/knowledge/passages" : null, { base: name, q }, { live: false });
+  const found = usePaged(q ? "/knowledge/passages" : null, { base: name, q, limit: 10 }, { live: false });
   const remove = (label, path, query) =>
     h(Button, { kind: "quiet", small: true, icon: "trash", label: `${t("common.remove")}: ${label}`, onclick: () => write(api.delete(path, { query })) });
 
@@ -29,7 +29,8 @@ function Base({ name, sources }) {
     Section,
     { title: name, actions: [more, remove(name, "/knowledge/bases", { base: name })] },
     h(Search, { label: t("memory.knowledge.search", { name }), maxlength: 200, onInput: setTyped }),
-    q ? loaded(found, ({ items }) => (items.length ? h(List, items.map(passage)) : h("p.muted", t("memory.no_match")))) : h(List, sources.map(row)),
+    q ? loaded(found, (items) => (items.length ? h(List, items.map(passage)) : h("p.muted", t("memory.no_match")))) : h(List, sources.map(row)),
+    q && h(More, { of: found }),
   );
 }
 

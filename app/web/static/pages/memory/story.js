@@ -1,8 +1,8 @@
 // One memory: why Daykeeper believes it, and what it believed before.
 
-import { editMemory, lastDay } from "../../forms/memory.js";
+import { editMemory, lastDay, replaceMemory } from "../../forms/memory.js";
 import { write } from "../../forms/writing.js";
-import { api, Button, format, h, loaded, openSheet, t, useLoad } from "../../kit.js";
+import { api, Button, format, h, Item, List, loaded, openSheet, t, useLoad } from "../../kit.js";
 
 export function openStory(id) {
   return openSheet({ title: t("memory.one", { id }) }, (close) => h(Story, { id, close }));
@@ -20,9 +20,12 @@ function Story({ id, close }) {
     const history = [memory.successor, memory, ...memory.earlier].filter(Boolean);
     const step = (each) => h("li", { key: each.id, "aria-current": each === memory || null }, h("p.lines", each.content), h("span.item-detail", heldWhen(each)));
     const forget = () => write(api.delete(`/memories/${id}`, { revision: memory.revision }));
+    const rival = (old) =>
+      h(Item, { key: old.id, title: old.content, detail: heldWhen(old), actions: h(Button, { small: true, onclick: closing(() => replaceMemory(old, memory)) }, t("forms.memory.replace")) });
     return [
       h("div", h("p.lines.memory-content", memory.content), h("p.muted.small", `${t(`memory.type.${memory.type}`)} · ${heldWhen(memory)}`)),
       h(".memory-part", h("h3", t("memory.source")), h("p.lines.small.memory-source", memory.provenance)),
+      memory.rivals.length > 0 && h(".memory-part", h("h3", t("memory.rivals")), h(List, memory.rivals.map(rival))),
       history.length > 1 && h(".memory-part", h("h3", t("memory.history")), h("ol.memory-history", history.map(step))),
       h(
         ".actions",
