@@ -10,6 +10,7 @@ from langgraph.types import Command, Overwrite
 
 from ..domain.conversation import turns
 from ..domain.conversation.pending import keep_pending
+from ..domain.conversation.secrets import HIDDEN
 from ..domain.core.calls.outcomes import outcomes_of_turn
 from ..domain.core.calls.proposals import reject_in_thread
 from ..tools.runtime.call import Context
@@ -19,6 +20,7 @@ from .replies.composing import answer_to
 from .replies.pending import lessons_of
 from .routing.handing import taking_back
 from .routing.intake import Message, take_in
+from .routing.passwords import awaited_import, may_be_password
 from .services import Services, caller_of
 from .state import Notice, Result, Routing, State, Turn
 
@@ -85,6 +87,7 @@ class Reply:
 def stop_turn(services: Services, context: Context, thread_id: str, message_id: str, text: str) -> dict[str, Any]:
     """Close a turn, and answer it with what it had done. Under the user's lock, so that no write can slip in after."""
     with services.unit(context, lock=True) as unit:
+        text = HIDDEN if may_be_password(text) and awaited_import(unit, thread_id) else text
         unit, intake = take_in(services, context, unit.connection, Message(thread_id, message_id, text))
         turn, _ = intake.begin(unit)
         kept = (Outcome(**each) for each in outcomes_of_turn(unit.connection, unit.user.id, turn.id))

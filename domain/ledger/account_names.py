@@ -138,6 +138,8 @@ def _alike(unit: UnitOfWork, words: str) -> list[Account]:
 def _is_slip(words: str, name: str) -> bool:
     """Names that differ in a number or in their first character, as 招行卡 and 工行卡 do, are meant to differ."""
     typed, known = ("".join(key_of(each)) for each in (words, name))
+    if abs(len(typed) - len(known)) > 1 + known.isascii():
+        return False
     if typed[:1] != known[:1] or re.findall(r"\d+", typed) != re.findall(r"\d+", known):
         return False
     return SequenceMatcher(None, typed, known).ratio() >= (0.75 if known.isascii() else 0.66)

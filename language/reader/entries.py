@@ -38,6 +38,8 @@ def read_entry_request(request: Request, situation: Situation) -> Part | None:
     ends = transfer_ends(clause, situation)
     if kind == "transfer" and len(ends) == 1 and clause.marked("thing") and not clause.has("books.moving"):
         kind = "expense"  # An account beside a purchase is what paid for it.
+    if kind == "transfer" and list(ends) == ["account"] and clause.has("books.to_person"):
+        kind = "expense"  # It has left the user's own accounts.
     only_moves = len(ends) == 2 and _only_moves(clause - used - clause.join(ends.values()))
     if only_moves or kind == "transfer":
         kind, where = "transfer", {end: name.value for end, name in ends.items()}

@@ -9,14 +9,14 @@ from langchain_core.messages import BaseMessage, convert_to_messages
 from pydantic import BaseModel
 
 from ...domain.core.refusals import Refusal
-from ...domain.core.text import made_storable
+from ...domain.core.text import is_storable, made_storable
 from ...domain.ledger.imports.attachments import Attachment, keep
 from ...language.facts import is_inquiry
 from ...tool_call import ToolCall
 from ...tools.runtime.call import Context
 from ..services import Services
 from ..state import Notice, Routing, Task
-from .passwords import awaited_import, may_be_password, unlock
+from .passwords import as_first_taken, awaited_import, may_be_password, unlock
 from .transcription import hear
 
 KEY = "attachments"
@@ -67,6 +67,8 @@ def _unlocked(
     """The password is for the one file that came with it, or for the one that the last reply asked about."""
     own = taken[0].call if len(taken) == 1 and isinstance(taken[0], Attached) else None
     with services.unit(context) as unit:
+        if message.id and is_storable(message.id) and (text := as_first_taken(unit, thread_id, message.id)):
+            return message.model_copy(update={"content": text}), taken
         call = own if taken else awaited_import(unit, thread_id)
         found = call and call.tool == "import_attachment" and unlock(unit, call, str(message.text))
     if not found:

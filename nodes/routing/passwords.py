@@ -4,8 +4,11 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 
+from sqlalchemy import select
+
 from ...domain.conversation.arrivals import arrival
 from ...domain.conversation.secrets import HIDDEN
+from ...domain.conversation.turns import turns
 from ...domain.core.refusals import Refusal
 from ...domain.core.unit_of_work import UnitOfWork
 from ...domain.ledger.imports.attachments import Attachment, attached, keep
@@ -42,6 +45,12 @@ def awaited_import(unit: UnitOfWork, thread_id: str) -> ToolCall | None:
     found = arrival(unit.connection, unit.user.id, thread_id)
     question = DialogueState(**found.memo).focus.question if found else None
     return question.call if question and question.slot == "password" else None
+
+
+def as_first_taken(unit: UnitOfWork, thread_id: str, message_id: str) -> str | None:
+    """The hidden text of a message that is being sent again, after its question has been answered."""
+    this = (turns.c.user_id == unit.user.id, turns.c.thread_id == thread_id, turns.c.message_id == message_id)
+    return unit.connection.scalar(select(turns.c.text).where(*this, turns.c.text.contains(HIDDEN)))
 
 
 def unlock(unit: UnitOfWork, call: ToolCall, text: str) -> Unlocked | None:

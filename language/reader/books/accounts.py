@@ -99,7 +99,7 @@ def read_register_question(clause: Clause, situation: Situation) -> ToolCall | N
     periods = clause.join(find_periods(clause))
     hit = (clause - periods).trim("books.lead", "books.register_tail").match("books.register")
     words = _bare(hit.slot("name"))
-    if not hit or (words and not _meant(words, situation)):
+    if not hit or (words and not _meant(words, situation)) or words.match("books.bank"):
         return None
     return tool_call("ledger_account_register", account=_meant(words, situation), period=periods)
 
@@ -123,7 +123,8 @@ def read_transfer(clause: Clause, situation: Situation) -> ToolCall | None:
         # With no account for it, loading a card is the spending.
         paid = {"amount": hit.slot("amount"), "note": said[1], "when": day, "account": ends[0]}
         return tool_call("ledger_insert", **paid) if said[1].match("books.stored_card") else None
-    if shape == "moved" and not billed and not any(meant):
+    names_account = any(meant) or (situation.names("account") and clause.has("books.account_noun"))
+    if shape == "moved" and not (billed or names_account):
         return None
     if within := _meant(_bare(hit.slot("within")), situation):
         ends = [within, within]
@@ -166,6 +167,8 @@ def find_account(clause: Clause, situation: Situation) -> Clause:
     for name in _with_slips(clause, situation):
         before, after = clause.before(name), clause.after(name)
         lead, tail = before.ending("books.account_lead"), after.opening("books.account_tail")
+        if not lead and clause.has("ledger.refund", "ledger.income"):
+            lead = before.ending("books.arrival_lead")
         alone = clause.phrase_of(name).tokens == name.tokens or (before[-1:].marked(*AMOUNTS) and not after)
         if lead or tail.has("books.account_paid") or alone:
             return replace(lead + name + tail, value=name.value)

@@ -107,7 +107,8 @@ def test_a_password_in_chat_opens_the_file_and_is_kept_nowhere(with_model, model
     ann.do("ledger_account_save", account="Giro", balance=0)
     assert "password" in ann.say([{"type": "text", "text": "import this"}, block(locked)])
     assert "doesn't open" in ann.say("k93-hushh")
-    assert "Giro" in ann.say(answer)
+    for _ in range(2):  # The second is a client's retry.
+        assert "Giro" in ann.say(answer, id="m3")
     ann.say("1")
     assert (ann.amounts(), model.requests) == (["1.00"], [])
     assert "k93-hush" not in everything_stored(ann.keeper) + repr(ann.state) + caplog.text

@@ -45,6 +45,10 @@ STORIES = {
         what do i owe => In all you owe CN¥85.00
         现金余额80 => 现金
         把现金合并到Main => Main余额 ¥935.00
+        招行卡余额10 => 已记下余额
+        招行信用卡欠30 => 已记下余额
+        退款12到信用卡了 => 招行信用卡余额 -¥18.00
+        moved 20 to my Ally account => Set up “Ally”
         停用visa => 已停用
         各账户余额 => Main余额 ¥935.00
     """,
