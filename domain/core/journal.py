@@ -1,12 +1,13 @@
 """Every write to a user's rows goes through the journal, which keeps the before-image that undo restores."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, TypeVar
 
-from sqlalchemy import ColumnElement, Connection, Integer, Table, any_, delete, func, literal, select, update
+from sqlalchemy import ColumnElement, Connection, Integer, Table, any_, bindparam, delete, func, literal, select, update
 from sqlalchemy.dialects.postgresql import ARRAY, insert
 
 from .changes import (
@@ -114,6 +115,24 @@ class Journal:
         statement = update(table).where(self._rows(table, ids)).values(revision=revision, **values)
         changed = {each.id: each for each in self._records(type(records[0]), statement.returning(table))}
         self.changes += [Change.between(record, changed[record.id]) for record in records]
+        return [changed[number] for number in ids]
+
+    def change_each(self, edits: Sequence[tuple[R, Mapping[str, Any]]]) -> list[R]:
+        """`change` for rows of one kind, in a few round trips however many they are. Values must be plain ones."""
+        if len(edits) < 2:
+            return [self.change(record, **values) for record, values in edits]
+        kind, ids = type(edits[0][0]), [record.id for record, _ in edits]
+        table, revision = kind.table, self._connection.execute(select(revisions.next_value())).scalar_one()
+        self._note(table, ids, revision=revision)
+        by_columns: dict[tuple[str, ...], list[dict[str, Any]]] = defaultdict(list)
+        for record, values in edits:
+            new = {name: value for name, value in values.items() if value != getattr(record, name)}
+            by_columns[tuple(new)].append(new | {"number": record.id, "revision": revision})
+        this = (table.c.user_id == self._user_id) & (table.c.id == bindparam("number"))
+        for rows in by_columns.values():
+            self._connection.execute(update(table).where(this), rows)
+        changed = {each.id: each for each in self._records(kind, select(table).where(self._rows(table, ids)))}
+        self.changes += [Change.between(record, changed[record.id]) for record, _ in edits]
         return [changed[number] for number in ids]
 
     def remove(self, records: Sequence[Record]) -> None:

@@ -1,9 +1,9 @@
 """Recording, finding and changing entries."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Any, Literal
 
 from sqlalchemy import or_
@@ -135,6 +135,11 @@ class Ledger:
     def _routes(self) -> Routes:
         return Routes(self.unit, self.in_chat)
 
+    @cached_property
+    def _person(self) -> Callable[[str], str]:
+        """Looks a name up once, however many entries get it."""
+        return cache(partial(person_named, self.unit))
+
     def _period(self, words: str) -> Period | None:
         return period_from(self.unit, words) if words else None
 
@@ -151,7 +156,7 @@ class Ledger:
             moved = {name: values.get(name, getattr(entry, name)) for name in ("account", "to_account", "date")}
             if moved["to_account"] and _differs(entry, moved):
                 self._routes.reach_back(*moved.values())
-        pairs = [(entry, self.unit.journal.change(entry, **values)) for entry, values in changes]
+        pairs = list(zip((entry for entry, _ in changes), self.unit.journal.change_each(changes), strict=True))
         learn(self.unit, [pair for pair in pairs if pair[0].merchant in ("", pair[1].merchant)])
         return [changed for _, changed in pairs]
 
@@ -177,6 +182,8 @@ class Ledger:
         self._routes.check(dict(entry) | values)
         if edit.category:
             values["category"] = self._categories.checked(edit.category, self.unit.voice)
+        elif all(values[name] == getattr(entry, name) for name in ("note", "merchant", "kind")):
+            pass  # A new guess would be the old one.
         elif self._is_guess(entry) or {entry.kind, values["kind"]} not in ({entry.kind}, {"expense", "refund"}):
             values["category"] = self._categories.guess(values["note"], values["kind"], values["merchant"])
         return values
@@ -189,7 +196,7 @@ class Ledger:
     def _kind(self, entry: Entry, edit: Edit) -> dict[str, Any]:
         if edit.person:
             loan = entry.loan or ("borrowed" if entry.kind in ("income", "refund") else "lent")
-            return {"kind": "transfer", "person": person_named(self.unit, edit.person), "loan": loan}
+            return {"kind": "transfer", "person": self._person(edit.person), "loan": loan}
         if edit.kind in (None, entry.kind):
             return {"kind": entry.kind, "loan": entry.loan}
         return {"kind": edit.kind, "person": "", "loan": None}

@@ -39,8 +39,8 @@ def delete_category(unit: UnitOfWork, name: str) -> OwnCategory:
 
 def _move(unit: UnitOfWork, old: str, new: str, kinds: Sequence[type[Record]]) -> None:
     for kind in kinds:
-        for row in unit.newest(kind, kind.table.c.category == old, limit=None)[::-1]:
-            unit.journal.change(row, category=new)
+        rows = unit.newest(kind, kind.table.c.category == old, limit=None)[::-1]
+        unit.journal.change_each([(row, {"category": new}) for row in rows])
 
 
 def _take_over(unit: UnitOfWork, name: str) -> None:
