@@ -7,6 +7,7 @@ from ...storage.backups import Backup, restore
 from ...storage.backups.reading import BadBackup, InUse
 from ..jobs.backups import folder_of, save
 from ..keeper import Daykeeper
+from ..people.ways_in import keeping_ways_in
 from .errors import CommandError
 from .launch import Launch
 from .screen import Screen
@@ -31,7 +32,8 @@ def restore_from(launch: Launch, path: Path, *, replace: bool) -> None:
             backup = Backup(file)
             earlier = _saved_first(launch, keeper, replace=replace)
             try:
-                left_out = restore(keeper.database, backup)
+                with keeping_ways_in(keeper.database):
+                    left_out = restore(keeper.database, backup)
             except (BadBackup, InUse):
                 if earlier:  # Nothing was replaced, and nothing would ever prune the copy.
                     earlier.unlink()

@@ -10,6 +10,9 @@ import pytest
 from sqlalchemy import text
 
 from daykeeper import Daykeeper
+from daykeeper.app.people.ways_in import keeping_ways_in
+from daykeeper.domain.people.access.credentials import Credentials
+from daykeeper.domain.people.access.logins import is_disabled
 from daykeeper.storage.backups import Backup, back_up, restore
 from daykeeper.storage.backups.folder import daily_backups
 from daykeeper.storage.backups.reading import BadBackup, InUse
@@ -127,6 +130,25 @@ def test_the_commands_move_a_home_to_a_server_and_keep_what_they_replace(tmp_pat
     assert [each["note"] for each in json.loads(run(server, "export").stdout)["ledger"]] == ["lunch"]
     [earlier] = (tmp_path / "backups").iterdir()
     assert b"tea" in members(earlier.read_bytes())["tables/entries.copy"]
+
+
+def test_restoring_over_a_database_brings_back_no_ended_token_and_no_disabled_user(new_keeper, new_database_url, clock):
+    keeper = new_keeper(database_url=new_database_url())
+    person, file = Person.new(keeper, name="Ann"), io.BytesIO()
+
+    def with_credentials(work):
+        with keeper.database.transaction() as connection:
+            return work(Credentials(connection, clock()))
+
+    old, old_secret = with_credentials(lambda stored: stored.make_token(person.id, "leaked"))
+    back_up(keeper.database, file, clock())
+    with_credentials(lambda stored: stored.revoke(person.id, "token", old.id))
+    _, new_secret = with_credentials(lambda stored: stored.make_token(person.id, "new"))
+    with person.disabled():
+        with keeping_ways_in(keeper.database):
+            restore(keeper.database, Backup(file))
+        assert with_credentials(lambda stored: is_disabled(stored.connection, person.id))
+    assert with_credentials(lambda stored: [bool(stored.use("token", x)) for x in (old_secret, new_secret)]) == [0, 1]
 
 
 def test_the_private_cluster_keeps_its_latest_daily_backups(new_keeper, clock, tmp_path):
