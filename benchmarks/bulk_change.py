@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from import_scaling import write_statement
 
@@ -15,7 +16,7 @@ from daykeeper import Daykeeper
 from daykeeper.tools.runtime.outcome import Outcome
 
 MOST_RATIO = 2
-EDITS = ({"category": "travel"}, {"tags": ["old"]}, {"account": "cash"}, {"person": "Tom"})
+EDITS: tuple[dict[str, Any], ...] = ({"category": "travel"}, {"tags": ["old"]}, {"account": "cash"}, {"person": "Tom"})
 
 
 def timed(name: str, work: Callable[[], Outcome]) -> tuple[Outcome, float]:

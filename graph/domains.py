@@ -52,7 +52,6 @@ DOMAINS = (
         holds=lambda unit, words: Notes(unit).has(words),
         chats=True,
         writes_alone=True,
-        waits=True,
     ),
 )
 

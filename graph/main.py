@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from langgraph.graph import END, START, StateGraph
 
 from ..nodes.domain import Domain
-from ..nodes.models.asking import AskingNode
+from ..nodes.models.asking import AskingNode, WaitingNode
 from ..nodes.reply import Reply
 from ..nodes.router import Router
 from ..nodes.routing.threads import Threads
@@ -30,6 +30,6 @@ def build_graph(domains: Sequence[Domain], services: Services, threads: Threads)
     for domain in domains:
         builder.add_node(domain.name, build_subgraph(domain, domains, services))
         builder.add_edge(domain.name, "reply")
-    builder.add_node("reply", Reply(services), destinations=("router", END))
+    builder.add_node("reply", WaitingNode(Reply(services)), destinations=("router", END))
     builder.add_edge(START, "router")
     return GuardedGraph.around(builder.compile(threads.checkpointer, name="daykeeper"), threads)

@@ -23,6 +23,6 @@ def build_subgraph(
 
     builder = StateGraph(TaskState, context_schema=Context, input_schema=TaskInput, output_schema=TaskOutput)
     builder.add_node("plan", AskingNode(plan), destinations=("tools", END))
-    builder.add_node("tools", WaitingNode(act) if domain.waits else act, destinations=("plan", END))
+    builder.add_node("tools", WaitingNode(act), destinations=("plan", END))
     builder.add_edge(START, "plan")
     return builder.compile(name=domain.name)

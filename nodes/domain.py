@@ -24,8 +24,6 @@ class Domain:
     """Which requests a model should send here."""
     writes_alone: bool = False
     """Its changes bear on other domains (an undo, a new time zone), so no task runs beside one."""
-    waits: bool = False
-    """Its tools may wait on the network, so under `ainvoke` they get a thread of their own."""
     chats: bool = False
     """It takes what no other domain does. Its model's words are streamed, and it has the user's skills and servers."""
     holds: Callable[[UnitOfWork, str], bool] = lambda unit, words: False

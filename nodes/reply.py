@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
+from uuid import uuid4
 
 from langchain_core.messages import AIMessage
 from langgraph.graph import END
@@ -13,16 +14,18 @@ from ..domain.conversation.pending import keep_pending
 from ..domain.conversation.secrets import HIDDEN
 from ..domain.core.calls.outcomes import outcomes_of_turn
 from ..domain.core.calls.proposals import reject_in_thread
+from ..domain.people.users import note_language
 from ..tools.runtime.call import Context
 from ..tools.runtime.outcome import Outcome
 from .models.streaming import speak
+from .replies.cards import Card
 from .replies.composing import answer_to
 from .replies.pending import lessons_of
 from .routing.handing import taking_back
-from .routing.intake import Message, take_in
+from .routing.intake import ID_REUSED, Message, take_in
 from .routing.passwords import awaited_import, may_be_password
 from .services import Services, caller_of
-from .state import Notice, Result, Routing, State, Turn
+from .state import Answer, DialogueState, Notice, Result, Routing, State, Turn
 
 
 @dataclass(frozen=True)
@@ -89,12 +92,28 @@ def stop_turn(services: Services, context: Context, thread_id: str, message_id: 
     with services.unit(context, lock=True) as unit:
         text = HIDDEN if may_be_password(text) and awaited_import(unit, thread_id) else text
         unit, intake = take_in(services, context, unit.connection, Message(thread_id, message_id, text))
-        turn, _ = intake.begin(unit)
+        if intake.language:
+            note_language(unit.connection, unit.user.id, intake.language)
+        turn, _ = intake.begin(unit, to_stop=True)
         kept = (Outcome(**each) for each in outcomes_of_turn(unit.connection, unit.user.id, turn.id))
         done = [outcome for outcome in kept if outcome.wrote]
         stopped = Routing(notices=[Notice(key="turn.stopped_after" if done else "turn.stopped")])
         answer = answer_to(lambda: unit, turn.model_copy(update={"routing": stopped}), {0: Result(outcomes=done)})
         return output_of(turn, turns.finish(unit.connection, turn.id, answer.text, answer.model_dump(mode="json")))
+
+
+def refuse_reused_id(reply: str) -> dict[str, Any]:
+    """The graph's output for a message that gets no turn."""
+    reply_id, card = f"refusal-{uuid4()}", Card(text=reply, status="failed", code=ID_REUSED)
+    speak(reply_id, reply)
+    facts = Answer(routes=["conversation"], cards=[card], dialogue=DialogueState())
+    usage = {"model_calls": 0, "input_tokens": 0, "output_tokens": 0}
+    output = facts.model_dump(mode="json", exclude={"dialogue", "lookups"})
+    return output | {"messages": [AIMessage(reply, id=reply_id)], "usage": usage}
+
+
+def is_reused_id(state: dict[str, Any]) -> bool:
+    return any(card["code"] == ID_REUSED for card in state["cards"])
 
 
 def output_of(turn: Turn, finished: turns.Finished) -> dict[str, Any]:

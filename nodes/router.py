@@ -12,17 +12,19 @@ from langgraph.types import Command, Overwrite, Send
 from ..adapters.chat import ModelError
 from ..domain.conversation.pending import settle_pending
 from ..domain.core.unit_of_work import UnitOfWork
+from ..domain.people.users import note_language
 from ..tools.runtime.call import Context
 from .domain import Domain
 from .models.asking import Asking, Prompt, notice_of
 from .models.gateway import ROUTE, BoundModel
 from .models.prompting import router_messages
+from .reply import refuse_reused_id
 from .routing.attachments import attached_to, heard_in, with_files
 from .routing.by_model import route_tool, routing_from
 from .routing.by_reader import LocalRouter
 from .routing.extensions import Extensions
 from .routing.handing import with_deferred
-from .routing.intake import Message, take_in
+from .routing.intake import IdReused, Message, take_in
 from .routing.likeliest import for_model
 from .routing.pending import GONE
 from .services import Services, caller_of
@@ -40,7 +42,12 @@ class Router:
     def __call__(self, state: State) -> Asking[Command]:
         if state.get("unfinished") and (turn := state["turn"]):
             return Command(goto=self._hand_off(turn, state["results"]))
+        try:
+            return (yield from self._begin(state))
+        except IdReused as refusal:
+            return Command(update=refuse_reused_id(str(refusal)))
 
+    def _begin(self, state: State) -> Asking[Command]:
         messages, context = state["messages"], get_runtime(Context).context
         last = messages[-1] if messages and messages[-1].type == "human" else None
         message_id, text, extras = (last.id, last.text, last.additional_kwargs) if last else (None, "", {})
@@ -60,6 +67,10 @@ class Router:
                 likeliest = for_model(guess, guess.settles.text if guess.settles else text, sure=sure)
             splits = not sure and self._needs_splitting(unit, likeliest)
             turn, routing = intake.begin(unit, None if splits else with_deferred(likeliest, intake.dialogue))
+            is_noted = not intake.language or note_language(connection, context.user_id, intake.language)
+        if intake.language and not is_noted:  # A long write of the user's is waited for with no connection held.
+            with self.services.unit(context, lock=True) as unit:
+                note_language(unit.connection, context.user_id, intake.language)
         if routing is None:
             routing = yield from self._ask_model(_as_of(turn, guess), likeliest, guess)
             with self.services.executor.unit(caller_of(turn)) as unit:

@@ -17,14 +17,19 @@ from sqlalchemy.pool import ConnectionPoolEntry, PoolProxiedConnection
 
 from ..settings import Settings
 from .announcements import Listener
-from .errors import DatabaseUnavailable
+from .cancellation import stop_if_abandoned
+from .disk import Disk
+from .errors import DatabaseUnavailable, DiskFull, LockTimeout
 from .locks import Locks
 from .migrations import migrate
+from .queues import Admission, KeyedQueues
+from .schema import SCHEMA
 from .servers import NamedServer, PrivateServer, Server
 
 _TRUSTED_SECONDS = 1.0
 _LOST = "The connection to the database was lost. Try again in a moment."
 _BUSY = "The database is too busy to answer. Try again in a moment, or raise DAYKEEPER_POOL_SIZE."
+_LOCKED = "An earlier request is still being handled. Try again when it has finished."
 _CLOSED = "This Daykeeper has been closed. Create a new one to go on."
 
 
@@ -53,6 +58,9 @@ class Database:
         self._opening = threading.Lock()
         self._opened: _Opened | None = None
         self._closed = False
+        self.disk = Disk(None if settings.database_url else settings.home)
+        self.admission = Admission(settings.pool_size)
+        self.queues = KeyedQueues()
         self.locks = Locks(lambda: self._use().server.connect())
         self.listener = Listener(lambda: self._use().server.connect())
 
@@ -83,14 +91,14 @@ class Database:
     @contextmanager
     def transaction(self) -> Iterator[Connection]:
         """Commit on leaving the block, or roll back if it raises."""
-        with _connection_failures(), self._use().engine.begin() as connection:
+        with _failures(self.disk), self._use().engine.begin() as connection:
             yield connection
 
     @contextmanager
     def autocommit(self) -> Iterator[Connection]:
         """Each statement commits by itself. For a lone one that saves two round trips of three."""
         with (
-            _connection_failures(),
+            _failures(self.disk),
             self._use().engine.connect() as connection,
             _committing_each(connection.connection),
         ):
@@ -99,9 +107,9 @@ class Database:
     @contextmanager
     def driver_connection(self) -> Iterator[psycopg.Connection]:
         """Lend a pooled psycopg connection in autocommit mode, for code that does not speak SQLAlchemy."""
-        with _connection_failures():
+        with _failures(self.disk):
             pooled = self._use().engine.raw_connection()
-        with closing(pooled), _committing_each(pooled) as connection:
+        with _failures(self.disk), closing(pooled), _committing_each(pooled) as connection:
             try:
                 yield connection
             except psycopg.Error as error:
@@ -115,6 +123,13 @@ class Database:
         server = self._use().server
         return Description(isinstance(server, PrivateServer), server.location(), version, server.binaries())
 
+    def check_writing(self) -> None:
+        """Raises DiskFull unless some new pages can be written now. It leaves nothing behind."""
+        self.disk.check_room()
+        with self.transaction() as connection:
+            connection.exec_driver_sql(f"CREATE TABLE {SCHEMA}.probe AS SELECT generate_series(1, 10000)")
+            connection.rollback()
+
     def _use(self) -> _Opened:
         if opened := self._opened:
             return opened
@@ -122,7 +137,7 @@ class Database:
             if self._closed:
                 raise DatabaseUnavailable(_CLOSED)
             if self._opened is None:
-                self._opened = _open(self._settings)
+                self._opened = _open(self._settings, self.disk)
                 atexit.register(self._close_at_exit)
             return self._opened
 
@@ -132,12 +147,12 @@ class Database:
             self.close()
 
 
-def _open(settings: Settings) -> _Opened:
+def _open(settings: Settings, disk: Disk) -> _Opened:
     url = settings.database_url
     server = NamedServer(url.get_secret_value()) if url else PrivateServer(settings.home, settings.postgres_bin)
     engine = _engine(server, settings.pool_size)
     try:
-        with _connection_failures(), engine.begin() as connection:
+        with _failures(disk), engine.begin() as connection:
             migrate(connection)
     except BaseException:
         engine.dispose()
@@ -166,6 +181,7 @@ def _engine(server: Server, pool_size: int) -> Engine:
 
     event.listen(engine, "checkin", lambda _, record: record.info.update(idle_since=time.monotonic()))
     event.listen(engine, "checkout", _check_alive)
+    event.listen(engine, "do_execute", lambda *_: stop_if_abandoned())
     return engine
 
 
@@ -203,13 +219,18 @@ def _committing_each(pooled: PoolProxiedConnection) -> Iterator[psycopg.Connecti
 
 
 @contextmanager
-def _connection_failures() -> Iterator[None]:
-    """Errors of a statement, its timeout included, pass through as SQLAlchemy raised them."""
+def _failures(disk: Disk) -> Iterator[None]:
+    """Other errors of a statement, its timeout included, pass through as SQLAlchemy raised them."""
     try:
         yield
     except exc.TimeoutError as error:
         raise DatabaseUnavailable(_BUSY) from error
-    except exc.DBAPIError as error:
-        if error.connection_invalidated:
+    except (exc.DBAPIError, psycopg.Error) as error:
+        if isinstance(getattr(error, "orig", error), psycopg.errors.DiskFull):
+            disk.note_refusal()
+            raise DiskFull from error
+        if isinstance(getattr(error, "orig", error), psycopg.errors.LockNotAvailable):
+            raise LockTimeout(_LOCKED) from error
+        if isinstance(error, exc.DBAPIError) and error.connection_invalidated:
             raise DatabaseUnavailable(_LOST) from error
         raise

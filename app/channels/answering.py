@@ -21,8 +21,9 @@ from ...domain.people.access.logins import is_disabled
 from ...language.lexicon import LANGUAGES
 from ...language.reader import read_verdict
 from ...language.wording import Localizer
+from ...nodes.reply import is_reused_id
 from ...nodes.routing.attachments import MAX_FILES
-from ...nodes.routing.intake import ANSWERS, SENT_AT
+from ...nodes.routing.intake import ANSWERS, ID_REUSED, SENT_AT
 from ...nodes.state import Answer
 from ...tools.runtime.call import Context
 from ..keeper import Daykeeper
@@ -78,8 +79,9 @@ class Answering:
         content: Any = [{"type": "text", "text": words}, *files] if files else words
         extras = {ANSWERS: answers, SENT_AT: self._sent_at()}
         said = {"messages": [HumanMessage(content, id=self._id, additional_kwargs=extras)]}
-        self.keeper.graph.invoke(said, {"configurable": {"thread_id": self.binding.thread_id}}, context=self._context)
-        return self._stored_reply()
+        config: Any = {"configurable": {"thread_id": self.binding.thread_id}}
+        state = self.keeper.graph.invoke(said, config, context=self._context)
+        return self.given_up(ID_REUSED) if is_reused_id(state) else self._stored_reply()
 
     def given_up(self, key: str, **values: Any) -> Reply:
         """An earlier try may have begun a turn. Then the reply says what that had done."""

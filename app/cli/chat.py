@@ -75,6 +75,8 @@ class Chat:
             self._screen.write(command.say("welcome"), "quiet")
             if where := ask_time_zone(profile, command.keeper.settings, command.voice):
                 self._screen.write(where, "asking")
+            if (free := command.keeper.database.disk.megabytes_if_low()) is not None:
+                self._screen.write(command.voice.say("disk.low", free=free), "asking")
             if not command.keeper.model:
                 self._offer_model()
             self._enter(self._thread, resuming=True)

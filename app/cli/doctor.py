@@ -15,7 +15,7 @@ from ...domain.people.users import OWNER
 from ...domain.schedule.delivery.backlog import overdue_since
 from ...language.wording import Localizer
 from ...nodes.models.gateway import VISION
-from ...storage.errors import StorageError
+from ...storage.errors import DiskFull, StorageError
 from ..evaluation.probe import fault_of
 from ..jobs.backups import unrestored_backups
 from ..keeper import Daykeeper
@@ -111,6 +111,13 @@ class Doctor:
 
     def _upkeep(self) -> Iterator[Finding]:
         database, now, say = self.keeper.database, self.keeper.clock(), self.voice.say
+        try:
+            database.check_writing()
+        except DiskFull:
+            yield Finding("database", "problem", say("disk.no_room"), say("disk.fix"))
+            return
+        if (free := database.disk.megabytes_if_low()) is not None:
+            yield Finding("home", "asking", say("disk.low", free=free), say("disk.fix"))
         if unrestored := unrestored_backups(database, self.keeper.settings, now):
             yield Finding("home", "asking", say("backup.unrestored", path=unrestored[-1]), say("backup.unrestored_fix"))
         with database.transaction() as connection:

@@ -4,7 +4,7 @@ import logging
 import os
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from typing import Any
@@ -39,7 +39,8 @@ def logging_to(path: Path) -> Iterator[None]:
         threading.excepthook = hook
         logging.captureWarnings(capture=False)
         logging.getLogger().removeHandler(handler)
-        handler.close()
+        with suppress(OSError):  # On a full disk the last lines cannot be flushed.
+            handler.close()
 
 
 def _log_failure(failure: threading.ExceptHookArgs) -> None:

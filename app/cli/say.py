@@ -4,6 +4,8 @@ import shlex
 from socket import socket
 
 from ...domain.conversation.conversations import NotYourThread
+from ...domain.conversation.turns import thread_of_retry
+from ...domain.core.text import is_storable
 from ...storage.errors import StorageError
 from .boundary import INTERRUPTED
 from .context import CommandContext
@@ -18,6 +20,9 @@ _FACTS = ("routes", "awaiting", "needs_model", "cards", "usage", "next_thread")
 def thread_of(command: CommandContext, saying: Saying) -> str:
     checked_option(saying.id, "--id")
     thread = None if saying.thread is None else checked_option(saying.thread, "--thread")
+    if thread is None and is_storable(saying.text):
+        with command.keeper.unit(command.user) as unit:
+            thread = thread_of_retry(unit.connection, unit.user.id, saying.id, saying.text)
     try:
         return command.conversation(thread).thread_id
     except NotYourThread as error:

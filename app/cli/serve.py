@@ -3,6 +3,7 @@
 import errno
 import signal
 import socket
+import sys
 
 from ...domain.people.access.credentials import LINK_LIFETIME
 from ...domain.people.access.logins import password_hash
@@ -17,6 +18,9 @@ from .context import CommandContext
 from .errors import CommandError
 from .launch import Launch
 
+SWITCH_SECONDS = 0.001
+"""A turn needs the interpreter back after each of its statements. Beside an import it would wait 5 ms every time."""
+
 
 def serve(launch: Launch, host: str, port: int) -> None:
     listener = launch.resources.enter_context(_listener(launch, host, port))
@@ -30,6 +34,7 @@ def serve(launch: Launch, host: str, port: int) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, server.handle_exit)
     launch.resources.enter_context(answering(command))
+    sys.setswitchinterval(SWITCH_SECONDS)
     command.keeper.start_workers()
     _announce(command, server.site, *listener.getsockname()[:2])
     server.run([listener])
@@ -58,4 +63,6 @@ def _announce(command: CommandContext, site: Site, address: str, port: int) -> N
     if secret:
         screen.write(voice.say("serve.link", user=OWNER, lifetime=voice.duration(LINK_LIFETIME)))
         screen.raw(f"{site.public_url or url}{sign_in_path(secret)}\n".encode())
+    if (free := command.keeper.database.disk.megabytes_if_low()) is not None:
+        screen.write(voice.say("disk.low", free=free), "asking")
     screen.write(voice.say("serve.hints"), "quiet")

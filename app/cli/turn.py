@@ -51,7 +51,7 @@ class Turn:
         if (
             not self._quiet
             and is_number(self._message.text)
-            and (option := picked(self._options(), self._message.text))
+            and (option := picked(self._options(before=self._message.id), self._message.text))
         ):
             self._message = replace(self._message, text=option.say)
         # The runner turns Ctrl-C into cancellation. Closing it waits for the graph's threads, so the stop comes first.
@@ -130,10 +130,10 @@ class Turn:
                     self._command.screen.write("  ".join(numbered(options)), "quiet")
         return state
 
-    def _options(self) -> list[Option]:
-        """What a number picks after the thread's latest reply."""
+    def _options(self, before: str = "") -> list[Option]:
+        """What a number picks after the thread's latest reply, or the one `before` a message that is sent again."""
         with self._command.keeper.unit(self._command.user) as unit:
-            last = turns.latest_answered(unit.connection, unit.user.id, self._message.thread)
+            last = turns.latest_answered(unit.connection, unit.user.id, self._message.thread, before)
             return numbered_settlings(unit.voice, Answer(**last.answer)) if last and last.answer else []
 
 

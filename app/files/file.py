@@ -1,6 +1,7 @@
 """A file that a user hands over, as bytes and as text."""
 
 import os
+import re
 import weakref
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,7 +16,10 @@ from ...domain.core.text import made_storable
 MAX_MEGABYTES = 20_000
 """For an export, which is mostly pictures."""
 MEGABYTES_IN_MEMORY = 200
-"""For any other file, and for an export apart from its pictures."""
+"""For any other file, and for one row of an export."""
+_EXPORT_MEGABYTES_IN_MEMORY = 50
+"""Up to this size an export may be in any encoding, as an editor may have saved it."""
+_OWN_START = re.compile(rb'\{\s*"format"')
 
 
 class OnDisk:
@@ -42,7 +46,7 @@ class OnDisk:
 class File:
     name: str
     content: bytes
-    """Past MEGABYTES_IN_MEMORY it is `OnDisk`, which only the reader of exports is given."""
+    """A large export is `OnDisk`, which only the reader of exports is given."""
 
     @classmethod
     def at(cls, path: Path, megabytes: int = MAX_MEGABYTES) -> Self:
@@ -56,7 +60,8 @@ class File:
     def of(cls, name: str, file: BinaryIO, megabytes: int = MAX_MEGABYTES) -> Self:
         """It takes the file over, and closes it."""
         on_disk, in_memory = OnDisk(file), min(megabytes, MEGABYTES_IN_MEMORY)
-        if len(on_disk) > in_memory * 2**20:
+        is_export = megabytes > in_memory and len(on_disk) > _EXPORT_MEGABYTES_IN_MEMORY * 2**20
+        if len(on_disk) > in_memory * 2**20 or (is_export and _is_own(on_disk, file)):
             if not could_be_export(on_disk[:100]):
                 raise Refusal("import.too_large", name=name, limit=in_memory)
             if len(on_disk) > megabytes * 2**20:
@@ -80,6 +85,13 @@ class File:
         if (text := decoded(self.content)) is None:
             raise Refusal("import.not_text", name=self.name)
         return text
+
+
+def _is_own(on_disk: OnDisk, file: BinaryIO) -> bool:
+    """Whether it starts as Daykeeper's exports do."""
+    start = on_disk[:100]
+    file.seek(0)
+    return bool(_OWN_START.match(start))
 
 
 def could_be_export(start: bytes) -> bool:

@@ -18,6 +18,7 @@ from ...domain.core.calls.outcomes import forget_outcomes
 from ...domain.core.calls.proposals import forget_proposals
 from ...domain.core.changes import UNDO_WINDOW, forget_old_changes
 from ...domain.ledger.imports.attachments import forget_unused
+from ...domain.memory.forgetting import erase_forgotten
 from ...domain.people.access.attempts import forget_attempts
 from ...domain.people.access.credentials import Credentials
 from ...domain.people.access.invitations import Invitations
@@ -38,7 +39,7 @@ def tidy(job_context: JobContext, job: jobs.Job) -> None:
         _forget_ways_in(connection, now)
         _forget_requests(connection, now - UNDO_WINDOW)
         _prune_logs_and_queues(connection, now)
-        for thread_id in purge_deleted(connection, now):
+        for thread_id in erase_forgotten(connection) | purge_deleted(connection, now):
             job_context.checkpointer.delete_thread(thread_id)
     for thread_id in job_context.checkpointer.idle_threads(now - KEEP_OLD_CHECKPOINTS):
         with job_context.database.locks.hold(thread_id):

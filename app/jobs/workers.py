@@ -13,9 +13,9 @@ from ...domain.ledger import recurring
 from ...domain.people.users import Erased
 from ...domain.schedule.briefing_delivery import brief, users_due
 from ...domain.schedule.delivery import outbox, presence
-from ...domain.schedule.delivery.firing import BATCH, fire_due
+from ...domain.schedule.delivery.firing import BATCH, fire_due, users_with_due, wait_briefly
 from ...storage import jobs
-from ...storage.errors import DatabaseUnavailable
+from ...storage.errors import DatabaseUnavailable, LockTimeout
 from ...tools.runtime.call import Context
 from . import memory as memory_jobs
 from . import tasks as task_jobs
@@ -125,11 +125,17 @@ class Workers:
             if self._stopping.wait(began + seconds - time.monotonic()):
                 return
 
-    def _fire_reminders(self) -> int:
+    def _fire_reminders(self, user_id: str | None = None) -> int:
+        """If a long transaction has some user's inbox, each user gets a pass of their own, and only that one waits."""
         fired = 0
         while True:
-            with self._database.transaction() as connection:
-                count = fire_due(connection, self._clock())
+            try:
+                with self._database.transaction() as connection:
+                    count = fire_due(connection, self._clock(), user_id)
+            except LockTimeout:
+                with self._database.transaction() as connection:
+                    users = [] if user_id else users_with_due(connection, self._clock())
+                return fired + sum(map(self._fire_reminders, users))
             fired += count
             if count < BATCH or self._stopping.is_set():
                 return fired
@@ -138,7 +144,8 @@ class Workers:
         with self._database.transaction() as connection:
             users = users_due(connection, self._clock())
         for user in users:
-            with suppress(Erased), self._services.unit(Context.of_existing(user)) as unit:
+            with suppress(Erased, LockTimeout), self._services.unit(Context.of_existing(user)) as unit:
+                wait_briefly(unit.connection)
                 brief(unit)
 
     def _post_recurring(self) -> int:

@@ -14,7 +14,7 @@ from mcp.server.stdio import stdio_server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.types import Receive, Scope, Send
 
-from ...storage.errors import StorageError
+from ...storage.errors import DiskFull, StorageError
 from ..keeper import Daykeeper, User
 from .handler import McpHandler
 
@@ -65,6 +65,8 @@ def _server(handler: McpHandler) -> Server[Any]:
 async def _guarded(work: Callable[[], T]) -> T:
     try:
         return await run_sync(work)
+    except DiskFull as error:
+        raise MCPError(types.INTERNAL_ERROR, str(error)) from None
     except StorageError as error:
         logger.warning("An MCP request found no database: %s", error)
         raise MCPError(types.INTERNAL_ERROR, "The database cannot be reached. Retry with the same key.") from None

@@ -22,7 +22,7 @@ def keeping_ways_in(database: Database) -> Iterator[None]:
         rows = {table: connection.execute(select(table)).mappings().all() for table in (logins, credentials, feeds)}
     yield
     with database.transaction() as connection:
-        restored = connection.execute(select(users.c["id", "created_at"])).all()
+        restored = connection.execute(select(users.c.id, users.c.created_at)).all()
         same = {user_id: roles[user_id, made] for user_id, made in restored if (user_id, made) in roles}
         for user_id, role in same.items():
             connection.execute(update(users).where(users.c.id == user_id).values(role=role))

@@ -14,7 +14,7 @@ from ..keeper import Daykeeper
 from . import shell
 from .api import PREFIX, routers
 from .boundary import Boundary
-from .dependencies import administrator, signed_in
+from .dependencies import administrator, fair_share
 from .described import DescribedApp
 from .errors import EXPECTED, ErrorBody, answer
 from .guard import RequestGuard
@@ -22,7 +22,10 @@ from .site import Site
 
 _ERRORS: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": ErrorBody, "description": "Refused. Nothing was changed."},
-    "5XX": {"model": ErrorBody, "description": "Failed. 503 means that the database cannot be reached."},
+    "5XX": {
+        "model": ErrorBody,
+        "description": "Failed. 503: the database cannot be reached. 507: a disk is full.",
+    },
 }
 
 
@@ -61,6 +64,6 @@ def _router() -> APIRouter:
     for router in routers("admin_router"):
         every.include_router(router, prefix=f"{PREFIX}/admin", dependencies=[Depends(administrator)])
     for router in routers("router"):
-        every.include_router(router, prefix=PREFIX, dependencies=[Depends(signed_in)])
+        every.include_router(router, prefix=PREFIX, dependencies=[Depends(fair_share, scope="function")])
     every.include_router(shell.router)
     return every

@@ -1,5 +1,6 @@
 """What a route asks for in its signature: `def show(visitor: Visitor, keeper: Keeper)`."""
 
+from collections.abc import AsyncIterator
 from typing import Annotated
 
 from fastapi import Depends, Request
@@ -45,6 +46,11 @@ async def _in_person(visitor: Visitor) -> Identity:
     if not visitor.session:
         raise Problem(403, "http.sessions_only")
     return visitor
+
+
+async def fair_share(request: Request, visitor: Visitor) -> AsyncIterator[None]:
+    async with request.app.state.site.shares.taken(request, visitor.id):
+        yield
 
 
 Admin = Annotated[Identity, Depends(administrator)]

@@ -1,5 +1,6 @@
 """The one shape of an error, worded in the caller's language, and which exception becomes which."""
 
+import errno
 import logging
 from typing import Any, Self
 
@@ -16,7 +17,7 @@ from ...domain.core.refusals import Refusal
 from ...domain.core.text import made_storable
 from ...domain.people.users import Erased
 from ...language.wording import Invalid, Localizer
-from ...storage.errors import LockTimeout, StorageError
+from ...storage.errors import Abandoned, DiskFull, LockTimeout, StorageError
 from .identity import voice_of
 
 logger = logging.getLogger(__name__)
@@ -101,18 +102,30 @@ def _problem(raised: Exception, voice: Localizer) -> Problem:
             return Problem.worded(status, raised.key, made_storable(raised.worded(voice)))
         case NotYourThread():
             return Problem(404, "http.not_found")
-        case Erased():
-            return Problem(401, "http.signed_out")
-        case LockTimeout():
-            return Problem(409, "http.busy").retry_after(1)
         case StorageError():
-            logger.warning("A request found no database: %s", raised)
-            return Problem(503, "http.unavailable").retry_after(5)
+            return _of_storage(raised)
+        case OSError(errno=errno.ENOSPC | errno.EDQUOT):
+            return _of_storage(DiskFull())
         case _ if isinstance(raised, _UNFIT):
             logger.warning("A request held a value out of range: %s", type(raised).__name__)
             return Problem(422, "http.out_of_range")
     logger.error("A request failed", exc_info=raised)
     return Problem(500, "http.failed")
+
+
+def _of_storage(raised: StorageError) -> Problem:
+    match raised:
+        case Erased():
+            return Problem(401, "http.signed_out")
+        case LockTimeout():
+            return Problem(409, "http.busy").retry_after(1)
+        case Abandoned():  # Nobody reads this. 499 is what proxies count it as.
+            return Problem(499, "http.unreadable")
+        case DiskFull(kept=kept):
+            logger.error("A request found a disk full")
+            return Problem(507, "disk.full_after" if kept else "disk.full", receipts="\n".join(kept))
+    logger.warning("A request found no database: %s", raised)
+    return Problem(503, "http.unavailable").retry_after(5)
 
 
 def _fault(fault: Invalid, voice: Localizer) -> Fault:

@@ -10,7 +10,7 @@ from sqlalchemy import RowMapping, select
 
 from ...domain.conversation.conversations import conversations
 from ...domain.conversation.pending import MAX_LISTED, open_pending
-from ...domain.conversation.turns import turns
+from ...domain.conversation.turns import NOT_FORGOTTEN, turns
 from ...domain.core.unit_of_work import UnitOfWork
 from ...language.reader.marking import read_clause
 from ...language.reader.pending import read_settlement
@@ -58,7 +58,7 @@ def settlements_in(unit: UnitOfWork, said: Sequence[RowMapping]) -> dict[int, Sh
     text = turns.c.answer["memo"]["focus"]["pending"]["text"].as_string()
     its_conversation = (conversations.c.thread_id == turns.c.thread_id) & (turns.c.id > conversations.c.deleted_through)
     query = select(turns.c.id, text).join(conversations, its_conversation).where(turns.c.user_id == unit.user.id)
-    rows = unit.connection.execute(query.where(turns.c.id.in_([id for id, _ in named.values()])))
+    rows = unit.connection.execute(query.where(NOT_FORGOTTEN, turns.c.id.in_([id for id, _ in named.values()])))
     texts = {id: text for id, text in rows if text}
     return {turn: ShownSettlement(choice=choice, text=texts[id]) for turn, (id, choice) in named.items() if id in texts}
 

@@ -49,6 +49,11 @@ class Message:
     def key(self) -> tuple[str, str, str]:
         return self.context.user_id, self.thread, self.id
 
+    @property
+    def content(self) -> int:
+        """A hash that tells it from another message with its id."""
+        return hash((self.text, *(value for file in self.files for value in file.values())))
+
     def arguments(self) -> dict[str, Any]:
         content: Any = [{"type": "text", "text": self.text}, *self.files] if self.files else self.text
         given = {ANSWERS: self.answers, SENT_AT: self.sent_at}
@@ -68,7 +73,8 @@ class Run:
         self.tool: dict[str, str] | None = None
         """The name and title of the tool that was called last, unless the model has spoken since."""
         self._moved = asyncio.Event()
-        self._work = asyncio.create_task(self._stream() if watched else keeper.graph.ainvoke(**message.arguments()))
+        self._begun = asyncio.get_running_loop().create_future()
+        self._work = asyncio.create_task(self._stream(watched))
         self.ending = asyncio.create_task(self._see_through())
         self.ending.add_done_callback(lambda _: self._wake())
 
@@ -90,6 +96,8 @@ class Run:
         self._work.cancel()
 
     async def _see_through(self) -> State:
+        # One that still waits to be admitted asks the database nothing: a burst has hundreds of them.
+        await asyncio.wait([self._begun, self._work], return_when=asyncio.FIRST_COMPLETED)
         is_answered = False
         while not (await asyncio.wait([self._work], timeout=0.5 if is_answered else STOP_CHECK_SECONDS))[0]:
             if is_answered:  # And not by this run, which would have ended by now.
@@ -108,10 +116,12 @@ class Run:
             return False
         return turn is not None and turn.reply is not None
 
-    async def _stream(self) -> State:
+    async def _stream(self, watched: bool) -> State:
         state: State = {}
-        options = {"stream_mode": ["messages", "custom", "values"], "subgraphs": True}
+        options = {"stream_mode": ["messages", "custom", "values"] if watched else ["values"], "subgraphs": True}
         async for inside, mode, event in self._keeper.graph.astream(**self._message.arguments(), **options):
+            if not self._begun.done():
+                self._begun.set_result(None)
             if mode == "values" and not inside:
                 state = event
             elif mode == "custom" and "tool" in event:
@@ -130,12 +140,12 @@ class Run:
 class Runs:
     def __init__(self, keeper: Daykeeper) -> None:
         self._keeper = keeper
-        self._running: dict[tuple[str, str, str], Run] = {}
+        self._running: dict[tuple[str, str, str, int], Run] = {}
         self._counts: Counter[str] = Counter()
 
     def join(self, message: Message, *, watched: bool) -> Run:
         """The message's run, which is started if need be. One that is not `watched` reports no progress."""
-        key, user_id = message.key, message.context.user_id
+        key, user_id = (*message.key, message.content), message.context.user_id
         if key not in self._running:
             if self._counts[user_id] >= MAX_RUNS:
                 raise TooManyRuns
@@ -145,15 +155,16 @@ class Runs:
         return self._running[key]
 
     def cancel(self, message: Message) -> None:
-        if run := self._running.get(message.key):
-            run.cancel()
+        for key, run in self._running.items():
+            if key[:3] == message.key:
+                run.cancel()
 
     async def finish(self, seconds: float) -> None:
         """Give the turns time to end. One that is cut off stays open, and is replayed if its message comes again."""
         if self._running:
             await asyncio.wait([run.ending for run in self._running.values()], timeout=seconds)
 
-    def _forget(self, key: tuple[str, str, str], ending: asyncio.Task[State]) -> None:
+    def _forget(self, key: tuple[str, str, str, int], ending: asyncio.Task[State]) -> None:
         del self._running[key]
         self._counts[key[0]] -= 1
         if not self._counts[key[0]]:

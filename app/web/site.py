@@ -13,6 +13,7 @@ from ..keeper import Daykeeper
 from ..people.tokens import FixedTokens
 from .metrics import Metrics
 from .runs import Runs
+from .shares import Shares
 
 
 class Site:
@@ -25,6 +26,7 @@ class Site:
         self.public_url = settings.public_url
         self.metrics = Metrics()
         self.runs = Runs(keeper)
+        self.shares = Shares()
         self.closing = asyncio.Event()
         """Set when the server begins to stop. It waits for open responses, so event streams end on this."""
         names = ("localhost", host_of(self.public_url or ""), *settings.allowed_hosts, *hosts)

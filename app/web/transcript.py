@@ -63,6 +63,7 @@ class ShownTurn(BaseModel):
     lookups: list[ShownLookup]
     is_awaited: bool = Field(description="Whether its question or proposal is what the next message would answer.")
     next_thread: str | None
+    shared: bool = Field(description="Whether administrators may read its words.")
 
 
 def shown_turns(unit: UnitOfWork, turns: Sequence[RowMapping], tools: Mapping[str, Tool]) -> list[ShownTurn]:
@@ -112,6 +113,7 @@ class _Showing:
             lookups=[self._lookup(Lookup(**each)) for each in answer.get("lookups", [])],
             is_awaited=is_awaited,
             next_thread=answer.get("next_thread"),
+            shared=turn.shared,
         )
 
     def _title(self, tool: str) -> str:

@@ -1,5 +1,6 @@
 """Bodies that are not JSON: a file on its way in or out, and a stream of events."""
 
+from collections.abc import AsyncIterator
 from contextlib import ExitStack
 from pathlib import PureWindowsPath
 from tempfile import TemporaryFile
@@ -11,6 +12,7 @@ from starlette.concurrency import run_in_threadpool
 
 from ..files.file import MEGABYTES_IN_MEMORY, File, could_be_export
 from .errors import Problem
+from .shares import while_awaited
 
 _BYTES = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 
@@ -20,8 +22,11 @@ FILE_BODY: dict[str, Any] = {"requestBody": {"required": True, "content": _BYTES
 
 async def _upload(
     request: Request, name: Annotated[str, Query(max_length=255, description="What the file is called.")]
-) -> File:
-    """The body goes to disk as it arrives. Only an export may be too large for memory."""
+) -> AsyncIterator[File]:
+    """The body goes to disk as it arrives. Only an export may be too large for memory.
+
+    The work on a file is dropped if its client leaves.
+    """
     declared = request.headers.get("content-length", "")
     size, start = 0, b""
     with ExitStack() as unfinished:
@@ -36,10 +41,11 @@ async def _upload(
         unfinished.pop_all()
     # Only a label, so folders are dropped, with either kind of slash.
     request.state.upload = await run_in_threadpool(File.of, PureWindowsPath(name).name.strip() or "file", spool)
-    return request.state.upload
+    async with while_awaited(request):
+        yield request.state.upload
 
 
-Upload = Annotated[File, Depends(_upload)]
+Upload = Annotated[File, Depends(_upload, scope="function")]
 
 
 class Download(Response):

@@ -14,7 +14,7 @@ from statistics import median, quantiles
 from script import CHAT, POEM, everyday, scripted_model
 from servers import Server, serving
 from sqlalchemy import func, select
-from verdicts import at_most
+from verdicts import at_least, at_most
 
 from daykeeper import Daykeeper
 from daykeeper.domain.ledger.entries import entries
@@ -23,6 +23,7 @@ from daykeeper.domain.people.access.credentials import Credentials
 from daykeeper.domain.schedule.reminders import reminders
 
 USERS, BURST_TURNS, STEADY_SECONDS = 500, 5, 20
+FEW = 40
 _numbers = count(1000)
 
 
@@ -90,7 +91,7 @@ def _cluster(home: Path, url: str, processes: int, model_seconds: float) -> Iter
         yield [stack.enter_context(serving(**variables)) for _ in range(processes)]
 
 
-def _new_users(keeper: Daykeeper, group: str, number: int) -> list[User]:
+def new_users(keeper: Daykeeper, group: str, number: int) -> list[User]:
     users = []
     for name in (f"{group}-{each}" for each in range(number)):
         with keeper.unit(name) as unit:
@@ -115,7 +116,7 @@ def _figures(samples: Sequence[Sample]) -> str:
 
 
 def _measure(keeper: Daykeeper, home: Path, url: str, processes: int) -> bool:
-    users, warmers = _new_users(keeper, f"load{processes}", USERS), _new_users(keeper, f"warm{processes}", 10)
+    users, warmers = new_users(keeper, f"load{processes}", USERS), new_users(keeper, f"warm{processes}", 10)
     with _cluster(home, url, processes, 0.3) as servers:
         asyncio.run(_burst(warmers, servers, 10))
         started = time.perf_counter()
@@ -148,3 +149,22 @@ def under_load(home: Path, url: str) -> bool:
     with Daykeeper(home=home, database_url=url) as keeper:
         met = [_measure(keeper, home, url, processes) for processes in (1, 2)]
     return all(met)
+
+
+def in_a_burst(home: Path, url: str, turns: int = 480) -> bool:
+    """The same number of everyday turns, FEW at a time and all at once. Each way is run twice, in turn."""
+
+    async def send(users: Sequence[User], server: Server) -> None:
+        samples = await asyncio.gather(*(user.say(server, is_chat=False) for user in users))
+        errors = [each.error for each in samples if each.error]
+        assert not errors, errors[0]
+
+    with Daykeeper(home=home, database_url=url) as keeper, _cluster(home, url, 1, 0) as [server]:
+        users, seconds = new_users(keeper, "burst", turns), {FEW: 0.0, turns: 0.0}
+        for size, counts in ((FEW, False), (FEW, True), (turns, True), (turns, True), (FEW, True)):
+            began = time.perf_counter()
+            for first in range(0, turns, size):
+                asyncio.run(send(users[first : first + size], server))
+            seconds[size] += (time.perf_counter() - began) * counts
+    print("; ".join(f"{size} at once: {500 * each / turns:.1f} ms a turn" for size, each in seconds.items()))
+    return at_least("share of the steady throughput that a burst keeps", seconds[FEW] / seconds[turns], 0.85)

@@ -32,7 +32,7 @@ from ..core.refusals import Refusal, Unclear
 from ..core.unit_of_work import MAX_CHOICES, UnitOfWork
 from ..people.models.log import erase_calls_about
 from ..people.users import note_current_thread
-from .turns import turns
+from .turns import NOT_FORGOTTEN, turns
 
 MAX_TITLE = 60
 
@@ -87,6 +87,7 @@ class Conversation(Record, frozen=True):
 class Exchange(BaseModel, frozen=True):
     """One turn of a transcript."""
 
+    id: int = Field(exclude=True)
     conversation: int
     at: datetime
     text: str
@@ -113,9 +114,8 @@ class Conversations:
 
     def name_after(self, thread_id: str, text: str) -> None:
         """A new or deleted conversation takes its title from its next message. There is nothing here to undo."""
-        title = " ".join(text.split())[:MAX_TITLE]
         this = conversations.c.thread_id == thread_id
-        self.unit.connection.execute(update(conversations).where(this).values(title=title, hidden=False))
+        self.unit.connection.execute(update(conversations).where(this).values(title=title_from(text), hidden=False))
 
     def start(self, title: str = "") -> Conversation:
         conversation = self.claim(str(uuid4()))  # A LangGraph server accepts only UUIDs as thread ids.
@@ -168,15 +168,20 @@ class Conversations:
 
     def _exchanges(self, where: ColumnElement[bool], limit: int | None) -> list[Exchange]:
         columns = (
+            turns.c.id,
             conversations.c.id.label("conversation"),
             turns.c.received_at.label("at"),
             turns.c.text,
             turns.c.reply,
         )
         query = select(*columns).join_from(turns, conversations, _SAID)
-        query = query.where(turns.c.user_id == self.unit.user.id, turns.c.reply.is_not(None), where)
+        query = query.where(turns.c.user_id == self.unit.user.id, turns.c.reply.is_not(None), NOT_FORGOTTEN, where)
         rows = self.unit.connection.execute(query.order_by(turns.c.id.desc()).limit(limit)).mappings()
         return [Exchange(**row) for row in rows]
+
+
+def title_from(text: str) -> str:
+    return " ".join(text.split())[:MAX_TITLE]
 
 
 def owner_of(connection: Connection, thread_id: str) -> str | None:

@@ -8,7 +8,7 @@ from sqlalchemy import RowMapping, exists, func, select, true, tuple_
 from ..core.matching import has_words
 from ..core.unit_of_work import UnitOfWork
 from .conversations import Conversation, conversations
-from .turns import turns
+from .turns import NOT_FORGOTTEN, turns
 
 _SAID = (turns.c.thread_id == conversations.c.thread_id) & (turns.c.id > conversations.c.deleted_through)
 
@@ -30,7 +30,7 @@ def overviews(
     said = turns.c.text.icontains(words, autoescape=True) | turns.c.reply.icontains(words, autoescape=True)
     wanted = titled | said | has_words(turns.c.text, words) if words else true()
     columns = (turns.c.id, turns.c.received_at, turns.c.text, turns.c.reply)
-    latest = select(*columns).where(_SAID, wanted).order_by(turns.c.id.desc()).limit(1).lateral()
+    latest = select(*columns).where(_SAID, NOT_FORGOTTEN, wanted).order_by(turns.c.id.desc()).limit(1).lateral()
     turn_id, at = func.coalesce(latest.c.id, 0), func.coalesce(latest.c.received_at, conversations.c.created_at)
     query = (
         select(conversations, turn_id.label("turn_id"), at.label("at"), latest.c.text, latest.c.reply)
@@ -50,8 +50,13 @@ def overviews(
 
 
 def turns_of(unit: UnitOfWork, thread_id: str, *, before: int | None = None, limit: int) -> list[RowMapping]:
-    """The newest first, with those that are still being answered."""
-    query = select(turns).join(conversations, _SAID).where(turns.c.user_id == unit.user.id)
+    """The newest first, with those that are still being answered.
+
+    A turn that forgot something names it, so it is there only until the next: long enough to read and to undo.
+    """
+    last = select(func.max(turns.c.id)).where(turns.c.thread_id == thread_id).correlate(None).scalar_subquery()
+    is_shown = NOT_FORGOTTEN | (turns.c.forgets & (turns.c.id == last))
+    query = select(turns).join(conversations, _SAID).where(turns.c.user_id == unit.user.id, is_shown)
     query = query.where(turns.c.thread_id == thread_id, turns.c.id < before if before else true())
     return list(unit.connection.execute(query.order_by(turns.c.id.desc()).limit(limit)).mappings())
 

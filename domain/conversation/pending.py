@@ -10,7 +10,7 @@ from ...storage.schema import metadata
 from ..core.records import owner
 from ..core.unit_of_work import UnitOfWork
 from .conversations import conversations
-from .turns import turns
+from .turns import NOT_FORGOTTEN, turns
 
 MAX_LISTED = 50
 
@@ -31,12 +31,13 @@ def keep_pending(connection: Connection, user_id: str, pending: Pending) -> None
     connection.execute(insert(pending_messages).values(row).on_conflict_do_nothing())
 
 
-def open_pending(unit: UnitOfWork, *ids: int) -> list[Pending]:
+def open_pending(unit: UnitOfWork, *ids: int, limit: int | None = MAX_LISTED) -> list[Pending]:
     """The latest first: these, or else any. Those of a deleted conversation are gone with it."""
     its_conversation = (conversations.c.thread_id == turns.c.thread_id) & (turns.c.id > conversations.c.deleted_through)
     query = select(pending_messages.c.message).join(turns).join(conversations, its_conversation)
+    query = query.where(NOT_FORGOTTEN | turns.c.forgets)
     query = query.where(pending_messages.c.user_id == unit.user.id, _OPEN, *([turns.c.id.in_(ids)] if ids else []))
-    return [Pending(**each) for each in unit.connection.scalars(query.order_by(turns.c.id.desc()).limit(MAX_LISTED))]
+    return [Pending(**each) for each in unit.connection.scalars(query.order_by(turns.c.id.desc()).limit(limit))]
 
 
 def settle_pending(connection: Connection, user_id: str, pending_id: int, turn_id: int) -> bool:

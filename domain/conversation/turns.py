@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import (
     BigInteger,
+    Boolean,
     Column,
     Connection,
     DateTime,
@@ -20,6 +21,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    Uuid,
     bindparam,
     delete,
     exists,
@@ -27,12 +29,12 @@ from sqlalchemy import (
     select,
     update,
 )
-from sqlalchemy.dialects.postgresql import JSON, JSONB, insert
+from sqlalchemy.dialects.postgresql import ARRAY, JSON, JSONB, insert
 from sqlalchemy.exc import IntegrityError
 
 from ...storage.schema import metadata
 from ..core.records import owner
-from ..people.users import Erased, users
+from ..people.users import Erased
 
 turns = Table(
     "turns",
@@ -52,6 +54,10 @@ turns = Table(
     # By the database's clock, for how long the reply took.
     Column("began_at", DateTime(timezone=True), server_default=func.now()),
     Column("ended_at", DateTime(timezone=True)),
+    # The forgotten memories that it tells of, which hide it. Empty once its words are erased.
+    Column("forgotten_with", ARRAY(Uuid)),
+    Column("forgets", Boolean, nullable=False, server_default="false"),
+    Column("shared", Boolean, nullable=False, server_default="false"),  # Administrators may read its words.
     UniqueConstraint("thread_id", "message_id"),
     Index("turns_by_thread", "thread_id", "id"),
     Index("turns_by_user", "user_id", "id"),
@@ -66,6 +72,9 @@ steps = Table(
     Column("step", JSONB, nullable=False),
 )
 
+_RETRY_REACH = 1000
+
+NOT_FORGOTTEN = turns.c.forgotten_with.is_(None)
 _THIS = turns.c.id == bindparam("turn")
 LATEST_ANSWERED = (
     select(turns)
@@ -100,15 +109,9 @@ def begin(
     text: str,
     now: datetime,
     routing: Mapping[str, Any] | None = None,
-    language: str | None = None,
 ) -> Begun:
-    """Store the turn, unless its message has one. The first routing to be given stands, with the text that it is of.
-
-    A `language` is noted as the one that the user last wrote in.
-    """
+    """Store the turn, unless its message has one. The first routing to be given stands, with the text that it is of."""
     turn = {"thread_id": thread_id, "message_id": message_id, "text": text, "received_at": now, "routing": routing}
-    if language:
-        connection.execute(update(users).where(users.c.id == user_id).values(last_language=language))
     try:
         if added := connection.execute(_BEGIN, turn | {"user_id": user_id}).first():
             return Begun(added.id, text, now, routing, answered=False)
@@ -128,8 +131,20 @@ def of_message(connection: Connection, thread_id: str, message_id: str) -> RowMa
     return connection.execute(select(turns).filter_by(thread_id=thread_id, message_id=message_id)).mappings().first()
 
 
-def latest_answered(connection: Connection, user_id: str, thread_id: str) -> RowMapping | None:
-    return connection.execute(LATEST_ANSWERED.filter_by(user_id=user_id), {"thread": thread_id}).mappings().first()
+def latest_answered(connection: Connection, user_id: str, thread_id: str, before: str = "") -> RowMapping | None:
+    """`before` is the id of a message. If that has a turn, only earlier ones count."""
+    query = LATEST_ANSWERED.filter_by(user_id=user_id)
+    if own := before and of_message(connection, thread_id, before):
+        query = query.where(turns.c.id < own.id)
+    return connection.execute(query, {"thread": thread_id}).mappings().first()
+
+
+def thread_of_retry(connection: Connection, user_id: str, message_id: str, text: str) -> str | None:
+    """Where one of the user's latest messages had this id and text. Their current conversation may be another now."""
+    latest = select(turns).where(turns.c.user_id == user_id).order_by(turns.c.id.desc()).limit(_RETRY_REACH).subquery()
+    before_files = func.btrim(func.split_part(latest.c.text, "📎", 1))
+    same = (latest.c.message_id == message_id) & (before_files == text.partition("📎")[0].strip(" "))
+    return connection.scalar(select(latest.c.thread_id).where(same).order_by(latest.c.id.desc()).limit(1))
 
 
 def keep_step(connection: Connection, turn_id: int, task: int, number: int, step: Mapping[str, Any]) -> dict[str, Any]:
@@ -163,6 +178,12 @@ def is_latest(connection: Connection, thread_id: str, turn_id: int) -> bool:
     """Whether no later turn of its thread has been answered."""
     later = (turns.c.thread_id == thread_id) & (turns.c.id > turn_id) & turns.c.reply.is_not(None)
     return not connection.scalar(select(exists().where(later)))
+
+
+def share(connection: Connection, user_id: str, turn_id: int, *, shared: bool) -> bool:
+    """Let administrators read a turn's words, or stop them. False if the user has no such turn."""
+    this = update(turns).where(turns.c.user_id == user_id, turns.c.id == turn_id)
+    return connection.execute(this.values(shared=shared)).rowcount == 1
 
 
 def forget_plans(connection: Connection, before: datetime) -> None:

@@ -58,6 +58,10 @@ READ_USER = (
 )
 # The profile is locked too, after the user, so that it is read as the writer before left it.
 _LOCK = READ_USER.with_for_update(key_share=True, of=[users, profiles])
+_IF_UNLOCKED = (
+    select(users.c.id).where(users.c.id == bindparam("user")).with_for_update(key_share=True, skip_locked=True)
+)
+_NOTE_LANGUAGE = update(users).where(users.c.id == _IF_UNLOCKED.scalar_subquery())
 
 
 class Erased(StorageError):
@@ -165,6 +169,11 @@ class Users:
 def note_current_thread(connection: Connection, user_id: str, thread_id: str) -> None:
     """This is no change that undo should revert."""
     connection.execute(update(users).where(users.c.id == user_id).values(current_thread=thread_id))
+
+
+def note_language(connection: Connection, user_id: str, language: str) -> bool:
+    """As the one that the user last wrote in. It does not wait: False if someone else has the user's lock."""
+    return connection.execute(_NOTE_LANGUAGE, {"user": user_id, "last_language": language}).rowcount == 1
 
 
 def is_anything_stored(connection: Connection) -> bool:

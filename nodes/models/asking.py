@@ -1,7 +1,7 @@
 """Nodes that wait on a model, written once for `invoke` and `ainvoke`.
 
 Such a node is a generator. It yields a `Prompt` and is sent the model's answer, or has the ModelError thrown into it.
-Under `ainvoke` its database work runs in a thread, and the wait for the model holds none.
+Under `ainvoke` its database work runs in a thread of its own, and the wait for the model holds none.
 """
 
 import asyncio
@@ -16,6 +16,7 @@ from langchain_core.runnables import Runnable, RunnableConfig
 from langgraph.types import Command
 
 from ...adapters.chat import ModelError
+from ...storage.queues import give_up_place
 from ..state import Notice
 from .gateway import BoundModel
 
@@ -48,7 +49,7 @@ class AskingNode(Runnable[Any, Command]):
 
     async def ainvoke(self, input: Any, config: RunnableConfig | None = None, **_: Any) -> Command:
         work, answer = self._body(input), None
-        while isinstance(next_ := await asyncio.to_thread(_advance, work, answer), Prompt):
+        while isinstance(next_ := await in_own_thread(_advance, work, answer), Prompt):
             try:
                 answer = await next_.model.aask(next_.messages, next_.tools, next_.on_text)
             except ModelError as error:
@@ -57,7 +58,7 @@ class AskingNode(Runnable[Any, Command]):
 
 
 class WaitingNode(Runnable[Any, Command]):
-    """A node that may block on the network. A few of those would fill the loop's threads, so each has its own."""
+    """A node that may wait for the network or a lock. A few would fill the loop's threads, so each has its own."""
 
     def __init__(self, body: Callable[[Any], Command]) -> None:
         self._body = body
@@ -83,6 +84,8 @@ def notice_of(error: ModelError) -> Notice:
 
 def _advance(work: Asking[Command], answer: Any) -> Prompt | Command:
     try:
-        return work.throw(answer) if isinstance(answer, ModelError) else work.send(answer)
+        prompt = work.throw(answer) if isinstance(answer, ModelError) else work.send(answer)
     except StopIteration as finished:
         return finished.value
+    give_up_place()
+    return prompt

@@ -50,9 +50,12 @@ def test_undo_gets_past_a_turn_that_was_finished_after_a_later_one(ann):
     assert ann.amounts() == ann.reminders() == []
 
 
-def test_a_retry_in_other_words_follows_the_stored_plan(ann):
-    ann.say("taxi 20", id="m", interrupt_before=["ledger"])
-    assert "20.00" in ann.say("bus 3", id="m")
+@pytest.mark.parametrize("cut_off", [["ledger"], None])
+def test_an_id_that_comes_again_with_other_words_is_refused(ann, cut_off):
+    ann.say("taxi 20", id="m", interrupt_before=cut_off)
+    assert "different message" in ann.say("bus 3", id="m")
+    assert (ann.state["cards"][0]["status"], ann.awaiting) == ("failed", None)
+    assert "20.00" in ann.say("taxi 20", id="m")
     assert ann.amounts() == ["20.00"]
 
 
@@ -62,3 +65,9 @@ def test_a_try_that_stored_no_plan_gives_way_to_the_next(ann):
     assert "3.00" in ann.say("bus 3", id="m")
     with ann.keeper.database.transaction() as connection:
         assert turns.of_message(connection, ann.thread(), "m").text == "bus 3"
+
+
+def test_a_message_whose_secret_was_hidden_is_still_known_again(ann):
+    text = "send my reminders to ntfy://hush"
+    assert ann.say(text, id="m") == ann.say(text, id="m")
+    assert "different message" in ann.say("tea 3", id="m")

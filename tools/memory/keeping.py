@@ -8,6 +8,7 @@ from pydantic import Field
 from ...domain.core.refusals import Unclear
 from ...domain.core.unit_of_work import MAX_CHOICES, Scope, Selection
 from ...domain.memory import MAX_CONTENT, Memory, triples
+from ...domain.memory.forgetting import hide_copies
 from ...domain.memory.learning.backlog import Backlog
 from ...domain.memory.learning.consent import allow_learning
 from ...domain.memory.mentions import mention, message_of
@@ -81,13 +82,14 @@ def memory_update(
     return written(call, call.memories.update(Selection(ids, match), content, type, importance, until))
 
 
-@tool(Toolset.MEMORY, risk=Risk.WRITE, title="Forget something", tags=("memory",))
+@tool(Toolset.MEMORY, risk=Risk.WRITE, title="Forget something", tags=("memory",), timeout=120)
 def memory_delete(call: Call, ids: Ids = (), match: Phrase = "", scope: Scope = "one") -> list[Memory]:
     """Forget memories."""
     found = call.memories.forget(Selection(ids, match, scope=scope))
     if scope == "all" and not (ids or match):
         call.ask_first(call.voice.say("memory.everything", count=len(found)))
     mention(call.unit, call.caller.turn_id, found)
+    hide_copies(call.unit, found, call.caller.turn_id)
     Backlog(call.unit).drop()
     return found
 

@@ -131,7 +131,7 @@ class Models(Protocol):
 class FollowUps(Protocol):
     """What the domains do after any tool's call, in its transaction. `tools/follow_ups.py` is the one there is."""
 
-    def after_changes(self, unit: UnitOfWork, context: Context, changes: Sequence[Change]) -> Question | None:
+    def after_changes(self, unit: UnitOfWork, caller: Caller, changes: Sequence[Change]) -> Question | None:
         """Returns a question that the changes raise, if any."""
         ...
 

@@ -7,7 +7,7 @@ transactions: the first checks its call, and the second records its result. `Exe
 
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from hashlib import sha256
@@ -25,7 +25,8 @@ from ...domain.core.unit_of_work import UnitOfWork
 from ...domain.people.models.choice import model_settings
 from ...domain.people.users import Users
 from ...storage.database import Database
-from ...storage.errors import DatabaseUnavailable, StorageError
+from ...storage.errors import DatabaseUnavailable, DiskFull, StorageError
+from ...storage.queues import give_up_place
 from ...tool_call import ToolCall
 from .call import Caller, Dependencies, Errand
 from .commit_rules import CommitRule, Rollback, always, as_previewed, hold, propose
@@ -100,8 +101,12 @@ class Executor:
 
     @contextmanager
     def unit(self, caller: Caller, *, lock: bool = False) -> Iterator[UnitOfWork]:
-        """A transaction on the caller's data. With `lock`, the user's other writes wait until it ends."""
-        with self.database.transaction() as connection:
+        """A transaction on the caller's data. With `lock`, the user's other writes wait until it ends.
+
+        Within a process they wait before they take a connection, or one user's long write could leave the pool empty.
+        """
+        waiting = self.database.queues.first_in(caller.context.user_id) if lock else nullcontext()
+        with waiting, self.database.transaction() as connection:
             yield self.unit_on(connection, caller, lock=lock)
 
     def unit_on(self, connection: Connection, caller: Caller, *, lock: bool = False) -> UnitOfWork:
@@ -140,6 +145,8 @@ class Executor:
 
     def _transact(self, batch: Batch, commit_rule: CommitRule) -> list[Outcome] | Wait | Rollback:
         """Run every call and commit them with their records; or roll back, and return why."""
+        if batch.writes:
+            self.database.disk.check_room()
         with self.unit(batch.caller, lock=batch.locks) as unit:
             transaction = ToolTransaction(unit, batch, self.dependencies)
             if reason := transaction.run() or commit_rule(transaction):
@@ -166,6 +173,7 @@ class Executor:
 
     def _wait_for(self, batch: Batch, wait: Wait) -> None:
         """Run a tool that waits, with no transaction open, and leave its result in the batch."""
+        give_up_place()
         is_keyed_write = wait.tool.then and wait.tool_call.key
         result = self._kept_result(batch.caller, wait) if is_keyed_write else self._result(batch.caller, wait)
         if isinstance(result, HandOver):
@@ -201,9 +209,12 @@ class Executor:
             unknown = failure(tool_call, None, Refusal("call.uncertain", title=title), unit.voice)
             marker = unknown.model_dump(mode="json")
             keep_outcome(unit.connection, unit.user.id, tool_call.key, caller.turn_id, marker, unit.moment)
-        [outcome] = self._execute(caller, [tool_call.model_copy(update={"key": None})], always, confirmed=True)
+        try:
+            [outcome] = self._execute(caller, [tool_call.model_copy(update={"key": None})], always, confirmed=True)
+        except DiskFull:  # It would say that nothing was done.
+            return unknown
         if outcome.code in ("call.timed_out", "call.crashed"):
             return unknown
-        with self.unit(caller) as unit:
+        with suppress(DiskFull), self.unit(caller) as unit:
             replace_outcome(unit.connection, unit.user.id, tool_call.key, outcome.model_dump(mode="json"))
         return outcome

@@ -169,7 +169,7 @@ class ToolTransaction:
         work = partial(tool.then, call, *tool_call.brought) if tool.then else partial(tool.function, call, **arguments)
         result = within(tool.timeout, self.unit.connection, work)
         changes = self.unit.journal.changes[earlier:]
-        question = self.dependencies.follow_ups.after_changes(self.unit, call.caller.context, changes)
+        question = self.dependencies.follow_ups.after_changes(self.unit, call.caller, changes)
         self._add_outcome(tool, tool_call, result, changes, call.reason_to_ask, question)
 
     def _add_outcome(
@@ -191,9 +191,9 @@ class ToolTransaction:
             self.previews.append(
                 "\n".join(filter(None, [preview(changes, voice) or otherwise, view.preview, tool_call.working]))
             )
-            self.reasons_to_ask += filter(
-                None, (tool_call.doubt and voice.say(f"doubt.{tool_call.doubt}"), reason_to_ask)
-            )
+            # A tool that asks anyway says what it would do, so a guess at whether it was wanted adds nothing.
+            doubt = None if reason_to_ask and tool_call.doubt == "unasked" else tool_call.doubt
+            self.reasons_to_ask += filter(None, (doubt and voice.say(f"doubt.{doubt}"), reason_to_ask))
         text = view.text or receipt(changes, voice) or (voice.say("call.done", title=title) if wrote else "")
         self.outcomes.append(
             Outcome(

@@ -13,8 +13,10 @@ from starlette.concurrency import run_in_threadpool
 
 from ....domain.conversation.conversations import Conversations, NotYourThread, owner_of
 from ....domain.conversation.history import is_last_reply, turn_for, turns_of
+from ....domain.conversation.turns import share, thread_of_retry
 from ....domain.memory.knowledge.bases import Bases
 from ....nodes.replies.cards import Card
+from ....nodes.reply import is_reused_id
 from ....nodes.routing.attachments import MAX_FILES
 from ....nodes.state import MAX_MESSAGE, Awaiting
 from ....tools.runtime.call import Context
@@ -55,7 +57,7 @@ class Sent(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     text: str = Field("", max_length=100_000, description="Over 4,000 characters, the reply is a refusal.")
-    id: Id | None = Field(None, description="Messages with one id, on one thread, have one effect and one reply.")
+    id: Id | None = Field(None, description="On one thread it has one effect and one reply. Other text is refused.")
     thread: Id | None = Field(None, description="Any text that nobody else uses. By default the current conversation.")
     files: list[File] = Field([], max_length=MAX_FILES)
     answers: int | None = Field(None, description="For a button: its turn, which must be the thread's last reply.")
@@ -67,6 +69,10 @@ class Stop(BaseModel):
     thread: Id
     id: Id
     text: str = Field("", max_length=100_000, description="For the transcript, if the message has not arrived yet.")
+
+
+class Sharing(BaseModel):
+    shared: bool
 
 
 class Reply(BaseModel):
@@ -107,11 +113,11 @@ def show_options(keeper: Keeper, visitor: Visitor) -> Options:
 @accepts(megabytes=MAX_MEGABYTES)
 async def send_message(sent: Sent, site: ThisSite, visitor: Visitor, idempotency_key: Key = None) -> Reply:
     """Say something, and wait for the reply. The turn goes on if the connection drops: send it again, with its id."""
-    thread = sent.thread or visitor.user.current_thread
+    thread = sent.thread or (None if sent.id or idempotency_key else visitor.user.current_thread)
     if thread is None or sent.answers is not None:
         thread = await run_in_threadpool(_admitted, site.keeper, visitor, sent, idempotency_key)
     message = _message(visitor, sent, thread, idempotency_key)
-    return Reply.of(message, await _run(site, message, watched=False).state())
+    return Reply.of(message, await _state(_run(site, message, watched=False)))
 
 
 @router.post("/stream", response_class=EventStream)
@@ -133,7 +139,8 @@ async def stream_message(
 async def stop_message(stop: Stop, site: ThisSite, visitor: Visitor) -> ShownTurn:
     """End a turn, whichever process runs it. Its reply says what it had done, and it can do no more."""
     message = Message(_context(visitor), stop.thread, stop.id, stop.text)
-    await run_in_threadpool(site.keeper.stop, message.context, message.thread, message.id, message.text)
+    async with site.shares.of(visitor.id, reads=False):
+        await run_in_threadpool(site.keeper.stop, message.context, message.thread, message.id, message.text)
     site.runs.cancel(message)
     return await run_in_threadpool(_shown, site.keeper, visitor, message)
 
@@ -149,10 +156,19 @@ def list_turns(thread: Annotated[Id, Query()], keeper: Keeper, visitor: Visitor,
         return paging.page(shown_turns(unit, turns, tools), key=lambda turn: turn.id)
 
 
+@router.put("/turns/{id}/shared", status_code=204)
+def share_turn(id: int, sharing: Sharing, keeper: Keeper, visitor: Visitor) -> None:
+    """Let administrators read a turn's message, reply and tool calls in the audit log, or stop them."""
+    with keeper.unit(visitor.context) as unit:
+        if not share(unit.connection, visitor.id, id, shared=sharing.shared):
+            raise Problem(404, "http.not_found")
+
+
 def _admitted(keeper: Daykeeper, visitor: Identity, sent: Sent, key: str | None) -> str:
     """The message's thread. An old button is turned away here, before its message could end a newer proposal."""
-    with keeper.unit(visitor.context, lock=sent.thread is None) as unit:
-        thread = Conversations(unit).current(sent.thread).thread_id
+    with keeper.unit(visitor.context, lock=not (sent.thread or visitor.user.current_thread)) as unit:
+        named = sent.thread or thread_of_retry(unit.connection, visitor.id, sent.id or key or "", sent.text)
+        thread = Conversations(unit).current(named).thread_id
         is_outdated = sent.answers is not None and not is_last_reply(unit, thread, sent.answers)
         if is_outdated and not turn_for(unit, thread, sent.id or key or ""):
             raise Problem(409, "chat.outdated_button")
@@ -182,6 +198,12 @@ def _run(site: Site, message: Message, *, watched: bool) -> Run:
         raise Problem(429, "chat.too_many", limit=MAX_RUNS).retry_after(5) from None
 
 
+async def _state(run: Run) -> State:
+    if is_reused_id(state := await run.state()):
+        raise Problem.worded(422, "call.key_reused", state["messages"][-1].text)
+    return state
+
+
 async def _events(
     request: Request, keeper: Daykeeper, visitor: Identity, message: Message, run: Run
 ) -> AsyncIterator[str]:
@@ -189,7 +211,7 @@ async def _events(
         async for _ in run.moves(HEARTBEAT_SECONDS):
             yield await run_in_threadpool(_progress, visitor, run.tool, run.text)
             await asyncio.wait([run.ending], timeout=FRAME_SECONDS)
-        await run.state()
+        await _state(run)
         yield _event("turn", (await run_in_threadpool(_shown, keeper, visitor, message)).model_dump(mode="json"))
     except Exception as raised:  # noqa: BLE001 - the boundary, since the response's status has been sent
         response = await run_in_threadpool(answer, request, raised)

@@ -5,7 +5,7 @@ from typing import Literal
 
 from fastapi import APIRouter, Request, Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, CollectorRegistry, Gauge, generate_latest
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from sqlalchemy import Connection, func, select
 
 from ....domain.people.users import users
@@ -13,6 +13,7 @@ from ....domain.schedule.delivery.backlog import overdue_since
 from ....storage.jobs import Status, jobs
 from ..dependencies import Admin, ThisSite
 from ..errors import Problem
+from ..identity import voice_of
 from . import PREFIX
 
 open_router = APIRouter(tags=["Health"])
@@ -21,6 +22,7 @@ admin_router = APIRouter(tags=["Health"])
 
 class Health(BaseModel):
     status: Literal["ok"] = "ok"
+    warning: str | None = Field(default=None, exclude_if=lambda value: value is None)
 
 
 @open_router.head("/healthz", include_in_schema=False)
@@ -32,14 +34,17 @@ async def is_alive() -> Health:
 
 @open_router.head("/readyz", include_in_schema=False)
 @open_router.get("/readyz")
-def is_ready(site: ThisSite) -> Health:
-    """The database answers, due reminders are being delivered, and the server is not stopping. Otherwise 503."""
+def is_ready(site: ThisSite, request: Request) -> Health:
+    """The database answers and has room, due reminders are delivered, and the server is not stopping. Otherwise 503."""
     if site.closing.is_set():
         raise Problem(503, "http.unavailable")
+    if (disk := site.keeper.database.disk).is_full():
+        raise Problem(503, "disk.no_room")
     with site.keeper.database.transaction() as connection:
         if overdue_since(connection, site.keeper.clock()):
             raise Problem(503, "http.overdue")
-    return Health()
+    free = disk.megabytes_if_low()
+    return Health(warning=None if free is None else voice_of(request).say("disk.low", free=free))
 
 
 @open_router.get(f"{PREFIX}/openapi.json", include_in_schema=False)
@@ -54,6 +59,8 @@ def show_metrics(_: Admin, site: ThisSite) -> Response:
     """In Prometheus's text format. Also at /metrics."""
     with site.keeper.database.transaction() as connection:
         shared = _shared(connection, site.keeper.clock())
+    free = Gauge("daykeeper_disk_free_bytes", "Infinite for a named server.", registry=shared)
+    free.set(site.keeper.database.disk.free_megabytes() * 2**20)
     text = generate_latest(site.metrics.registry) + generate_latest(shared)
     return Response(text, media_type=CONTENT_TYPE_PLAIN_0_0_4)
 

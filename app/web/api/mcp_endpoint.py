@@ -4,9 +4,9 @@ from fastapi import APIRouter, Request, Response
 from starlette.types import Message, Receive, Scope, Send
 
 from ....tools.runtime.call import Context
-from ...keeper import Daykeeper
-from ..dependencies import Keeper, Visitor
+from ..dependencies import ThisSite, Visitor
 from ..errors import Problem
+from ..site import Site
 
 open_router = APIRouter(include_in_schema=False)
 
@@ -14,9 +14,9 @@ open_router = APIRouter(include_in_schema=False)
 class _Exchange(Response):
     """Hands the request, whose body has been read and checked, to the SDK."""
 
-    def __init__(self, keeper: Daykeeper, user: Context, request_body: bytes) -> None:
+    def __init__(self, site: Site, user: Context, request_body: bytes) -> None:
         super().__init__()
-        self._keeper, self._user = keeper, user
+        self._site, self._user = site, user
         self._unread: list[Message] = [{"type": "http.request", "body": request_body}]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -25,11 +25,12 @@ class _Exchange(Response):
         async def replay() -> Message:
             return self._unread.pop() if self._unread else await receive()
 
-        await answer_http(self._keeper, self._user, scope, replay, send)
+        async with self._site.shares.of(self._user.user_id, reads=False):
+            await answer_http(self._site.keeper, self._user, scope, replay, send)
 
 
 @open_router.post("/mcp")
-async def exchange(request: Request, visitor: Visitor, keeper: Keeper) -> Response:
+async def exchange(request: Request, visitor: Visitor, site: ThisSite) -> Response:
     if visitor.session:
         raise Problem(401, "mcp.needs_token")
-    return _Exchange(keeper, Context.of_existing(visitor.id), await request.body())
+    return _Exchange(site, Context.of_existing(visitor.id), await request.body())

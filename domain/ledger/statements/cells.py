@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+from ....storage.cancellation import stop_if_abandoned
 from ...core.refusals import Refusal
 from ...core.text import made_storable
 from .amounts import read_figure
@@ -19,6 +20,7 @@ def lines_of(name: str, rows: Iterable[tuple[int, Iterable[str]]]) -> list[Line]
     """Numbered rows, tidied, without the empty ones."""
     lines = []
     for number, row in rows:
+        stop_if_abandoned()
         cells = [_tidied(cell) for _, cell in zip(range(MAX_COLUMNS), row, strict=False)]
         while cells and not cells[-1]:
             cells.pop()

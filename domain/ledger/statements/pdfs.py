@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from ....storage.cancellation import stop_if_abandoned
 from ...core.refusals import Refusal
 from .amounts import read_figure
 from .archives import Locked
@@ -48,6 +49,7 @@ def pdf_sheets(name: str, content: bytes, password: str) -> list[Sheet]:
     table, has_text = _Table(), False
     with parsing(name), pdfplumber.open(io.BytesIO(content), password=key) as document:
         for page in document.pages:
+            stop_if_abandoned()
             has_text = has_text or bool(page.chars)
             _read_page(page, table)
             page.close()

@@ -7,6 +7,7 @@ from datetime import timedelta
 from decimal import Decimal
 
 from ....language.wording import Localizer
+from ....storage.cancellation import stop_if_abandoned
 from ...core.refusals import Refusal, Unclear
 from ..entries import checked_amount
 from .amounts import read_figure, value_of
@@ -158,6 +159,7 @@ class _Reader:
         # A day's grace, for a bank in a later time zone.
         latest = self.conventions.voice.now.date() + timedelta(days=1)
         for count, line in enumerate(self.spelling.table.lines, 1):
+            stop_if_abandoned()
             try:
                 row = self.spelling.read(line)
                 if isinstance(row, Row):

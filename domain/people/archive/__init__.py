@@ -3,18 +3,32 @@
 A later release may add keys, but must still read every file that this one writes.
 """
 
+from collections.abc import Callable, Sequence
 from typing import Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, PrivateAttr
 
 from ...core.unit_of_work import UnitOfWork
 from . import conversations, extensions, imports, knowledge, ledger, memory, notes, profile, schedule
-from .rows import Importer, Rows
+from .rows import Importer
 
 FORMAT = 1
 
 # The profile first: the others follow its time zone.
 _PARTS = (profile, ledger, imports, schedule, memory, knowledge, extensions, notes, conversations)
+LONG_LISTS = {
+    "ledger": ledger,
+    "import_matches": imports,
+    "pictures": imports,
+    "reminders": schedule,
+    "notifications": schedule,
+    "memories": memory,
+    "knowledge": knowledge,
+    "notes": notes,
+    "conversations": conversations,
+}
+"""The lists that can grow without bound, each with the part that restores it. They can be read a piece at a time."""
+_CHANGES_KEPT = 1000
 
 
 class Archive(
@@ -29,7 +43,12 @@ class Archive(
     conversations.ConversationsSection,
 ):
     format: Literal[1]
-    memories: Rows[memory.SavedMemory] = Field(default=[])
+    _later: Sequence[tuple[str, int, Callable[[], "Archive"]]] = PrivateAttr(default=())
+
+    def continued(self, later: Sequence[tuple[str, int, Callable[[], "Archive"]]]) -> "Archive":
+        """With more pieces of its LONG_LISTS: each one's key, how many rows come before it, and what reads it."""
+        self._later = later
+        return self
 
 
 class Restored(BaseModel):
@@ -62,4 +81,8 @@ def restore(unit: UnitOfWork, archive: Archive) -> Restored:
     importer = Importer(unit)
     for part in _PARTS:
         part.restore(importer, archive)
+    kept = len(unit.journal.changes) + _CHANGES_KEPT
+    for key, importer.rows_before, read in archive._later:
+        LONG_LISTS[key].restore(importer, read())
+        del unit.journal.changes[kept:]  # Additions, which the receipt only counts. Undo reads them from its table.
     return Restored(added=importer.added, skipped=importer.skipped, remarks=importer.remarks)

@@ -2,7 +2,6 @@
 
 import base64
 import datetime
-from collections.abc import Callable
 from typing import Annotated, Any
 from uuid import UUID
 
@@ -50,8 +49,7 @@ class SavedLayout(Saved):
 
 class SavedPicture(BaseModel):
     name: Storable
-    content: Base64Bytes | Callable[[], bytes] = Field(exclude=True, repr=False)
-    """Or what reads it from the file."""
+    content: Base64Bytes = Field(exclude=True, repr=False)
     slip: ScannedReceipt = ScannedReceipt()
 
 
@@ -83,8 +81,7 @@ def restore(importer: Importer, part: ImportsSection) -> None:
     importer.add(Layout, part.import_layouts, _layout)
     importer.add(Import, part.imports, lambda saved: saved.model_dump(exclude={"uid", "created_at"}))
     for each in part.pictures:
-        content = each.content if isinstance(each.content, bytes) else each.content()
-        keep(importer.unit, Attachment(each.name, content, each.slip))
+        keep(importer.unit, Attachment(each.name, each.content, each.slip))
 
 
 def _written_match(unit: UnitOfWork, match: Match) -> dict[str, Any]:

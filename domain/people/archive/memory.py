@@ -14,7 +14,7 @@ from ...memory.learning.consent import allow_learning, may_learn
 from ...memory.memory import MAX_CONTENT, Memory, Origin, Status
 from ...memory.search.query import digest_of
 from ...memory.wordings import MAX_WORDING, Wording, act_of
-from .rows import Importer, Moment, Saved, every, local, written
+from .rows import Importer, Moment, Rows, Saved, every, local, written
 
 Words = Annotated[Storable, Field(max_length=MAX_CONTENT)]
 Key = Annotated[Storable, Field(max_length=300)]
@@ -39,7 +39,7 @@ class SavedMemory(Saved):
     expires_at: Moment | None = None
     replaced_at: Moment | None = None
     replaced_by: UUID | None = None
-    facts: list[SavedFact] | None = None
+    facts: Annotated[list[SavedFact], Field(max_length=1000)] | None = None
 
 
 class SavedWording(Saved):
@@ -48,8 +48,8 @@ class SavedWording(Saved):
 
 
 class MemorySection(BaseModel):
-    wordings: list[SavedWording] = []
-    memories: list[SavedMemory] = []
+    wordings: Rows[SavedWording] = []
+    memories: Rows[SavedMemory] = []
     learning: bool = True
 
 

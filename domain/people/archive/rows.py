@@ -59,13 +59,20 @@ class Importer:
     skipped: int = 0
     remarks: list[str] = field(default_factory=list)
     """What the user is told of things that were not brought."""
+    rows_before: int = 0
+    """How many rows of their list come before those in hand."""
+    _known: dict[type[Record], set[UUID]] = field(default_factory=dict)
+    _seen: Counter[UUID] = field(default_factory=Counter)
 
     def add(self, kind: type[R], rows: Sequence[S], columns: Callable[[S], dict[str, Any] | None]) -> list[tuple[R, S]]:
         """Add the new rows. `columns` gives None for one that the user has under another uid."""
         unit, table = self.unit, kind.table
-        known = set(unit.connection.scalars(select(table.c.uid).where(table.c.user_id == unit.user.id)))
-        new, values = [], []
-        for number, (uid, saved) in enumerate(zip(uids_of(rows), rows, strict=True), 1):
+        if not rows:
+            return []
+        if kind not in self._known:
+            self._known[kind] = set(unit.connection.scalars(select(table.c.uid).filter_by(user_id=unit.user.id)))
+        known, new, values = self._known[kind], [], []
+        for number, (uid, saved) in enumerate(zip(self.uids_of(rows), rows, strict=True), self.rows_before + 1):
             try:
                 row = None if uid in known else columns(saved)
             except Refusal as refusal:
@@ -77,16 +84,15 @@ class Importer:
                 new.append(saved)
         self.skipped += len(rows) - len(new)
         if new:
-            self.added[kind.noun] = len(new)
+            self.added[kind.noun] = self.added.get(kind.noun, 0) + len(new)
         return list(zip(unit.journal.add(kind, values), new, strict=True))
 
+    def uids_of(self, rows: Sequence[Saved]) -> list[UUID]:
+        """Two equal rows without a uid are two rows, and are the same two on the next import."""
 
-def uids_of(rows: Sequence[Saved]) -> list[UUID]:
-    """Two equal rows without a uid are two rows, and are the same two on the next import."""
-    seen: Counter[str] = Counter()
+        def from_content(row: Saved) -> UUID:
+            content = row.model_dump_json(exclude_defaults=True)
+            self._seen[key := uuid5(NAMESPACE_URL, f"{type(row).__name__}{content}")] += 1
+            return uuid5(NAMESPACE_URL, f"{content}{self._seen[key]}")
 
-    def from_content(content: str) -> UUID:
-        seen[content] += 1
-        return uuid5(NAMESPACE_URL, f"{content}{seen[content]}")
-
-    return [row.uid or from_content(row.model_dump_json(exclude_defaults=True)) for row in rows]
+        return [row.uid or from_content(row) for row in rows]

@@ -1,6 +1,6 @@
 """Every user's turns, tool calls, model calls and deliveries, the latest first.
 
-An administrator sees everybody's figures, and only their own words.
+An administrator sees everybody's figures, and only their own words and those that a user shares.
 """
 
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from sqlalchemy import ColumnElement, Connection, Float, Select, Table, Text, ca
 from sqlalchemy.dialects.postgresql import JSONB, JSONPATH
 
 from ...conversation.conversations import conversations
-from ...conversation.turns import turns
+from ...conversation.turns import NOT_FORGOTTEN, turns
 from ...core.calls.audit import audit
 from ...core.changes import UNDO_WINDOW
 from ...schedule.delivery.destinations import destinations
@@ -38,7 +38,7 @@ class Traced(BaseModel, frozen=True):
 
 class LoggedTurn(Traced, frozen=True):
     text: str | None = Field(
-        description="Null if it is another user's, after 7 days, and once its conversation is deleted."
+        description="Null if it is another user's and not shared, after 7 days, and once it is deleted or forgotten."
     )
     routes: list[str] | None
     failed: bool
@@ -76,9 +76,9 @@ class LoggedDelivery(BaseModel, frozen=True):
 
 
 def turns_for(reader: str, now: datetime) -> Select:
-    """The reader sees the words of their own turns, for as long as the audit log keeps any."""
+    """The reader sees the words of their own turns and of shared ones, for as long as the audit log keeps any."""
     is_readable = (turns.c.received_at >= now - UNDO_WINDOW) & (turns.c.id > conversations.c.deleted_through)
-    is_readable &= turns.c.user_id == reader
+    is_readable &= NOT_FORGOTTEN & ((turns.c.user_id == reader) | turns.c.shared)
     return select(
         turns.c.id,
         turns.c.user_id,

@@ -63,8 +63,10 @@ def read_trace(connection: Connection, reader: str, user_id: str, trace_id: str,
     is_erased = bool(number) and (turn is None or turn.text is None)
     # What an administrator did as one is every administrator's business.
     is_hidden = is_erased or (user_id != reader and not trace_id.startswith(OF_ADMIN))
+    # Of a shared turn the prompts stay hidden, since they quote other turns and memories.
+    has_arguments = not is_hidden or (turn is not None and not is_erased)
     return Trace(
         turn=turn,
         model_calls=[TracedModelCall(**dict(row) | (_NO_PROMPT if is_hidden else {})) for row in asked],
-        tool_calls=[TracedToolCall(**dict(row) | (_NO_ARGUMENTS if is_hidden else {})) for row in called],
+        tool_calls=[TracedToolCall(**dict(row) | ({} if has_arguments else _NO_ARGUMENTS)) for row in called],
     )

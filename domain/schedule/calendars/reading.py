@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel
 
+from ....storage.cancellation import stop_if_abandoned
 from ...core.refusals import Refusal
 from .blocks import Block, Line, read_blocks
 from .rules import Budget, Rule, Unbounded
@@ -65,6 +66,7 @@ def read_calendar(text: str, name: str, today: date) -> CalendarFile:
     for calendar in read_blocks(text, name):
         zones = Zones(calendar)
         for key, items in _by_uid(calendar).items():
+            stop_if_abandoned()
             try:
                 own = Block("VCALENDAR", calendar.lines, [*zones.rename(items), *items])
                 if items[0].name == "VEVENT":

@@ -19,18 +19,21 @@ from .outbox import post
 logger = logging.getLogger(__name__)
 
 BATCH = 200
+PATIENCE = "250ms"
 
 Values = dict[str, Any]
 
 
-def fire_due(connection: Connection, now: datetime) -> int:
+def fire_due(connection: Connection, now: datetime, user_id: str | None = None) -> int:
     """Fire up to BATCH due reminders that no other process has in hand, and return how many.
 
     The inbox's row, the outbox's rows and the reminder's next time are committed together or not at all.
+    It waits only briefly for other transactions: see `wait_briefly`.
     """
     own = (occurrences.c.user_id == reminders.c.user_id) & (occurrences.c.reminder_uid == reminders.c.uid)
     latest = select(func.max(occurrences.c.due)).where(own).scalar_subquery().label("latest")
     due = select(reminders, latest).where(reminders.c.next_at <= now).order_by(reminders.c.next_at).limit(BATCH)
+    due = due.where(reminders.c.user_id == user_id) if user_id else due
     rows = connection.execute(due.with_for_update(skip_locked=True, of=reminders)).mappings().all()
     notes, changes = [], []
     for row in rows:
@@ -45,10 +48,20 @@ def fire_due(connection: Connection, now: datetime) -> int:
         if row.latest is None or note["due"] > row.latest:
             notes.append(note | {"user_id": row.user_id, "reminder_uid": row.uid})
     if rows:
+        wait_briefly(connection)
         this = (reminders.c.user_id == bindparam("owner")) & (reminders.c.id == bindparam("number"))
         connection.execute(update(reminders).where(this), changes)
         notify(connection, notes, now)
     return len(rows)
+
+
+def users_with_due(connection: Connection, now: datetime) -> list[str]:
+    return list(connection.scalars(select(reminders.c.user_id).where(reminders.c.next_at <= now).distinct()))
+
+
+def wait_briefly(connection: Connection) -> None:
+    """From here the transaction raises LockTimeout rather than wait long, as for an inbox that an import has."""
+    connection.execute(select(func.set_config("lock_timeout", PATIENCE, True)))
 
 
 def notify(connection: Connection, notes: list[Values], now: datetime) -> None:

@@ -6,7 +6,7 @@ from uuid import uuid4
 
 import pytest
 
-from daykeeper.app.files import exports, file
+from daykeeper.app.files import exports, file, json_rows
 from daykeeper.app.web import transfers
 from daykeeper.tests.app.web.served import Served
 from daykeeper.tests.support.person import Person
@@ -152,7 +152,7 @@ def test_brackets_and_commas_in_text_are_not_counted_as_values(bring):
 
 
 def test_an_export_too_large_for_memory_comes_back_by_file_and_by_upload(bring, keeper, monkeypatch):
-    for module in (file, exports, transfers):
+    for module in (file, json_rows, transfers):
         monkeypatch.setattr(module, "MEGABYTES_IN_MEMORY", 1)
     photos = {str(uuid4()): b"\xff\xd8\xff" + os.urandom(size) for size in (10, 43_000, 700_000, 700_001)}
     archive = {
@@ -169,3 +169,50 @@ def test_an_export_too_large_for_memory_comes_back_by_file_and_by_upload(bring, 
         first, again = (server.client(other).post("/imports", content=content, **upload) for _ in range(2))
     assert first.raise_for_status().json() == again.json()
     assert [base64.b64decode(each["content"]) for each in other.export()["pictures"]] == list(photos.values())
+
+
+@pytest.fixture
+def in_small_pieces(monkeypatch):
+    for module in (json_rows, exports):
+        monkeypatch.setattr(module, "PIECE_BYTES", 100)
+
+
+@pytest.mark.parametrize(("encoding", "indent"), [("utf-8", None), ("utf-8-sig", 2), ("utf-16", 2), ("gb18030", None)])
+def test_a_large_export_is_read_in_pieces_and_undone_as_one(exported, bring, in_small_pieces, encoding, indent):
+    before = bring.person.export()
+    content = json.dumps(exported, ensure_ascii=False, indent=indent).encode(encoding)
+    assert bring(content).text.startswith("已导入 2 笔账、2 个提醒、1 条通知、1 条记忆、1 个对话")
+    assert bring.person.export() == exported
+    bring.person.do("undo")
+    assert bring.person.export() == before
+
+
+def test_pieces_keep_equal_rows_apart_and_name_a_fault_by_its_place_in_the_file(bring, in_small_pieces):
+    rows = [{"amount": 1.5, "currency": "USD", "date": "2027-06-01", "note": '\\"],é'}] * 9
+    assert "ledger 10 → amount" in bring({"format": 1, "ledger": [*rows, {}]}).error
+    assert "entry 10 " in bring({"format": 1, "ledger": [*rows, rows[0] | {"currency": "?"}]}).error
+    text = json.dumps({"ledger": rows, "format": 1}, indent=1)
+    assert "line 57" in bring(text.replace("\n ]", ",\n ]").encode()).error
+    assert all("valid JSON" in bring(text[:end].encode()).error for end in range(110, len(text), 37))
+    assert bring.person.amounts() == []
+    assert [bring(text.encode()).data["added"] for _ in range(2)] == [{"entry": 9}, {}]
+
+
+def test_an_export_with_more_text_than_fits_in_memory_comes_back(bring, monkeypatch):
+    for module in (file, json_rows):
+        monkeypatch.setattr(module, "MEGABYTES_IN_MEMORY", 3)
+    notes = [{"title": f"Diary {n}", "versions": [{"text": "天" * 50_000}]} for n in range(15)]
+    assert bring({"format": 1, "notes": notes}).data["added"] == {"note": 15}
+
+
+def test_messages_that_wait_to_be_settled_come_back_waiting(ann, bring, clock):
+    ann.say("beer 3 and counting")
+    ann.say("Sam owes maybe 40")
+    clock.advance(days=3)
+    assert bring(exported := ann.export()).ok
+    assert bring.person.export()["conversations"] == exported["conversations"]
+    lost, offered = bring.person.do("pending_list")
+    assert (lost["text"], offered["text"]) == ("Sam owes maybe 40", "beer 3 and counting")
+    bring.person.say(f"pending {offered['id']} again")
+    bring.person.say("yes")
+    assert [(each["amount"], each["date"]) for each in bring.person.export()["ledger"]] == [("3.00", "2027-06-09")]

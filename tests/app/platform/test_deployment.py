@@ -1,5 +1,6 @@
 """What a deployment is built from, where it keeps its data, and whom it admits."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -53,6 +54,13 @@ def test_the_langgraph_cli_accepts_the_project_and_writes_its_dockerfile(tmp_pat
     for name in (":auth", ":app", ".checkpointer"):
         assert f'"daykeeper.app.platform{name}"' in dockerfile
     assert {".env", ".venv"} <= set((ROOT / ".dockerignore").read_text().splitlines())
+
+
+def test_the_manual_deploys_a_type_that_stays_up_and_that_the_cli_knows():
+    commands = re.findall(r"uv run langgraph deploy(.*)", (ROOT / "docs/deployment.md").read_text())
+    assert commands == [" --deployment-type dedicated"]
+    shown = subprocess.run([*LANGGRAPH, "deploy", "--help"], env=offline_environment(), capture_output=True, text=True)
+    assert re.search(r"--deployment-type\s+\[[^]]*dedicated", shown.stdout)
 
 
 def test_a_deployment_with_no_database_does_not_start(tmp_path):

@@ -177,6 +177,18 @@ def test_another_users_words_are_in_no_log_and_no_trace(console, joker, server, 
     assert "scripted" in other.get("/admin/trace", params={"user": act["user_id"], "id": act["trace_id"]}).text
 
 
+def test_a_turn_that_its_user_shares_shows_its_words_but_not_its_prompts(console, joker, server, bob, ann):
+    bob.say("lunch at Zorba 28")
+    bob.say(f"{JOKE} about Miso")
+    turn = items(console, "/turns", user=bob.id)[0]
+    path, trace = f"/chat/turns/{turn['id']}/shared", {"user": bob.id, "id": turn["trace_id"]}
+    assert server.client(ann).put(path, json={"shared": True}).status_code == 404
+    for shared in (True, False):
+        server.client(bob).put(path, json={"shared": shared}).raise_for_status()
+        seen = str(items(console, "/turns", user=bob.id)) + console.get("/trace", params=trace).text
+        assert ("Miso" in seen, "Zorba" in seen) == (shared, False)
+
+
 def test_changing_one_model_setting_leaves_the_others(console, joker):
     console.patch("/model", json={"vision_model": "eyes"})
     saved = console.patch("/model", json={"router_model": "small"}).json()

@@ -72,6 +72,27 @@ def test_with_no_thread_or_id_the_current_conversation_and_the_key_stand_in(api,
     assert ann.amounts() == ["38.00"]
 
 
+def test_a_retry_with_no_thread_finds_its_turn_after_the_conversation_has_changed(api, ann):
+    first = api.post("/chat/messages", json={"text": "taxi 35", "id": "m1"}).json()
+    ann.do("conversation_new")
+    assert api.post("/chat/messages", json={"text": "taxi 35", "id": "m1"}).json() == first
+    assert ann.amounts() == ["35.00"]
+
+
+def test_an_id_that_is_reused_for_other_text_or_another_file_is_refused(chat, ann):
+    def statement(amount):
+        content = f"Date,Description,Debit\n2027-06-01,tea,{amount}".encode()
+        return [{"name": "a.csv", "base64": b64encode(content).decode()}]
+
+    with ThreadPoolExecutor(2) as pool:
+        answers = list(pool.map(lambda text: chat.post(text, id="m1"), ["lunch 28", "taxi 28"]))
+    assert sorted(each.status_code for each in answers) == [200, 422]
+    name, data = list(chat.events("bus 3", id="m1"))[-1]
+    assert (name, data["status"], data["error"]["code"]) == ("error", 422, "call.key_reused")
+    assert [chat.post("", id="m2", files=statement(each)).status_code for each in "445"] == [200, 200, 422]
+    assert ann.amounts() == ["28.00", "4.00"]
+
+
 def test_another_user_can_neither_read_nor_use_nor_stop_a_thread(chat, server, ann, bob):
     chat.say("lunch 28", id="m1")
     bobs = Chat(server.client(bob), ann)

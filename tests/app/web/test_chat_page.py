@@ -350,3 +350,17 @@ def test_the_file_that_failed_stays_in_view_among_those_that_did_not(visit, bob)
     button(page, "Send").click()
     expect(reply(page, 0).locator(".notice", has_text="broken.xlsx")).to_be_in_viewport()
     assert len(bob.amounts()) == 8
+
+
+def test_a_member_shares_a_turn_and_forgets_what_another_told(visit, server, bob):
+    page = visit(bob, "/chat")
+    say(page, "remember that my locker is zq77")
+    say(page, "lunch 28")
+    button(page, "Share with administrators").last.click()
+    button(page, "Share").click()
+    expect(button(page, "Stop sharing with administrators")).to_be_visible()
+    look(page, "chat-shared")
+    write(page, "forget the locker")
+    expect(page.locator(".said-bubble p")).to_have_text(["lunch 28", "forget the locker"])
+    button(page.locator(".reply").last, "Undo").click()
+    expect(page.locator(".said-bubble p").first).to_have_text("remember that my locker is zq77")

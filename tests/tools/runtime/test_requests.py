@@ -57,14 +57,14 @@ def test_one_call_of_a_turn_is_undone_alone(ann):
 
 
 def test_a_change_that_was_built_on_says_why_it_stays(ann):
-    category = ann.call("ledger_category_save", name="pets")
-    entry = ann.call("ledger_insert", amount="5", category="pets")
+    category = ann.call("ledger_category_save", name="llamas")
+    entry = ann.call("ledger_insert", amount="5", category="llamas")
     ann.do("ledger_update", ids=1, amount="6")
     assert ann.call("undo_change", change_id=category.change_id).code == "undo.category_in_use"
     assert ann.call("undo_change", change_id=entry.change_id).code == "undo.changed_since"
 
     deleted = ann.call("ledger_delete", ids=1)
-    ann.do("ledger_category_delete", name="pets")
+    ann.do("ledger_category_delete", name="llamas")
     assert ann.call("undo_change", change_id=deleted.change_id).code == "undo.category_gone"
 
     ann.do("ledger_budget_save", amount="100")

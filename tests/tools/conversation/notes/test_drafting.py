@@ -91,6 +91,12 @@ def test_a_review_gives_placed_findings_and_changes_nothing(writer, model):
     assert writer.export()["notes"] == before
 
 
+def test_a_fix_is_proposed_in_its_own_words_even_if_it_was_routed_as_talk(writer, model):
+    model.script(to("conversation", "talk"), calls("note_fix", instructions="mend the grammar"), says(MENDED))
+    reply = writer.say("fix my letter")
+    assert ("not sure" in reply, "+ The boiler is broken." in reply, writer.awaiting) == (False, True, "confirmation")
+
+
 def test_a_yes_applies_exactly_the_fix_that_was_shown_with_no_further_model_call(writer, model):
     model.script(CHANGE, calls("note_fix", instructions="mend the grammar"), says(MENDED))
     assert "- The boiler are broken.\n+ The boiler is broken." in writer.say("fix my letter")

@@ -5,6 +5,7 @@ import { Card } from "./card.js";
 import { Lookups } from "./lookups.js";
 import { discard, send, stop } from "./outbox.js";
 import { Settled } from "./pending.js";
+import { Share } from "./sharing.js";
 
 const CLIP = /(?:^| )📎 /;
 
@@ -35,6 +36,7 @@ function Said({ turn, message, at }) {
   if (!text && !names.length) return null;
   return h(
     ".said",
+    turn && h(Share, { turn }),
     h("time", { datetime: new Date(at).toISOString() }, format.time(at)),
     h(".said-bubble", h("span.unseen", t("chat.you")), settles ? h(Settled, settles) : text && h("p", text), names.map(file)),
   );
