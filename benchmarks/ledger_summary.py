@@ -1,7 +1,7 @@
 """A month's summary in a small ledger and a large one: `uv run python benchmarks/ledger_summary.py`.
 
-The month holds the same 300 entries in both. Most of the work is in Postgres, so this is wall time: the median of calls
-that alternate between the two. Exits 1 if the large ledger is more than twice as slow.
+The month holds the same 300 entries in both, and one in twenty is split. Most of the work is in Postgres, so this is
+wall time: the median of calls that alternate between the two. Exits 1 if the large one is over twice as slow.
 """
 
 import random
@@ -18,7 +18,7 @@ from daykeeper.domain.ledger import Entry
 from daykeeper.domain.ledger.entries import BUILT_IN
 
 SIZES, IN_MONTH, ROUNDS, MOST = (1_000, 100_000), 300, 60, 2
-QUESTIONS = ({}, {"match": "shop 7"}, {"by": "merchant"})
+QUESTIONS = ({}, {"match": "shop 7"}, {"by": "merchant"}, {"over": "50", "without": "pets"})
 
 
 def fill(keeper: Daykeeper, size: int) -> None:
@@ -31,6 +31,7 @@ def fill(keeper: Daykeeper, size: int) -> None:
             "date": first + timedelta(chance.randrange(30) if number < IN_MONTH else -chance.randint(1, 3650)),
             "category": chance.choice(BUILT_IN),
             "note": f"shop {chance.randrange(50)}",
+            "splits": None if number % 20 else [{"category": "pets", "amount": "0.50"}],
         }
         for number in range(size)
     ]

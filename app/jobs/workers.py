@@ -9,7 +9,7 @@ from datetime import UTC, timedelta
 from functools import partial
 from uuid import uuid4
 
-from ...domain.ledger import recurring
+from ...domain.ledger import bills, recurring
 from ...domain.people.users import Erased
 from ...domain.schedule.briefing_delivery import brief, users_due
 from ...domain.schedule.delivery import outbox, presence
@@ -66,6 +66,7 @@ class Workers:
             sending, workers=SENDERS, lease=SEND_LEASE, backoff=SEND_LEASE, max_attempts=100
         )
         self._tasks = task_jobs.runner(job_context)
+        self._warned_in = ""
 
     def start(self) -> None:
         if self._threads:
@@ -76,6 +77,7 @@ class Workers:
             (self._run_tasks, DELIVERY_SECONDS),
             (self._make_briefings, JOB_SECONDS),
             (self._post_recurring, JOB_SECONDS),
+            (self._warn_of_bills, JOB_SECONDS),
             (self._run_daily, JOB_SECONDS),
             (self._run_memory, JOB_SECONDS),
             (self._check_in, presence.BEAT.total_seconds()),
@@ -104,6 +106,7 @@ class Workers:
     def deliver_due(self, *, send: bool) -> int:
         fired = self._fire_reminders()
         self._post_recurring()
+        self._warn_of_bills()
         self._make_briefings()
         if send:
             self._sender.run_due()
@@ -157,6 +160,18 @@ class Workers:
             made += attempts
             if not (due and attempts):
                 return made
+
+    def _warn_of_bills(self) -> None:
+        """Once an hour, since a warning is days ahead."""
+        now = self._clock().astimezone(UTC)
+        if (hour := f"{now:%F %H}") == self._warned_in:
+            return
+        with self._database.transaction() as connection:
+            users = bills.users_to_warn(connection, now)
+        for user in users:
+            with suppress(Erased), self._services.unit(Context.of_existing(user), lock=True) as unit:
+                bills.warn_ahead(unit)
+        self._warned_in = hour
 
     def _run_daily(self) -> int:
         now = self._clock().astimezone(UTC)

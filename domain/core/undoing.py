@@ -13,6 +13,7 @@ from ..ledger.budgets import Budget
 from ..ledger.categories import OwnCategory, key_of, learned_categories
 from ..ledger.entries import BUILT_IN, Entry
 from ..ledger.recurring import Recurring
+from ..ledger.splits import has_part_in
 from ..memory.knowledge.tables import Source
 from .changes import UNDO_WINDOW
 from .journal import NotedBatch
@@ -25,7 +26,7 @@ RESTORE_REACH = 5
 
 _FILED = (Entry, Recurring, Budget)
 _ONE_PER: dict[type[Record], Callable[[Any], object]] = {
-    Budget: lambda budget: budget.category,
+    Budget: lambda budget: (budget.category, budget.month),
     OwnCategory: lambda category: key_of(category.name),
     Account: lambda account: key_of(account.name) or account.name,
     Source: lambda source: (source.base.lower(), source.path),
@@ -94,7 +95,9 @@ def _check_nothing_is_doubled(unit: UnitOfWork) -> None:
 def _check_categories_exist(unit: UnitOfWork) -> None:
     changes = unit.journal.changes
     needed = {each.after.category for each in changes if isinstance(each.after, _FILED)}
+    needed |= {part.category for each in changes if isinstance(each.after, Entry) for part in each.after.parts}
     removed = {each.before.name for each in changes if isinstance(each.before, OwnCategory)}
     for name in sorted((needed | removed) - {"", *BUILT_IN, *learned_categories(unit).own}):
-        if any(unit.newest(kind, kind.table.c.category == name, limit=1) for kind in _FILED):
+        is_used = any(unit.newest(kind, kind.table.c.category == name, limit=1) for kind in _FILED)
+        if is_used or unit.newest(Entry, has_part_in(name), limit=1):
             raise Refusal("undo.category_in_use" if name in removed else "undo.category_gone", name=name)

@@ -11,7 +11,6 @@ To add many entries at once, as an import does:
 all the rows of one call. An account needs no row of its own.
 """
 
-from . import goals as goals
 from .categories import Categories, learned_categories
 from .entries import Category, Entry, Kind, checked_amount
 from .ledger import Ledger

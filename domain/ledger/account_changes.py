@@ -16,10 +16,17 @@ from .recurring import Recurring
 
 
 def change_account(
-    unit: UnitOfWork, account: Account, *, name: str, digits: Sequence[str] | None, default: bool | None
+    unit: UnitOfWork,
+    account: Account,
+    *,
+    name: str,
+    digits: Sequence[str] | None,
+    default: bool | None,
+    due_day: int | None,
 ) -> Account:
     """It still answers to its old name, so that a file which uses that finds it."""
     values: dict[str, Any] = {} if default is None else {"is_default": default}
+    values |= {} if due_day is None else {"due_day": due_day or None}
     aliases = list(account.aliases)
     if digits is not None:
         for each in digits:
@@ -68,6 +75,7 @@ def merge_accounts(unit: UnitOfWork, account: Account, into: Account) -> Account
         stated=(into.stated or 0) + opening - into.opening if is_stated else None,
         aliases=[*into.aliases, *account.aliases, account.name],
         is_default=into.is_default or account.is_default,
+        due_day=into.due_day or account.due_day,
         closed=into.closed and account.closed,
     )
 

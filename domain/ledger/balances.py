@@ -48,6 +48,8 @@ class Account(Record, frozen=True):
     """Its cards' last digits, and the names that it has had."""
     is_default: bool
     closed: bool
+    due_day: int | None = None
+    """The day of the month by which a card is to be paid."""
 
     @property
     def label(self) -> str:
@@ -60,9 +62,10 @@ class Account(Record, frozen=True):
     def details(self, voice: Localizer) -> list[str]:
         given = ("", "") if self.stated is None else (voice.money(self.stated, self.currency), voice.day(self.since))
         cards = voice.listing([voice.say("account.card", digits=each) for each in self.aliases if each.isdigit()])
+        due = voice.say("account.due_day", day=self.due_day) if self.due_day else ""
         flags = {"default": self.is_default, "closed": self.closed}
         marks = (voice.say(f"account.marks.{key}") if on else "" for key, on in flags.items())
-        return [f"{self.name} {given[0]}".strip(), given[1], cards, *marks]
+        return [f"{self.name} {given[0]}".strip(), given[1], cards, due, *marks]
 
     def line(self, voice: Localizer) -> str:
         return " · ".join(filter(None, self.details(voice)))

@@ -21,6 +21,9 @@ T = TypeVar("T")
 # Scripts written without spaces are matched a character at a time, others a word at a time.
 _WORD = re.compile(r"\d+|[^\W\d_\u2e80-\U0003ffff]+|[^\W_]")
 _LONGEST_PHRASE = 12
+# An order, store or card number: a run with three digits, a code after * or #, or letters and digits in turn.
+_CODE = re.compile(r"[*#＃]? ?[A-Za-z0-9]+(?:[-/.][0-9]+)*")
+_IS_NUMBER = re.compile(r"\d\d\d|\d[-/.]\d+[-/.]\d|^[*#＃].*\d|[a-z]\d+[a-z]+\d|\d[a-z]+\d+[a-z]", re.IGNORECASE).search
 
 own_categories = record_table("own_categories", Column("name", Text, nullable=False))
 
@@ -60,10 +63,10 @@ class Lesson(Record, frozen=True):
 
     @property
     def label(self) -> str:
-        return self.words
+        return payee_of(self.words)
 
     def details(self, voice: Localizer) -> list[str]:
-        return [f"{self.words} → {category_name(self.category, voice)}"]
+        return [f"{self.label} → {category_name(self.category, voice)}"]
 
     def line(self, voice: Localizer) -> str:
         return self.details(voice)[0]
@@ -78,12 +81,12 @@ class Categories:
         self._replaced = {key: name for name in self.own if (key := built_in_named(name)) in REPLACEABLE}
         self.built_in = [key for key in BUILT_IN if key not in self._replaced]
         known = {*BUILT_IN, *self.own}
-        self._lessons = {key_of(each.words): each for each in taught if each.category in known}
+        self._lessons = {payee_key(each.words): each for each in taught if each.category in known}
 
     def named(self, words: str) -> str | None:
         """The category that these words name. The user's own comes before a built-in one of the same meaning."""
         found = self._names.get(key_of(words)) or built_in_named(words) or read_category(words)
-        return self._replaced.get(found, found)
+        return found and self._replaced.get(found, found)
 
     def checked(self, words: str, voice: Localizer) -> str:
         if category := self.named(words):
@@ -92,7 +95,13 @@ class Categories:
         raise Refusal("own_category.unknown", name=words, known=voice.listing(known))
 
     def lesson(self, note: str, merchant: str = "") -> Lesson | None:
-        return _longest(self._lessons, merchant) or _longest(self._lessons, note)
+        texts = dict.fromkeys((payee_of(merchant), merchant, payee_of(note), note)) if self._lessons else ()
+        return next(filter(None, (_longest(self._lessons, text) for text in texts)), None)
+
+    @property
+    def rules(self) -> list[Lesson]:
+        """The lessons that stand: the latest for each payee."""
+        return sorted(self._lessons.values(), key=lambda each: payee_key(each.words))
 
     def guess(self, note: str, kind: Kind, merchant: str = "", *, otherwise: str | None = None) -> str:
         """By a correction, then the name of a category of the user's, then `otherwise`, then the built-in words."""
@@ -120,16 +129,28 @@ def learn(unit: UnitOfWork, corrections: Sequence[tuple[Entry, Entry]]) -> None:
     A sweep over many ("put last week under travel") says nothing about any of them.
     """
     moved = {
-        (key_of(new.merchant or new.note), new.category): (old, new)
+        (payee_key(new.merchant or new.note), new.category): (old, new)
         for old, new in corrections
         if old.category != new.category and (old.note, old.kind) == (new.note, new.kind) and new.kind != "transfer"
+        if not new.splits
     }
     if len(moved) != 1:
         return
     [((key, category), (old, new))] = moved.items()
-    if key and suits(category, new.kind):
-        lesson = {"words": new.merchant or new.note, "category": category, "instead_of": old.category}
+    known = learned_categories(unit).lesson(new.note, new.merchant)
+    if key and suits(category, new.kind) and not (known and known.category == category):
+        lesson = {"words": payee_of(new.merchant or new.note), "category": category, "instead_of": old.category}
         unit.journal.add(Lesson, [lesson])
+
+
+def payee_of(words: str) -> str:
+    """Without the numbers that change from one payment to the next, unless they are all there is."""
+    bare = " ".join(_CODE.sub(lambda code: " " if _IS_NUMBER(code[0]) else code[0], words).split()).strip(" -*#:：,")
+    return bare if key_of(bare) else words
+
+
+def payee_key(words: str) -> tuple[str, ...]:
+    return key_of(payee_of(words))
 
 
 def built_in_named(words: str) -> str | None:

@@ -5,6 +5,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from typing import ClassVar, Literal, get_args
 
 from babel.numbers import get_currency_precision
+from pydantic import BaseModel
 from sqlalchemy import CheckConstraint, Column, Date, Index, Numeric, Text, case
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 
@@ -79,6 +80,13 @@ entries = record_table(
 spending = case({"expense": entries.c.amount, "refund": -entries.c.amount}, value=entries.c.kind, else_=0)
 
 
+class Split(BaseModel, frozen=True):
+    """The part of a payment that is filed under one category."""
+
+    category: str
+    amount: Decimal
+
+
 class Entry(Record, frozen=True):
     table: ClassVar = entries
     noun: ClassVar = "entry"
@@ -106,6 +114,15 @@ class Entry(Record, frozen=True):
     """In another currency: what the account was billed, or what a transfer brought to `to_account`."""
     billed_currency: str | None = None
 
+    splits: tuple[Split, ...] | None = None
+    """Its parts in other categories. The rest is in `category`, so a split payment is still one entry to a bank."""
+
+    @property
+    def parts(self) -> list[Split]:
+        """All of it, by category."""
+        others = self.splits or ()
+        return [Split(category=self.category, amount=self.amount - sum(each.amount for each in others)), *others]
+
     @property
     def label(self) -> str:
         return self.note or self.merchant or self.person
@@ -127,6 +144,9 @@ class Entry(Record, frozen=True):
     def heading(self, voice: Localizer) -> str:
         if self.loan:
             return voice.say(f"loans.{self.loan}", person=self.person)
+        if self.splits:
+            named = ((heading(self.kind, each.category, voice), each.amount) for each in self.parts)
+            return " + ".join(f"{name} {voice.money(amount, self.currency)}" for name, amount in named)
         return heading(self.kind, self.category, voice)
 
     @property

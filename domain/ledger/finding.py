@@ -1,7 +1,7 @@
 """Which entries the user's words point at."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 
@@ -14,6 +14,7 @@ from ..core.unit_of_work import UnitOfWork
 from .categories import learned_categories
 from .entries import Kind, entries
 from .rates import rates_into
+from .splits import has_part_in
 from .words import DAY, Period, tag_from, unchecked_amount_from
 
 Where = list[ColumnElement[bool]]
@@ -47,16 +48,25 @@ class Filter:
         if self.under:
             where.append(entries.c.amount < _bound(unit, self.under, period))
         if self.match:
-            where.append(_matching(unit, self.match, where))
+            where.append(_matching(unit, self.match, where)[0])
         for words in self.without:
-            category = category_meant(unit, words)
-            where.append(~(filed_under(category) if category else _matching(unit, words, where)))
+            if category := category_meant(unit, words):
+                where.append((entries.c.category != category) | entries.c.splits.is_not(None))
+            else:
+                where.append(~_matching(unit, words, where)[0])
         return where
+
+    def categories(self, unit: UnitOfWork, period: Period) -> tuple[str | None, list[str]]:
+        """The only category that counts, if any, and those that do not. A split entry counts by its parts."""
+        only = learned_categories(unit).checked(self.category, unit.voice) if self.category else None
+        if not only and self.match and category_meant(unit, self.match):
+            only = _matching(unit, self.match, replace(self, match="", without=()).where(unit, period))[1]
+        return only, [category for words in self.without if (category := category_meant(unit, words))]
 
 
 def filed_under(category: str) -> ColumnElement[bool]:
     """A transfer has no category to choose, so it is not among what is left under Other."""
-    filed = entries.c.category == category
+    filed = (entries.c.category == category) | has_part_in(category)
     return filed & (entries.c.kind != "transfer") if category == "other" else filed
 
 
@@ -102,21 +112,27 @@ def _bound(unit: UnitOfWork, words: str, period: Period | None) -> ColumnElement
     return case(bounds | {currency: amount}, value=entries.c.currency)
 
 
-def _matching(unit: UnitOfWork, match: str, where: Where) -> ColumnElement[bool]:
-    """The closest reading of `match` that finds anything: an amount, its words or names, a category, an account."""
+def _matching(unit: UnitOfWork, match: str, where: Where) -> tuple[ColumnElement[bool], str | None]:
+    """The closest reading of `match` that finds anything: an amount, its words or names, a category, an account.
+
+    With it comes the category, if that is the reading.
+    """
     categories, name = learned_categories(unit), match.lower()
     if read_category(match) == "subscriptions":
-        return is_subscription(entries) | (entries.c.category == categories.named(match))
+        return is_subscription(entries) | (entries.c.category == categories.named(match)), None
     words = has_words(entries.c.note + " " + entries.c.merchant, match) | (func.lower(entries.c.note) == name)
     readings: Where = [words | _tagged(match) | (func.lower(entries.c.person) == name)]
     if money := read_money(match):
         codes = filter(None, (money.currency, *money.alternatives))
         same = entries.c.amount == money.amount
         readings.insert(0, same & entries.c.currency.in_(list(codes)) if money.currency else same)
-    if category := categories.named(match):
+    category = categories.named(match)
+    filed = filed_under(category) if category else None
+    if filed is not None:
         # The reader passes a category of the user's own as words, and all of it is then meant.
-        readings.insert(0 if category in categories.own else len(readings), filed_under(category))
+        readings.insert(0 if category in categories.own else len(readings), filed)
     readings.append((func.lower(entries.c.account) == name) | (func.lower(entries.c.to_account) == name))
     readings.append(is_within(entries.c.note, match))
     found = (each for each in readings if unit.connection.scalar(select(exists().where(mine(unit), each, *where))))
-    return next(found, false())
+    reading = next(found, false())
+    return reading, category if reading is filed else None

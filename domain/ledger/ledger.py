@@ -17,13 +17,16 @@ from .finding import Filter
 from .imports.counting import add_once
 from .imports.matches import Match
 from .loans import person_named
+from .payees import from_same_payees
 from .ranking import largest
 from .routes import Routes
+from .splits import kept_splits, split_columns
 from .words import Period, amount_from, day_from, period_from, split_hashtags, tags_from
 
 _REFUNDED_WITHIN = timedelta(days=90)
+_EMPTY = {"tags": (), "splits": None}
 
-Clearable = Literal["note", "merchant", "tags", "account", "to_account", "billed"]
+Clearable = Literal["note", "merchant", "tags", "account", "to_account", "billed", "splits"]
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,8 @@ class Edit:
     clear: Sequence[Clearable] = ()
     """What to empty first, as a form can."""
     billed: str = ""
+    split: Sequence[str] = ()
+    """Parts such as "pets=20"."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +78,7 @@ class Ledger:
         account: str = "",
         to_account: str = "",
         billed: str = "",
+        split: Sequence[str] = (),
         guessed: bool = False,
         with_person: bool = False,
     ) -> dict[str, Any]:
@@ -86,13 +92,16 @@ class Ledger:
         row |= self._routes.billed(billed, row)
         row = row if with_person else self._routes.completed(row, account, to_account)
         self._routes.check(row)
-        return row | {"category": self._filed(row, category or "", guessed)}
+        row["category"] = self._filed(row, category or "", guessed)
+        return row | (split_columns(row, split, self._categories, self.unit.voice) if split else {})
 
-    def update(self, selection: Selection, edit: Edit) -> list[Entry]:
+    def update(self, selection: Selection, edit: Edit, *, alike: bool = False) -> list[Entry]:
+        """With `alike`, of all entries from the payees of those selected."""
         if edit == Edit():
             raise Refusal("entry.nothing_to_change")
         day = day_from(self.unit, edit.when) if edit.when else None  # Refused before any question about which one.
-        return self._change([(entry, self._values(entry, edit, day)) for entry in self._select(selection)])
+        found = from_same_payees(self.unit, self._select(selection)) if alike else self._select(selection)
+        return self._change([(entry, self._values(entry, edit, day)) for entry in found])
 
     def update_each(self, edits: Sequence[tuple[Entry, Edit]]) -> list[Entry]:
         days = {words: day_from(self.unit, words) for words in {edit.when for _, edit in edits} if words}
@@ -161,7 +170,7 @@ class Ledger:
         return [changed for _, changed in pairs]
 
     def _values(self, entry: Entry, edit: Edit, day: date | None) -> dict[str, Any]:
-        cleared = {name: () if name == "tags" else "" for name in edit.clear if name != "billed"}
+        cleared = {name: _EMPTY.get(name, "") for name in edit.clear if name != "billed"}
         entry, (note, hashtags) = entry.model_copy(update=cleared), split_hashtags(edit.note)
         # A merchant that was read out of the old note goes with it.
         stale = note and entry.merchant in entry.note and entry.merchant.lower() not in note.lower()
@@ -186,7 +195,13 @@ class Ledger:
             pass  # A new guess would be the old one.
         elif self._is_guess(entry) or {entry.kind, values["kind"]} not in ({entry.kind}, {"expense", "refund"}):
             values["category"] = self._categories.guess(values["note"], values["kind"], values["merchant"])
-        return values
+        return values | self._splits(entry, edit, values)
+
+    def _splits(self, entry: Entry, edit: Edit, values: dict[str, Any]) -> dict[str, Any]:
+        """To file a split entry under a category files all of it there."""
+        if edit.split:
+            return split_columns(dict(entry) | values, edit.split, self._categories, self.unit.voice)
+        return kept_splits(entry, values, self.unit.voice) if entry.splits and not edit.category else {"splits": None}
 
     def _is_guess(self, entry: Entry) -> bool:
         """A guessed category follows the note. One that the user chose or taught stays."""

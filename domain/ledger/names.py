@@ -9,6 +9,7 @@ from ..core.unit_of_work import UnitOfWork
 from .balances import money_accounts
 from .budgets import budgets
 from .categories import lessons, own_categories
+from .goals import savings_goals
 from .loans import debts
 from .recurring import recurring
 
@@ -17,6 +18,7 @@ _COLUMNS = {
     "merchant": lessons.c.words,
     "account": money_accounts.c.name,
     "budget": budgets.c.category,
+    "goal": savings_goals.c.name,
     "recurring": recurring.c.note,
 }
 _QUERIES = {

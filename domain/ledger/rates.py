@@ -1,7 +1,7 @@
 """Dated exchange rates. Entries are never converted; a total is, and says by which rate."""
 
 import datetime
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import ClassVar, Protocol
 
@@ -81,6 +81,13 @@ class Converted(BaseModel):
     rates: list[Rate]
     missing: list[str]
     """The currencies with no known rate, which the amount leaves out."""
+
+    def notes(self, voice: Localizer) -> Iterator[str]:
+        """The rates that were used, and the currencies that were left out."""
+        if self.rates:
+            yield voice.say("rate.at", rates=voice.listing([each.line(voice) for each in self.rates]))
+        if self.missing:
+            yield voice.say("rate.left_out", currencies=voice.listing(self.missing))
 
 
 def convert(unit: UnitOfWork, amounts: Mapping[str, Decimal], currency: str, day: datetime.date) -> Converted:

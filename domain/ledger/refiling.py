@@ -7,8 +7,10 @@ from ..core.refusals import Refusal
 from ..core.unit_of_work import UnitOfWork
 from .budgets import Budget
 from .categories import Lesson, OwnCategory, built_in_named, key_of, learned_categories
-from .entries import REPLACEABLE, Entry, category_name
+from .entries import REPLACEABLE, Entry, Split, category_name
+from .finding import filed_under
 from .recurring import Recurring
+from .splits import columns_of
 
 
 def add_category(unit: UnitOfWork, name: str) -> OwnCategory:
@@ -40,7 +42,11 @@ def delete_category(unit: UnitOfWork, name: str) -> OwnCategory:
 def _move(unit: UnitOfWork, old: str, new: str, kinds: Sequence[type[Record]]) -> None:
     for kind in kinds:
         rows = unit.newest(kind, kind.table.c.category == old, limit=None)[::-1]
-        unit.journal.change_each([(row, {"category": new}) for row in rows])
+        whole = (row for row in rows if not (isinstance(row, Entry) and row.splits))
+        unit.journal.change_each([(row, {"category": new}) for row in whole])
+    for entry in unit.newest(Entry, Entry.table.c.splits.is_not(None), filed_under(old), limit=None)[::-1]:
+        parts = (Split(category=new, amount=each.amount) if each.category == old else each for each in entry.parts)
+        unit.journal.change(entry, **columns_of(parts))
 
 
 def _take_over(unit: UnitOfWork, name: str) -> None:

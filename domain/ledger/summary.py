@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from babel.numbers import get_currency_precision
 from pydantic import BaseModel, computed_field
-from sqlalchemy import ColumnElement, DateTime, bindparam, case, cast, func, literal, select
+from sqlalchemy import ColumnElement, DateTime, Select, Subquery, bindparam, case, cast, func, literal, select
 
 from ..core.refusals import Refusal
 from ..core.unit_of_work import UnitOfWork
@@ -16,6 +16,7 @@ from .categories import learned_categories
 from .entries import EARLIEST_DAY, Kind, entries
 from .finding import Filter, mine
 from .rates import Converted, convert
+from .splits import shares
 from .words import DAY, Period
 
 By = Literal["category", "merchant", "tag", "account", "day", "week", "month", "year"]
@@ -27,12 +28,20 @@ BY_TIME = ("day", "week", "month", "year")
 FIGURES = {"expense": "spent", "refund": "refunded", "income": "income", "transfer": "transferred", "saved": "saved"}
 """The field of `Totals` that answers a question about each kind."""
 
-_GROUPS = entries.c["currency", "kind", "category"]
-_SUMS = select(*_GROUPS, func.sum(entries.c.amount), func.count()).group_by(*_GROUPS)
-_IN_PERIOD = _SUMS.where(
-    entries.c.user_id == bindparam("user"), entries.c.date >= bindparam("start"), entries.c.date < bindparam("end")
+
+def _added_up(rows: Subquery, *counted: str) -> Select[Any]:
+    """By currency, kind and category: the amount, and the number of rows with these roles."""
+    groups = rows.c["currency", "kind", "category"]
+    count = func.count().filter(rows.c.role.in_(counted))
+    return select(*groups, func.sum(rows.c.amount), count).group_by(*groups)
+
+
+_IN_PERIOD = _added_up(
+    shares(
+        entries.c.user_id == bindparam("user"), entries.c.date >= bindparam("start"), entries.c.date < bindparam("end")
+    ),
+    "whole",
 )
-_IN_CATEGORY = _IN_PERIOD.where(entries.c.category == bindparam("category"))
 
 
 class Totals(BaseModel):
@@ -93,7 +102,7 @@ def summarise(
     own = unit.user.profile.currency
     totals = [_totals(code, sums[code], kind) for code in sorted(sums, key=lambda code: (code != own, code))]
     if by != "category":
-        parts = _parts(unit, [mine(unit), *wanted.where(unit, period)], kind, by)
+        parts = _parts(unit, _shares(unit, period, wanted)[0], kind, by)
         totals = [each.model_copy(update={"parts": parts[each.currency]}) for each in totals]
     amounts = {each.currency: each.figure(kind) for each in totals if each.figure(kind)}
     foreign = amounts.keys() - {currency or own}
@@ -136,12 +145,19 @@ def _is_search(unit: UnitOfWork, wanted: Filter) -> bool:
 
 
 def _sums(unit: UnitOfWork, period: Period, wanted: Filter) -> Iterable[Sequence[Any]]:
-    """By currency, kind and category. The two everyday questions have their statements ready."""
-    if wanted != Filter(category=wanted.category):
-        return unit.connection.execute(_SUMS.where(mine(unit), *wanted.where(unit, period)))
-    category = wanted.category and learned_categories(unit).checked(wanted.category, unit.voice)
-    asked = {"user": unit.user.id, "start": period.start, "end": period.end, "category": category}
-    return unit.connection.execute(_IN_CATEGORY if category else _IN_PERIOD, asked)
+    """By currency, kind and category. The everyday question has its statement ready."""
+    if wanted == Filter():
+        return unit.connection.execute(_IN_PERIOD, {"user": unit.user.id, "start": period.start, "end": period.end})
+    rows, only = _shares(unit, period, wanted)
+    return unit.connection.execute(_added_up(rows, *(("whole", "put") if only else ("whole",))))
+
+
+def _shares(unit: UnitOfWork, period: Period, wanted: Filter) -> tuple[Subquery, str | None]:
+    """The parts of entries that are asked about, and their one category if they are narrowed to one."""
+    rows, (only, left_out) = shares(mine(unit), *wanted.where(unit, period)), wanted.categories(unit, period)
+    narrowed = [rows.c.category == only] if only else []
+    narrowed += [rows.c.category != each for each in left_out]
+    return select(rows).where(*narrowed).subquery(), only
 
 
 def _totals(currency: str, sums: list[Any], asked: Figure) -> Totals:
@@ -173,15 +189,15 @@ def _signs(asked: Figure) -> dict[str, int]:
     return mixed.get(asked, {asked: 1})
 
 
-def _parts(unit: UnitOfWork, where: list[ColumnElement[bool]], asked: Figure, by: By) -> dict[str, dict[str, Decimal]]:
+def _parts(unit: UnitOfWork, found: Subquery, asked: Figure, by: By) -> dict[str, dict[str, Decimal]]:
     signs = _signs(asked)
-    signed = case(signs, value=entries.c.kind) * entries.c.amount
-    rows = select(entries.c.currency, _name(by).label("name"))
+    signed = case(signs, value=found.c.kind) * found.c.amount
+    rows = select(found.c.currency, _name(found, by).label("name"))
     if by in BY_TIME:  # Each day is added up first, since naming a date costs more than all the rest.
-        rows = rows.add_columns(func.sum(signed).label("amount")).group_by(entries.c.currency, entries.c.date)
+        rows = rows.add_columns(func.sum(signed).label("amount")).group_by(found.c.currency, found.c.date)
     else:
         rows = rows.add_columns(signed.label("amount"))
-    rows = rows.where(*where, entries.c.kind.in_(signs)).subquery()
+    rows = rows.where(found.c.kind.in_(signs)).subquery()
     name, amount = func.min(rows.c.name), func.sum(rows.c.amount)
     query = select(rows.c.currency, name, amount).group_by(rows.c.currency, func.lower(rows.c.name))
     parts: dict[str, dict[str, Decimal]] = defaultdict(dict)
@@ -190,13 +206,13 @@ def _parts(unit: UnitOfWork, where: list[ColumnElement[bool]], asked: Figure, by
     return parts
 
 
-def _name(by: By) -> ColumnElement[Any]:
+def _name(found: Subquery, by: By) -> ColumnElement[Any]:
     """What an entry is counted under. One with two tags is counted under both, and one with none under ""."""
     if by == "merchant":
-        return func.coalesce(func.nullif(entries.c.merchant, ""), entries.c.note)
+        return func.coalesce(func.nullif(found.c.merchant, ""), found.c.note)
     if by == "tag":
-        untagged = literal([""], entries.c.tags.type)
-        return func.unnest(case((func.cardinality(entries.c.tags) == 0, untagged), else_=entries.c.tags))
+        untagged = literal([""], found.c.tags.type)
+        return func.unnest(case((func.cardinality(found.c.tags) == 0, untagged), else_=found.c.tags))
     if by == "account":
-        return entries.c.account
-    return func.to_char(func.date_trunc(by, cast(entries.c.date, DateTime)), "YYYY-MM-DD")
+        return found.c.account
+    return func.to_char(func.date_trunc(by, cast(found.c.date, DateTime)), "YYYY-MM-DD")

@@ -1,4 +1,4 @@
-"""The inbox: one row for each time that a reminder fired, a briefing was made or a background task ended."""
+"""The inbox: one row for each reminder that fired, briefing, ended background task and warning about money."""
 
 from datetime import datetime, timedelta
 from typing import Any, ClassVar, Literal
@@ -11,7 +11,7 @@ from ..core.records import Record, record_table
 
 LATE_AFTER = timedelta(minutes=1)
 
-Kind = Literal["reminder", "nag", "briefing", "task"]
+Kind = Literal["reminder", "nag", "briefing", "task", "money"]
 
 # A row outlives its reminder. The unique key makes a second firing of one occurrence impossible.
 occurrences = record_table(
@@ -48,7 +48,7 @@ class Notification(Record, frozen=True):
         return self.text
 
     def line(self, voice: Localizer) -> str:
-        if self.kind in ("briefing", "task"):
+        if self.kind in ("briefing", "task", "money"):
             return self.text
         text = self.text or voice.say("reminder.untitled")
         if self.event_at:

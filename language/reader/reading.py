@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from ...tool_call import ToolCall, also_stored_as
 
 Domain = str
-Named = Literal["category", "merchant", "account", "budget", "recurring", "debtor", "creditor"]
+Named = Literal["category", "merchant", "account", "budget", "goal", "recurring", "debtor", "creditor"]
 IsWrite = Callable[[str], bool]
 """Whether the tool of this name may change something."""
 

@@ -8,7 +8,7 @@ from ..normalise import fold
 from ..times import Direction, read_repeat, read_time
 from .agenda import read_agenda_follow_up, read_agenda_question, read_agenda_request
 from .almanac import read_almanac_question
-from .books.requests import read_bookkeeping
+from .books.requests import read_bookkeeping, read_bookkeeping_command
 from .certainty import SURE, WORTH_OFFERING, doubted, doubts_of_act, left_over
 from .chat import read_calculation, read_command, read_small_talk, read_undo
 from .corrections import read_correction
@@ -42,6 +42,7 @@ from .weather import read_weather_question
 COMMANDS: tuple[Rule, ...] = (
     read_task_request,
     read_note_request,
+    read_bookkeeping_command,
     read_progress,
     read_small_talk,
     read_command,

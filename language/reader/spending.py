@@ -5,6 +5,7 @@ from typing import Any
 from ...tool_call import ToolCall
 from ..categories import guess_category, read_category
 from .amounts import find_price
+from .books.budgets import month_of_budget
 from .books.names import find_category, find_names, known_name
 from .certainty import doubted, doubts_of_act, left_over
 from .clause import Clause
@@ -77,10 +78,13 @@ def read_spending_request(request: Request, situation: Situation) -> Part | None
 def read_budget_request(request: Request, situation: Situation) -> Part | None:
     clause, price = request.clause, find_price(request)
     subject = request.join(request.playing("subject")).without("books.budget_word", "books.overall")
-    category = find_category(clause, situation).value or (subject and guess_category(subject.text))
+    category = find_category(clause, situation).value or guess_category(subject.text)
     if price is None or (subject and not category):
         return None
-    saving = part("ledger", clause, tool_call("ledger_budget_save", amount=price.clause, category=category))
+    month = month_of_budget(clause, category, situation)
+    saving = part(
+        "ledger", clause, tool_call("ledger_budget_save", amount=price.clause, category=category, period=month)
+    )
     rest = left_over(request, price.clause + clause.join(clause.marked("repeat", "time", "count")), subject)
     # The price of one thing, or what is set aside for it, is no limit on its whole category.
     named = clause.has("books.budget_word") and (not subject or find_category(clause, situation))

@@ -88,6 +88,13 @@ class Person:
     def export(self):
         return self.keeper.export(self.id)
 
+    def moved_to_new_user(self, folder):
+        """Someone new, who has imported this person's export."""
+        (file := folder / "export.json").write_text(json.dumps(self.export()))
+        twin = Person.new(self.keeper)
+        assert self.keeper.import_file(twin.id, file).ok
+        return twin
+
     def amounts(self):
         return [entry["amount"] for entry in self.export()["ledger"]]
 

@@ -20,6 +20,7 @@ from ..runtime.views import MAX_SHOWN, View, rows_of, table_of
 from .parameters import MONEY, Name, RequiredName
 
 Digits = Annotated[tuple[Annotated[str, Field(pattern=r"^[0-9]{4}$")], ...], ONE_OR_MORE, Field(max_length=20)]
+DueDay = Annotated[int, Field(ge=0, le=31)]
 
 
 @tool(Toolset.LEDGER, risk=Risk.WRITE, title="Set an account's balance", tags=MONEY, rare=True)
@@ -47,10 +48,19 @@ def ledger_account_save(
 
 @tool(Toolset.LEDGER, risk=Risk.WRITE, title="Change an account", tags=MONEY, timeout=120, rare=True)
 def ledger_account_update(
-    call: Call, account: RequiredName, name: Name = "", digits: Digits | None = None, default: bool | None = None
+    call: Call,
+    account: RequiredName,
+    name: Name = "",
+    digits: Digits | None = None,
+    default: bool | None = None,
+    due_day: DueDay | None = None,
 ) -> View:
-    """Rename an account, give its cards' last four digits, or make it the default for entries that name none."""
-    changed = change_account(call.unit, chosen_account(call.unit, account), name=name, digits=digits, default=default)
+    """Rename an account, give its cards' last four digits, or make it the default for entries that name none.
+    due_day is the day of the month by which a card is paid, or 0 for none.
+    """
+    changed = change_account(
+        call.unit, chosen_account(call.unit, account), name=name, digits=digits, default=default, due_day=due_day
+    )
     return View(changed, f"{call.voice.say('account.changed')} {changed.title(call.voice)}")
 
 

@@ -18,7 +18,7 @@ from ..runtime.views import MAX_SHOWN, View, table_of
 from .figures import breakdown, chart, conversion, figure, moneys, part_name
 from .filters import about, account_meant, currency_notes
 from .parameters import MONEY, Name, Names
-from .remarks import debt_line, rates_used
+from .remarks import debt_line
 
 
 @tool(Toolset.LEDGER, risk=Risk.READ, title="Add up entries", tags=MONEY)
@@ -174,7 +174,7 @@ def _in_one_currency(new: Summary, old: Summary, voice: Localizer) -> Iterator[s
             each.converted.amount if each.converted else sum((t.figure(each.kind) for t in each.totals), Decimal(0))
             for each in (new, old)
         )
-        rates = dict.fromkeys(line for each in converted for line in rates_used(each, voice))
+        rates = dict.fromkeys(line for each in converted for line in each.notes(voice))
         amounts = {"after": voice.money(after, currency), "before": voice.money(before, currency)}
         change = _difference(after, before, currency, voice)
         yield voice.say("compare.in_all", **amounts, change=change, rates=voice.listing(list(rates)))

@@ -9,6 +9,7 @@ from pydantic.json_schema import SkipJsonSchema
 from ...domain.core.unit_of_work import Scope, Selection
 from ...domain.ledger import Kind
 from ...domain.ledger.finding import Filter
+from ...domain.ledger.imports.matches import Match
 from ...domain.ledger.ledger import Clearable, Edit
 from ...domain.ledger.words import period_from
 from ..runtime.call import Call
@@ -16,7 +17,7 @@ from ..runtime.declaration import Risk, Toolset, tool
 from ..runtime.parameters import Amount, Ids, Limit, PastTime, Phrase
 from ..runtime.views import View, listing, single
 from .filters import about, account_meant, currency_notes
-from .parameters import MONEY, Name, Names, Note
+from .parameters import MONEY, Name, Names, Note, Parts
 from .remarks import with_remarks
 
 
@@ -44,12 +45,14 @@ def ledger_insert(
     account: Name = "",
     to_account: Name = "",
     billed: Amount = "",
+    split: Parts = (),
 ) -> View:
     """Record money spent or received."""
     # In chat the category is the reader's or the model's guess. A program means what it passes.
     filed = {"category": category, "guessed": call.caller.turn_id is not None, "merchant": merchant, "tags": tags}
     moved = {"kind": kind, "currency": currency, "account": account, "to_account": to_account, "billed": billed}
-    return with_remarks(call, partial(call.ledger.add, amount, note, when=when, **filed, **moved))
+    view = with_remarks(call, partial(call.ledger.add, amount, note, when=when, split=split, **filed, **moved))
+    return view.with_notes([call.voice.say("split.later")]) if split and isinstance(view.data, Match) else view
 
 
 @tool(
@@ -58,7 +61,8 @@ def ledger_insert(
     title="Correct an entry",
     tags=MONEY,
     timeout=60,
-    help="tags are added and untag removed. person turns an expense into money which that person owes the user.",
+    help="tags are added and untag removed. person turns an expense into money which that person owes the user. "
+    "split files parts of one payment under other categories. alike changes all entries from the same payee too.",
 )
 def ledger_update(
     call: Call,
@@ -79,12 +83,14 @@ def ledger_update(
     to_account: Name = "",
     person: Name = "",
     billed: Amount = "",
+    split: Parts = (),
+    alike: bool = False,
     clear: SkipJsonSchema[tuple[Clearable, ...]] = (),
 ) -> View:
     """Change entries. Pass only the new values."""
     edit = Edit(amount, note, when, kind, category, currency, merchant, tags, untag, account, to_account, person, clear)
-    edit = replace(edit, billed=billed)
-    return with_remarks(call, partial(call.ledger.update, Selection(ids, match, period, scope), edit))
+    edit, selection = replace(edit, billed=billed, split=split), Selection(ids, match, period, scope)
+    return with_remarks(call, partial(call.ledger.update, selection, edit, alike=alike))
 
 
 @tool(Toolset.LEDGER, risk=Risk.WRITE, title="Delete an entry", tags=MONEY, timeout=60)

@@ -12,7 +12,6 @@ from ...domain.ledger.rates import Converted
 from ...domain.ledger.summary import BY_TIME, FIGURES, Figure, Totals
 from ...domain.ledger.words import DAY, Period
 from ...language.wording import Localizer
-from .remarks import rates_used
 
 _BAR_CELLS = 16
 _EIGHTHS = " ▏▎▍▌▋▊▉"
@@ -51,7 +50,7 @@ def conversion(converted: Converted | None, voice: Localizer) -> str:
     if converted.missing:
         return voice.say("rate.missing", currencies=voice.listing(converted.missing), currency=converted.currency)
     amount = voice.money(converted.amount, converted.currency)
-    return voice.say("rate.total", amount=amount, rates="".join(rates_used(converted, voice)))
+    return voice.say("rate.total", amount=amount, rates="".join(converted.notes(voice)))
 
 
 def breakdown(summary: Summary, voice: Localizer) -> list[dict[str, str]]:

@@ -4,20 +4,23 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...domain.core.unit_of_work import UnitOfWork
+from ...domain.ledger.account_names import find_account
 from ...domain.ledger.balances import Account
 from ...domain.ledger.categories import key_of, learned_categories
 from ...domain.ledger.entries import category_name
 from ...domain.ledger.finding import Filter, category_meant, rate_day
 from ...domain.ledger.ranking import currencies_in
 from ...domain.ledger.rates import rates_into
-from ...domain.ledger.words import Period, known_spelling, tag_from, unchecked_amount_from
+from ...domain.ledger.words import Period, tag_from, unchecked_amount_from
 
 
 def account_meant(unit: UnitOfWork, words: str) -> str:
-    """The account of that name, or the only one whose name holds the words."""
+    """The account of that name, or the only one whose name holds the words. Entries may name any other."""
+    if known := words and find_account(unit, words):
+        return known.name
     names, wanted = [each.name for each in unit.every(Account)] if words else [], "".join(key_of(words))
     holding = [name for name in names if wanted and wanted in "".join(key_of(name))]
-    return holding[0] if len(holding) == 1 else known_spelling(words, names)
+    return holding[0] if len(holding) == 1 else words
 
 
 def about(unit: UnitOfWork, period: Period | None, wanted: Filter) -> str:
@@ -31,7 +34,7 @@ def about(unit: UnitOfWork, period: Period | None, wanted: Filter) -> str:
         if words
     ]
     left_out = [category_name(category_meant(unit, each) or each, voice) for each in wanted.without]
-    without = left_out and voice.say("summary.without", names=voice.listing(left_out))
+    without = voice.say("summary.without", names=voice.listing(left_out)) if left_out else ""
     named = (period and period.named(voice), wanted.account, wanted.match, category, tag, kind, *bounds, without)
     return " · ".join(each for each in named if each)
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from ...domain.ledger.entries import MAX_NAME, MAX_NOTE, MAX_TAGS
-from ..runtime.parameters import ONE_OR_MORE, Words
+from ..runtime.parameters import ONE_OR_MORE, Phrase, Words
 
 MONEY = ("money",)
 
@@ -18,3 +18,4 @@ Names = Annotated[
     ONE_OR_MORE,
     Field(max_length=MAX_TAGS),
 ]
+Parts = Annotated[tuple[Phrase, ...], ONE_OR_MORE, Field(max_length=MAX_TAGS, description="category=amount")]

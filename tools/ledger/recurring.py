@@ -1,19 +1,34 @@
 """Entries that post themselves."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from ...domain.core.refusals import Refusal
 from ...domain.core.unit_of_work import Scope, Selection, UnitOfWork
-from ...domain.ledger import Kind
-from ...domain.ledger.bills import REACH, due_in, subscriptions
-from ...domain.ledger.recurring import Recurring, add_recurring, change_recurring, stop_recurring
-from ...domain.ledger.words import DAY, Period, coming_period
+from ...domain.ledger import Entry, Kind
+from ...domain.ledger.bills import REACH, due_in, month_ahead, subscriptions
+from ...domain.ledger.imports.counting import add_once
+from ...domain.ledger.recurring import (
+    MAX_INSTALMENTS,
+    MAX_WARNING,
+    Recurring,
+    add_instalments,
+    add_recurring,
+    change_recurring,
+    stop_recurring,
+)
+from ...domain.ledger.words import coming_period
 from ..runtime.call import Call
 from ..runtime.declaration import Risk, Toolset, tool
 from ..runtime.parameters import Amount, FutureTime, Ids, Phrase
 from ..runtime.views import MAX_SHOWN, View
 from .figures import moneys
 from .parameters import MONEY, Name, Names, Note
+from .remarks import with_remarks
+
+WarnDays = Annotated[int, Field(ge=0, le=MAX_WARNING)]
+Instalments = Annotated[int, Field(ge=2, le=MAX_INSTALMENTS)]
 
 
 @tool(Toolset.LEDGER, risk=Risk.WRITE, title="Add a recurring entry", tags=MONEY)
@@ -28,12 +43,32 @@ def ledger_recurring_insert(
     tags: Names = (),
     account: Name = "",
     to_account: Name = "",
-) -> Recurring:
-    """Record an entry automatically from now on. when is the repetition in the user's words."""
-    entry = call.ledger.row(
-        amount, note, kind=kind, category=category, currency=currency, tags=tags, account=account, to_account=to_account
-    )
-    return add_recurring(call.unit, entry, when)
+    warn_days: WarnDays | None = None,
+    instalments: Instalments | None = None,
+    ids: Annotated[Ids, Field(max_length=1)] = (),
+) -> Recurring | View:
+    """Record an entry automatically from now on. when is the repetition in the user's words. With instalments, amount
+    (or the entry in ids) is spread over that many months, from today or from when.
+    """
+    unit, details = call.unit, {"currency": currency, "tags": tags, "account": account, "to_account": to_account}
+    [old] = unit.choose(Entry, Selection(ids)) if ids else [None]
+    if old and (old.splits or old.loan or old.billed_amount):
+        raise Refusal("recurring.not_plain")
+    entry = old.model_dump() if old else call.ledger.row(amount, note, kind=kind, category=category, **details)
+    if not instalments:
+        return add_recurring(unit, entry, when, warn_days)
+
+    def spread() -> Recurring:
+        rule, first = add_instalments(unit, entry, instalments, when, warn_days)
+        if first and old:
+            unit.journal.change(old, **first)
+        elif first:
+            add_once(unit, [entry | first])
+        elif old:
+            unit.journal.remove([old])
+        return rule
+
+    return with_remarks(call, spread)
 
 
 @tool(Toolset.LEDGER, risk=Risk.WRITE, title="Change a recurring entry", tags=MONEY, rare=True)
@@ -45,9 +80,12 @@ def ledger_recurring_update(
     note: Note = "",
     when: FutureTime = "",
     category: Name = "",
+    since: FutureTime = "",
+    warn_days: WarnDays | None = None,
 ) -> list[Recurring]:
-    """Change what a recurring entry posts from now on."""
-    return change_recurring(call.unit, Selection(ids, match), amount=amount, note=note, when=when, category=category)
+    """Change what a recurring entry posts from now on, or from a later day in since. warn_days 0 ends its warnings."""
+    given = {"amount": amount, "note": note, "when": when, "category": category, "since": since}
+    return change_recurring(call.unit, Selection(ids, match), warn_days=warn_days, **given)
 
 
 @tool(Toolset.LEDGER, risk=Risk.WRITE, title="Stop a recurring entry", tags=MONEY, rare=True)
@@ -60,7 +98,7 @@ def ledger_recurring_delete(call: Call, match: Phrase = "", ids: Ids = (), scope
 def ledger_recurring_list(
     call: Call, show: Literal["all", "due", "subscriptions"] = "all", period: Phrase = ""
 ) -> View:
-    """The entries that post themselves, the subscriptions, or what is due in a period (by default 30 days)."""
+    """The entries that post themselves, the subscriptions, or what is due in a period (by default a month ahead)."""
     if show == "subscriptions":
         return _subscriptions(call.unit)
     if show == "due" or period:
@@ -72,14 +110,16 @@ def ledger_recurring_list(
 
 def _due(unit: UnitOfWork, words: str) -> View:
     voice, today = unit.voice, unit.now.date()
-    period = coming_period(unit, words) if words else Period(today, today + 31 * DAY)
+    period = coming_period(unit, words) if words else month_ahead(unit)
     if period.end - period.start > REACH or period.start - today > 10 * REACH:
         raise Refusal("due.too_far")
     found, days = due_in(unit, period), period.named(voice)
     if not found:
         return View([], voice.say("due.none", period=days))
     total = moneys(unit, ((each.amount, each.currency) for each in found if each.kind == "expense"))
-    lines = [voice.say("due.list", period=days, amount=total), *(each.line(voice) for each in found[:MAX_SHOWN])]
+    cards = [(each.amount, each.currency) for each in found if each.kind == "card"]
+    title = voice.say("due.with_cards" if cards else "due.list", period=days, amount=total, cards=moneys(unit, cards))
+    lines = [title, *(each.line(voice) for each in found[:MAX_SHOWN])]
     more = [voice.say("list.more", count=len(found) - MAX_SHOWN)] if len(found) > MAX_SHOWN else []
     return View(found, "\n".join([*lines, *more]))
 

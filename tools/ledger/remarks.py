@@ -7,12 +7,12 @@ from ...domain.core.journal import Change
 from ...domain.core.unit_of_work import UnitOfWork
 from ...domain.ledger import Entry
 from ...domain.ledger.balances import Account, balances_after
-from ...domain.ledger.budgets import Budget, Standing, crossings
-from ...domain.ledger.categories import Lesson, OwnCategory
+from ...domain.ledger.budgets import Budget, budget_warnings
+from ...domain.ledger.categories import Lesson, OwnCategory, payee_of
 from ...domain.ledger.entries import route
 from ...domain.ledger.imports.matches import Match, open_matches
 from ...domain.ledger.loans import Debt, debts
-from ...domain.ledger.rates import Converted
+from ...domain.ledger.payees import others_to_refile
 from ...language.wording import Localizer
 from ..runtime.call import Call
 from ..runtime.receipts import receipt
@@ -32,26 +32,6 @@ def with_remarks(call: Call, write: Callable[[], Any]) -> View:
     if held := [each.after.id for each in changes if isinstance(each.after, Match)]:
         lines.append(offer(open_matches(call.unit, held), call.voice, numbered=False))
     return View(data, "\n".join(filter(None, lines)))
-
-
-def budget_line(standing: Standing, voice: Localizer) -> str:
-    budget = standing.budget
-    figures = {"spent": standing.spent.amount, "amount": budget.amount, "rest": abs(standing.left)}
-    line = voice.say(
-        "budget.over" if standing.left < 0 else "budget.left",
-        name=budget.name(voice),
-        month=standing.month.named(voice),
-        percent=standing.percent,
-        **{name: voice.money(amount, budget.currency) for name, amount in figures.items()},
-    )
-    return voice.say("format.semicolon").join([line, *rates_used(standing.spent, voice)])
-
-
-def rates_used(converted: Converted, voice: Localizer) -> Iterator[str]:
-    if converted.rates:
-        yield voice.say("rate.at", rates=voice.listing([each.line(voice) for each in converted.rates]))
-    if converted.missing:
-        yield voice.say("rate.left_out", currencies=voice.listing(converted.missing))
 
 
 def debt_line(debt: Debt, voice: Localizer) -> str:
@@ -95,8 +75,9 @@ def _of_accounts(changes: list[Change], voice: Localizer) -> Iterator[str]:
 def remarks_on(unit: UnitOfWork, changes: list[Change]) -> Iterator[str]:
     voice = unit.voice
     changed = [row for each in changes for row in (each.before, each.after) if isinstance(row, Entry)]
-    for standing in crossings(unit, changes):
-        yield voice.say("budget.warning", line=budget_line(standing, voice))
+    if len(changed) == 2 and (others := others_to_refile(unit, *changed)):
+        yield voice.say("lesson.others", count=len(others), payee=payee_of(changed[1].merchant or changed[1].note))
+    yield from budget_warnings(unit, changes)
     for each in balances_after(unit, changed):
         yield voice.say("account.now", name=each.account, amount=voice.money(each.amount, each.currency))
     for person in dict.fromkeys(each.person for each in changed if each.loan):

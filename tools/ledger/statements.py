@@ -10,6 +10,7 @@ from pydantic.json_schema import SkipJsonSchema
 
 from ...domain.core.refusals import Unclear
 from ...domain.ledger.account_names import account_for, default_account
+from ...domain.ledger.budgets import budget_warnings, recently
 from ...domain.ledger.categories import learned_categories
 from ...domain.ledger.imports.attachments import Attachment, keep
 from ...domain.ledger.imports.booking import Plan, book, give_accounts, is_booked, new_categories, plan
@@ -104,6 +105,7 @@ def import_statement(
         uids = [*made.new, *made.matched, *made.known]
         unit.journal.add(Import, [facts | {"first_day": min(days), "last_day": max(days), "row_uids": uids}])
     lines += compare(unit, placed, waiting=len(held))
+    lines += budget_warnings(unit, unit.journal.changes, since=recently(unit))
     if held:
         lines.append(offer(open_matches(unit, newest=len(held)), voice))
     return View(_data(reading, made), "\n".join(lines))
@@ -132,7 +134,7 @@ def import_receipt(
     added, held = book(unit, plan(unit, [transaction]))
     told = offer(open_matches(unit, newest=1), voice) if held else receipt(unit.journal.changes[earlier:], voice)
     data = {"imported": len(added), "duplicates": 0, "to_merge": len(held), "entries": added}
-    return View(data, "\n".join([told, *remarks]))
+    return View(data, "\n".join([told, *remarks, *budget_warnings(unit, unit.journal.changes[earlier:])]))
 
 
 def _suggestion(statement: Statement, mapping: str, voice: Localizer) -> Unclear:

@@ -32,6 +32,7 @@ class MoneyAccount(Row):
     digits: list[str] = Field(description="The last four of each of its cards.")
     is_default: bool
     closed: bool
+    due_day: int | None
 
     @classmethod
     def of(cls, unit: UnitOfWork, record: Account) -> Self:
@@ -59,6 +60,7 @@ class AccountDetails(Body):
     name: str = ""
     digits: list[str] | None = None
     default: bool | None = None
+    due_day: int | None = Field(default=None, description="Of the month, for a card. 0 for none.")
 
 
 class AccountMerger(Body):

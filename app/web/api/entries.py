@@ -9,15 +9,17 @@ from fastapi import APIRouter, Depends, Query, Response
 from pydantic import Field
 
 from ....domain.ledger.browsing import Search, browse
-from ....domain.ledger.entries import EARLIEST_DAY, Entry, Kind, Loan
+from ....domain.ledger.entries import EARLIEST_DAY, Entry, Kind, Loan, Split
 from ....domain.ledger.exports import EXTENSIONS, Format, export_ledger
 from ....domain.ledger.ledger import Clearable
-from ....domain.ledger.summary import By, Summary, summarise
+from ....domain.ledger.payees import others_to_refile
+from ....domain.ledger.summary import By, Figure, Summary, summarise
 from ....domain.ledger.words import Period
 from ....tools.runtime.outcome import Outcome
+from ....tools.runtime.parameters import Ids
 from ..dependencies import Keeper, Visitor
 from ..paging import Page, Paging
-from ..rows import Body, Day, Phrase, Row, RowId, get_row
+from ..rows import Body, Day, Phrase, Row, RowId, find_row, get_row
 from ..transfers import Download
 from ..writes import Receipt, Writer, Written
 
@@ -40,6 +42,7 @@ class EntryRow(Row):
     to_account: str
     person: str
     loan: Loan | None
+    splits: list[Split] | None = Field(description="Its parts in other categories. The rest is in `category`.")
     billed_amount: Decimal | None = Field(description="What the account was billed, or what a transfer brought.")
     billed_currency: str | None
 
@@ -57,6 +60,11 @@ class AddedEntry(Written[EntryRow]):
         return cls(**dict(writer.written(outcome, Entry, EntryRow.of)))
 
 
+class NewSplit(Body):
+    category: str
+    amount: Amount
+
+
 class EntryChange(Body):
     """What is left out stays. An empty text or list empties its field."""
 
@@ -71,15 +79,36 @@ class EntryChange(Body):
     account: str | None = None
     to_account: str | None = None
     billed: str | None = Field(default=None, examples=["59.20 USD"])
+    splits: list[NewSplit] | None = None
 
     def arguments(self) -> dict[str, Any]:
-        return self.model_dump(exclude={"date"}, exclude_none=True) | {"when": self.date and self.date.isoformat()}
+        given = self.model_dump(exclude={"date", "splits"}, exclude_none=True)
+        split = [f"{each.category}={each.amount}" for each in self.splits or ()]
+        return given | {"when": self.date and self.date.isoformat(), "split": split}
 
 
 class NewEntry(EntryChange):
     """By default an expense, today, in your currency, filed by its note."""
 
     amount: Annotated[Amount, Field(min_length=1)]  # pyright: ignore[reportIncompatibleVariableOverride, reportGeneralTypeIssues]
+
+
+class ChangedEntry(Written[EntryRow]):
+    others: int = Field(default=0, description="After a new category: entries from its payee that are filed elsewhere.")
+
+
+class Several(Body):
+    ids: Annotated[Ids, Field(min_length=1)]
+
+
+class SeveralChange(Several):
+    """What is left out stays."""
+
+    category: str = ""
+    tags: list[str] = Field(default=[], description="Added to those that each has.")
+    account: str = ""
+    date: Day | None = None
+    alike: bool = Field(default=False, description="Change all other entries from their payees too.")
 
 
 @dataclass
@@ -131,11 +160,32 @@ def get_entry(id: RowId, keeper: Keeper, visitor: Visitor) -> EntryRow:
 
 
 @router.patch("/entries/{id}")
-def change_entry(id: RowId, change: EntryChange, writer: Writer) -> Written[EntryRow]:
+def change_entry(id: RowId, change: EntryChange, writer: Writer) -> ChangedEntry:
     """A category that was guessed follows a new note, unless `category` is given too."""
     given = change.arguments()
     clear = [name for name in get_args(Clearable) if name in given and (name == "tags" or not given[name])]
-    return writer.written(writer.change(Entry, id, "ledger_update", given | {"clear": clear}), Entry, EntryRow.of)
+    clear += [] if change.splits is None else ["splits"]
+    with writer.keeper.unit(writer.context) as unit:
+        before = find_row(unit, Entry, id)
+    written = writer.written(writer.change(Entry, id, "ledger_update", given | {"clear": clear}), Entry, EntryRow.of)
+    with writer.keeper.unit(writer.context) as unit:
+        after = find_row(unit, Entry, id)
+        return ChangedEntry(
+            **dict(written), others=len(others_to_refile(unit, before, after)) if before and after else 0
+        )
+
+
+@router.post("/entries/change")
+def change_entries(change: SeveralChange, writer: Writer) -> Receipt:
+    """If more than one would change, this is a proposal."""
+    given = change.model_dump(exclude={"date"}) | {"when": change.date and change.date.isoformat()}
+    return Receipt.of(writer.write("ledger_update", given))
+
+
+@router.post("/entries/delete")
+def delete_entries(several: Several, writer: Writer) -> Receipt:
+    """For more than one, this is a proposal."""
+    return Receipt.of(writer.write("ledger_delete", several.model_dump()))
 
 
 @router.delete("/entries/{id}")
@@ -144,10 +194,12 @@ def delete_entry(id: RowId, writer: Writer) -> Receipt:
 
 
 @router.get("/summary")
-def summarise_entries(keeper: Keeper, visitor: Visitor, filters: Filtered, by: By = "category") -> Summary:
-    """Totals of the same entries, one for each currency. `parts` breaks down `kind`, or else spending."""
+def summarise_entries(
+    keeper: Keeper, visitor: Visitor, filters: Filtered, by: By = "category", figure: Figure | None = None
+) -> Summary:
+    """Totals of the same entries, one for each currency. `parts` breaks down `figure`, `kind` or else spending."""
     with keeper.unit(visitor.context) as unit:
-        return summarise(unit, filters.period, filters.search, filters.kind or "expense", by)
+        return summarise(unit, filters.period, filters.search, figure or filters.kind or "expense", by)
 
 
 @router.get("/export", response_class=Download)

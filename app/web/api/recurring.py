@@ -8,6 +8,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from ....domain.core.unit_of_work import UnitOfWork
+from ....domain.ledger.bills import Due, Subscription, due_in, month_ahead, subscriptions
 from ....domain.ledger.entries import Kind
 from ....domain.ledger.recurring import Recurring
 from ....language import Repeat
@@ -30,24 +31,37 @@ class RecurringRow(Row):
     repeat: Repeat
     rule: str = Field(description="The repetition in words.")
     next_date: date | None
+    warn_days: int | None
+    left: Decimal | None = Field(description="Of instalments, what is still to be posted.")
 
     @classmethod
     def of(cls, unit: UnitOfWork, record: Recurring) -> Self:
-        return cls(**dict(record), rule=describe_repeat(record.repeat, unit.voice.language))
+        return cls(**dict(record), left=record.left, rule=describe_repeat(record.repeat, unit.voice.language))
 
 
 class RecurringRows(BaseModel):
     items: list[RecurringRow]
 
 
-class RecurringChange(Body):
+class Outlook(BaseModel):
+    due: list[Due] = Field(description="From today, for 31 days.")
+    subscriptions: list[Subscription]
+
+
+class RecurringFields(Body):
     amount: str = ""
     note: str = ""
     category: str = ""
     when: str = Field(default="", examples=["every month on the 1st"])
+    warn_days: int | None = Field(default=None, description="How long before each day to be told. 0 for never.")
 
 
-class NewRecurring(RecurringChange):
+class RecurringChange(RecurringFields):
+    since: str = Field(default="", description="A later day from which the change holds.")
+
+
+class NewRecurring(RecurringFields):
+    instalments: int | None = Field(default=None, description="Spreads `amount` over months, from today or `when`.")
     kind: Kind = "expense"
     currency: str = ""
     account: str = ""
@@ -60,6 +74,13 @@ def list_recurring(keeper: Keeper, visitor: Visitor) -> RecurringRows:
     order = [Recurring.table.c.next_date, Recurring.table.c.id]
     with keeper.unit(visitor.context) as unit:
         return RecurringRows(items=[RecurringRow.of(unit, r) for r in unit.find(Recurring, order=order, limit=None)])
+
+
+@router.get("/outlook")
+def show_outlook(keeper: Keeper, visitor: Visitor) -> Outlook:
+    """What is due, cards included, and what subscriptions cost."""
+    with keeper.unit(visitor.context) as unit:
+        return Outlook(due=due_in(unit, month_ahead(unit)), subscriptions=subscriptions(unit))
 
 
 @router.post("", status_code=201)

@@ -66,6 +66,8 @@ def merge_into(unit: UnitOfWork, entry: Entry, match: Match) -> tuple[Entry, lis
         values["date"] = best.date  # Which side of the opening balance it falls on is the bank's to say.
 
     wanted = Entry.model_validate(dict(entry) | values)
+    if wanted.kind == "transfer" or wanted.currency != entry.currency or wanted.parts[0].amount <= 0:
+        values["splits"], wanted = None, wanted.model_copy(update={"splits": None})  # Its parts no longer fit it.
     values = {name: value for name, value in values.items() if getattr(wanted, name) != getattr(entry, name)}
     was, now = (each.model_dump(mode="json", include=set(values)) for each in (entry, wanted))
     replaced = {name: [was[name], now[name]] for name in values}
@@ -164,4 +166,4 @@ def _as_top_up(unit: UnitOfWork, entry: Entry, card: str) -> Entry:
         values = {"name": card, "currency": entry.currency, "stated": None, "since": entry.date, "opening": 0}
         [account] = unit.journal.add(Account, [values])
     with unit.journal.side_effects():
-        return unit.journal.change(entry, kind="transfer", category="other", to_account=account.name)
+        return unit.journal.change(entry, kind="transfer", category="other", splits=None, to_account=account.name)

@@ -103,7 +103,8 @@ def _written_picture(picture: Attachment) -> dict[str, Any]:
 def _match(saved: SavedMatch) -> dict[str, Any]:
     currency = checked_currency(saved.currency)
     money = {"amount": checked_amount(saved.amount, currency), "currency": currency}
-    return saved.model_dump(exclude={"uid", "created_at"}) | money | billed(saved.billed_amount, saved.billed_currency)
+    columns = saved.model_dump(exclude={"uid", "created_at", "splits"})
+    return columns | money | billed(saved.billed_amount, saved.billed_currency)
 
 
 def _layout(saved: SavedLayout) -> dict[str, Any]:

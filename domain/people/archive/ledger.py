@@ -4,7 +4,7 @@ import datetime
 from decimal import Decimal
 from typing import Annotated, Any
 
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field
 
 from ....language import Repeat
 from ...core.records import Record
@@ -15,13 +15,15 @@ from ...ledger.balances import Account, checked_balance
 from ...ledger.budgets import Budget
 from ...ledger.categories import Lesson, OwnCategory, built_in_named, key_of
 from ...ledger.entries import EARLIEST_DAY, MAX_NOTE, MAX_TAGS, REPLACEABLE, Entry, Kind, Loan, checked_amount
+from ...ledger.goals import Goal
 from ...ledger.rates import Rate, checked_rate
-from ...ledger.recurring import Recurring, timing_of
+from ...ledger.recurring import MAX_WARNING, Recurring, timing_of
 from ...ledger.words import DAY
 from ..users import checked_currency
 from .rows import Importer, Rows, Saved, Short, every, written
 
 Day = Annotated[datetime.date, Field(ge=EARLIEST_DAY, le=datetime.date(9000, 1, 1))]
+Month = Annotated[Day, AfterValidator(lambda day: day.replace(day=1))]
 Name = Annotated[Short, Field(min_length=1)]
 
 
@@ -37,18 +39,26 @@ class SavedMoney(Saved):
     to_account: Short = ""
 
 
+class SavedSplit(BaseModel):
+    category: Name
+    amount: Decimal
+
+
 class SavedEntry(SavedMoney):
     date: Day
     person: Short = ""
     loan: Loan | None = None
     billed_amount: Decimal | None = None
     billed_currency: Short | None = None
+    splits: Annotated[list[SavedSplit] | None, Field(max_length=MAX_TAGS)] = None
 
 
 class SavedRecurring(SavedMoney):
     repeat: Repeat
     since: Day
     next_date: Day | None = None
+    warn_days: Annotated[int, Field(ge=1, le=MAX_WARNING)] | None = None
+    total: Decimal | None = None
 
 
 class SavedCategory(Saved):
@@ -65,6 +75,18 @@ class SavedBudget(Saved):
     category: Short = ""
     amount: Decimal
     currency: Short
+    month: Month | None = None
+    rolls_from: Month | None = None
+    carried: Annotated[Decimal, Field(ge=0, max_digits=24, decimal_places=4)] | None = None
+
+
+class SavedGoal(Saved):
+    name: Short = ""
+    amount: Decimal
+    currency: Short
+    deadline: Day | None = None
+    saved: Annotated[Decimal, Field(ge=0, max_digits=24, decimal_places=4)] = Decimal(0)
+    account: Short = ""
 
 
 class SavedAccount(Saved):
@@ -76,6 +98,7 @@ class SavedAccount(Saved):
     aliases: Rows[Short] = Field(default=[])
     is_default: bool = False
     closed: bool = False
+    due_day: Annotated[int, Field(ge=1, le=31)] | None = None
 
 
 class SavedRate(Saved):
@@ -92,6 +115,7 @@ class LedgerSection(BaseModel):
     categories: Rows[SavedCategory] = []
     category_lessons: Rows[SavedLesson] = []
     budgets: Rows[SavedBudget] = []
+    savings_goals: Rows[SavedGoal] = []
     accounts: Rows[SavedAccount] = []
     exchange_rates: Rows[SavedRate] = []
 
@@ -102,6 +126,7 @@ _KINDS: dict[str, tuple[type[Record], type[Saved]]] = {
     "categories": (OwnCategory, SavedCategory),
     "category_lessons": (Lesson, SavedLesson),
     "budgets": (Budget, SavedBudget),
+    "savings_goals": (Goal, SavedGoal),
     "accounts": (Account, SavedAccount),
     "exchange_rates": (Rate, SavedRate),
 }
@@ -117,8 +142,9 @@ def export(unit: UnitOfWork) -> dict[str, Any]:
 def restore(importer: Importer, part: LedgerSection) -> None:
     """Where the user already has a category, a budget or an account of that name, theirs stands."""
     unit = importer.unit
-    named: Rows[type[Record]] = [OwnCategory, Budget, Account]
+    named: Rows[type[Record]] = [OwnCategory, Account]
     taken = {(kind, key_of(each.label)) for kind in named for each in every(unit, kind)}
+    taken |= {(Budget, key_of(f"{each.category} {each.month}")) for each in every(unit, Budget)}
 
     def if_new(kind: type[Record], name: str, columns: dict[str, Any]) -> dict[str, Any] | None:
         if (kind, key_of(name)) in taken or (kind is OwnCategory and _built_in(name)):
@@ -131,8 +157,11 @@ def restore(importer: Importer, part: LedgerSection) -> None:
     importer.add(Recurring, part.recurring_entries, lambda saved: _recurring(unit, saved))
     importer.add(OwnCategory, part.categories, lambda saved: if_new(OwnCategory, saved.name, _columns(saved)))
     importer.add(Lesson, part.category_lessons, _columns)
-    importer.add(Budget, part.budgets, lambda saved: if_new(Budget, saved.category, _with_money(saved)))
+    importer.add(
+        Budget, part.budgets, lambda saved: if_new(Budget, f"{saved.category} {saved.month}", _with_money(saved))
+    )
     importer.add(Account, part.accounts, lambda saved: if_new(Account, saved.name, _account(saved, has_default)))
+    importer.add(Goal, part.savings_goals, lambda saved: _columns(saved) | _money(saved))
     importer.add(Rate, part.exchange_rates, _rate)
 
 
@@ -140,10 +169,13 @@ def _columns(saved: Saved) -> dict[str, Any]:
     return saved.model_dump(exclude={"uid", "created_at"})
 
 
-def _with_money(saved: SavedMoney | SavedBudget) -> dict[str, Any]:
+def _money(saved: SavedMoney | SavedBudget | SavedGoal) -> dict[str, Any]:
     currency = checked_currency(saved.currency)
-    money = {"amount": checked_amount(saved.amount, currency), "currency": currency}
-    return _columns(saved) | money | {"category": _built_in(saved.category) or saved.category}
+    return {"amount": checked_amount(saved.amount, currency), "currency": currency}
+
+
+def _with_money(saved: SavedMoney | SavedBudget) -> dict[str, Any]:
+    return _columns(saved) | _money(saved) | {"category": _built_in(saved.category) or saved.category}
 
 
 def _built_in(name: str) -> str | None:
@@ -154,7 +186,7 @@ def _built_in(name: str) -> str | None:
 def _entry(saved: SavedEntry) -> dict[str, Any]:
     if bool(saved.person) != bool(saved.loan) or (saved.loan and (saved.kind != "transfer" or saved.to_account)):
         raise Refusal("debt.incomplete")
-    return _with_money(saved) | billed(saved.billed_amount, saved.billed_currency)
+    return _with_money(saved) | billed(saved.billed_amount, saved.billed_currency) | {"splits": _splits(saved)}
 
 
 def billed(amount: Decimal | None, currency: str | None) -> dict[str, Any]:
@@ -162,10 +194,22 @@ def billed(amount: Decimal | None, currency: str | None) -> dict[str, Any]:
     return {"billed_amount": code and checked_amount(amount or Decimal(0), code), "billed_currency": code}
 
 
+def _splits(saved: SavedEntry) -> list[dict[str, str]] | None:
+    parts = [
+        (each.category, checked_amount(each.amount, checked_currency(saved.currency))) for each in saved.splits or ()
+    ]
+    if parts and sum(amount for _, amount in parts) >= saved.amount:
+        raise Refusal("split.too_much", amount=saved.amount)
+    return [{"category": category, "amount": str(amount)} for category, amount in parts] or None
+
+
 def _recurring(unit: UnitOfWork, saved: SavedRecurring) -> dict[str, Any]:
     """What came due since the export is posted on the next pass."""
     if saved.repeat.within_day:
         raise Refusal("recurring.unreadable", words=saved.repeat.unit)
+    if saved.total is not None:  # The last instalment must be an amount too.
+        last = saved.total - saved.amount * ((saved.repeat.count or 1) - 1)
+        checked_amount(last, checked_currency(saved.currency))
     timing = timing_of(unit, saved.repeat, saved.since, after=(saved.next_date or saved.since) - DAY)
     return _with_money(saved) | timing | ({} if saved.next_date else {"next_date": None, "next_at": None})
 

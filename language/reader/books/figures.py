@@ -31,7 +31,10 @@ def read_figure_question(clause: Clause, situation: Situation) -> ToolCall | Non
     found = _figure(words, situation, narrowed)
     if found is None and narrowed and "kind" not in narrowed:
         found = _plain(words, situation, is_tagged=bool(tags))
-    if found is None or (found.tool in ("ledger_average", "ledger_compare") and narrowed.keys() & {"over", "under"}):
+    is_bounded = bool(narrowed.keys() & {"over", "under"})
+    if found and is_bounded and found.tool == "ledger_summary" and not clause.has("books.how_much", "books.figure"):
+        found = tool_call("ledger_list", **{"kind": "expense"} | found.arguments)
+    if found is None or (found.tool in ("ledger_average", "ledger_compare") and is_bounded):
         return None
     return tool_call(found.tool, **found.arguments | narrowed)
 

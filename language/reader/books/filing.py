@@ -1,14 +1,18 @@
-"""The user's own categories, and changes to how an entry is filed."""
+"""The user's own categories and filing rules, and changes to how an entry is filed."""
 
 from collections.abc import Iterator
 from typing import Any
 
 from ....tool_call import ToolCall
+from ...normalise import fold
 from ..clause import Clause
+from ..inert import is_question
 from ..parts import tool_call
+from ..phrasing import keys_of
 from ..reading import Situation
+from ..targets import touched
 from .loans import payer_of
-from .names import as_name, known_name
+from .names import as_name, category_named, known_name
 
 
 def read_category_order(clause: Clause, situation: Situation) -> ToolCall | None:
@@ -24,6 +28,30 @@ def read_category_order(clause: Clause, situation: Situation) -> ToolCall | None
     ):
         return None
     return tool_call(f"ledger_category_{shape}", name=name, new_name=new_name)
+
+
+def read_rule(clause: Clause, situation: Situation) -> ToolCall | None:
+    """Listing, setting or dropping the rules that file a payee."""
+    if clause.match("filing.list"):
+        return tool_call("ledger_category_list", rules=True)
+    shape, hit = clause.classify("filing.rules") if clause.has("filing.rule") else (None, clause[:0])
+    payee = hit.slot("payee").trim("books.name_opening", "books.name_ending")
+    category = category_named(hit.slot("category").without("books.category"), situation)
+    if not payee or payee.match("edits.it") or is_question(clause) or (hit.slot("category") and not category):
+        return None
+    if shape == "save":
+        return tool_call("ledger_category_save", name=category, payee=payee)
+    is_known = any(set(keys_of(fold(payee.text))) <= set(keys_of(fold(each))) for each in situation.names("merchant"))
+    return tool_call("ledger_category_delete", payee=payee) if is_known else None
+
+
+def read_others_too(clause: Clause, situation: Situation) -> ToolCall | None:
+    """The category that one entry was just given, for all from its payee."""
+    last, rows = situation.focus.last_call, touched(("ledger",), situation)
+    category = last and last.tool == "ledger_update" and last.arguments.get("category")
+    if not (rows and category and clause.match("filing.others")):
+        return None
+    return tool_call("ledger_update", ids=rows.ids, category=category, alike=True)
 
 
 def read_category_question(clause: Clause, situation: Situation) -> ToolCall | None:

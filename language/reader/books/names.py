@@ -41,6 +41,11 @@ def find_category(clause: Clause, situation: Situation) -> Clause:
     return max(found, key=len, default=clause[:0])
 
 
+def category_named(words: Clause, situation: Situation) -> str:
+    """The category that is all of these words, as a tool calls it."""
+    return (known_name(words, situation.names("category")) or read_category(words.text) or "") if words else ""
+
+
 def find_periods(clause: Clause) -> list[Clause]:
     """Marked times, and months such as "May" that are times only in a question. Left to right."""
     found = clause.marked("time") + clause.unmarked("time").find_all("ledger.month")

@@ -10,6 +10,7 @@ from ..inert import AMOUNTS
 from ..labels import note_of
 from ..parts import tool_call
 from ..reading import Situation
+from .bills import warning_in
 from .names import as_name, find_names, with_things
 
 _KEPT = ("amount", "note", "kind", "category", "tags", "account", "to_account")
@@ -21,6 +22,8 @@ def read_recurring_order(clause: Clause, situation: Situation) -> ToolCall | Non
         return None
     if asked and clause.has("books.removal", "books.changing"):
         return _revision(clause, situation)
+    warn_days, warning = warning_in(clause)
+    clause -= warning
     when = _repetition(clause, situation.now)
     repeat = read_repeat(_worded(when), situation.now) if when else None
     rest = clause - when
@@ -35,7 +38,19 @@ def read_recurring_order(clause: Clause, situation: Situation) -> ToolCall | Non
     entry = read_entry(rest, situation) or read_entry(with_things(rest, filter(None, [label])), situation)
     if entry is None or "when" in entry:
         return None
-    return tool_call("ledger_recurring_insert", when=_worded(when), **{name: entry.get(name) for name in _KEPT})
+    timing = {"when": _worded(when), "warn_days": warn_days if warning else 0}
+    return tool_call("ledger_recurring_insert", **timing, **{name: entry.get(name) for name in _KEPT})
+
+
+def read_next_recurring(clause: Clause, first: ToolCall, situation: Situation) -> ToolCall | None:
+    """A thing, its price and a day of the month, after another that is monthly."""
+    day, earlier = clause.join(clause.marked("time")), read_repeat(first.arguments.get("when", ""), situation.now)
+    when = f"every month {day.text}"
+    repeat = read_repeat(when, situation.now) if earlier and earlier.unit == "month" else None
+    if not (repeat and repeat.month_days and repeat.unit == "month" and not repeat.months):
+        return None
+    entry = read_entry((clause - day).without("cues.joiner"), situation)
+    return tool_call(first.tool, when=when, **{name: entry.get(name) for name in _KEPT}) if entry else None
 
 
 def read_recurring_question(clause: Clause, situation: Situation) -> ToolCall | None:

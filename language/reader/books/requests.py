@@ -5,7 +5,7 @@ from collections.abc import Callable
 from ....tool_call import ToolCall
 from ..clause import Clause
 from ..entries import read_entry
-from ..inert import AMOUNTS, is_question, is_unreal
+from ..inert import AMOUNTS, is_question, is_unreal, only_asks
 from ..parts import part, tool_call
 from ..reading import Part, Situation
 from .accounts import (
@@ -19,18 +19,26 @@ from .accounts import (
     read_register_question,
     read_transfer,
 )
-from .budgets import read_budget_order, read_budget_question
+from .bills import read_bill_change, read_due_day, read_warning
+from .budgets import read_budget_order, read_budget_question, read_next_budget, read_rollover
 from .figures import read_figure_question
-from .filing import read_category_order, read_category_question
+from .filing import read_category_order, read_category_question, read_others_too, read_rule
+from .goals import read_goal_order, read_goal_question
+from .instalments import read_instalments
 from .loans import read_advance, read_debt_question, read_loan, read_shared_bill
 from .month_end import read_month_end_question
 from .rates import read_rate_order, read_rate_question
-from .recurring import read_recurring_order, read_recurring_question
+from .recurring import read_next_recurring, read_recurring_order, read_recurring_question
+from .split_payments import read_split
 
 BookRule = Callable[[Clause, Situation], ToolCall | None]
 
 _ORDERS: tuple[BookRule, ...] = (
+    read_rollover,
     read_budget_order,
+    read_goal_order,
+    read_bill_change,
+    read_instalments,
     read_category_order,
     read_rate_order,
     read_recurring_order,
@@ -43,6 +51,7 @@ _ORDERS: tuple[BookRule, ...] = (
     read_shared_bill,
 )
 _QUESTIONS: tuple[BookRule, ...] = (
+    read_goal_question,
     read_month_end_question,
     read_budget_question,
     read_category_question,
@@ -53,23 +62,41 @@ _QUESTIONS: tuple[BookRule, ...] = (
     read_account_question,
     read_figure_question,
 )
+_FOLLOWING = {"ledger_budget_save": read_next_budget, "ledger_recurring_insert": read_next_recurring}
+"""For a list that begins with such a call, the rule for its later items, which may leave out what they share."""
 _MOST_PIECES = 8
+
+
+def read_bookkeeping_command(clause: Clause, situation: Situation) -> Part | None:
+    """Orders that would otherwise be taken for a reminder, a fact or small talk."""
+    cues = ("filing.any", "filing.rule", "plans.warning", "plans.warn_about", "plans.no_warning", "plans.due_day")
+    if not (clause.has(*cues) or clause.marked("repeat")) or is_unreal(clause):
+        return None
+    words = clause.trim("cues.ordering", "cues.closing")
+    orders = () if only_asks(clause) else (read_others_too, read_split, read_warning, read_due_day)
+    found = next(filter(None, (rule(words, situation) for rule in (read_rule, *orders))), None)
+    return found and part("ledger", clause, found)
 
 
 def read_bookkeeping(clause: Clause, situation: Situation) -> Part | None:
     """One such request, or a list of them, perhaps among plain entries."""
     if checked := read_balance_check(clause, situation):
         return part("ledger", clause, checked)
-    if not (clause.has("books.any", "month_end.any") or clause.marked("repeat")) or is_unreal(clause):
+    if not (clause.has("books.any", "month_end.any", "plans.any") or clause.marked("repeat")) or is_unreal(clause):
         return None
     if clause.opening("memory.firm_order"):
         return None
     if found := _read(clause, situation):
         return part("ledger", clause, found)
     pieces = _pieces(clause)
-    # A day at the start may be meant for them all.
-    if not 1 < len(pieces) <= _MOST_PIECES or clause.marked("time") or is_question(clause):
+    if not 1 < len(pieces) <= _MOST_PIECES or is_question(clause):
         return None
+    if (first := _read(pieces[0], situation)) and (follow := _FOLLOWING.get(first.tool)):
+        later = [follow(piece, first, situation) or _read(piece, situation) for piece in pieces[1:]]
+        if all(each and each.tool == first.tool for each in later):
+            return part("ledger", clause, first, *filter(None, later))
+    if clause.marked("time"):
+        return None  # A day at the start may be meant for them all.
     own = [_read(piece, situation) for piece in pieces]
     # Only beside a loan is "transport 300" a fare. After a budget it is another budget.
     if {each.tool for each in own if each} == {"ledger_loan_insert"}:

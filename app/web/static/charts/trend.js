@@ -6,12 +6,13 @@ const WIDEST = 7; // In percent of the chart, so that three columns are not thre
 /**
  * Columns along time. `points` are {key, label, value, text, tick}, where `tick` is a shorter label for the axis.
  * A pointer or the arrow keys read one out, and to a screen reader it is a slider. Enter or a click calls `onPick`.
+ * The one read out at first is the highest, or with `latest` the last.
  */
-export function Trend({ label, points, onPick }) {
+export function Trend({ label, points, onPick, latest }) {
   const [held, setHeld] = useState(null);
   if (!points.length) return null;
   const values = points.map((point) => point.value);
-  const at = held < points.length && held !== null ? held : values.indexOf(Math.max(...values));
+  const at = held < points.length && held !== null ? held : latest ? points.length - 1 : values.indexOf(Math.max(...values));
   const [top, bottom] = [roundedUp(Math.max(0, ...values)), Math.min(0, ...values)];
   const y = (value) => (100 * (top - value)) / (top - bottom);
   const slot = 100 / points.length;
@@ -33,7 +34,7 @@ export function Trend({ label, points, onPick }) {
   const column = (point, index) =>
     point.value !== 0 &&
     h("rect.trend-column", {
-      class: index === at && "chosen",
+      class: [index === at && "chosen", point.value < 0 && "below"],
       x: `${(index + 0.5) * slot - width / 2}%`,
       y: `${Math.min(y(point.value), y(0) - (point.value > 0 ? 1 : 0))}%`,
       width: `${width}%`,

@@ -1,7 +1,8 @@
 import { api, Field, Form, format, h, Notice, openSheet, Segmented, t, useState } from "../kit.js";
 import { AccountField, AmountFields, CategoryField, choices, DeleteButton, MoreFields } from "./parts.js";
 import { Pictures } from "./pictures.js";
-import { differing, useRow } from "./writing.js";
+import { SplitFields, takeSplits } from "./splits.js";
+import { differing, useRow, write } from "./writing.js";
 
 export const KINDS = ["expense", "income", "refund", "transfer"];
 
@@ -15,17 +16,25 @@ export async function editEntry(id) {
   return openSheet({ title: t("forms.entry.edit", { id }) }, (close) => h(EntryForm, { entry, close }));
 }
 
+function offerOthers({ others, item }) {
+  const run = () => write(api.post("/ledger/entries/change", { ids: [item.id], category: item.category, alike: true }));
+  return others ? [{ label: t("forms.entry.others", { count: others }), run }] : [];
+}
+
 export function EntryForm({ entry, close }) {
-  const { opened, add, change, remove } = useRow("/ledger/entries", entry, close);
+  const { opened, add, change, remove } = useRow("/ledger/entries", entry, close, offerOthers);
   const [kind, setKind] = useState(opened?.kind ?? "expense");
   const moves = kind === "transfer" && !opened?.loan;
 
   const billed = opened?.billed_amount ? `${opened.billed_amount} ${opened.billed_currency}` : "";
 
-  function onSubmit({ tags, ...typed }) {
+  function onSubmit(form) {
+    const [splits, { tags, ...typed }] = takeSplits(form);
     const values = { ...typed, tags: tags.split(/[,，、]/).map((tag) => tag.trim()).filter(Boolean) };
-    if (!opened) return add(values);
+    if (!opened) return add({ ...values, splits });
     const changes = differing(values, { ...opened, billed });
+    const resplit = JSON.stringify(splits) !== JSON.stringify(opened.splits ?? []);
+    if (resplit || (splits.length && Object.keys(changes).length)) return change({ ...changes, category: values.category, splits });
     // The category on the screen stays, though the server would guess anew for a new note.
     const refiles = ("note" in changes || "merchant" in changes) && values.category && !changes.kind;
     return change(refiles ? { category: values.category, ...changes } : changes);
@@ -45,6 +54,7 @@ export function EntryForm({ entry, close }) {
       h(Field, { label: t("forms.date"), name: "date", type: "date", value: opened?.date ?? format.today(), max: format.today(), required: true }),
       kind !== "transfer" && h(CategoryField, { value: opened?.category, blank: !opened && t("forms.automatic") }),
     ),
+    kind !== "transfer" && h(SplitFields, { splits: opened?.splits }),
     moves && h(".pair", account, h(AccountField, { label: t("forms.to_account"), name: "to_account", value: opened?.to_account })),
     h(
       MoreFields,

@@ -3,11 +3,11 @@
 import { api, confirm, newId, t, toast, useMemo, useRef } from "../kit.js";
 import { answering, choose } from "./questions.js";
 
-/** Takes the promise of a write. Gives the answer, or undefined if it was a proposal and the user declined. */
-export async function write(request) {
+/** Takes the promise of a write. Gives the answer, or undefined if it was a proposal and the user declined. `actionsFor(answer)` gives more buttons for its toast. */
+export async function write(request, actionsFor) {
   const answer = await request.catch(askAbout);
   if (answer?.duplicate_id) return (await settle(answer)) ?? answer;
-  if (answer) toast(answer.receipt, { undo: answer.change_id && (() => undo(answer.change_id)) });
+  if (answer) toast(answer.receipt, { undo: answer.change_id && (() => undo(answer.change_id)), actions: actionsFor?.(answer) });
   return answer;
 }
 
@@ -32,14 +32,14 @@ async function askAbout(error) {
  * The writes of one form, for a new row under `path` or for `row`. Each closes the form with the answer.
  * `opened` is the row as the form first showed it: a reload must not write over what is being typed.
  */
-export function useRow(path, row, close) {
+export function useRow(path, row, close, actionsFor) {
   const opened = useMemo(() => row, []);
   const key = useMemo(newId, []); // One for the form, so that Save after a lost answer adds nothing twice.
   const revision = useRef(opened?.revision);
   const address = opened && `${path}/${opened.id}`;
 
   async function finish(request) {
-    const answer = await write(request).catch(explain);
+    const answer = await write(request, actionsFor).catch(explain);
     if (answer) close(answer);
   }
 

@@ -43,7 +43,8 @@ export function Amount({ kind, amount, currency }) {
   return h("span.amount", { class: arrives ? "arrives" : kind === "transfer" && "muted" }, text);
 }
 
-export function headingOf({ kind, category, loan, person }) {
+export function headingOf({ kind, category, loan, person, splits }) {
+  if (splits) return [headingOf({ kind, category }), ...splits.map((part) => categoryName(part.category))].join(" + ");
   if (loan) return t(`ledger.loan.${loan}`, { person });
   if (kind === "expense") return categoryName(category);
   return [t(`ledger.kind.${kind}`), category !== "other" && categoryName(category)].filter(Boolean).join(" · ");

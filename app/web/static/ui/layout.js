@@ -54,8 +54,7 @@ export function List({ children, ...rest }) {
 }
 
 /** A row of a List. With `href` or `onclick` the row is the control, and `actions` are buttons beside it. */
-export function Item({ icon, title, detail, end, actions, href, onclick, ...rest }) {
-  const tag = href ? "a" : onclick ? "button" : "div";
+export function Item({ icon, title, detail, end, actions, href, onclick, tag = href ? "a" : onclick ? "button" : "div", ...rest }) {
   return h(
     "li.item",
     rest,

@@ -37,8 +37,8 @@ export function Accounts({ query }) {
 
 const balancesOf = (account) => account.balances.map((each) => format.money(each.amount, each.currency));
 
-function marksOf({ digits, is_default, closed }) {
-  return [...digits.map((each) => `•••• ${each}`), is_default && t("ledger.accounts.default"), closed && t("ledger.accounts.closed")].filter(Boolean).join(" · ");
+function marksOf({ digits, is_default, closed, due_day }) {
+  return [...digits.map((each) => `•••• ${each}`), due_day && t("ledger.due.day", { day: due_day }), is_default && t("ledger.accounts.default"), closed && t("ledger.accounts.closed")].filter(Boolean).join(" · ");
 }
 
 function Account({ account, others }) {
@@ -89,7 +89,7 @@ function DetailsForm({ account, close }) {
   const { opened, remove } = useRow("/ledger/accounts", account, close);
 
   async function onSubmit({ digits, ...typed }) {
-    const changes = differing({ ...typed, digits: digits.match(/\d+/g) ?? [] }, { ...opened, default: opened.is_default });
+    const changes = differing({ ...typed, due_day: Number(typed.due_day), digits: digits.match(/\d+/g) ?? [] }, { ...opened, default: opened.is_default, due_day: opened.due_day ?? 0 });
     close(Object.keys(changes).length > 0 && (await write(api.patch(`/ledger/accounts/${opened.id}/details`, changes))));
   }
 
@@ -98,6 +98,7 @@ function DetailsForm({ account, close }) {
     { onSubmit, onCancel: close, extra: !opened.closed && h(DeleteButton, { label: t("ledger.accounts.close"), onclick: remove }) },
     h(Field, { label: t("forms.name"), name: "name", value: opened.name, maxlength: 60, required: true }),
     h(Field, { label: t("ledger.accounts.digits"), name: "digits", value: opened.digits.join(", "), pattern: "\\D*(\\d{4}(\\D+|$))*", autocomplete: "off" }),
+    h(Field, { label: t("ledger.due.day_field"), name: "due_day", type: "number", min: 1, max: 31, value: opened.due_day ?? "" }),
     h(Switch, { label: t("ledger.accounts.make_default"), name: "default", checked: opened.is_default }),
   );
 }

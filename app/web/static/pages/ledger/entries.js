@@ -5,6 +5,7 @@ import { EntryItem } from "../../rows/entry.js";
 import { Filters, filtersIn } from "./filters.js";
 import { Overview } from "./overview.js";
 import { spanOf, unitOf } from "./periods.js";
+import { Selection } from "./selection.js";
 
 export function Entries({ query }) {
   const filters = filtersIn(query);
@@ -30,6 +31,7 @@ export function Entries({ query }) {
 
 function EntryList({ items, empty }) {
   const [editing, setEditing] = useState(null);
+  const [chosen, setChosen] = useState(null);
   const closed = useRef();
   useEffect(() => void (editing || document.getElementById(`entry-${closed.current}`)?.querySelector("button").focus({ preventScroll: true })), [editing]);
 
@@ -42,11 +44,19 @@ function EntryList({ items, empty }) {
     setEditing((open) => (open === editing ? null : open));
   }
 
+  function tickable(entry) {
+    const checked = chosen.includes(entry.id);
+    const toggle = () => setChosen(checked ? chosen.filter((id) => id !== entry.id) : [...chosen, entry.id]);
+    const icon = h("input", { type: "checkbox", checked, onchange: toggle });
+    return h(EntryItem, { key: entry.id, entry, icon, tag: "label", class: checked && "ledger-chosen" });
+  }
+
   const row = (entry) =>
     entry === editing
       ? h(Editor, { key: entry.id, entry, close })
       : h(EntryItem, { key: entry.id, id: `entry-${entry.id}`, entry, onclick: () => setEditing(entry) });
-  return shown.length ? h(Days, { items: shown, dayOf: (entry) => entry.date, draw: (ofDay) => h(List, ofDay.map(row)) }) : empty;
+  const days = h(Days, { items: shown, dayOf: (entry) => entry.date, draw: (ofDay) => h(List, ofDay.map(chosen ? tickable : row)) });
+  return shown.length ? [h(Selection, { items, chosen, setChosen }), days] : empty;
 }
 
 function Editor({ entry, close }) {

@@ -5,8 +5,8 @@ import { AccountField, CategoryField, categoryName, choices } from "../../forms/
 import { Button, Field, Form, format, h, Icon, openSheet, Search, Segmented, setQuery, t, useEffect, useRef } from "../../kit.js";
 import { around, firstDay, nameOf, shifted, spanOf, unitOf } from "./periods.js";
 
-const NAMES = ["q", "kind", "category", "account", "tag", "currency", "person"];
-const SHOWN = { kind: (kind) => t(`ledger.kind.${kind}`), category: categoryName, tag: (tag) => `#${tag}` };
+const NAMES = ["q", "kind", "category", "account", "tag", "currency", "person", "over", "without"];
+const SHOWN = { kind: (kind) => t(`ledger.kind.${kind}`), category: categoryName, tag: (tag) => `#${tag}`, over: (amount) => `> ${amount}`, without: (key) => t("ledger.without_chip", { name: categoryName(key) }) };
 
 export function filtersIn(query) {
   const isValid = (name) => query[name] && (name !== "kind" || KINDS.includes(query.kind));
@@ -85,6 +85,8 @@ function chooseFilters(filters, period) {
         h(Field, { label: t("ledger.tag"), name: "tag", value: filters.tag, maxlength: 60 }),
         h(Field, { label: t("forms.currency"), name: "currency", value: filters.currency, maxlength: 3, placeholder: any }),
         h(Field, { label: t("ledger.loans.person"), name: "person", value: filters.person, maxlength: 60 }),
+        h(Field, { label: t("ledger.over"), name: "over", value: filters.over, inputmode: "decimal", hint: t("ledger.over_hint"), maxlength: 60 }),
+        h(CategoryField, { label: t("ledger.without"), name: "without", value: filters.without, blank: t("ledger.nothing") }),
       ),
     );
   });

@@ -37,6 +37,7 @@ function Totals({ data, others, filters, period }) {
   ];
   return [
     h(".pair", figure(FIGURES[kind]), (!Object.keys(filters).length || (kind === "expense" && totals.some((each) => Number(each.income)))) && figure("income")),
+    !Object.keys(filters).length && totals.some((each) => Number(each.income)) && figure("saved"),
     data.converted && h(Conversion, data.converted),
     // Above the entries they are folded away, or they would push the first entry off the screen.
     charts?.some(Boolean) && h(MoreFields, { label: t("ledger.charts"), class: "ledger-charts", open: wide }, charts),

@@ -5,8 +5,9 @@ import { Budgets } from "./budgets.js";
 import { Entries } from "./entries.js";
 import { Files } from "./files.js";
 import { Recurring } from "./recurring.js";
+import { Trends } from "./trends.js";
 
-const PARTS = { entries: Entries, budgets: Budgets, accounts: Accounts, recurring: Recurring, files: Files };
+const PARTS = { entries: Entries, budgets: Budgets, accounts: Accounts, recurring: Recurring, trends: Trends, files: Files };
 
 export default function Ledger({ parts, query }) {
   const part = Object.hasOwn(PARTS, parts[0]) ? parts[0] : "entries";
