@@ -1,9 +1,9 @@
-"""Embedding models: on an OpenAI-compatible server, or run here from ONNX files."""
+"""Embedding models: on an OpenAI-compatible server, or run here from a BERT's weights or an ONNX file."""
 
 import json
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from functools import cached_property
 from math import hypot, isfinite
@@ -16,6 +16,10 @@ from .providers import choose_provider
 REST_SECONDS = 30
 """After a failure, calls fail at once for this long, so that a dead model does not slow every turn."""
 _NO_EXTRA = """run pip install ".[embeddings]" (or uv tool install ".[embeddings]") in Daykeeper's clone"""
+USUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+CHOICE_FILE = "embedding-model"
+"""In the home. It names the model that `daykeeper embeddings` chose, and the setting comes before it."""
+_ONNX_FILES = ("onnx/model.onnx", "model.onnx")
 _MOST_TOKENS = 256
 _BATCH = 10  # The least that a known provider takes in one request (Alibaba Cloud).
 
@@ -26,9 +30,9 @@ class EmbeddingError(OSError):
 
 def choose_embedder(settings: Settings) -> "LocalEmbedder | ServerEmbedder | None":
     """A folder or a hub name (owner/model) is run here, unless a server of its own is named."""
-    name = (settings.embedding_model or "").strip()
+    name, chosen = (settings.embedding_model or "").strip(), settings.home / CHOICE_FILE
     if not name:
-        return None
+        return LocalEmbedder(chosen.read_text(encoding="utf-8").strip()) if chosen.is_file() else None
     is_local = "/" in name or "\\" in name or Path(name).is_dir()
     return LocalEmbedder(name) if is_local and not settings.embedding_base_url else ServerEmbedder(name, settings)
 
@@ -117,33 +121,51 @@ class LocalEmbedder:
 
 class _Network:
     def __init__(self, folder: Path) -> None:
-        import onnxruntime
         from tokenizers import Tokenizer, Truncation
 
-        model = next(filter(Path.is_file, (folder / "onnx" / "model.onnx", folder / "model.onnx")), None)
-        if model is None or not (folder / "tokenizer.json").is_file():
-            raise EmbeddingError("it needs tokenizer.json, and model.onnx or onnx/model.onnx")
+        from .bert import Bert
+
+        if not (weights := _weights_in(folder)):
+            raise EmbeddingError(
+                "it needs tokenizer.json, and a BERT's config.json and model.safetensors or model.onnx"
+            )
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         tokenizer.padding, tokenizer.truncation = None, Truncation(_MOST_TOKENS)
         self._tokenizer = tokenizer.compile()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # Texts are short, and other users' turns need the other cores.
-        self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+        self._run = _onnx(weights) if weights.suffix == ".onnx" else Bert(folder)
         pooling = folder / "1_Pooling" / "config.json"
         self._first_token = pooling.is_file() and json.loads(pooling.read_bytes()).get("pooling_mode_cls_token")
 
     def embed(self, text: str) -> list[float]:
-        import numpy as np
-
-        ids = np.array([self._tokenizer.encode(text).ids], np.int64)
-        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        output = self._session.run(None, {each.name: inputs[each.name] for each in self._session.get_inputs()})
-        states = np.asarray(output[0])[0]
+        states = self._run(list(self._tokenizer.encode(text).ids))
         return _unit((states if states.ndim == 1 else states[0] if self._first_token else states.mean(0)).tolist())
 
 
+def _onnx(model: Path) -> Callable[[list[int]], Any]:
+    import numpy as np
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # Texts are short, and other users' turns need the other cores.
+    session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+
+    def run(tokens: list[int]) -> Any:
+        ids = np.array([tokens], np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        return np.asarray(session.run(None, {each.name: inputs[each.name] for each in session.get_inputs()})[0])[0]
+
+    return run
+
+
+def _weights_in(folder: Path) -> Path | None:
+    from .bert import is_bert
+
+    files = (folder / name for name in (*["model.safetensors"] * is_bert(folder), *_ONNX_FILES))
+    return next(filter(Path.is_file, files), None) if (folder / "tokenizer.json").is_file() else None
+
+
 def _folder(name: str) -> Path:
-    """A model that was fetched before is used without asking the hub."""
+    """A model that was fetched before is used without asking the hub. Only one form of its weights is fetched."""
     path = Path(name).expanduser()
     if path.is_dir():
         return path
@@ -151,11 +173,16 @@ def _folder(name: str) -> Path:
         raise EmbeddingError("there is no such folder")
     from huggingface_hub import snapshot_download, try_to_load_from_cache
 
-    cached = [try_to_load_from_cache(name, file) for file in ("tokenizer.json", "onnx/model.onnx", "model.onnx")]
-    if isinstance(cached[0], str) and any(isinstance(each, str) for each in cached[1:]):
-        return Path(cached[0]).parent
-    files = ["tokenizer.json", "1_Pooling/config.json", "model.onnx", "onnx/model.onnx", "onnx/model.onnx_data"]
-    return Path(snapshot_download(name, allow_patterns=files))
+    from .bert import is_bert
+
+    if isinstance(cached := try_to_load_from_cache(name, "tokenizer.json"), str) and _weights_in(Path(cached).parent):
+        return Path(cached).parent
+    folder = Path(snapshot_download(name, allow_patterns=["config.json", "tokenizer.json", "1_Pooling/config.json"]))
+    if is_bert(folder):
+        snapshot_download(name, allow_patterns=["model.safetensors"])
+    if not _weights_in(folder):
+        snapshot_download(name, allow_patterns=[*_ONNX_FILES, "onnx/model.onnx_data"])
+    return folder
 
 
 def _unit(vector: Sequence[float]) -> list[float]:

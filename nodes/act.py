@@ -15,7 +15,7 @@ from .checks.results import REPEATED, concluded, is_lookup, is_write, leaves_mor
 from .checks.rows import with_doubt_of_rows
 from .checks.untrusted import has_read
 from .domain import BoundToolset, Domain
-from .models.prompting import CHAT_HISTORY_TURNS, HISTORY_TURNS, remembered
+from .models.prompting import CHAT_HISTORY_TURNS, HISTORY_TURNS, has_missed, remembered
 from .models.tool_choice import MORE_TOOLS, TO_USER
 from .routing.by_model import ROUTE_TOOL, routed
 from .routing.handing import with_handed
@@ -39,12 +39,25 @@ class Act:
             outcomes.append(self._run(state, call, key, tools.get(call.tool), grounds, outcomes))
 
         steps = [*before, step.model_copy(update={"outcomes": outcomes})]
+        if self._goes_on_after_miss(state, outcomes):
+            # The reader's calls become its guess, which stands if the model fails.
+            anew = {"task": task.model_copy(update={"calls": [], "guess": task.calls}), "steps": []}
+            return Command(update=anew if task.calls else {"steps": steps}, goto="plan")
         if grounds is None:
             checked = [with_doubt_of_rows(each, state["turn"].dialogue.focus) for each in outcomes]
             return done(state, Result(outcomes=checked, guessed=task.is_offered))
         if needs_no_more(task, steps[-1]) and not leaves_more(task, steps, grounds.voice):
             return done(state, with_handed(concluded(task, steps), task, steps))
         return Command(update={"steps": steps}, goto="plan")
+
+    def _goes_on_after_miss(self, state: TaskState, outcomes: list[Outcome]) -> bool:
+        """A search that finds nothing is handed to the model, once."""
+        if not all(each.missed for each in outcomes) or state["task"].is_offered:
+            return False
+        if not state["task"].calls:
+            return not has_missed(state["task"], state["steps"])
+        with self.services.executor.unit(caller_of(state["turn"])) as unit:
+            return self.services.models.is_set(unit) and not state["turn"].routing.model_failed
 
     def _run(
         self,

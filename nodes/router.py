@@ -54,8 +54,12 @@ class Router:
         thread_id, files = str(get_config().get("configurable", {})["thread_id"]), attached_to(last)
         message = Message(thread_id, message_id or str(uuid4()), text, [file.name for file in files], extras)
         database = self.services.executor.database
-        # One read and one write need no transaction. A search of documents does, for its savepoint.
-        with database.transaction() if context.knowledge_bases else database.autocommit() as connection:
+        # One read and one write need no transaction. A search by meaning does, for its savepoint.
+        with (
+            database.transaction()
+            if self.services.executor.dependencies.meaning
+            else database.autocommit() as connection
+        ):
             unit, intake = take_in(self.services, context, connection, message)
             guess, sure = intake.refusal, True
             if guess is None:

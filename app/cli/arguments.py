@@ -188,6 +188,21 @@ def model(context: Context) -> None:
 
 
 @app.command()
+def embeddings(
+    context: Context,
+    model: Annotated[
+        str | None, Argument(metavar="[MODEL]", help="A hub name or a folder. Default: a multilingual one, 480 MB.")
+    ] = None,
+    off: Annotated[bool, Option("--off", help="Go back to keywords alone.")] = False,
+) -> None:
+    """Turn on search by meaning, with a model that runs on this machine."""
+    with boundary(context.obj) as launch:
+        from .embeddings import choose_embeddings
+
+        choose_embeddings(launch, model, off=off)
+
+
+@app.command()
 def doctor(context: Context) -> None:
     """Check the home, the database, the MCP servers and the model."""
     with boundary(context.obj) as launch:

@@ -24,7 +24,7 @@ class CommandContext:
     def __init__(self, keeper: Daykeeper, user: str, log: Path) -> None:
         self.keeper, self.user, self.log = keeper, user, log
         self.screen, self.errors = Screen(), Screen(errors=True)
-        self.knowledge_bases: list[str] = []
+        self.knowledge_bases: list[str] | None = None
         self.tools = keeper.registry.assemble(Context(user_id=user))
         self._read_profile()
 
@@ -34,14 +34,14 @@ class CommandContext:
             self._read_profile()
 
     def searching(self, names: Sequence[str]) -> Self:
-        """Enable these knowledge bases, and no others, for the messages to come."""
+        """Enable these knowledge bases, and no others, for the messages to come. With no names it is the default."""
         if names:
             with self.keeper.unit(self.user) as unit:
                 unknown = [name for name in names if not (name and is_storable(name) and Bases(unit).sources(name))]
             if unknown:
                 raise CommandError(self.voice.say("knowledge.no_such_base", name=unknown[0]))
             self.keeper.refresh_documents(self.user)
-        self.knowledge_bases = list(names)
+        self.knowledge_bases = list(names) or None
         return self
 
     def say(self, key: str, /, **values: object) -> str:

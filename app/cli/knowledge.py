@@ -41,13 +41,15 @@ def call(command: CommandContext, tool: str, /, **arguments: Any) -> None:
 def choose_bases(command: CommandContext, words: str) -> None:
     """Names are set off by commas. With none, it lists those that there are."""
     try:
-        if words:
-            command.searching([] if words.casefold() == "off" else re.split(r"\s*[,，、]\s*", words))
+        if words.casefold() == "off":
+            command.knowledge_bases = []
+        elif words:
+            command.searching(re.split(r"\s*[,，、]\s*", words))
         else:
             call(command, "knowledge_list")
     except CommandError as complaint:
         command.screen.problem(str(complaint))
-    names = command.voice.listing(command.knowledge_bases)
+    names = command.voice.listing(command.knowledge_bases or [])
     command.screen.write(
         command.voice.say("knowledge.enabled" if names else "knowledge.disabled", names=names), "quiet"
     )

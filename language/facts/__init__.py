@@ -1,9 +1,29 @@
 """What a remembered sentence states: its facts, its type, and how long it holds."""
 
 from .discretion import holds_secret, own_words
-from .names import ME, asks_about_others, asks_of, is_role, named_relations, names_in, what_is_asked, words_said
+from .names import (
+    ME,
+    asks_about_others,
+    asks_of,
+    is_role,
+    named_relations,
+    names_in,
+    speaks_of_self,
+    what_is_asked,
+    words_said,
+)
 from .phrases import Fact, fact_of
-from .statement import Statement, Type, end_of, is_allergy, is_inquiry, is_supposed, read_language, read_statement
+from .statement import (
+    Statement,
+    Type,
+    asks_for_fact,
+    end_of,
+    is_allergy,
+    is_inquiry,
+    is_supposed,
+    read_language,
+    read_statement,
+)
 from .topics import read_topic
 
 __all__ = [
@@ -12,6 +32,7 @@ __all__ = [
     "Statement",
     "Type",
     "asks_about_others",
+    "asks_for_fact",
     "asks_of",
     "end_of",
     "fact_of",
@@ -26,6 +47,7 @@ __all__ = [
     "read_language",
     "read_statement",
     "read_topic",
+    "speaks_of_self",
     "what_is_asked",
     "words_said",
 ]

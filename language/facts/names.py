@@ -97,6 +97,10 @@ def asks_about_others(question: str) -> bool:
     return plain_clause(question).has("facts.someone_else")
 
 
+def speaks_of_self(text: str) -> bool:
+    return plain_clause(text).has("facts.me", "facts.mine")
+
+
 def asks_of(question: str) -> bool:
     """Whether it names the owner last: "the boss of my sister"."""
     return plain_clause(question).has("facts.owner_last")

@@ -55,6 +55,10 @@ def is_inquiry(text: str) -> bool:
     return is_question(clause) or bool(clause.opening("cues.showing"))
 
 
+def asks_for_fact(text: str) -> bool:
+    return len(text) <= LONGEST and is_inquiry(text) and not plain_clause(text).has("memory.advice")
+
+
 def is_supposed(text: str) -> bool:
     return is_unreal(plain_clause(text))
 

@@ -9,11 +9,20 @@ from .parts import part, tool_call
 from .reading import Part, Question, Situation
 from .targets import touched
 
+_MOST_SHOWN = 30
+
 
 def read_recollection(clause: Clause, situation: Situation) -> Part | None:
     core = core_of(clause)
     if not core or len(core.unquoted) < len(core) / 2:
         return None
+    if core.match("recollection.more") and (last := situation.focus.last_call) and _is_search(last):
+        again = tool_call(
+            last.tool if last.tool.startswith("search_") else "memory_search",
+            query=last.arguments["query"],
+            limit=_MOST_SHOWN,
+        )
+        return part("memory" if again.tool == "memory_search" else "conversation", clause, again)
     call = _asked(core, situation) or (None if is_unreal(core) else _ordered(core, situation))
     return part("memory", clause, call) if call else None
 
@@ -36,6 +45,11 @@ def read_replacement(clause: Clause, question: Question) -> Part | None:
         tool=question.call.tool, arguments=question.call.arguments | {"replaces": question.choices[-bool(keeps)].value}
     )
     return replace(part("memory", clause, call), answers=True)
+
+
+def _is_search(call: ToolCall) -> bool:
+    """Of memory, or of a knowledge base."""
+    return call.tool.startswith(("memory_search", "query_knowledge_graph", "search_")) and "query" in call.arguments
 
 
 def _asked(core: Clause, situation: Situation) -> ToolCall | None:

@@ -10,6 +10,7 @@ from ...domain.conversation.conversations import Conversations
 from ...domain.core.unit_of_work import UnitOfWork
 from ...domain.memory import Memory
 from ...domain.memory.learning.backlog import Message
+from ...domain.memory.memory import is_current
 from ...domain.memory.mentions import forgotten_turns
 from ...domain.memory.recall import constraints, relevant
 from ...domain.memory.search.meaning import Meaning
@@ -24,6 +25,8 @@ ROUTER_HISTORY_TURNS = 2
 # The last turn is what a follow-up points at, so it gets more room than those before it.
 LAST_TURN_CHARACTERS, OLDER_TURN_CHARACTERS = 1200, 500
 MEMORY_CHARACTERS = 800
+MISSED_CHARACTERS, MISSED_MEMORIES = 6000, 300
+SEARCHES = ("memory_search", "query_knowledge_graph")
 FIRST_CALL_CHARACTERS = 15_500
 """With its tools. The history gives way to keep within it, and a provider's own fields take the rest of 16,000."""
 USUAL_MESSAGE = 300
@@ -49,12 +52,19 @@ def task_messages(
 ) -> list[BaseMessage]:
     instructions = f"{prompt('common')}\n\n{domain.prompt}"
     facts = [*_context(unit, turn, task, earlier, domain.chats), *_remembered(unit, task, meaning), *extensions]
+    facts += [_all_else(unit)] if has_missed(task, steps) else []
     context = "; ".join(filter(None, facts))
     history = list(_history(unit, turn, CHAT_HISTORY_TURNS if domain.chats else HISTORY_TURNS))
     rest = [instructions, context, task.text[:USUAL_MESSAGE], first_tools]
     history = _fitted(history, FIRST_CALL_CHARACTERS - len(as_json(rest)))
     request = HumanMessage(f"<context>{context}</context>\n{task.text}")
     return [SystemMessage(instructions), *history, request, *replayed(steps)]
+
+
+def has_missed(task: Task, steps: Sequence[Step]) -> bool:
+    """Whether a search for the task's words has found nothing. The reader only guesses at one that would not."""
+    guessed = any(each.tool in SEARCHES for each in task.guess)
+    return task.goal != "change" and (guessed or any(each.missed for step in steps for each in step.outcomes))
 
 
 def remembered(unit: UnitOfWork, task: Task, meaning: Meaning | None) -> list[Memory]:
@@ -104,6 +114,20 @@ def _remembered(unit: UnitOfWork, task: Task, meaning: Meaning | None) -> Iterat
             room -= len(words) + 1
     if quoted:
         yield f"you remember: {' '.join(quoted)}"
+
+
+def _all_else(unit: UnitOfWork) -> str:
+    """The latest memories, since a model can tell that one answers a question with which it shares no word."""
+    latest = (each.content for each in unit.newest(Memory, is_current(unit.moment), limit=MISSED_MEMORIES))
+    quoted, room = [], MISSED_CHARACTERS
+    for words in (_quoted(each, 200) for each in latest if not holds_secret(each)):
+        if (room := room - len(words) - 1) < 0:
+            break
+        quoted.append(words)
+    return (
+        f"keywords found no answer; see if one of these memories, the newest first, is it: {' '.join(quoted)}"
+        * bool(quoted)
+    )
 
 
 def _history(unit: UnitOfWork, turn: Turn, length: int) -> Iterator[BaseMessage]:

@@ -19,7 +19,7 @@ from ..runtime.call import Call, Context
 from ..runtime.declaration import Risk, Tool, Toolset, tool
 from ..runtime.parameters import Ids, Limit
 from ..runtime.views import MAX_SHOWN, View
-from .recalling import SEARCH_SECONDS, Question
+from .recalling import SEARCH_SECONDS, Question, more_line
 
 TAG = "documents"
 MOST_PASSAGES = 4
@@ -29,7 +29,7 @@ Paths = Annotated[list[Annotated[str, Field(max_length=4096)]], Field(min_length
 
 
 def search_tools(context: Context) -> Iterator[Tool]:
-    yield from map(search_tool, context.knowledge_bases)
+    yield from map(search_tool, context.knowledge_bases or ())
 
 
 @lru_cache(maxsize=256)
@@ -37,10 +37,11 @@ def search_tool(base: str) -> Tool:
     def search(call: Call, query: Question, limit: Limit = MOST_PASSAGES) -> View:
         if not Bases(call.unit).sources(base):
             raise Refusal("knowledge.no_such_base", name=base)
-        found = look_up(call.unit, call.outside.meaning, base, query, limit)
+        found = look_up(call.unit, call.outside.meaning, base, query, limit + 1)
+        found, left = found[:limit], found[limit:]
         lines = [call.voice.say("knowledge.found" if found else "knowledge.nothing", name=base)]
         lines += [f"[{number}] {each.file} · {each.place}\n{each.text}" for number, each in enumerate(found, 1)]
-        return View(found, "\n".join(lines))
+        return View(found, "\n".join(lines + [more_line(call, limit)] * bool(left)))
 
     search.__doc__ = f"Search the user's documents named {base!r}. Cite the file and place of what you use."
     # A provider allows only ASCII in a tool's name.

@@ -43,8 +43,10 @@ class Context(BaseModel, frozen=True):
         default=OWNER, description="Whose data to use. On a server, the token decides instead."
     )
     disabled_tools: list[str] = Field(default=[], max_length=1000, description="Tools to leave out of this run.")
-    knowledge_bases: list[Annotated[Storable, Field(min_length=1, max_length=60)]] = Field(
-        default=[], max_length=20, description="The user's knowledge bases that this run may search, by name."
+    knowledge_bases: list[Annotated[Storable, Field(min_length=1, max_length=60)]] | None = Field(
+        default=None,
+        max_length=20,
+        description="The user's knowledge bases that this run may search, by name. Default: a memory search reads all.",
     )
     language: Annotated[str, Field(pattern=f"^({'|'.join(LANGUAGES)})$")] | None = Field(
         default=None, description="Of the screen that shows the results. A language that the user chose comes first."

@@ -46,6 +46,7 @@ class Outcome(BaseModel, frozen=True):
     """What a model should do about a failure."""
     room: int = USUAL_ROOM
     untrusted: bool = False
+    missed: bool = False
     links: list[str] = []
 
     @property

@@ -213,7 +213,9 @@ class ToolTransaction:
                 next_thread=view.next_thread,
                 question=question or view.question,
                 room=tool.room,
-                untrusted=tool.untrusted and not tool.background,  # A token is no stranger's text.
+                # A token is no stranger's text.
+                untrusted=view.untrusted or (tool.untrusted and not tool.background),
+                missed=view.missed,
                 links=list(view.links),
             )
         )

@@ -44,6 +44,10 @@ class View:
     """What a proposal shows under the rows that a write would change, where those do not say it all."""
     question: Question | None = None
     """What to ask the user, now that the call is done."""
+    missed: bool = False
+    """A search found nothing that fits, so a model is asked, if there is one."""
+    untrusted: bool = False
+    """This time it holds text that a stranger may have written."""
 
     def with_notes(self, notes: Iterable[str]) -> "View":
         """With more lines under its text, and under its table."""

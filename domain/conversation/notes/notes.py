@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pydantic import BaseModel
-from sqlalchemy import ColumnElement, Select, delete, func, insert, select
+from sqlalchemy import ColumnElement, Integer, Select, cast, delete, func, insert, literal, select
 
 from ....language.keywords import words
 from ....language.reader.reading import Choice
@@ -107,6 +107,15 @@ class Notes:
             found = found.order_by(has_words(notes.c.title, query).desc())
         rows = self.unit.connection.execute(found.order_by(*_LATEST_FIRST).limit(limit).offset(offset)).mappings()
         return [Found(note=Note(**row), excerpt=_excerpt(row.text, [query, *words(query)])) for row in rows]
+
+    def holding(self, stems: Sequence[str], limit: int) -> list[tuple[Note, str]]:
+        """The notes that seem to hold the most of these stems, each with its text."""
+        whole = func.lower(notes.c.title + "\n" + versions.c.text)
+        # "Battery" has the stem "batteri".
+        held = sum((cast(func.strpos(whole, each.removesuffix("i")) > 0, Integer) for each in stems[:32]), literal(0))
+        found = select(notes, versions.c.text).join(versions, _IS_CURRENT).where(notes.c.user_id == self.unit.user.id)
+        rows = self.unit.connection.execute(found.where(held > 0).order_by(held.desc(), *_LATEST_FIRST).limit(limit))
+        return [(Note(**row), row.text) for row in rows.mappings()]
 
     def version(self, note: Note, number: int | None = None) -> Version:
         """By default the latest."""

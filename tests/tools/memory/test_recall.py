@@ -3,15 +3,19 @@
 import json
 import os
 import shutil
+import subprocess
+import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import numpy as np
 import psycopg
 import pytest
 from huggingface_hub import hf_hub_download
 from sqlalchemy import text
 
+from daykeeper.adapters.embedders import LocalEmbedder
 from daykeeper.storage.binaries import bundled_folders
 from daykeeper.tests.support.person import Person
 
@@ -183,3 +187,27 @@ def test_other_words_for_a_relation_and_irregular_verbs_are_found(ann):
 def test_a_near_miss_is_not_passed_off_as_the_answer(ann):
     ann.do("memory_save", content="my sister collects teapots")
     assert ann.call("memory_search", query="sister's phone number").text.startswith("I don't know that for sure")
+
+
+@pytest.mark.installs
+def test_a_berts_own_weights_give_the_vectors_of_its_onnx_export():
+    texts = [*NOTES, "word " * 400]
+    ours, theirs = (LocalEmbedder(name).embed(texts, 600) for name in ("sentence-transformers/all-MiniLM-L6-v2", MODEL))
+    assert np.abs(np.array(ours) - np.array(theirs)).max() < 0.002
+
+
+@pytest.mark.installs
+def test_one_command_turns_on_search_by_meaning_in_both_languages(new_keeper, tmp_path):
+    def run(*words):
+        command = [sys.executable, "-m", "daykeeper", "--home", tmp_path, "embeddings", *words]
+        return subprocess.run(command, capture_output=True, text=True, check=False)
+
+    assert "no such folder" in run("./nowhere").stderr
+    assert run().returncode == 0
+    ann = knowing(new_keeper(home=tmp_path))
+    ann.say("记住我每周六去游泳")
+    ann.say("remember I hum")
+    assert "beagle" in ann.say("what breed is our dog?")
+    assert "游泳" in ann.say("我平时做什么运动？")
+    assert run("--off").returncode == 0
+    assert found(ann.on(new_keeper(home=tmp_path)), "dog") == []
