@@ -16,6 +16,7 @@ from ...core.unit_of_work import UnitOfWork
 from ..account_names import default_account
 from ..categories import learned_categories
 from ..entries import Entry, entries
+from ..notices import warn_once
 from ..statements import Transaction
 from .likeness import DAYS_FROM_PLAN, RECURRING, TYPED, Likeness, Pairing, Payment, Witness, note_shared_bills
 from .matches import ENTRY_FIELDS, Match, matches, note_sources, sources
@@ -83,11 +84,19 @@ def add_once(unit: UnitOfWork, rows: Sequence[Mapping[str, Any]]) -> list[Entry 
 def not_yet_counted(unit: UnitOfWork, rows: Sequence[dict[str, Any]], days: int) -> list[dict[str, Any]]:
     """Those of a recurring entry's rows that should be posted. Like posting, it goes around the journal."""
     pairs = likely_pairs(unit, [_payment(row["uid"], row, RECURRING) for row in rows], min(days, DAYS_FROM_PLAN))
+    pairs = {uid: pair for uid, pair in pairs.items() if pair[0] != uid}  # Another copy of the ledger posted it.
     if held := [waiting(row, row["uid"], RECURRING, *pairs[row["uid"]]) for row in rows if row["uid"] in pairs]:
         first = reserve_ids(unit.connection, unit.user.id, matches, len(held))
         adding = insert(matches).values(user_id=unit.user.id, revision=revisions.next_value(), created_at=unit.moment)
         unit.connection.execute(adding, [row | {"id": number} for number, row in enumerate(held, first)])
         announce(unit.connection, unit.user.id, matches.name)
+        voice, last = unit.voice, held[-1]
+        facts = {
+            "note": last["note"],
+            "amount": voice.money(last["amount"], last["currency"]),
+            "day": voice.day(last["date"]),
+        }
+        warn_once(unit, last["row_uid"], voice.say("match.not_posted", **facts))
     new = [row for row in rows if row["uid"] not in pairs]
     note_sources(unit, [(row["uid"], RECURRING) for row in new])
     return new

@@ -38,6 +38,7 @@ def test_the_second_way_waits_and_merges(bob, bring, printed, clock, ways):
     for way in ways:
         arrive[way]()
     assert (bob.amounts(), len(bob.do("ledger_duplicates"))) == (["45.00"], 1)
+    assert any("isn't counted yet" in each for each in bob.keeper.inbox(bob.id)) == (ways[1] == "recurring")
     bob.say("merge")
     assert (bob.amounts(), bob.do("ledger_duplicates")) == (["45.00"], [])
 
