@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ..tokens import Pause
 from .certainty import SURE, SURE_OF_DOMAIN, WORTH_OFFERING, doubted
+from .clause import Clause
 from .entries import shared_by_list
 from .parts import writes
 from .reading import Doubt, Part, Reading, Situation
@@ -26,16 +27,14 @@ def combine(text: str, requests: Sequence[Request], parts: Sequence[Part], situa
         return Reading((replace(parts[-1], text=text, waits=False),), sure)
     story = _chance_of_story(requests, situation)
     if all(each.is_talk or each.reply for each in parts) or (
-        story > SURE and not any(each.rule.startswith("read") or each.intents for each in parts)
+        story > SURE and not any((each.rule and not each.is_tagged) or each.intents for each in parts)
     ):
         return Reading((Part("conversation", text, is_talk=True),), sure)
     if not any(each.calls or each.reply or each.waits or each.open_ended for each in parts):
         whole = tag_as(requests[0].clause.join(each.clause for each in requests), situation.now, Earlier())
         return Reading((Part(whole.domains.most_common(1)[0][0], text),), sure=False)
     if story > WORTH_OFFERING:
-        parts = [
-            doubted(each, Doubt("second reading", "chat")) if each.rule.startswith("tagger") else each for each in parts
-        ]
+        parts = [doubted(each, Doubt("second reading", "chat")) if each.is_tagged else each for each in parts]
         sure = False
     if cuts := set(_unsure_cuts(requests, parts)):
         parts = [doubted(each, Doubt("split")) if at in cuts else each for at, each in enumerate(parts)]
@@ -64,8 +63,18 @@ def _unsure_cuts(requests: Sequence[Request], parts: Sequence[Part]) -> Iterator
         for other in (each for each in (at - 1, at + 1) if 0 <= each < len(requests)):
             later = requests[max(at, other)].clause
             runs_on = later.pause < Pause.COMMA and not later.opening("cues.firm_joiner")
-            if parts[at].rule.startswith("tagger") and (is_bare or (runs_on and not parts[other].understood)):
+            is_tied = runs_on or (_is_mid_line(later) and _may_be_one_sum(request, requests[other]))
+            if parts[at].is_tagged and (is_bare or (is_tied and not parts[other].understood)):
                 yield at
+
+
+def _is_mid_line(words: Clause) -> bool:
+    return bool(words.source[: words.tokens[0].start].rpartition("\n")[2].strip())
+
+
+def _may_be_one_sum(request: Request, other: Request) -> bool:
+    """An entry beside one that takes working out may be a term of that working."""
+    return request.act in ENTRY_ACTS and other.chances["hard"] > 1 - SURE
 
 
 def _may_take_back(request: Request, part: Part) -> bool:

@@ -52,7 +52,7 @@ def read_entry_request(request: Request, situation: Situation) -> Part | None:
         note = merchant  # The rest of a bank's notice is the bank's wording.
     call = tool_call(
         "ledger_insert",
-        amount=total and total.text,
+        amount=total and (total.text.removeprefix("-") if kind == "expense" else total.text),
         note=note,
         when=day,
         kind="" if kind == "expense" else kind,
@@ -162,7 +162,7 @@ def _names_day(words: Clause, now: datetime) -> bool:
 
 def _doubts_of_day(day: Clause, now: datetime) -> Iterator[Doubt]:
     when = read_time(day.text, now, Direction.BACKWARD) if day else None
-    if when and (when.start.date() > now.date() or when.is_period):
+    if when and (when.start.date() > now.date() or when.is_period or day.has("cues.wish")):
         yield Doubt("left over", day.text)
 
 

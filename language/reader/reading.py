@@ -136,6 +136,8 @@ class Part:
     """It asks for nothing that Daykeeper keeps."""
     rule: str = ""
     """The name of the rule that read it."""
+    is_tagged: bool = False
+    """No rule had its very words, so it rests on the tagger alone."""
 
     @property
     def understood(self) -> bool:

@@ -42,7 +42,7 @@ def read_reminder(clause: Clause, situation: Situation) -> Part | None:
         return None
     if clause.without("schedule.whether").has("schedule.condition"):
         return replace(part("schedule", whole), waits=True)
-    if touched(("schedule",), situation) and _revises(clause):
+    if revises(clause, situation):
         return None
     pieces = _series(clause - _asking_words(clause, trigger), trigger)
     reminders = [_reminder(piece, trigger, situation.now) for piece in pieces]
@@ -87,6 +87,7 @@ def read_reminder_request(request: Request, situation: Situation) -> Part | None
         if not (notice or each & clause.find("edits.unchanged"))
     ]
     doubts += two_days(when.words)
+    doubts += [Doubt("second reading", "move_reminder")] * revises(clause, situation)
     doubts += [Doubt("role", when.text)] * (not text and not asked)
     if clause.has("schedule.telling") or (
         clause.has("schedule.loose_trigger") and not (asked and _is_request(clause, asked))
@@ -173,8 +174,10 @@ def _is_request(clause: Clause, trigger: Clause) -> bool:
     return not asks and not clause.opening("cues.showing").before(trigger)
 
 
-def _revises(clause: Clause) -> bool:
+def revises(clause: Clause, situation: Situation) -> bool:
     """Whether it takes back the reminder just set, as "no, remind me at 5" does, rather than adding one."""
+    if not touched(("schedule",), situation):
+        return False
     only_notice = clause.has("schedule.before", "edits.shifting") and not clause.marked(*TIMES)
     return only_notice or bool(clause.opening("edits.correction_opening")) or clause.has("edits.instead")
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...tool_call import ToolCall
 from ..normalise import fold
-from ..times import Direction, read_repeat, read_time
+from ..times.read import read_timing
 from .agenda import read_agenda_follow_up, read_agenda_question, read_agenda_request
 from .almanac import read_almanac_question
 from .books.requests import read_bookkeeping, read_bookkeeping_command
@@ -32,7 +32,15 @@ from .profile import read_profile
 from .progress import read_progress, read_todo
 from .reading import Doubt, Part, Situation
 from .recollection import read_recollection, read_relation_question
-from .reminders import LONGEST_TEXT, doubts_of_rule, payments_within, read_reminder, read_reminder_request, two_days
+from .reminders import (
+    LONGEST_TEXT,
+    doubts_of_rule,
+    payments_within,
+    read_reminder,
+    read_reminder_request,
+    revises,
+    two_days,
+)
 from .revisions import read_difference, read_revision_request
 from .spending import read_budget_request, read_spending_follow_up, read_spending_question, read_spending_request
 from .tagger import ACTS, ENTRY_ACTS, Request
@@ -117,7 +125,11 @@ def read_request(request: Request, situation: Situation) -> Part:
         found = guessed or found or _lost(request)
     if found.outcome != "sure" and (act := situation.taught(wording_of(request))):
         taught = read_as(request, act, situation)
-        found = replace(taught, intents=taught.calls, guess=(), doubts=(), rule="taught") if taught else found
+        found = (
+            replace(taught, intents=taught.calls, guess=(), doubts=(), rule="taught", is_tagged=False)
+            if taught
+            else found
+        )
     if found.outcome != "sure" and not found.is_talk:
         found = replace(found, readings=dict(_readings(request, found, situation)), wording=wording_of(request))
     return in_the_morning(found, request.clause, situation.now)
@@ -127,7 +139,7 @@ def read_as(request: Request, act: str, situation: Situation) -> Part | None:
     """The request as the act that its user says it is, with the doubts that remain."""
     chosen = Request(request.words, act, {each: float(each == act) for each in ACTS})
     found = _READERS[act](chosen, situation)
-    return found and in_the_morning(replace(found, rule=f"tagger:{act}"), request.clause, situation.now)
+    return found and in_the_morning(replace(found, rule=f"tagger:{act}", is_tagged=True), request.clause, situation.now)
 
 
 def wording_of(request: Request) -> str:
@@ -188,10 +200,8 @@ def _with_second_opinion(found: Part, other: Part, situation: Situation) -> Part
     if more or theirs.tool != own.tool or "when" not in theirs.arguments or "nag" in own.arguments:
         return found
     times = [call.arguments.get("when", "") for call in (own, theirs)]
-    first, second = (
-        read_repeat(each, situation.now) or read_time(each, situation.now, Direction.FORWARD) for each in times
-    )
-    if first != second and times[0] in found.text:
+    differ = times[0] != times[1] and read_timing(times[0], situation.now) != read_timing(times[1], situation.now)
+    if differ and times[0] in found.text:
         return doubted(other, Doubt("second reading", times[0])) if other.outcome == "sure" else found
     text, shorter = own.arguments.get("text", ""), theirs.arguments.get("text", "")
     return (
@@ -204,6 +214,10 @@ def _with_second_opinion(found: Part, other: Part, situation: Situation) -> Part
 def _by_tagger(request: Request, situation: Situation) -> Part | None:
     """The likeliest act that can be read out of the words. Small talk wins only if nothing is worth offering."""
     is_talk = request.act == "chat"
+    if request.act == "remind" and revises(request.clause, situation):
+        moved = read_as(request, "move_reminder", situation)
+        if moved and request.clause.has("edits.instead"):
+            return doubted(moved, Doubt("second reading", "remind"))
     for act, chance in request.chances.items():
         if act != request.act and (
             chance < WORTH_OFFERING * (1.75 if is_talk else 1) or is_clearly_inert(request.clause)
@@ -214,7 +228,7 @@ def _by_tagger(request: Request, situation: Situation) -> Part | None:
         found = _READERS[act](request.read_as(act), situation) if act in _READERS else None
         if found and (not is_talk or (writes(found, situation) and ACTS[act].family not in ("change", "delete"))):
             ironic = [Doubt("second reading", "chat")] * is_sarcastic(request.clause)
-            return doubted(replace(found, rule=f"tagger:{act}"), *ironic)
+            return doubted(replace(found, rule=f"tagger:{act}", is_tagged=True), *ironic)
     return None
 
 

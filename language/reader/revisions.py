@@ -12,6 +12,7 @@ from .targets import Target, named_rows, touched
 from .timing import tagged_when
 
 _CHANGES = ("fix_entry", "move_reminder")
+_EVEN = 0.5
 _DELETIONS = ("delete_entry", "cancel_reminder", "forget")
 
 
@@ -109,8 +110,11 @@ def _target(
     domain, name = ACTS[request.act].domain, subject.without("edits.padding")
     last = touched((domain,), situation)
     latest = [number for rows in situation.focus.recent if rows.domain == domain for number in rows.ids]
-    if words.has("edits.them") and not name.without("edits.them") and len(latest) > 1:
-        return Target(domain, {"ids": last.ids if last and len(last.ids) > 1 else list(dict.fromkeys(latest))[:2]}), []
+    counted = words.find("edits.so_many")
+    count = next((int(number.value) for number in counted.marked("number", "count") if number.value > 1), 0)
+    if (count or words.has("edits.them")) and not (name - counted).without("edits.them") and len(latest) > 1:
+        ids = last.ids if last and len(last.ids) > 1 and not count else list(dict.fromkeys(latest))[: count or 2]
+        return Target(domain, {"ids": ids}), [Doubt("row")] * (len(ids) < count)
     if words.has("edits.all") and request.act in _DELETIONS and not (last and words.has("edits.it")):
         day = words.join(words.marked("time")[:1])
         named = name.without("edits.all", f"edits.{domain}_noun").unmarked("time")
@@ -127,6 +131,8 @@ def _target(
     unasked = request.act in _DELETIONS and not words.has(
         "edits.it", "edits.verb", "schedule.dont_remind", "edits.unwanted"
     )
+    if unasked and request.chance(*_DELETIONS) < _EVEN:
+        return None, []
     names_other = name.unmarked("time", "money", "number") or words.marked("thing") or words.has("edits.them")
     unsure = len(last.ids) > 1 or unasked or bool(names_other)
     return Target(domain, {"ids": last.ids[-1:]}), [Doubt("row", name.text)] * unsure

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ...domain.conversation.pending import open_pending
 from ...domain.core.unit_of_work import UnitOfWork
-from ...language.reader.marking import read_clause
+from ...language.reader.clause import plain_words
 from ...language.reader.pending import read_settlement
 from ...language.reader.reading import Pending
 from ..state import DialogueState, Notice, Routing, Task
@@ -19,7 +19,7 @@ def route_settlement(
     last = dialogue.focus.pending
     if not (last or dialogue.passed_over or any(map(str.isdigit, text))) or len(text) > 60:
         return None
-    if not (settlement := read_settlement(read_clause(text, unit.now))):
+    if not (settlement := read_settlement(plain_words(text))):
         return None
     choice = settlement.choice
     if settlement.id is None and not last:
