@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ..tokens import Pause
 from .clause import Clause
 from .reading import Doubt, Part
 from .tagger import Request
@@ -63,6 +64,8 @@ def left_over(request: Request, used: Clause, text: Clause) -> Iterator[Doubt]:
             is_left |= word.key == "<digits>" and len(word.clause.text) <= 4 and matters > 0.03
         elif word.kind in ("money", "repeat") and not is_stored:
             is_left = True
+        elif word.is_amount and is_stored:
+            is_left = matters > _UNLIKELY or request.clause.after(word.clause).pause > Pause.NONE
         else:
             is_left = matters > (0.5 if is_stored else 0.05 if word.kind in ("number", "duration") else _UNLIKELY)
         if is_left:

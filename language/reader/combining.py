@@ -12,6 +12,8 @@ from .reading import Doubt, Part, Reading, Situation
 from .tagger import ACTS, ENTRY_ACTS, Earlier, Request, tag_as
 from .timing import with_days_carried
 
+_FAINT = 0.05
+
 
 def combine(text: str, requests: Sequence[Request], parts: Sequence[Part], situation: Situation) -> Reading:
     """What is clear is done even beside what is not, unless that may take it back."""
@@ -33,9 +35,11 @@ def combine(text: str, requests: Sequence[Request], parts: Sequence[Part], situa
     if not any(each.calls or each.reply or each.waits or each.open_ended for each in parts):
         whole = tag_as(requests[0].clause.join(each.clause for each in requests), situation.now, Earlier())
         return Reading((Part(whole.domains.most_common(1)[0][0], text),), sure=False)
-    if story > WORTH_OFFERING:
+    if story > (WORTH_OFFERING if all(each.understood for each in parts) else _FAINT):
         parts = [doubted(each, Doubt("second reading", "chat")) if each.is_tagged else each for each in parts]
         sure = False
+    if total := _total_of_list(requests):
+        parts = [doubted(each, Doubt("left over", total.text)) if each.is_tagged else each for each in parts]
     if cuts := set(_unsure_cuts(requests, parts)):
         parts = [doubted(each, Doubt("split")) if at in cuts else each for at, each in enumerate(parts)]
         sure = False
@@ -54,6 +58,12 @@ def _chance_of_story(requests: Sequence[Request], situation: Situation) -> float
         return 0  # A list.
     told = [each.clause for each in requests if not (each.act == "chat" and each.clause.has("cues.other_topic"))]
     return tag_as(told[0].join(told), situation.now, Earlier()).chances["chat"] if len(told) > 1 else 0
+
+
+def _total_of_list(requests: Sequence[Request]) -> Clause | None:
+    """A till receipt's total, which would count the items before it again."""
+    entries = [each.clause for each in requests if each.act == "expense"]
+    return entries[-1].find("ledger.sum_line") if len(entries) > 1 else None
 
 
 def _unsure_cuts(requests: Sequence[Request], parts: Sequence[Part]) -> Iterator[int]:

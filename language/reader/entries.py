@@ -11,7 +11,7 @@ from .books.accounts import find_account, find_card, transfer_ends
 from .books.names import find_tags
 from .certainty import doubted, left_over
 from .clause import Clause
-from .entry_doubts import doubts_of_entry, is_price_of_thing
+from .entry_doubts import doubts_of_entry
 from .inert import is_question
 from .labels import category_of, merchant_of, note_for
 from .marking import read_clause
@@ -20,6 +20,8 @@ from .reading import Doubt, Part, Situation
 from .tagger import ENTRY_ACTS, Earlier, Request, tag_as
 from .targets import touched
 
+_LONG_AGO = 45
+"""In days."""
 _BILLS = ("housing", "utilities", "salary", "education")
 
 
@@ -61,9 +63,11 @@ def read_entry_request(request: Request, situation: Situation) -> Part | None:
         tags=[tag.value for tag in tags],
         **where,
     )
-    if total and is_price_of_thing(request, total):
-        return part("ledger", clause, call)
-    doubts = [*left_over(request, used, note), *_doubts_of_day(day, situation.now), *(total.doubts if total else ())]
+    doubts = [
+        *left_over(request, used, note),
+        *_doubts_of_day(day, clause, total, situation.now),
+        *(total.doubts if total else ()),
+    ]
     if not only_moves:
         doubts += doubts_of_entry(request, total, clause - used, note)
     return doubted(part("ledger", clause, call), *doubts)
@@ -160,9 +164,17 @@ def _names_day(words: Clause, now: datetime) -> bool:
     return when is not None and when.has_day
 
 
-def _doubts_of_day(day: Clause, now: datetime) -> Iterator[Doubt]:
-    when = read_time(day.text, now, Direction.BACKWARD) if day else None
-    if when and (when.start.date() > now.date() or when.is_period or day.has("cues.wish")):
+def _doubts_of_day(day: Clause, clause: Clause, total: Sum | None, now: datetime) -> Iterator[Doubt]:
+    """A day that is to come, is long past or has a phrase of its own may be that of something else than the payment."""
+    if not (when := read_time(day.text, now, Direction.BACKWARD) if day else None):
+        return
+    ago = (now.date() - when.start.date()).days
+    is_remote = ago > _LONG_AGO and not any(map(str.isdigit, day.text))
+    phrase = clause.phrase_of(day)
+    is_apart = total and phrase.after(total.words) and not phrase & total.words and not phrase.has("ledger.paid")
+    tells_more = (phrase - day).unmarked("time").without("cues.empty", "ledger.padding", "ledger.remark", "ledger.got")
+    is_others = ago and is_apart and tells_more and not any(map(str.isdigit, day.text))
+    if ago < 0 or when.is_period or day.has("cues.wish") or is_remote or is_others:
         yield Doubt("left over", day.text)
 
 

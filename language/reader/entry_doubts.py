@@ -45,18 +45,6 @@ def doubts_of_entry(request: Request, total: Sum | None, words: Clause, note: Cl
             yield Doubt("stitched" if unknown & note else "left over", unknown.text)
 
 
-def is_price_of_thing(request: Request, total: Sum) -> bool:
-    """Whether it is like "12 for parking", with no word that could make it anything else."""
-    rest = request.clause - total.words
-    thing = (rest - rest.opening("ledger.price_lead")).only("thing")
-    return (
-        request.act == "expense"
-        and bool(thing and rest.opening("ledger.price_lead"))
-        and not rest.before(total.words)
-        and not rest.asks
-    )
-
-
 def _bar(request: Request, total: Sum | None, words: Clause, is_label: bool) -> float:
     """How sure the tagger must be of the act. A label needs least, and words that point another way need most."""
     clause = request.clause - request.clause.join(find_tags(request.clause))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from ...tool_call import ToolCall
-from ..times import Repeat, read_repeat
+from ..times import Repeat, read_repeat, read_time
 from .certainty import BEYOND_DOUBT, SURE, bar_for, doubted, doubts_of_act, left_over
 from .clause import Clause
 from .inert import is_question
@@ -89,6 +89,10 @@ def read_reminder_request(request: Request, situation: Situation) -> Part | None
     doubts += two_days(when.words)
     doubts += [Doubt("second reading", "move_reminder")] * revises(clause, situation)
     doubts += [Doubt("role", when.text)] * (not text and not asked)
+    if not asked and _is_over(when.text, situation.now):
+        return None
+    if not asked and rest.has("cues.past"):
+        doubts += doubts_of_act(request, "remind", least=BEYOND_DOUBT)
     if clause.has("schedule.telling") or (
         clause.has("schedule.loose_trigger") and not (asked and _is_request(clause, asked))
     ):
@@ -101,6 +105,11 @@ def read_reminder_request(request: Request, situation: Situation) -> Part | None
     if asked and are_two_affairs(clause, times, situation.now):
         doubts.append(Doubt("stitched", when.text))
     return doubted(part("schedule", clause, call), *doubts, *payments_within(request))
+
+
+def _is_over(when: str, now: datetime) -> bool:
+    time = read_time(when, now)
+    return time is not None and time.end < now
 
 
 def two_days(when: Clause) -> list[Doubt]:

@@ -156,8 +156,10 @@ def _by_rule(request: Request, situation: Situation) -> Part | None:
     if rule is None or found is None:
         return None
     found = replace(found, rule=rule.__name__)
-    if rule in COMMANDS or not found.intents or not (acts := _BEARS_OUT.get(found.intents[0].tool)):
+    if rule in COMMANDS or not found.intents:
         return found
+    if not (acts := _BEARS_OUT.get(found.intents[0].tool)):
+        return _unless_other_domain(found, request, situation)
     is_reminder, is_revision = acts == ("remind",), acts == _REVISIONS
     acts += ("remind",) if is_revision and request.clause.has("edits.instead") else ()
     doubts = [*doubts_of_act(request, *acts, least=0.02 if is_revision else 0.1)]
@@ -176,6 +178,14 @@ def _by_rule(request: Request, situation: Situation) -> Part | None:
     # Where only the rule's values are in doubt, the tagger's own test of them stands.
     disagrees = doubts[0].kind == "second reading"
     return doubted(found if is_revision else other, *doubts) if disagrees else other
+
+
+def _unless_other_domain(found: Part, request: Request, situation: Situation) -> Part:
+    """The tagger has no act for this change, but can still tell that "chess club Wednesdays 4.30" is about no money."""
+    is_elsewhere = request.act == "remind" and request.chances["remind"] > SURE and found.domain == "ledger"
+    if is_elsewhere and writes(found, situation) and not request.clause.marked("money", "thing"):
+        return doubted(_by_tagger(request, situation) or found, Doubt("second reading", found.rule))
+    return found
 
 
 def _left_by_rule(request: Request, found: Part, situation: Situation) -> Iterator[Doubt]:

@@ -64,7 +64,8 @@ def _reading(request: Request, situation: Situation) -> Part | None:
         word.clause for word in request.words if word.kind and request.chance_of_role(word, "remark", "subject") > 0.7
     )
     doubts += [*unsure, *left_over(request, used + old, subject)]
-    if domain != "ledger" and (order := clause.find("ledger.record")):
+    paid = clause.find("ledger.paid") if (clause - used).marked("money", "number") else None
+    if domain != "ledger" and (order := clause.find("ledger.record") or paid):
         doubts.append(Doubt("left over", order.text))
     action = {"skip_reminder": "skip"}.get(request.act, "update" if request.act in _CHANGES else "delete")
     return doubted(part(domain, clause, tool_call(f"{domain}_{action}", **target.selection | values)), *doubts)

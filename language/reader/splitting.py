@@ -9,6 +9,7 @@ from .tagger import ACTS, Earlier, Request, tag, tag_as
 from .targets import STORES, touched
 
 _LONGEST_ITEM = 6
+_LONGEST_NAME = 3
 _PLAIN = 0.95
 
 
@@ -53,12 +54,12 @@ def _leading_order(request: Request) -> Clause | None:
 
 
 def _leading_item(request: Request, situation: Situation) -> Clause | None:
-    """A known thing and its price, before another such, a reminder or a change of subject."""
+    """A thing and its price, before another such, a reminder or a change of subject."""
     clause = request.clause
-    if request.act not in ("expense", "remind") or not clause.marked("thing") or not clause.marked(*AMOUNTS):
+    if request.act not in ("expense", "remind") or not (amounts := clause.marked(*AMOUNTS)):
         return None
     joins = ("cues.joiner", "cues.firm_joiner", "schedule.firm_trigger")
-    for cut in (*clause.phrases()[1:2], *map(clause.find, joins)):
+    for cut in (*clause.phrases()[1:2], *map(clause.find, joins), clause.after(amounts[0])):
         head = clause.before(cut) if cut else cut
         tail = clause - head
         goes_on = tail.opening("cues.firm_joiner") or tail.opening("schedule.firm_trigger") or _is_item(tail)
@@ -71,4 +72,9 @@ def _leading_item(request: Request, situation: Situation) -> Clause | None:
 
 
 def _is_item(words: Clause) -> bool:
-    return len(words.marked(*AMOUNTS)) == 1 and bool(words.marked("thing")) and words.size <= _LONGEST_ITEM
+    """Goods that are not known count only as a short name with the price after it."""
+    if len(amounts := words.marked(*AMOUNTS)) != 1:
+        return False
+    name = words.before(amounts[0])
+    is_named = name.without("cues.empty", "ledger.paid") and name.size <= _LONGEST_NAME and not words.after(amounts[0])
+    return bool(is_named or words.marked("thing")) and words.size <= _LONGEST_ITEM
