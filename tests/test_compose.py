@@ -6,7 +6,7 @@ from pathlib import Path
 
 import yaml
 
-from daykeeper.app.cli.web_arguments import PORT
+from daykeeper.app.cli.access import PORT
 from daykeeper.settings import Settings
 
 ROOT = Path(__file__).parent.parent

@@ -1,88 +1,129 @@
-"""Ways in to the web app, for whoever has the terminal: links, passwords, invitations and tokens."""
+"""The commands that serve the web app and let people in: links, passwords, invitations and tokens."""
 
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from getpass import getpass
+from typing import TYPE_CHECKING, Annotated
 
-from ...domain.core.refusals import Refusal
-from ...domain.people.access import passwords
-from ...domain.people.access.credentials import LINK_LIFETIME, Credentials
-from ...domain.people.access.invitations import LIFETIME, Invitations
-from ...domain.people.access.logins import keep_password_hash, member
-from ...domain.people.users import OWNER, Role
-from ..web.links import invitation_path, sign_in_path
-from .context import CommandContext
+import typer
+from typer import Argument, Context, Option
+
+from .boundary import boundary
 from .errors import CommandError
-from .launch import checked_option
-from .options import PORT
+from .options import User, started
 from .screen import Screen
 
+if TYPE_CHECKING:
+    from ...domain.people.access.credentials import Credentials
+    from .context import CommandContext
 
-def print_link(command: CommandContext, user: str | None, url: str | None) -> None:
-    with _credentials(command, user) as (stored, user_id):
-        secret = stored.make_link(user_id)
-    note = command.voice.say("serve.link", user=user_id, lifetime=command.voice.duration(LINK_LIFETIME))
-    _hand_over(command, note, _address(command, url) + sign_in_path(secret))
+PORT = 8330
 
+commands = typer.Typer(rich_markup_mode=None)
 
-def print_invitation(command: CommandContext, role: Role, url: str | None) -> None:
-    with command.keeper.unit(OWNER) as unit:
-        _, secret = Invitations(unit.connection, unit.moment).make(OWNER, role)
-    note = command.voice.say("serve.invitation", lifetime=command.voice.duration(LIFETIME))
-    _hand_over(command, note, _address(command, url) + invitation_path(secret))
-
-
-def print_token(command: CommandContext, user: str | None, name: str) -> None:
-    with _credentials(command, user) as (stored, user_id):
-        _, secret = stored.make_token(user_id, checked_option(name, "NAME"))
-    _hand_over(command, command.voice.say("serve.token", user=user_id), secret)
+Url = Annotated[
+    str | None,
+    Option("--url", metavar="URL", help=f"The app's address. Default: DAYKEEPER_PUBLIC_URL, or port {PORT} here."),
+]
 
 
-def set_password(command: CommandContext, user: str | None) -> None:
-    with _credentials(command, user) as (_, user_id):  # An unknown user is refused before anything is typed.
-        pass
-    with _refusals_as_errors(command):
-        hashed = passwords.hashed(_typed_password(command, user_id))
-    with _credentials(command, user) as (stored, _):
-        keep_password_hash(stored.connection, user_id, hashed)
-        stored.sign_out(user_id)
-    command.screen.write(command.voice.say("serve.password_set", user=user_id), "done")
+@commands.command()
+def serve(
+    context: Context,
+    host: Annotated[str, Option(metavar="ADDRESS", help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65535, metavar="N", help="0 takes any that is free.")] = PORT,
+) -> None:
+    """Serve the web app and the API, and deliver reminders."""
+    with boundary(context.obj) as launch:
+        from .serve import serve
+
+        serve(launch, host, port)
 
 
-def _typed_password(command: CommandContext, user_id: str) -> str:
+@commands.command()
+def link(context: Context, user: User = None, url: Url = None) -> None:
+    """Print a link that signs in to the web app once."""
+    with started(context, user, existing=True) as command:
+        from ...domain.people.access.credentials import LINK_LIFETIME
+        from ..web.links import sign_in_path
+
+        with _credentials(command) as stored:
+            secret = stored.make_link(command.user)
+        note = command.voice.say("serve.link", user=command.user, lifetime=command.voice.duration(LINK_LIFETIME))
+        _hand_over(command, note, _address(command, url) + sign_in_path(secret))
+
+
+@commands.command()
+def password(context: Context, user: User = None) -> None:
+    """Set a password, and sign every browser out."""
+    with started(context, user, existing=True) as command:
+        from ...domain.people.access import logins, passwords
+
+        hashed = passwords.hashed(_typed_password(command))
+        with _credentials(command) as stored:
+            logins.keep_password_hash(stored.connection, command.user, hashed)
+            stored.sign_out(command.user)
+        command.screen.write(command.voice.say("serve.password_set", user=command.user), "done")
+
+
+@commands.command()
+def invite(
+    context: Context,
+    admin: Annotated[bool, Option("--admin", help="Make them an administrator.")] = False,
+    url: Url = None,
+) -> None:
+    """Print a link by which one person makes an account."""
+    with started(context) as command:
+        from ...domain.people.access.invitations import LIFETIME, Invitations
+        from ..web.links import invitation_path
+
+        with command.keeper.unit(command.user) as unit:
+            _, secret = Invitations(unit.connection, unit.moment).make(command.user, "admin" if admin else "member")
+        note = command.voice.say("serve.invitation", lifetime=command.voice.duration(LIFETIME))
+        _hand_over(command, note, _address(command, url) + invitation_path(secret))
+
+
+@commands.command()
+def token(
+    context: Context,
+    name: Annotated[str, Argument(metavar="NAME", help="What it is for. Settings lists it by this name.")],
+    user: User = None,
+) -> None:
+    """Print a new API token."""
+    with started(context, user, existing=True) as command:
+        from .launch import checked_option
+
+        with _credentials(command) as stored:
+            _, secret = stored.make_token(command.user, checked_option(name, "NAME"))
+        _hand_over(command, command.voice.say("serve.token", user=command.user), secret)
+
+
+def _typed_password(command: "CommandContext") -> str:
     if not sys.stdin.isatty():
         return sys.stdin.readline().rstrip("\r\n")
     try:
-        first = getpass(command.voice.say("serve.new_password", user=user_id))
+        first = getpass(command.voice.say("serve.new_password", user=command.user))
         if first == getpass(command.voice.say("serve.again")):
             return first
     except EOFError:
         raise KeyboardInterrupt from None
-    raise Refusal("password.differ")
+    raise CommandError(command.voice.say("password.differ"))
 
 
 @contextmanager
-def _credentials(command: CommandContext, user: str | None) -> Iterator[tuple[Credentials, str]]:
-    """Only for a user who exists, so that a slip in the name does not make a new one."""
-    with _refusals_as_errors(command), command.keeper.database.transaction() as connection:
-        found = member(connection, OWNER if user is None else checked_option(user, "--user"))
-        yield Credentials(connection, command.keeper.clock()), found.id
+def _credentials(command: "CommandContext") -> Iterator["Credentials"]:
+    from ...domain.people.access.credentials import Credentials
+
+    with command.keeper.database.transaction() as connection:
+        yield Credentials(connection, command.keeper.clock())
 
 
-@contextmanager
-def _refusals_as_errors(command: CommandContext) -> Iterator[None]:
-    try:
-        yield
-    except Refusal as refusal:
-        raise CommandError(refusal.worded(command.voice)) from None
-
-
-def _address(command: CommandContext, url: str | None) -> str:
+def _address(command: "CommandContext", url: str | None) -> str:
     return (url or command.keeper.settings.public_url or f"http://127.0.0.1:{PORT}").rstrip("/")
 
 
-def _hand_over(command: CommandContext, note: str, secret: str) -> None:
+def _hand_over(command: "CommandContext", note: str, secret: str) -> None:
     """Standard output gets the secret alone, unwrapped, for a script or a click."""
     Screen(errors=True).write(note, "quiet")
     command.screen.raw(f"{secret}\n".encode())

@@ -1,12 +1,9 @@
 """`daykeeper export`."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from tempfile import gettempdir
 
-from ...domain.core.refusals import Refusal
 from ...domain.ledger.exports import EXTENSIONS, Format, export_ledger
-from ...tools.ledger.attachments import replacing
 from ..files.exports import spool_export
 from .context import CommandContext
 from .errors import CommandError
@@ -25,12 +22,9 @@ def export_to(command: CommandContext, path: Path | None, format: str | None, pe
         return
     if path is None and command.screen.is_terminal and chosen[0] in ("xlsx", "pictures"):
         raise CommandError(command.say("export.not_text"))
-    try:
-        with command.keeper.unit(command.user) as unit:
-            content, count = export_ledger(unit, chosen[0], period)
-    except Refusal as refusal:
-        raise CommandError(refusal.worded(command.voice)) from None
-    if write_out(command, path, content):
+    with command.keeper.unit(command.user) as unit:
+        content, count = export_ledger(unit, chosen[0], period)
+    if command.write_out(path, content):
         command.screen.write(
             command.say("export.done", rows=command.voice.say("entry.count", count=count), path=path), "done"
         )
@@ -42,29 +36,10 @@ def _export_all(command: CommandContext, path: Path | None) -> None:
             data, blocks = spool_export(unit, as_json)
     except OSError as error:
         raise CommandError(command.say("export.unwritable", path=gettempdir(), reason=error.strerror)) from None
-    if not write_out(command, path, blocks):
+    if not command.write_out(path, blocks):
         return
     counted = {"entry": "ledger", "reminder": "reminders", "memory": "memories", "conversation": "conversations"}
     rows = [command.voice.say(f"{noun}.count", count=len(data[key])) for noun, key in counted.items()]
     command.screen.write(command.say("export.done", rows=command.voice.listing(rows), path=path), "done")
     if names := [name for each in data["enter_again"].values() for name in each]:
         command.screen.write(command.voice.say("import.secrets_left_out", names=command.voice.listing(names)), "quiet")
-
-
-def write_out(command: CommandContext, path: Path | None, content: bytes | Iterator[bytes]) -> bool:
-    """Whether it went to a file, so that there is room for a message beside it."""
-    blocks = [content] if isinstance(content, bytes) else content
-    if path is None:
-        for block in blocks:
-            command.screen.raw(block)
-        return False
-    try:
-        if path.exists() and not path.is_file():  # A pipe or a device is written to, never replaced.
-            with path.open("wb") as file:
-                file.writelines(blocks)
-            return False
-        with replacing(path.expanduser().resolve()) as file:
-            file.writelines(blocks)
-    except OSError as error:
-        raise CommandError(command.say("export.unwritable", path=path, reason=error.strerror)) from None
-    return True

@@ -1,4 +1,8 @@
-"""The commands and their options. Each imports its work only when it runs, so that `--help` answers at once."""
+"""The commands and their options.
+
+Here and in the files of the other commands, what is slow to import is imported as a command runs, so that `--help`
+answers at once.
+"""
 
 import re
 import sys
@@ -11,15 +15,15 @@ from uuid import uuid4
 import typer
 from typer import Argument, Context, Option
 
+from .access import commands as web_commands
 from .backup_arguments import commands as backup_commands
 from .boundary import FAILED, boundary, prepare_streams
-from .channel_arguments import channels
-from .extension_arguments import mcp, skill
-from .knowledge_arguments import Enabled, kb
-from .note_arguments import notes
-from .options import User
-from .schedule_arguments import commands as schedule_commands
-from .web_arguments import commands as web_commands
+from .channels import channels
+from .extensions import mcp, skill
+from .knowledge import Enabled, kb
+from .notes import notes
+from .options import User, started
+from .schedule import commands as schedule_commands
 
 app = typer.Typer(
     add_completion=False,
@@ -112,10 +116,9 @@ def tools(
         context.fail("Give only one of --on, --off, --percent and --retire-for.")
     if switches and name is None:
         context.fail("Name the tool to switch, as in: daykeeper tools ledger_delete --off")
-    with boundary(context.obj) as launch:
+    with started(context) as command:
         from .tools import set_switch, show_tools
 
-        command = launch.command()
         if switches and name is not None:
             set_switch(command, name, 0 if off else 100 if percent is None else percent, retire_for)
         show_tools(command, name, as_json=as_json)
@@ -133,10 +136,10 @@ def export(
     user: User = None,
 ) -> None:
     """Write all your data as JSON, or the ledger in another format."""
-    with boundary(context.obj) as launch:
+    with started(context, user, existing=True) as command:
         from .archive import export_to
 
-        export_to(launch.command(user, existing=True), None if file == "-" else Path(file), format, period)
+        export_to(command, None if file == "-" else Path(file), format, period)
 
 
 @app.command("import")

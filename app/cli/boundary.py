@@ -41,11 +41,15 @@ def boundary(home: Path | None, shortcut: Callable[[], int | None] = lambda: Non
                 sys.exit(code)
             with ExitStack() as resources:
                 loading = resources.enter_context(errors.waiting("Daykeeper"))
+                from ...domain.core.refusals import Refusal
                 from .launch import Launch
 
                 launch = Launch(home, resources, loading.close)
                 log.enter_context(logging_to(launch.log))
-                yield launch
+                try:
+                    yield launch
+                except Refusal as refusal:
+                    raise CommandError(refusal.worded(launch.voice)) from None
         except KeyboardInterrupt:
             sys.exit(INTERRUPTED)
         except BrokenPipeError:

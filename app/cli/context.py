@@ -1,15 +1,16 @@
 """One user at one terminal: whose data, in which words, on which screen."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from ...domain.conversation.conversations import Conversation, Conversations, Exchange
 from ...domain.core.text import is_storable
 from ...domain.memory.knowledge.bases import Bases
 from ...nodes.state import Card
 from ...storage.errors import StorageError
+from ...tools.ledger.attachments import replacing
 from ...tools.runtime.call import Context
 from ...tools.runtime.declaration import Risk
 from ...tools.runtime.outcome import Outcome
@@ -82,6 +83,38 @@ class CommandContext:
 
     def show_outcome(self, outcome: Outcome) -> None:
         self.show([Card(text=outcome.text, tool=outcome.tool_call.tool, status=outcome.status, table=outcome.table)])
+
+    def call(self, tool: str, /, **arguments: Any) -> Outcome:
+        """Call a tool and show how it went. A command names exactly what it means, so it is its own yes."""
+        outcome = self.keeper.call(Context(user_id=self.user, knowledge_bases=self.knowledge_bases), tool, **arguments)
+        outcome = self.done(self.keeper.confirm(self.user, outcome.proposal_id) if outcome.proposal_id else outcome)
+        self.show_outcome(outcome)
+        return outcome
+
+    @staticmethod
+    def done(outcome: Outcome) -> Outcome:
+        """Any other outcome fails the command."""
+        if not outcome.ok:
+            raise CommandError(outcome.text)
+        return outcome
+
+    def write_out(self, path: Path | None, content: bytes | Iterator[bytes]) -> bool:
+        """Whether it went to a file, so that there is room for a message beside it."""
+        blocks = [content] if isinstance(content, bytes) else content
+        if path is None:
+            for block in blocks:
+                self.screen.raw(block)
+            return False
+        try:
+            if path.exists() and not path.is_file():  # A pipe or a device is written to, never replaced.
+                with path.open("wb") as file:
+                    file.writelines(blocks)
+                return False
+            with replacing(path.expanduser().resolve()) as file:
+                file.writelines(blocks)
+        except OSError as error:
+            raise CommandError(self.say("export.unwritable", path=path, reason=error.strerror)) from None
+        return True
 
     def _tone(self, card: Card) -> Tone:
         tool = self.tools.get(card.tool or "")

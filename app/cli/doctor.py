@@ -21,9 +21,8 @@ from ..jobs.backups import unrestored_backups
 from ..keeper import Daykeeper
 from ..people.defaults import ask_time_zone
 from .boundary import FAILED
-from .extensions import checked_servers
 from .launch import Launch
-from .outside_checks import checked_outside
+from .outside_checks import checked_outside, checked_servers
 from .screen import Screen, Tone
 
 

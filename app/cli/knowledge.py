@@ -1,44 +1,79 @@
-"""What `daykeeper kb` and the chat's /kb do."""
+"""`daykeeper kb`, and the chat's /kb."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Annotated
 
-from ...tools.memory.knowledge import search_tool
-from ...tools.runtime.call import Context
-from ...tools.runtime.outcome import Outcome
-from ..files.documents import Progress
-from .context import CommandContext
+from typer import Argument, Context, Option, Typer
+
 from .errors import CommandError
+from .options import User, call_tool, started
 from .screen import Screen, spinner
 
+if TYPE_CHECKING:
+    from ..files.documents import Progress
+    from .context import CommandContext
 
-def add_documents(command: CommandContext, name: str, paths: Sequence[Path]) -> None:
-    with _progress(command) as progress:
-        outcome = command.keeper.add_documents(command.user, name, *paths, progress=progress)
-    _show(command, outcome)
+kb = Typer(help="Keep knowledge bases of your documents.", no_args_is_help=True, rich_markup_mode=None)
 
-
-def refresh_documents(command: CommandContext) -> None:
-    with _progress(command) as progress:
-        count = command.keeper.refresh_documents(command.user, progress)
-    command.screen.write(command.voice.say("knowledge.refreshed", count=count))
+Enabled = Annotated[list[str] | None, Option("--kb", metavar="NAME", help="Search this knowledge base. Repeatable.")]
+Name = Annotated[str, Argument(metavar="NAME", help="The knowledge base.")]
 
 
-def search_base(command: CommandContext, name: str, question: str) -> None:
-    context = Context(user_id=command.user, knowledge_bases=command.searching([name]).knowledge_bases)
-    _show(command, command.keeper.call(context, search_tool(name).name, query=question))
+@kb.command()
+def add(
+    context: Context,
+    name: Name,
+    paths: Annotated[list[Path], Argument(metavar="PATH...", help="Markdown, text, PDF or DOCX files, or folders.")],
+    user: User = None,
+) -> None:
+    """Add files or folders. They are read again when they change."""
+    with started(context, user) as command:
+        with _progress(command) as progress:
+            outcome = command.keeper.add_documents(command.user, name, *paths, progress=progress)
+        command.show_outcome(command.done(outcome))
 
 
-def call(command: CommandContext, tool: str, /, **arguments: Any) -> None:
-    """A command names exactly what it means, so it is its own yes to a proposal."""
-    outcome = command.keeper.call(command.user, tool, **arguments)
-    _show(command, command.keeper.confirm(command.user, outcome.proposal_id) if outcome.proposal_id else outcome)
+@kb.command("list")
+def list_(context: Context, user: User = None) -> None:
+    """List the knowledge bases and what they hold."""
+    call_tool(context, user, "knowledge_list")
 
 
-def choose_bases(command: CommandContext, words: str) -> None:
+@kb.command()
+def search(
+    context: Context, name: Name, words: Annotated[list[str], Argument(metavar="QUESTION")], user: User = None
+) -> None:
+    """Show the passages that answer a question."""
+    with started(context, user) as command:
+        from ...tools.memory.knowledge import search_tool
+
+        command.searching([name]).call(search_tool(name).name, query=" ".join(words))
+
+
+@kb.command()
+def refresh(context: Context, user: User = None) -> None:
+    """Read now the files that have changed."""
+    with started(context, user) as command:
+        with _progress(command) as progress:
+            count = command.keeper.refresh_documents(command.user, progress)
+        command.screen.write(command.voice.say("knowledge.refreshed", count=count))
+
+
+@kb.command()
+def remove(
+    context: Context,
+    name: Name,
+    numbers: Annotated[list[int] | None, Argument(metavar="[NUMBER]...", help="Only these of its sources.")] = None,
+    user: User = None,
+) -> None:
+    """Remove a knowledge base. The files stay, and it can be undone."""
+    call_tool(context, user, "knowledge_remove", name=name, ids=numbers or ())
+
+
+def choose_bases(command: "CommandContext", words: str) -> None:
     """Names are set off by commas. With none, it lists those that there are."""
     try:
         if words.casefold() == "off":
@@ -46,7 +81,7 @@ def choose_bases(command: CommandContext, words: str) -> None:
         elif words:
             command.searching(re.split(r"\s*[,，、]\s*", words))
         else:
-            call(command, "knowledge_list")
+            command.call("knowledge_list")
     except CommandError as complaint:
         command.screen.problem(str(complaint))
     names = command.voice.listing(command.knowledge_bases or [])
@@ -55,14 +90,8 @@ def choose_bases(command: CommandContext, words: str) -> None:
     )
 
 
-def _show(command: CommandContext, outcome: Outcome) -> None:
-    if not outcome.ok:
-        raise CommandError(outcome.text)
-    command.show_outcome(outcome)
-
-
 @contextmanager
-def _progress(command: CommandContext) -> Iterator[Progress]:
+def _progress(command: "CommandContext") -> Iterator["Progress"]:
     """On standard error: one line that is redrawn at a terminal, and a line for each file elsewhere."""
     screen, label = Screen(errors=True), command.voice.say("knowledge.reading")
     if not screen.is_terminal:

@@ -9,7 +9,6 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_settings import SettingsError
 
-from ...domain.core.refusals import Refusal
 from ...domain.core.text import checked_id
 from ...domain.people.access.logins import member
 from ...domain.people.users import OWNER
@@ -52,11 +51,8 @@ class Launch:
         """With `existing`, a slip in the name is refused, where it would make a user and show their empty data."""
         user, keeper = checked_user(user), self.keeper()
         if existing and user != OWNER:
-            try:
-                with keeper.database.transaction() as connection:
-                    member(connection, user)
-            except Refusal as refusal:
-                raise CommandError(refusal.worded(self.voice)) from None
+            with keeper.database.transaction() as connection:
+                member(connection, user)
         command = CommandContext(keeper, user, self.log)
         self.voice = command.voice
         self.loaded()

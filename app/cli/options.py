@@ -1,14 +1,28 @@
-"""The option that most commands take, and the port that the web app has unless one is given."""
+"""What most commands share: `--user`, and starting up for that user."""
 
-from typing import Annotated
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Context, Option
 
-PORT = 8330
+from .boundary import boundary
+
+if TYPE_CHECKING:
+    from .context import CommandContext
 
 User = Annotated[str | None, Option("--user", metavar="ID", help="Whose data to use. Default: the local owner.")]
 
 
-def user_of(context: Context, user: str | None) -> str | None:
+@contextmanager
+def started(context: Context, user: str | None = None, *, existing: bool = False) -> Iterator["CommandContext"]:
     """`--user` may stand before the subcommand or after it. An empty one is kept, to be refused."""
-    return user if user is not None or not context.parent else context.parent.params.get("user")
+    user = user if user is not None or not context.parent else context.parent.params.get("user")
+    with boundary(context.obj) as launch:
+        yield launch.command(user, existing=existing)
+
+
+def call_tool(context: Context, user: str | None, tool: str, /, **arguments: Any) -> None:
+    """For a command that is one call of a tool."""
+    with started(context, user) as command:
+        command.call(tool, **arguments)

@@ -6,9 +6,12 @@ from ...adapters import sandbox
 from ...adapters.downloads import NotDownloaded
 from ...adapters.sql_sources import QueryFailed, Unreachable, reading
 from ...adapters.web_search import engine_of, search_web
+from ...domain.conversation.mcp.shared import shared_servers
+from ...domain.people.users import OWNER
 from ...language.wording import Localizer
 from ...settings import Settings, SqlSource
 from ...tools.conversation.web.pages import SEARCH_ENGINE, search_fault
+from ..keeper import Daykeeper
 from .screen import Tone
 
 Checked = tuple[str, Tone, str]
@@ -68,3 +71,11 @@ def _source(name: str, source: SqlSource, voice: Localizer) -> Checked:
 
 def _off(subject: str, what: str, voice: Localizer) -> Checked:
     return subject, "plain", voice.say("outside_check.off", what=what)
+
+
+def checked_servers(keeper: Daykeeper, voice: Localizer) -> Iterator[tuple[bool, str]]:
+    """Whether each of the owner's servers works, and what to say of it."""
+    yield from ((False, fault.worded(voice)) for fault in shared_servers(keeper.settings.mcp_config).faults)
+    if any(each["enabled"] for each in keeper.call(OWNER, "mcp_server_list").data or ()):
+        for name, found in (keeper.call(OWNER, "mcp_list_tools").data or {}).items():
+            yield "error" not in found, found.get("error") or voice.say("mcp.tools", name=name, count=found["count"])

@@ -1,13 +1,20 @@
-"""The schedule's commands and their options. Each imports its work only when it runs."""
+"""`daykeeper worker`, `daykeeper calendar` and `daykeeper destinations`."""
 
+import signal
+import sys
+import threading
+import time
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 from typer import Argument, Context, Option
 
-from .boundary import boundary
-from .options import User, user_of
+from .boundary import FAILED
+from .options import User, started
+
+LONGEST_TEST = 60
+"""Seconds."""
 
 commands = typer.Typer(rich_markup_mode=None)
 destinations = typer.Typer(rich_markup_mode=None)
@@ -17,10 +24,18 @@ commands.add_typer(destinations, name="destinations")
 @commands.command()
 def worker(context: Context) -> None:
     """Deliver reminders with no chat open, until stopped."""
-    with boundary(context.obj) as launch:
-        from .worker import work
+    with started(context) as command:
+        from ..channels.running import ChatApps
+        from .answering import answering
 
-        work(launch.command())
+        stopping = threading.Event()  # Sends that are under way are finished first.
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: stopping.set())
+        with answering(command), ChatApps(command.keeper):
+            command.keeper.start_workers()
+            command.screen.write(command.voice.say("worker.started", log=command.log), "quiet")
+            while not stopping.wait(1):  # In steps, because Windows does not interrupt an endless wait.
+                pass
 
 
 @commands.command()
@@ -30,10 +45,10 @@ def calendar(
     user: User = None,
 ) -> None:
     """Write your schedule as an .ics file."""
-    with boundary(context.obj) as launch:
-        from .destinations import export_calendar
-
-        export_calendar(launch.command(user, existing=True), None if file == "-" else Path(file))
+    with started(context, user, existing=True) as command:
+        path = None if file == "-" else Path(file)
+        if command.write_out(path, command.done(command.keeper.call(command.user, "export_calendar")).data.encode()):
+            command.screen.write(command.voice.say("calendar.written", path=path), "done")
 
 
 @destinations.callback(invoke_without_command=True)
@@ -65,10 +80,25 @@ def test(
     context: Context, name: Annotated[str, Argument(help="Its name or number. Default: all.")] = "", user: User = None
 ) -> None:
     """Send a test message, and say how it went."""
-    with boundary(context.obj) as launch:
-        from .destinations import send_test
+    with started(context, user) as command:
+        from ...domain.schedule.delivery import outbox
+        from ...tools.schedule.delivery import line
 
-        send_test(launch.command(user_of(context, user)), _pointing_at(name))
+        sent = command.done(command.keeper.call(command.user, "destination_test", **_pointing_at(name)))
+        # A running worker may be the one to get the results.
+        deadline = time.monotonic() + LONGEST_TEST
+        with command.screen.waiting(command.say("working")):
+            while True:
+                command.keeper.deliver_due()
+                with command.keeper.unit(command.user) as unit:
+                    tests = [each for each in outbox.latest(unit, 1000) if each.id in sent.data["deliveries"]]
+                if all(each.status != "waiting" for each in tests) or time.monotonic() > deadline:
+                    break
+                time.sleep(0.2)
+        for each in reversed(tests):
+            command.screen.write(line(each, command.voice), "done" if each.status == "sent" else "problem")
+        if any(each.status != "sent" for each in tests):
+            sys.exit(FAILED)
 
 
 @destinations.command()
@@ -99,7 +129,6 @@ def _pointing_at(name: str) -> dict[str, Any]:
 
 
 def _run(context: Context, user: str | None, tool: str, **arguments: Any) -> None:
-    with boundary(context.obj) as launch:
-        from .destinations import run
-
-        run(launch.command(user_of(context, user)), tool, **arguments)
+    """A name may match several destinations, so a proposal is shown and not confirmed."""
+    with started(context, user) as command:
+        command.show_outcome(command.done(command.keeper.call(command.user, tool, **arguments)))
