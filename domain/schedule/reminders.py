@@ -161,10 +161,18 @@ class Reminder(Record, Timing, frozen=True):
     def _alarm_notes(self, voice: Localizer) -> list[str]:
         nag, again = (self.nag, self.again_at) if self.next_at else (None, None)
         return [
-            voice.say("reminder.ahead", notice=voice.duration(self.notice)) if self.notice else "",
+            self._notice_note(voice) if self.notice else "",
             voice.say("reminder.nagging", every=voice.duration(nag)) if nag else "",
             voice.say("reminder.again", moment=voice.moment(again)) if again else "",
         ]
+
+    def _notice_note(self, voice: Localizer) -> str:
+        """The line shows when it fires, so an event that is days later needs its own date."""
+        notice, event = voice.duration(self.notice), self.next_event
+        start = event.start if event else None if self.repeats else self.start
+        if start is None or self.calendar or self.notice < timedelta(days=1):
+            return voice.say("reminder.ahead", notice=notice)
+        return voice.say("reminder.ahead_of", notice=notice, day=voice.day(start.astimezone(voice.now.tzinfo).date()))
 
     def _skip_note(self, voice: Localizer, skipped: Iterable[Stretch]) -> str:
         zone = voice.now.tzinfo

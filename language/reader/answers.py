@@ -45,6 +45,8 @@ def guess_answer(clause: Clause, reading: Reading, question: Question, now: date
     if not (value and value.text) or clause.marked("thing"):
         return None
     rest = (clause - value.words).without("cues.answering", "ledger.remark", "ledger.padding", "schedule.firm_trigger")
+    if clause.has("schedule.firm_trigger") and any("text" in call.arguments for call in reading.parts[0].calls):
+        return None  # It asks for another reminder.
     if rest and reading.parts[0].understood and (act == "remind" or rest.before(value.words)):
         return None
     answer = part(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..tokens import Pause
+from ..tokens import Pause, is_numeral
 from .clause import Clause
 from .reading import Doubt, Part
 from .tagger import Request
@@ -65,10 +65,15 @@ def left_over(request: Request, used: Clause, text: Clause) -> Iterator[Doubt]:
         elif word.kind in ("money", "repeat") and not is_stored:
             is_left = True
         elif word.is_amount and is_stored:
-            is_left = matters > _UNLIKELY or request.clause.after(word.clause).pause > Pause.NONE
+            least = 0.5 if used.marked("money") else _UNLIKELY
+            is_left = matters > least or request.clause.after(word.clause).pause > Pause.NONE
         else:
             is_left = matters > (0.5 if is_stored else 0.05 if word.kind in ("number", "duration") else _UNLIKELY)
         if is_left:
             yield Doubt("left over", word.clause.text)
+    for time in used.marked("time"):  # A number straight after a time may be the end of it.
+        for token in (request.clause - known).after(time).tokens[:1]:
+            if token.start == time.tokens[-1].end and is_numeral(token.key) and not token.marks:
+                yield Doubt("left over", token.key)
     unmarked = (request.clause - known).unmarked("time", "repeat", "duration", "count", "thing")
     yield from (Doubt("left over", each.text) for each in unmarked.find_all("cues.time_word"))

@@ -13,6 +13,7 @@ from .tagger import ACTS, ENTRY_ACTS, Earlier, Request, tag_as
 from .timing import with_days_carried
 
 _FAINT = 0.05
+_LONGEST_PLAIN = 4
 
 
 def combine(text: str, requests: Sequence[Request], parts: Sequence[Part], situation: Situation) -> Reading:
@@ -38,8 +39,8 @@ def combine(text: str, requests: Sequence[Request], parts: Sequence[Part], situa
     if story > (WORTH_OFFERING if all(each.understood for each in parts) else _FAINT):
         parts = [doubted(each, Doubt("second reading", "chat")) if each.is_tagged else each for each in parts]
         sure = False
-    if total := _total_of_list(requests):
-        parts = [doubted(each, Doubt("left over", total.text)) if each.is_tagged else each for each in parts]
+    if words := _about_whole_list(requests, parts[-1]):
+        parts = [doubted(each, Doubt("left over", words.text)) if each.is_tagged else each for each in parts]
     if cuts := set(_unsure_cuts(requests, parts)):
         parts = [doubted(each, Doubt("split")) if at in cuts else each for at, each in enumerate(parts)]
         sure = False
@@ -60,10 +61,12 @@ def _chance_of_story(requests: Sequence[Request], situation: Situation) -> float
     return tag_as(told[0].join(told), situation.now, Earlier()).chances["chat"] if len(told) > 1 else 0
 
 
-def _total_of_list(requests: Sequence[Request]) -> Clause | None:
-    """A till receipt's total, which would count the items before it again."""
+def _about_whole_list(requests: Sequence[Request], last: Part) -> Clause | None:
+    """Words at the end of a list that bear on all of it: a till receipt's total, or an unclear "all for work"."""
     entries = [each.clause for each in requests if each.act == "expense"]
-    return entries[-1].find("ledger.sum_line") if len(entries) > 1 else None
+    if len(entries) < 2:
+        return None
+    return entries[-1].find("ledger.sum_line") or (None if last.understood else requests[-1].clause.find("edits.all"))
 
 
 def _unsure_cuts(requests: Sequence[Request], parts: Sequence[Part]) -> Iterator[int]:
@@ -73,7 +76,7 @@ def _unsure_cuts(requests: Sequence[Request], parts: Sequence[Part]) -> Iterator
         for other in (each for each in (at - 1, at + 1) if 0 <= each < len(requests)):
             later = requests[max(at, other)].clause
             runs_on = later.pause < Pause.COMMA and not later.opening("cues.firm_joiner")
-            is_tied = runs_on or (_is_mid_line(later) and _may_be_one_sum(request, requests[other]))
+            is_tied = runs_on or (_is_mid_line(later) and _may_be_one_payment(request, requests[other]))
             if parts[at].is_tagged and (is_bare or (is_tied and not parts[other].understood)):
                 yield at
 
@@ -82,9 +85,11 @@ def _is_mid_line(words: Clause) -> bool:
     return bool(words.source[: words.tokens[0].start].rpartition("\n")[2].strip())
 
 
-def _may_be_one_sum(request: Request, other: Request) -> bool:
-    """An entry beside one that takes working out may be a term of that working."""
-    return request.act in ENTRY_ACTS and other.chances["hard"] > 1 - SURE
+def _may_be_one_payment(request: Request, other: Request) -> bool:
+    """Beside another amount an entry's may be a list price or a term of a sum, unless it is plainly a thing's."""
+    is_plain = request.clause.marked("thing") and request.clause.size <= _LONGEST_PLAIN
+    is_priced = request.act in ENTRY_ACTS and other.clause.marked("money", "number")
+    return bool(is_priced) and (not is_plain or other.chance("hard", "fix_entry") > 1 - SURE)
 
 
 def _may_take_back(request: Request, part: Part) -> bool:

@@ -15,6 +15,8 @@ def read_correction(clause: Clause, situation: Situation) -> Part | None:
     rest = (clause - oops).without("edits.unchanged").trim("cues.opening", "cues.closing")
     if rows is None or is_question(rest):
         return None
+    if (starred := _starred(clause)) and rows.domain in starred and len(rows.ids) == 1:
+        return updating(Target(rows.domain, {"ids": rows.ids}), starred, clause)
     if rows.domain == "memory":
         return _corrected_memory(clause, rest, rows) if oops else None
     change = _restated(clause, rest, announced=bool(oops))
@@ -27,6 +29,12 @@ def read_correction(clause: Clause, situation: Situation) -> Part | None:
         return updating(Target(target.domain, target.selection | {"scope": "latest"}), values, clause)
     unclear = change or clause.has("edits.instead") or (oops and rest.marked(*AMOUNTS, *TIMES))
     return part(rows.domain, clause) if unclear else None
+
+
+def _starred(clause: Clause) -> Change:
+    """In chat a star before or after a value marks it as a correction."""
+    value = clause[1:] if clause[:1].text == "*" else clause[:-1] if clause[-1:].text == "*" else clause[:0]
+    return new_values(value) if value else {}
 
 
 def _restated(clause: Clause, rest: Clause, *, announced: bool) -> Change:

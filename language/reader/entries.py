@@ -7,10 +7,10 @@ from typing import Any
 from ..categories import guess_category
 from ..times import Direction, read_time
 from .amounts import Sum, read_total
-from .books.accounts import find_account, find_card, transfer_ends
+from .books.accounts import find_account, find_card, named_accounts, transfer_ends
 from .books.names import find_tags
 from .certainty import doubted, left_over
-from .clause import Clause
+from .clause import Clause, plain_words
 from .entry_doubts import doubts_of_entry
 from .inert import is_question
 from .labels import category_of, merchant_of, note_for
@@ -47,14 +47,17 @@ def read_entry_request(request: Request, situation: Situation) -> Part | None:
         kind, where = "transfer", {end: name.value for end, name in ends.items()}
     else:
         account = find_account(clause, situation) or find_card(clause, situation)
+        if not account and kind != "expense":  # "A refund to my card" names where it arrived.
+            account = next(iter(named_accounts(clause, situation)), account)
         where, used = {"account": account.value}, used + account
     note = clause[:0] if only_moves else note_for(request, clause - used)
     merchant = merchant_of((clause - used).unmarked("time"))
     if merchant and clause.has("ledger.labelled") and find_card(clause, situation):
         note = merchant  # The rest of a bank's notice is the bank's wording.
+    is_debit = kind == "expense" and clause.has("ledger.paid", "ledger.payment")  # As payment notices write it.
     call = tool_call(
         "ledger_insert",
-        amount=total and (total.text.removeprefix("-") if kind == "expense" else total.text),
+        amount=total and (total.text.removeprefix("-") if is_debit else total.text),
         note=note,
         when=day,
         kind="" if kind == "expense" else kind,
@@ -68,6 +71,8 @@ def read_entry_request(request: Request, situation: Situation) -> Part | None:
         *_doubts_of_day(day, clause, total, situation.now),
         *(total.doubts if total else ()),
     ]
+    if situation.focus.pending and not note and kind != "transfer":
+        doubts.append(Doubt("split"))  # It may be the amount of the message before, which was not booked.
     if not only_moves:
         doubts += doubts_of_entry(request, total, clause - used, note)
     return doubted(part("ledger", clause, call), *doubts)
@@ -174,7 +179,7 @@ def _doubts_of_day(day: Clause, clause: Clause, total: Sum | None, now: datetime
     is_apart = total and phrase.after(total.words) and not phrase & total.words and not phrase.has("ledger.paid")
     tells_more = (phrase - day).unmarked("time").without("cues.empty", "ledger.padding", "ledger.remark", "ledger.got")
     is_others = ago and is_apart and tells_more and not any(map(str.isdigit, day.text))
-    if ago < 0 or when.is_period or day.has("cues.wish") or is_remote or is_others:
+    if ago < 0 or when.is_period or plain_words(day.text).has("cues.wish") or is_remote or is_others:
         yield Doubt("left over", day.text)
 
 

@@ -12,6 +12,7 @@ from .tagger import Request
 
 _LONGEST_LABEL = 4
 _DEAREST_FARE = 20
+_NAMED_BY = {"income": "ledger.salary", "refund": "ledger.refund"}
 _AGAINST = {"expense": ("ledger.income", "ledger.refund"), "income": ("ledger.paid", "ledger.refund")}
 """For a kind of entry, the words that send the money the other way."""
 
@@ -57,11 +58,12 @@ def _bar(request: Request, total: Sum | None, words: Clause, is_label: bool) -> 
         or (unpaid and words.unmarked("thing", "hint").has("ledger.price", "ledger.measure"))
     ):
         return BEYOND_DOUBT
-    if words.has("cues.negation") or not is_expense or not (is_label or total is None):
-        return bar_for(words)
-    if not unpaid:
+    is_named = is_expense or (request.act in _NAMED_BY and words.has(_NAMED_BY[request.act]))
+    if words.has("cues.negation") or not is_named or not (is_label or total is None):
+        return bar_for(words.without("ledger.labelled"))
+    if is_expense and total and not unpaid:
         return 0.6
-    return 0.98 if words.unmarked("thing", "hint").has("ledger.state", "cues.wish") else 0.75
+    return 0.98 if words.unmarked("thing", "hint").has("ledger.state", "cues.wish") else 0.78
 
 
 def _doubts_of_price(request: Request, total: Sum) -> Iterator[Doubt]:

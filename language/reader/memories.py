@@ -1,6 +1,6 @@
 """Messages that save a memory or ask for one."""
 
-from .certainty import SURE, SURE_OF_DOMAIN, doubted, doubts_of_act
+from .certainty import BEYOND_DOUBT, SURE, SURE_OF_DOMAIN, doubted, doubts_of_act
 from .clause import Clause
 from .inert import AMOUNTS, is_question, is_unreal
 from .parts import part, tool_call
@@ -78,6 +78,8 @@ def read_recall_request(request: Request, situation: Situation) -> Part | None:
         return None
     if clause.has("memory.change") and not clause.asks and request.chances["recall"] < SURE_OF_DOMAIN:
         return None  # News of a change is no question.
+    if not (is_question(clause) or clause.has("cues.show", "memory.recall", "cues.question_word", "cues.order")):
+        return None if request.chances["recall"] < BEYOND_DOUBT else doubted(_search(clause, query), Doubt("role"))
     if situation.holds("memory", query.text):
         return doubted(_search(clause, query), *doubts_of_act(request, "recall", least=0.5))
     if (

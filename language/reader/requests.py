@@ -42,8 +42,15 @@ from .reminders import (
     two_days,
 )
 from .revisions import read_difference, read_revision_request
-from .spending import read_budget_request, read_spending_follow_up, read_spending_question, read_spending_request
+from .spending import (
+    read_amount_question,
+    read_budget_request,
+    read_spending_follow_up,
+    read_spending_question,
+    read_spending_request,
+)
 from .tagger import ACTS, ENTRY_ACTS, Request
+from .timing import in_last_zone
 from .waking import in_the_morning
 from .weather import read_weather_question
 
@@ -76,6 +83,7 @@ RULES: tuple[Rule, ...] = (
     read_repeat_entry,
     read_memory_list,
     read_weather_question,
+    read_amount_question,
     read_spending_follow_up,
     read_agenda_follow_up,
     read_spending_question,
@@ -132,7 +140,7 @@ def read_request(request: Request, situation: Situation) -> Part:
         )
     if found.outcome != "sure" and not found.is_talk:
         found = replace(found, readings=dict(_readings(request, found, situation)), wording=wording_of(request))
-    return in_the_morning(found, request.clause, situation.now)
+    return in_the_morning(in_last_zone(found, situation), request.clause, situation.now)
 
 
 def read_as(request: Request, act: str, situation: Situation) -> Part | None:

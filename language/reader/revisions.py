@@ -134,6 +134,8 @@ def _target(
     )
     if unasked and request.chance(*_DELETIONS) < _EVEN:
         return None, []
-    names_other = name.unmarked("time", "money", "number") or words.marked("thing") or words.has("edits.them")
+    names_other = (
+        name.unmarked("time", "money", "number") or words.marked("thing", "ordinal") or words.has("edits.them")
+    )
     unsure = len(last.ids) > 1 or unasked or bool(names_other)
     return Target(domain, {"ids": last.ids[-1:]}), [Doubt("row", name.text)] * unsure

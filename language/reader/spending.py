@@ -13,7 +13,7 @@ from .inert import is_question
 from .parts import part, tool_call
 from .reading import Doubt, Part, Situation
 from .tagger import Request
-from .targets import held_part
+from .targets import held_part, touched
 
 _FOLLOWED_UP = ("ledger_summary", "ledger_list", "ledger_average", "ledger_compare")
 _LONGEST_NAME = 3
@@ -72,7 +72,11 @@ def read_spending_request(request: Request, situation: Situation) -> Part | None
         return None  # It names a period that no rule can read, and the month's total would be no answer.
     doubts = [*doubts_of_act(request, request.act, least=0.7)]
     doubts += [Doubt("row", name.text)] if name and "match" not in filters and not _category(name, situation) else []
-    return doubted(part("ledger", clause, call), *doubts)
+    calls = [call]
+    if request.act == "ledger_total" and name and "category" in filters and not _category(name, situation):
+        # The category's total is only the nearest answer, so first say that the word itself matched nothing.
+        calls.insert(0, tool_call("ledger_summary", **filters | {"category": "", "match": name}))
+    return doubted(part("ledger", clause, *calls), *doubts)
 
 
 def read_budget_request(request: Request, situation: Situation) -> Part | None:
@@ -109,6 +113,14 @@ def read_spending_follow_up(clause: Clause, situation: Situation) -> Part | None
     return part("ledger", clause, tool_call(last.tool, **arguments))
 
 
+def read_amount_question(clause: Clause, situation: Situation) -> Part | None:
+    """About what was just booked: "how much was it again?"."""
+    rows = touched(("ledger",), situation)
+    if rows and clause.trim("cues.opening", "cues.closing").match("ledger.asks_again"):
+        return part("ledger", clause, tool_call("ledger_list_recent", limit=len(rows.ids)))
+    return None
+
+
 def _query(clause: Clause, filters: dict[str, Any], limit: int) -> ToolCall:
     narrowed = any(filters.values())
     if clause.has("ledger.extreme"):
@@ -140,4 +152,8 @@ def read_filters(clause: Clause, situation: Situation) -> dict[str, Any] | None:
         return {"match" if category == "subscriptions" else "category": category}  # They are found in any category.
     if len(name.runs()) > 1 or name.size > _LONGEST_NAME:
         return None
-    return {"match": name.text} if name.only("thing") or situation.holds("ledger", name.text) else None
+    if situation.holds("ledger", name.text):
+        return {"match": name.text}
+    # Where its category has entries, they may be meant under other words, and a total of nothing would mislead.
+    category = guess_category(name.text) if name.only("thing") else None
+    return {"match": name.text} if category and not situation.holds("ledger", category) else None

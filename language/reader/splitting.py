@@ -1,16 +1,18 @@
 """A message's requests: those that the tagger found, joined or cut again where the rules know better."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
+from ..tokens import Pause
 from .clause import Clause
 from .inert import AMOUNTS
 from .reading import Situation
-from .tagger import ACTS, Earlier, Request, tag, tag_as
+from .tagger import ACTS, ENTRY_ACTS, Earlier, Request, tag, tag_as
 from .targets import STORES, touched
 
-_LONGEST_ITEM = 6
+_LONGEST_ITEM = 7
 _LONGEST_NAME = 3
-_PLAIN = 0.95
+_PLAIN = 0.9
 
 
 def requests_in(clause: Clause, situation: Situation) -> list[Request]:
@@ -20,10 +22,22 @@ def requests_in(clause: Clause, situation: Situation) -> list[Request]:
     earlier, requests = Earlier(focus.last_domain or "", stored), []
     for request in tag(clause, situation.now, earlier):
         last = requests[-1] if requests else None
-        if last and last.act == request.act and not (_is_whole(last) and _is_whole(request)):
+        if (
+            last
+            and last.act == request.act
+            and not (_is_whole(last) and _is_whole(request) and not _is_hour_of(last, request))
+        ):
             request = tag_as(requests.pop().clause + request.clause, situation.now, earlier)
         requests.append(request)
-    return [piece for request in requests for piece in _pieces(request, situation, earlier)]
+    pieces = [piece for request in requests for piece in _pieces(request, situation, earlier)]
+    return [replace(each, bounds=1.0) if _stands_alone(each.clause, clause) else each for each in pieces]
+
+
+def _stands_alone(words: Clause, message: Clause) -> bool:
+    """Only a known thing and its price, on a line of its own or after the last comma, is surely one request."""
+    is_plain = _is_item(words) and not words.unmarked("thing", *AMOUNTS)
+    is_line = words.text in map(str.strip, message.source.splitlines())
+    return is_plain and (is_line or (words.pause >= Pause.COMMA and not message.after(words)))
 
 
 def _is_whole(request: Request) -> bool:
@@ -35,9 +49,16 @@ def _is_whole(request: Request) -> bool:
     return request.act != "remind" or (bool(has_both) and not clause.has("schedule.before_that"))
 
 
+def _is_hour_of(first: Request, second: Request) -> bool:
+    """A day with no hour and then an hour with no day are one appointment."""
+    days, hours = ([time.value for time in each.clause.marked("time")] for each in (first, second))
+    are_halves = not any(each.has_clock for each in days) and not any(each.has_day for each in hours)
+    return first.act == "remind" and bool(days and hours) and are_halves and not first.clause.has("cues.order")
+
+
 def _pieces(request: Request, situation: Situation, earlier: Earlier) -> Iterator[Request]:
     """An order or a plain entry at the start must not be swallowed by what follows it."""
-    head = _leading_order(request) or _leading_item(request, situation)
+    head = _leading_order(request) or _leading_fact(request, situation) or _leading_item(request, situation)
     if not head:
         yield request
         return
@@ -53,22 +74,40 @@ def _leading_order(request: Request) -> Clause | None:
     return first if ACTS[request.act].family not in ("change", "delete") else None
 
 
+def _leading_fact(request: Request, situation: Situation) -> Clause | None:
+    """A fact that ends in the order to keep it, before a payment: "I'm vegan, remember that. Lunch was 12"."""
+    clause = request.clause
+    head = clause - clause.after(order) if (order := clause.find("memory.closing_order")) else order
+    if not head.before(order) or head.marked("money") or not (clause - head).marked(*AMOUNTS):
+        return None
+    first, second = (tag_as(each, situation.now, Earlier()) for each in (head, clause - head))
+    return head if first.act == "remember" and second.chance(*ENTRY_ACTS) > _PLAIN else None
+
+
 def _leading_item(request: Request, situation: Situation) -> Clause | None:
     """A thing and its price, before another such, a reminder or a change of subject."""
     clause = request.clause
-    if request.act not in ("expense", "remind") or not (amounts := clause.marked(*AMOUNTS)):
+    if request.act not in ("expense", "remind", "chat") or not (amounts := clause.marked(*AMOUNTS)):
         return None
     joins = ("cues.joiner", "cues.firm_joiner", "schedule.firm_trigger")
-    for cut in (*clause.phrases()[1:2], *map(clause.find, joins), clause.after(amounts[0])):
+    are_alike = not (clause.marked("money") and clause.marked("number"))
+    for cut in (*clause.phrases()[1:2], *map(clause.find, joins), *[clause.after(amounts[0])] * are_alike):
         head = clause.before(cut) if cut else cut
         tail = clause - head
-        goes_on = tail.opening("cues.firm_joiner") or tail.opening("schedule.firm_trigger") or _is_item(tail)
+        goes_on = any(map(tail.opening, joins[1:])) or (tail.pause and tail.has("cues.other_topic"))
+        goes_on = goes_on or (request.act != "chat" and _is_item(tail))
+        goes_on = goes_on or (tail.pause == Pause.STOP and _is_appointment(tail, situation))
         is_added = tail.has("ledger.extra", "ledger.adjustment", "ledger.really_paid", "cues.negation", "edits.oops")
         if _is_item(head) and goes_on and not is_added:
             acts = [tag_as(each, situation.now, Earlier()).chances["expense"] for each in (head, tail)]
             if acts[0] > _PLAIN and (acts[1] > 0.5 or not _is_item(tail)):
                 return head
     return None
+
+
+def _is_appointment(words: Clause, situation: Situation) -> bool:
+    has_hour = any(time.value.has_clock and time.value.start > situation.now for time in words.marked("time"))
+    return has_hour and tag_as(words, situation.now, Earlier()).chances["remind"] > _PLAIN
 
 
 def _is_item(words: Clause) -> bool:

@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from ...tool_call import ToolCall
 from ..times import Direction, When, read_repeat, read_time
+from ..times.read import zone_in
+from .certainty import doubted
 from .clause import Clause
 from .parts import tool_call
-from .reading import Doubt, Part
+from .reading import Doubt, Part, Situation
 from .tagger import Request
 
 TIMES = ("time", "repeat")
@@ -104,6 +106,18 @@ def with_days_carried(parts: tuple[Part, ...], now: datetime) -> tuple[Part, ...
             calls.append(tool_call(each.tool, **each.arguments | {"when": f"{day} {words}"}) if inherits else each)
         carried.append(part.with_calls(*calls))
     return tuple(carried)
+
+
+def in_last_zone(part: Part, situation: Situation) -> Part:
+    """After "at 2pm Eastern", the 3 of "make it 3" is probably Eastern too."""
+    last, [call, *more] = situation.focus.last_call, part.calls or [None]
+    if more or not (call and last and call.tool == "schedule_update" and last.tool.startswith("schedule")):
+        return part
+    when, zone = call.arguments.get("when", ""), zone_in(last.arguments.get("when", ""))
+    if not (when and zone) or zone_in(when) or not read_time(f"{when} {zone}", situation.now):
+        return part
+    moved = part.with_calls(tool_call(call.tool, **call.arguments | {"when": f"{when} {zone}"}))
+    return doubted(moved, Doubt("left over", zone))
 
 
 def _named_day(words: str, when: When, now: datetime) -> date | None:

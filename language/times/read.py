@@ -49,6 +49,13 @@ def read_timing(text: str, now: datetime, region: str | None = None) -> Repeat |
     return _repeat(parse) or _time(text, now, parse)
 
 
+def zone_in(text: str) -> str:
+    """The words of a time that name its zone, if any do."""
+    parse = Parse(GRAMMAR, phrase_tokens(text), whole=True)
+    found = ((at, end) for at in range(1, len(parse)) for end in parse.read("zone", at))
+    return next((text.strip()[parse[at].start : parse[end - 1].end] for at, end in found), "")
+
+
 def parse_times(tokens: list[Token], now: datetime, direction: Direction, region: str | None, *, whole: bool) -> Parse:
     return Parse(GRAMMAR, tokens, whole=whole, now=now, today=now.date(), direction=direction, region=region)
 

@@ -158,3 +158,42 @@ def test_a_yes_to_an_offer_leaves_the_unread_line_beside_it_pending(ann):
         ann.say(text)
     assert ann.amounts() == ["4.00"]
     assert "sprockets" in ann.say("pending")
+
+
+@pytest.mark.parametrize(
+    ("before", "text", "offered"),
+    [
+        ([], "groceries 50 split with noor", "Lent to noor"),
+        (["向房东借了300"], "房东的300还了", "还给房东"),
+        ([], "motel 90 dinner 20 cab 12 all acme expenses", "add entry: motel"),
+        ([], "MILK 3.10\nEGGS 4.20\nTOTAL 7.30", "add entry: MILK"),
+        (["remind me about the webinar friday 1pm london time"], "actually make it 2", "change reminder"),
+        (["remind me on the 27th at 8pm about the play"], "remind me at 6 that evening instead", "change reminder"),
+        (["提醒我交报告"], "每天早上8点提醒我吃药 周末不用", "添加提醒：吃药"),
+    ],
+)
+def test_words_that_may_mean_more_than_they_say_are_offered(ann, before, text, offered):
+    for each in before:
+        ann.say(each)
+    stored = ann.export()
+    assert offered in ann.say(text)
+    assert [ann.export()[rows] for rows in ("ledger", "reminders")] == [stored["ledger"], stored["reminders"]]
+
+
+@pytest.mark.parametrize(
+    ("before", "text", "reply"),
+    [
+        (["pizza 21.4"], "*21.45", "Updated #1"),
+        (["pizza 21.4"], "how much was it again", "21.40"),
+        (["tea 3", "tea 4"], "delete both teas", "2 items"),
+        (["rent 900", "pens 4", "tape 2"], "delete all three", "3 items"),
+        (["petrol 60"], "fuel total this week", "60.00"),
+        (["lunch 9"], "what did i spend on coffee", "no entry matches"),
+        ([], "the recital is on 22 august, remind me a week before", "7 days ahead of Aug 22"),
+        ([], "新同事叫小吴 记一下 中午请他吃饭花了66", "已记住"),
+    ],
+)
+def test_no_part_of_a_message_is_dropped(ann, before, text, reply):
+    for each in before:
+        ann.say(each)
+    assert reply in ann.say(text)

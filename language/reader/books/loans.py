@@ -55,9 +55,11 @@ def read_loan(clause: Clause, situation: Situation) -> ToolCall | None:
         return refund if shape == "reimbursed" and amount else None
     if shape in ("owed", "owing") and known and not note and not clause.has("books.again"):
         return tool_call("ledger_loan_list", person=person)  # It may only restate the balance, so that is shown.
-    return tool_call(
-        "ledger_loan_insert", person=person, action=action, amount=amount, note=note, when=day, account=account.value
-    )
+    values = {"person": person, "amount": amount, "note": note, "when": day, "account": account.value}
+    if shape == "collected" and person in creditors and person not in debtors and not clause.has("cues.me"):
+        # The words do not say who paid whom, and the only debt is the user's.
+        return tool_call("ledger_loan_insert", action="repaid", **values).model_copy(update={"doubt": "guess"})
+    return tool_call("ledger_loan_insert", action=action, **values)
 
 
 def read_advance(clause: Clause, situation: Situation) -> ToolCall | None:
@@ -78,7 +80,7 @@ def payer_of(claim: Clause, situation: Situation) -> str:
 
 
 def read_shared_bill(clause: Clause, situation: Situation) -> ToolCall | None:
-    """With people named. Balances are kept only if the message says who paid."""
+    """With people named. If the message does not say who paid, the guess is that the user did."""
     if not (sharing := clause.find("books.shared_with")):
         return None
     people, rest = _people(sharing.slot("people")), clause - sharing
@@ -90,10 +92,11 @@ def read_shared_bill(clause: Clause, situation: Situation) -> ToolCall | None:
         return None
     if paid.slot("payer") and payer.lower() not in map(str.lower, people):
         return None
-    if own_only or not paid:
+    if own_only:
         return tool_call("ledger_insert", **entry | {"amount": f"({entry['amount']})/{len(people) + 1}"})
     kept = {name: entry.get(name) for name in ("amount", "note", "when", "category", "account")}
-    return tool_call("ledger_split_insert", **kept, people=people, payer=payer)
+    call = tool_call("ledger_split_insert", **kept, people=people, payer=payer)
+    return call if paid else call.model_copy(update={"doubt": "guess"})
 
 
 def read_debt_question(clause: Clause, situation: Situation) -> ToolCall | None:

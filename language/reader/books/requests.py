@@ -3,11 +3,12 @@
 from collections.abc import Callable
 
 from ....tool_call import ToolCall
+from ..certainty import doubted
 from ..clause import Clause
 from ..entries import read_entry
 from ..inert import AMOUNTS, is_question, is_unreal, only_asks
 from ..parts import part, tool_call
-from ..reading import Part, Situation
+from ..reading import Doubt, Part, Situation
 from .accounts import (
     find_stored_card,
     read_account_change,
@@ -87,7 +88,8 @@ def read_bookkeeping(clause: Clause, situation: Situation) -> Part | None:
     if clause.opening("memory.firm_order"):
         return None
     if found := _read(clause, situation):
-        return part("ledger", clause, found)
+        unmarked = part("ledger", clause, found.model_copy(update={"doubt": None}))
+        return doubted(unmarked, *[Doubt("direction")] * bool(found.doubt))
     pieces = _pieces(clause)
     if not 1 < len(pieces) <= _MOST_PIECES or is_question(clause):
         return None

@@ -91,7 +91,7 @@ def test_say_as_json_from_standard_input(run, sam):
 
 
 def test_a_leading_dash_is_text_but_a_mistyped_option_is_not(run, sam):
-    assert "lunch $5.00" in run("say", "-5 lunch", "--user", sam.id).out
+    assert "more than zero" in run("say", "-5 lunch", "--user", sam.id).out
     assert run("say", "lunch 5", "--jsno", "--user", sam.id).code == 2
     assert sam.amounts() == []
 

@@ -11,7 +11,7 @@ import pytest
             {"person": "sam", "action": "lent", "amount": "15", "note": "pizza"},
         ),
         ("小李找我借了80", "loan_insert", {"person": "小李", "action": "lent", "amount": "80"}),
-        ("dinner 60 split with tom", "insert", {"amount": "(60)/2", "note": "dinner"}),
+        ("dinner 60 split with tom, just my share", "insert", {"amount": "(60)/2", "note": "dinner"}),
         ("i owe 600 on my visa", "account_save", {"account": "visa", "balance": "600", "owed": True}),
         ("100日元=4.8元", "rate_save", {"currency": "100日元", "worth": "4.8元"}),
         ("what's the euro rate?", "rate_list", {"currency": "EUR"}),

@@ -185,6 +185,7 @@ def test_a_digit_that_ends_a_name_is_no_price(calls):
     ("text", "doubt"),
     [
         ("tea 4 and rising", "stitched"),
+        ("water bill 40 due on the 3rd", "left over"),
         ("concert tix for saturday 140", "left over"),
         ("lunch 9, coffee 3 yesterday", "left over"),
         ("dinner for 6", "role"),
