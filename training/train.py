@@ -24,9 +24,9 @@ from .messages import LabelledRequest, Message, messages
 
 NOW = datetime(2027, 3, 10, 12, 30, tzinfo=UTC)
 RECIPES = {
-    "split": Recipe(epochs=8, rate=0.1, fewest=4, smallest=0.06),
-    "act": Recipe(epochs=12, rate=0.08, fewest=3, smallest=0.12),
-    "role": Recipe(epochs=4, rate=0.08, fewest=6, smallest=0.12),
+    "split": Recipe(epochs=8, rate=0.1, fewest=5, smallest=0.06),
+    "act": Recipe(epochs=12, rate=0.08, fewest=4, smallest=0.12),
+    "role": Recipe(epochs=4, rate=0.08, fewest=9, smallest=0.12),
     "category": Recipe(epochs=20, rate=0.2, fewest=1, smallest=0.16),
 }
 JOINED_MESSAGES = 2400
