@@ -1,4 +1,4 @@
-# Postgres, two servers behind Caddy, and a worker. docs/scaling.md explains it.
+# Postgres, two servers behind Caddy, and a worker. docs/reference/scaling.md explains it.
 name: daykeeper
 
 x-daykeeper: &daykeeper

@@ -100,7 +100,7 @@ def main() -> None:
     ):
         for language, sample in SAMPLES.items():
             picture = take(server, Browsers(chromium, "desktop"), sample_person(keeper, clock, sample), language)
-            picture.save(Path(__file__).with_name(sample["file"]), optimize=True)
+            picture.save(Path(__file__).parent / "guide" / "pictures" / sample["file"], optimize=True)
 
 
 if __name__ == "__main__":

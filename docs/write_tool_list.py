@@ -7,7 +7,7 @@ from daykeeper.graph import DOMAINS, tools_of
 from daykeeper.tools import Context, Tool, Toolset
 from daykeeper.tools.runtime.registry import Registry
 
-PAGE = Path(__file__).with_name("tool-list.md")
+PAGE = Path(__file__).parent / "reference" / "tool-list.md"
 
 OPENING = """# Every tool
 

@@ -45,7 +45,7 @@ def test_the_list_of_tools_is_current():
 
 
 def test_every_setting_and_command_is_documented():
-    settings, terminal = text_of("docs/settings.md"), text_of("docs/terminal.md")
+    settings, terminal = text_of("docs/reference/settings.md"), text_of("docs/reference/terminal.md")
     assert [name for name in Settings.model_fields if f"_{name.upper()}`" not in settings] == []
     assert [name for name in get_command(app).commands if not re.search(f"(`|daykeeper ){name}", terminal)] == []
 

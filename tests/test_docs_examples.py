@@ -12,15 +12,16 @@ import pytest
 from daykeeper.tests.support.manual import PAGES, blocks, prose, rows
 from daykeeper.tests.support.person import Person
 
-WITH_A_SERVER = {"docs/api.md", "docs/deployment.md"}
+WITH_A_SERVER = {"docs/reference/api.md", "docs/reference/deployment.md"}
 SAID_BEFORE = {
-    "docs/ledger.md": "add a category called Pets; 新建分类 宠物; 借给小王500; lent Tom 50; tea 3",
-    "docs/reminders.md": "remind me tomorrow at 3pm: dentist; remind me daily at 9am: standup; 每天9点提醒我站会; "
+    "docs/reference/ledger.md": "add a category called Pets; 新建分类 宠物; 借给小王500; lent Tom 50; tea 3",
+    "docs/reference/reminders.md": "remind me tomorrow at 3pm: dentist; remind me daily at 9am: standup; "
+    "每天9点提醒我站会; "
     "remind me daily at 7pm: gym; 每天7点提醒我健身; 每天8点提醒我吃药; add buy milk to my to-do list; 待办：买牛奶; "
     "remind me in 1 minute to stretch",
-    "docs/memory.md": "remember the tent is in the attic; 记住帐篷在阁楼; my sister's birthday is 3 May; "
+    "docs/reference/memory.md": "remember the tent is in the attic; 记住帐篷在阁楼; my sister's birthday is 3 May; "
     "我姐生日是5月3日; I live in Lima; I moved to Oslo",
-    "docs/background-work.md": "",
+    "docs/reference/background-work.md": "",
 }
 """For each page whose table of sayings needs no model, what makes the rows that they speak of."""
 JUST_BEFORE = {"delete the ones you just showed": "list my entries", "把刚才列出的都删掉": "看看账本"}
@@ -49,14 +50,14 @@ def test_a_pages_python_runs(page, fresh):
 
 @pytest.mark.processes
 def test_the_terminals_messages_run(fresh, new_keeper):
-    [script] = [block for block in blocks("docs/terminal.md", "sh") if "daykeeper say" in block]
+    [script] = [block for block in blocks("docs/reference/terminal.md", "sh") if "daykeeper say" in block]
     subprocess.run(["sh", "-ec", script], check=True)
     ledger = new_keeper(database_url=os.environ["DAYKEEPER_DATABASE_URL"]).export("owner")["ledger"]
     assert [entry["note"] for entry in ledger] == ["午饭"]
 
 
 def test_the_terminals_chat_reads_as_shown(keeper, clock):
-    said, *replies = (line[2:] for line in blocks("docs/terminal.md", "text")[0].splitlines())
+    said, *replies = (line[2:] for line in blocks("docs/reference/terminal.md", "text")[0].splitlines())
     clock.set("2027-04-14T10:00", "America/Chicago")
     person = Person.new(keeper, timezone="America/Chicago", currency="USD")
     person.say("coffee 4")
@@ -70,7 +71,7 @@ def test_the_readmes_first_message_is_booked_and_set(page, ann):
 
 
 def test_the_triples_are_imported(ann, tmp_path):
-    (path := tmp_path / "triples.csv").write_text(*blocks("docs/memory.md", "csv"))
+    (path := tmp_path / "triples.csv").write_text(*blocks("docs/reference/memory.md", "csv"))
     assert ann.keeper.import_file(ann.id, path).ok
     assert len(ann.memories()) == 2
 

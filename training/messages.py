@@ -1,4 +1,4 @@
-"""Reads the labelled messages in `messages/`. docs/classifier.md describes their markup."""
+"""Reads the labelled messages in `messages/`. docs/internals/classifier.md describes their markup."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The daily job that erases what has been kept for long enough. docs/backups.md gives the schedule."""
+"""The daily job that erases what has been kept for long enough. docs/reference/backups.md gives the schedule."""
 
 from datetime import datetime, timedelta
 

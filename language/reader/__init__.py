@@ -1,4 +1,4 @@
-"""The local reader: from a chat message to tool calls, with no model. `docs/reader.md` describes it."""
+"""The local reader: from a chat message to tool calls, with no model. `docs/internals/reader.md` describes it."""
 
 from ...tool_call import ToolCall
 from .message import is_inert, is_list, read_message, read_verdict

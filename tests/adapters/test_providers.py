@@ -39,7 +39,7 @@ def test_each_provider_gets_its_own_request(server, connect, name):
     limit = {provider.limit_parameter: provider.token_limit} if provider.token_limit else {}
     assert {key: request[key] for key in request if "max_" in key} == limit
     assert bool(request.get("stream")) == provider.always_stream
-    assert f"| `{provider.name}` |" in (Path(__file__).parents[2] / "docs/providers.md").read_text()
+    assert f"| `{provider.name}` |" in (Path(__file__).parents[2] / "docs/reference/providers.md").read_text()
 
 
 def test_the_name_is_the_override_then_the_setting_then_the_default(connect):

@@ -1,6 +1,7 @@
 """Stand-ins for model providers. Each answers in its provider's shape, and refuses what that provider refuses.
 
-The model behind them all calls the calculator, and then says its result. docs/providers.md has each rule's source.
+The model behind them all calls the calculator, and then says its result.
+docs/reference/providers.md has each rule's source.
 """
 
 import json

@@ -89,7 +89,7 @@ def test_the_reader_is_scored_on_the_users_own_file(run, tmp_path):
 
 
 def test_the_manuals_dialogue_is_played(run, tmp_path):
-    (path := tmp_path / "mine.toml").write_text(*blocks("docs/choosing-a-model.md", "toml"))
+    (path := tmp_path / "mine.toml").write_text(*blocks("docs/reference/choosing-a-model.md", "toml"))
     assert "1 of 1 sure" in run(path, "--local-reader")[1]
 
 

@@ -57,7 +57,7 @@ def test_the_langgraph_cli_accepts_the_project_and_writes_its_dockerfile(tmp_pat
 
 
 def test_the_manual_deploys_a_type_that_stays_up_and_that_the_cli_knows():
-    commands = re.findall(r"uv run langgraph deploy(.*)", (ROOT / "docs/deployment.md").read_text())
+    commands = re.findall(r"uv run langgraph deploy(.*)", (ROOT / "docs/reference/deployment.md").read_text())
     assert commands == [" --deployment-type dedicated"]
     shown = subprocess.run([*LANGGRAPH, "deploy", "--help"], env=offline_environment(), capture_output=True, text=True)
     assert re.search(r"--deployment-type\s+\[[^]]*dedicated", shown.stdout)

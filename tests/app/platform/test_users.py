@@ -215,7 +215,7 @@ def test_the_store_and_crons_are_closed(bob):
 
 def test_the_manuals_client_runs(server, monkeypatch):
     monkeypatch.setenv("no_proxy", "*")
-    [example], names = blocks("docs/deployment.md", "python"), {"url": server.url, "token": TOKENS["owner"]}
+    [example], names = blocks("docs/reference/deployment.md", "python"), {"url": server.url, "token": TOKENS["owner"]}
     exec(example, names)
     names["client"].close()
     assert "12.50" in names["state"]["messages"][-1]["content"]

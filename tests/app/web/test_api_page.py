@@ -19,7 +19,7 @@ def _variables(server, api, monkeypatch):
 
 
 def test_the_manuals_example_runs():
-    [example] = blocks("docs/api.md", "python")
+    [example] = blocks("docs/reference/api.md", "python")
     assert "assert" in example
     exec(example, {})
 
@@ -27,7 +27,7 @@ def test_the_manuals_example_runs():
 @pytest.mark.installs
 def test_the_manuals_curl_books_once(ann):
     program("curl")
-    [script] = blocks("docs/chat.md", "sh")
+    [script] = blocks("docs/reference/chat.md", "sh")
     first, second = (json.loads(subprocess.check_output(["sh", "-ec", script])) for _ in range(2))
     assert (first["reply"], ann.amounts()) == (second["reply"], ["12.50"])
 
@@ -35,7 +35,7 @@ def test_the_manuals_curl_books_once(ann):
 @pytest.mark.parametrize("screen", ["desktop"])
 def test_the_manuals_component_works_as_a_page(visit, server, ann):
     ann.say("remind me tomorrow at 8am to stretch")
-    [source], page = blocks("docs/front-end.md", "js"), visit(ann, "/today", server=server)
+    [source], page = blocks("docs/internals/front-end.md", "js"), visit(ann, "/today", server=server)
     page.route("**/pages/notes/page.js", lambda route: route.fulfill(body=source, content_type="text/javascript"))
     page.goto("/notes")
     press(page, "Done")
