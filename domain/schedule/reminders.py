@@ -6,10 +6,11 @@ from functools import cached_property
 from heapq import merge
 from itertools import groupby, islice
 from typing import ClassVar, Literal
+from uuid import UUID
 from zoneinfo import ZoneInfo
 
 from pydantic import Field, computed_field, field_serializer
-from sqlalchemy import Boolean, Column, ColumnElement, DateTime, Index, Interval, Text, Time
+from sqlalchemy import Boolean, Column, ColumnElement, DateTime, Index, Interval, Text, Time, Uuid
 from sqlalchemy.dialects.postgresql import JSONB
 
 from ...language.times.describe import describe_repeat
@@ -22,12 +23,18 @@ from .timing import Stretch, Timing
 Status = Literal["active", "paused", "todo", "fired", "done"]
 """Only an active one has a time at which it will fire."""
 
+Priority = Literal["high", "low"]
+
 _MOST_SKIPS = 5
 _CALENDAR_WARNING = timedelta(days=60)
 
 reminders = record_table(
     "reminders",
     Column("text", Text, nullable=False),
+    Column("list_name", Text),
+    Column("deadline", DateTime(timezone=True)),
+    Column("priority", Text),
+    Column("source_uid", Uuid),
     Column("zone", Text, nullable=False),
     Column("start", DateTime(timezone=True)),
     Column("repeat", JSONB(none_as_null=True)),
@@ -62,6 +69,13 @@ class Reminder(Record, Timing, frozen=True):
     domain: ClassVar = "schedule"
 
     text: str
+    list_name: str | None = None
+    """The list that a to-do is on. None for the to-do list itself."""
+    deadline: datetime | None = None
+    """Of a to-do. For one that is due on a day, that day's last second."""
+    priority: Priority | None = None
+    source_uid: UUID | None = Field(default=None, exclude=True)
+    """Of the calendar that it came from."""
     next_at: datetime | None
     """The sooner of its own next time and `again_at`. None once it will not fire again."""
     paused: bool = Field(default=False, exclude=True)
@@ -81,7 +95,7 @@ class Reminder(Record, Timing, frozen=True):
             return "active" if self.next_at else "paused"
         return "done" if self.done_at else "fired" if self.start else "todo"
 
-    @field_serializer("start", "next_at", when_used="json-unless-none")
+    @field_serializer("start", "next_at", "deadline", when_used="json-unless-none")
     def _in_own_zone(self, moment: datetime) -> str:
         return moment.astimezone(ZoneInfo(self.zone)).isoformat()
 

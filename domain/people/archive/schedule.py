@@ -12,11 +12,12 @@ from ...core.text import Storable
 from ...core.unit_of_work import UnitOfWork
 from ...schedule import briefings
 from ...schedule.calendars.reading import read_calendar
+from ...schedule.calendars.sources import CalendarSource
 from ...schedule.delivery.destinations import MOST_DESTINATIONS, Destination, Destinations, QuietHours
 from ...schedule.delivery.subscriptions import Subscription
 from ...schedule.events import MAX_TEXT
 from ...schedule.inbox import Kind, Notification, notifications
-from ...schedule.reminders import Reminder, Status
+from ...schedule.reminders import Priority, Reminder, Status
 from ...schedule.schedule import SHORTEST_INTERVAL
 from ...schedule.timing import Timing
 from ..users import checked_zone
@@ -29,6 +30,10 @@ Seconds = Annotated[int, Field(ge=0, le=10**10)]
 
 class SavedReminder(Saved):
     text: Annotated[Storable, Field(max_length=MAX_TEXT)]
+    list_name: Short | None = None
+    deadline: Moment | None = None
+    priority: Priority | None = None
+    source_uid: UUID | None = None
     status: Status = "active"
     repeats: bool = False
     upcoming: tuple[Moment, ...] = ()
@@ -43,6 +48,12 @@ class SavedReminder(Saved):
     again_at: Moment | None = None
     fired_at: Moment | None = None
     done_at: Moment | None = None
+
+
+class SavedCalendar(Saved):
+    name: Short
+    host: Short | None = None
+    """Of a subscription, whose address is a secret."""
 
 
 class SavedNotification(Saved):
@@ -73,6 +84,7 @@ class SavedBriefing(Saved):
 
 class ScheduleSection(BaseModel):
     reminders: Rows[SavedReminder] = []
+    calendars: Rows[SavedCalendar] = []
     notifications: Rows[SavedNotification] = []
     destinations: Annotated[Rows[SavedDestination], Field(max_length=MOST_DESTINATIONS)] = []
     quiet_hours: Annotated[Rows[SavedQuietHours], Field(max_length=1)] = []
@@ -87,6 +99,7 @@ def export(unit: UnitOfWork) -> dict[str, Any]:
     places = [each for each in every(unit, Destination) if not Subscription.in_url(each.url)]
     return {
         "reminders": [_written_reminder(unit, each) for each in every(unit, Reminder)],
+        "calendars": [written(unit, each, "name", "host") for each in every(unit, CalendarSource)],
         "notifications": [notification(each) for each in notifications(unit.connection, unit.user.id)],
         "destinations": [written(unit, each, "name", "service", url=_harmless_url(each)) for each in places],
         "quiet_hours": [written(unit, each, "start", "end") for each in every(unit, QuietHours)],
@@ -123,6 +136,9 @@ def restore(importer: Importer, part: ScheduleSection) -> None:
         return briefings.columns(unit, saved.kind, saved.repeat, saved.created_at or unit.moment)
 
     importer.add(Reminder, part.reminders, lambda saved: _reminder(unit, saved))
+    calendars = importer.add(CalendarSource, part.calendars, lambda saved: {"name": saved.name})
+    if followed := [saved.name for _, saved in calendars if saved.host]:
+        importer.remarks.append(unit.voice.say("calendar_source.subscribe_again", names=unit.voice.listing(followed)))
     importer.add(Notification, part.notifications, notification)
     importer.add(Destination, [each for each in part.destinations if each.url], destination)
     if missing := [d.name or d.service for d in part.destinations if not d.url and (d.name, d.service) not in named]:
@@ -143,6 +159,8 @@ def _moments(unit: UnitOfWork, record: object, *names: str) -> dict[str, str]:
 def _written_reminder(unit: UnitOfWork, reminder: Reminder) -> dict[str, Any]:
     more = {
         "repeats": reminder.repeats,
+        **reminder.model_dump(mode="json", include={"list_name", "deadline", "priority"}, exclude_none=True),
+        **({"source_uid": str(reminder.source_uid)} if reminder.source_uid else {}),
         "upcoming": [local(unit, moment) for moment in reminder.upcoming(UPCOMING)],
         "notice_seconds": int(reminder.notice.total_seconds()),
         "nag_seconds": int(reminder.nag.total_seconds()) if reminder.nag else 0,
@@ -170,5 +188,6 @@ def _reminder(unit: UnitOfWork, saved: SavedReminder) -> dict[str, Any]:
         found = {"calendar": events[0].calendar, "start": events[0].first, "last": events[0].last}
         timing = timing.model_copy(update=found)
     state = saved.model_dump(include={"text", "again_at", "fired_at", "done_at"})
+    state |= saved.model_dump(include={"list_name", "deadline", "priority", "source_uid"})
     state |= {"paused": saved.status == "paused", "nag": max(nag, SHORTEST_INTERVAL) if nag else None}
     return timing.columns() | state | {"next_at": next_at}
