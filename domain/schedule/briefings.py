@@ -5,7 +5,8 @@ from datetime import datetime, time
 from typing import ClassVar, Literal
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import Column, DateTime, Index, Text, UniqueConstraint
+from pydantic import Field
+from sqlalchemy import Boolean, Column, DateTime, Index, Text, UniqueConstraint
 from sqlalchemy.dialects.postgresql import JSONB
 
 from ...language import Direction, Repeat, read_repeat
@@ -29,6 +30,7 @@ briefings = record_table(
     Column("kind", Text, nullable=False),
     Column("repeat", JSONB, nullable=False),
     Column("next_at", DateTime(timezone=True)),
+    Column("enabled", Boolean, nullable=False, server_default="true"),
     UniqueConstraint("user_id", "kind"),
     Index("briefings_due", "next_at"),
 )
@@ -43,6 +45,12 @@ class Briefing(Record, frozen=True):
     repeat: Repeat
     """It follows the user from one time zone to another."""
     next_at: datetime | None
+    enabled: bool = Field(default=True, exclude=True)
+    """One that is turned off keeps its time for when it is turned on again."""
+
+    @property
+    def is_deleted(self) -> bool:
+        return not self.enabled
 
     @property
     def label(self) -> str:
@@ -59,21 +67,21 @@ class Briefing(Record, frozen=True):
 
 
 def subscribed(unit: UnitOfWork, kind: Kind | None = None) -> list[Briefing]:
-    return unit.find(Briefing, *([briefings.c.kind == kind] if kind else []), order=[briefings.c.id], limit=None)
+    return [each for each in unit.every(Briefing) if each.enabled and kind in (None, each.kind)]
 
 
 def subscribe(unit: UnitOfWork, kind: Kind, when: str) -> Briefing:
     """`when` is a clock time, a day or a whole repetition. What it leaves out stays as it was."""
-    old = next(iter(subscribed(unit, kind)), None)
+    old = next((each for each in unit.every(Briefing) if each.kind == kind), None)
     repeat = _with(unit, old.repeat if old else USUAL[kind], when, kind)
     values = columns(unit, kind, repeat, old.created_at if old else unit.moment)
-    return unit.journal.change(old, **values) if old else unit.journal.add(Briefing, [values])[0]
+    return unit.journal.change(old, enabled=True, **values) if old else unit.journal.add(Briefing, [values])[0]
 
 
 def unsubscribe(unit: UnitOfWork, kind: Kind | None) -> list[Briefing]:
     if not (found := subscribed(unit, kind)):
         raise Refusal("briefing.none")
-    unit.journal.remove(found)
+    unit.journal.change_all(found, enabled=False, next_at=None)
     return found
 
 

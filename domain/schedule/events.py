@@ -5,6 +5,8 @@ from datetime import datetime, timedelta
 
 TICK = timedelta(microseconds=1)
 MAX_TEXT = 500
+MAX_PLACE = 200
+MOST_ALERTS = 10
 
 
 @dataclass(frozen=True)
@@ -19,3 +21,5 @@ class Event:
     all_day: bool = False
     text: str = ""
     """Where this occurrence has a name of its own."""
+    place: str = ""
+    """Of an imported one."""

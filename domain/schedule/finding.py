@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from sqlalchemy import ColumnElement, false
+from sqlalchemy import ColumnElement, false, select
 
 from ...language import Direction, read_repeat
 from ..core.matching import has_words, is_within
@@ -27,9 +27,18 @@ class Finder:
         """What a name can mean, the likeliest first."""
         return PENDING, TODO, reminders.c.fired_at > self.unit.moment - RECENT
 
-    def select(self, selection: Selection, *kinds: Filter) -> list[Reminder]:
-        """From the first of these kinds in which the name finds any. With no name, from the first kind."""
-        return self.unit.choose(Reminder, selection, *self.filters(selection.period, selection.match, *kinds))
+    def select(self, selection: Selection, *kinds: Filter, as_series: bool = False) -> list[Reminder]:
+        """From the first of these kinds in which the name finds any. With no name, from the first kind.
+
+        `as_series` lets a series that is found stand for its moved occurrences too.
+        """
+        filters = self.filters(selection.period, selection.match, *kinds)
+        if as_series:
+            found = select(reminders.c.uid).where(reminders.c.user_id == self.unit.user.id, *filters).correlate(None)
+            filters.append(reminders.c.series_uid.is_(None) | reminders.c.series_uid.not_in(found))
+        chosen = self.unit.choose(Reminder, selection, *filters)
+        uids = {each.uid for each in chosen}
+        return [each for each in chosen if not (as_series and each.series_uid in uids)]
 
     def filters(self, period: str, match: str, *kinds: Filter) -> list[Filter]:
         filters: list[Filter] = [kinds[0]]

@@ -24,16 +24,16 @@ def keep_clock_times(unit: UnitOfWork) -> list[Reminder]:
             start = reminder.start if reminder.repeat.within_day else min(start, unit.moment)
         elif reminder.calendar or start - reminder.notice <= unit.moment:
             start = reminder.start
-        skipped = reminder.skipped if reminder.calendar else _on_the_same_clock(reminder, zone)
-        timing = reminder.model_copy(update={"zone": zone.key, "start": start, "skipped": skipped})
+        old = zone if reminder.calendar else ZoneInfo(reminder.zone)
+        left_out = {name: _on_the_same_clock(getattr(reminder, name), old, zone) for name in ("skipped", "breaks")}
+        timing = reminder.model_copy(update={"zone": zone.key, "start": start, **left_out})
         next_at = None if reminder.paused else timing.next_fire(unit.moment, reminder.again_at) or reminder.next_at
         moved.append(unit.journal.change(reminder, **timing.columns(), next_at=next_at))
     return moved
 
 
-def _on_the_same_clock(reminder: Reminder, zone: ZoneInfo) -> tuple[Stretch, ...]:
-    old = ZoneInfo(reminder.zone)
+def _on_the_same_clock(stretches: tuple[Stretch, ...], old: ZoneInfo, zone: ZoneInfo) -> tuple[Stretch, ...]:
     return tuple(
         (start.astimezone(old).replace(tzinfo=zone), end.astimezone(old).replace(tzinfo=zone))
-        for start, end in reminder.skipped
+        for start, end in stretches
     )

@@ -1,5 +1,6 @@
 """Expand a repetition into the instants at which it fires."""
 
+from calendar import monthrange
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time, timedelta
 from itertools import count, islice, takewhile
@@ -57,10 +58,16 @@ class _Rule:
         return instant.astimezone(self.zone).date()
 
     def _allows(self, day: date) -> bool:
+        return self._is_of_its_kind(day) and not self._is_excepted(day)
+
+    def _is_of_its_kind(self, day: date) -> bool:
         repeat = self.repeat
         if repeat.weekdays and day.weekday() not in repeat.weekdays:
             return False
         return repeat.official is None or is_workday(day) == (repeat.official == "workdays")
+
+    def _is_excepted(self, day: date) -> bool:
+        return day.month in self.repeat.except_months or (day.month, day.day) in self.repeat.except_dates
 
     @property
     def _step(self) -> timedelta:
@@ -110,8 +117,8 @@ class _Rule:
     def _first_period(self, every: int) -> int:
         """Where the steps are counted from: the first day that the rule names, or else one interval from now."""
         repeat, own = self.repeat, self._period_of(self.first_day)
-        if not (repeat.weekdays or repeat.official or repeat.month_days):
-            daily = repeat.within_day or (repeat.unit == "day" and every == 1)
+        if not (repeat.weekdays or repeat.official or repeat.month_days or repeat.dates):
+            daily = repeat.within_day or (repeat.unit == "day" and every == 1 and not repeat.after_done)
             return own if repeat.start or daily else own + every
         if every == 1:
             return own
@@ -124,7 +131,7 @@ class _Rule:
         for period in count(first, every):
             if period > last or empty_steps > _MOST_EMPTY_STEPS:
                 return
-            days = self._days_in(period)
+            days = [day for day in self._days_in(period) if not self._is_excepted(day)]
             empty_steps = 0 if days else empty_steps + 1
             yield from ((period, day) for day in days)
 
@@ -142,6 +149,8 @@ class _Rule:
         repeat = self.repeat
         if repeat.lunar:
             return self._lunar_days_in(period)
+        if repeat.dates:
+            return sorted({date(period, n, min(day, monthrange(period, n)[1])) for n, day in repeat.dates})
         if repeat.unit == "year":
             months = repeat.months or (self.first_day.month,)
             return [day for month in months for day in self._days_in_month(period, month)]
@@ -160,7 +169,7 @@ class _Rule:
         numbers = repeat.month_days or (() if repeat.weekdays or repeat.official else (self.first_day.day,))
         if numbers:
             days = sorted({days[min(n, len(days)) - 1 if n > 0 else max(n, -len(days))] for n in numbers})
-        days = list(filter(self._allows, days))
+        days = list(filter(self._is_of_its_kind, days))
         return sorted({day for n in repeat.positions if (day := nth(days, n))}) if repeat.positions else days
 
     def _lunar_days_in(self, period: int) -> list[date]:

@@ -10,10 +10,11 @@ from uuid import UUID
 from zoneinfo import ZoneInfo
 
 from pydantic import Field, computed_field, field_serializer
-from sqlalchemy import Boolean, Column, ColumnElement, DateTime, Index, Interval, Text, Time, Uuid
+from sqlalchemy import Boolean, Column, ColumnElement, DateTime, Index, Interval, Text, Time, Uuid, func
 from sqlalchemy.dialects.postgresql import JSONB
 
 from ...language.times.describe import describe_repeat
+from ...language.times.leads import Lead
 from ...language.times.official import calendar_published
 from ...language.wording import Localizer
 from ..core.records import Record, record_table
@@ -49,6 +50,16 @@ reminders = record_table(
     Column("again_at", DateTime(timezone=True)),
     Column("fired_at", DateTime(timezone=True)),
     Column("done_at", DateTime(timezone=True)),
+    Column("length", Interval, nullable=False, server_default="00:00:00"),
+    Column("all_day", Boolean, nullable=False, server_default="false"),
+    Column("place", Text, nullable=False, server_default=""),
+    Column("alerts", JSONB, nullable=False, server_default="[]"),
+    Column("breaks", JSONB, nullable=False, server_default="[]"),
+    Column("series_uid", Uuid),
+    Column("moved_from", DateTime(timezone=True)),
+    Column("fired_for", DateTime(timezone=True)),
+    Column("snoozed_to", DateTime(timezone=True)),
+    Column("last_done_at", DateTime(timezone=True)),
     Index("reminders_due", "next_at", postgresql_where="next_at IS NOT NULL"),
 )
 
@@ -59,7 +70,9 @@ TODO = reminders.c.start.is_(None) & reminders.c.done_at.is_(None)
 
 def overdue_at(now: datetime) -> ColumnElement[bool]:
     """It fired, its time has come, and it was never marked done. An imported event just passes."""
-    return (reminders.c.fired_at + reminders.c.notice <= now) & reminders.c.calendar.is_(None) & ~reminders.c.paused
+    row = reminders.c
+    due = func.greatest(func.coalesce(row.fired_for + row.length, row.fired_at + row.notice), row.snoozed_to)
+    return row.fired_at.is_not(None) & (due <= now) & row.calendar.is_(None) & ~row.paused
 
 
 class Reminder(Record, Timing, frozen=True):
@@ -87,12 +100,24 @@ class Reminder(Record, Timing, frozen=True):
     """When it last fired, until it is marked done."""
     done_at: datetime | None = Field(default=None, exclude=True)
     """When it was finished for good, which a repeating one never is."""
+    last_done_at: datetime | None = Field(default=None, exclude=True)
+    fired_for: datetime | None = Field(default=None, exclude=True)
+    """The start of the occurrence that it last fired for."""
+    snoozed_to: datetime | None = Field(default=None, exclude=True)
+    """Where a snooze has put that occurrence, until it is done or another fires."""
+    place: str = Field(default="", exclude=True)
+    series_uid: UUID | None = Field(default=None, exclude=True)
+    """The series that this one occurrence was moved out of."""
+    moved_from: datetime | None = Field(default=None, exclude=True)
+    """Its start in that series."""
 
     @computed_field
     @property
     def status(self) -> Status:
         if self.next_at or self.paused:
             return "active" if self.next_at else "paused"
+        if self.breaks and self.series_uid and not (self.fired_at or self.done_at):
+            return "paused"
         return "done" if self.done_at else "fired" if self.start else "todo"
 
     @field_serializer("start", "next_at", "deadline", when_used="json-unless-none")
@@ -105,8 +130,16 @@ class Reminder(Record, Timing, frozen=True):
 
     @cached_property
     def next_event(self) -> Event | None:
-        """The occurrence that it fires for next, leaving a snooze or a nag aside."""
-        return next((event for _, event in self.firings(self.next_at - TICK)), None) if self.next_at else None
+        """The soonest occurrence that it has yet to fire for, leaving a snooze or a nag aside."""
+        return self.soonest_event(self.next_at - TICK) if self.next_at else None
+
+    @cached_property
+    def shown_event(self) -> Event | None:
+        """Its next occurrence, or its only one even if that has begun."""
+        if self.repeats or self.start is None:
+            return self.next_event
+        plain = self.model_copy(update={"skipped": (), "breaks": ()})
+        return next(iter(plain.events(self.start, self.last or self.start + TICK)), self.next_event)
 
     def upcoming(self, count: int) -> list[datetime]:
         if not self.next_at:
@@ -123,7 +156,7 @@ class Reminder(Record, Timing, frozen=True):
     def differences(self, before: Record, voice: Localizer) -> list[tuple[str, str]]:
         """Part by part, since its timing is long. The next time follows from the rest, so the old one is left out."""
         assert isinstance(before, Reminder)
-        skips, old_skips = set(self.skipped), set(before.skipped)
+        skips, old_skips = {*self.skipped, *self.breaks}, {*before.skipped, *before.breaks}
         upcoming = self._next_note(voice)
         pairs = [
             (before.details(voice)[0], self.details(voice)[0]),
@@ -142,7 +175,7 @@ class Reminder(Record, Timing, frozen=True):
         notes = [
             *self._alarm_notes(voice),
             self.status in ("paused", "fired", "done") and voice.say(f"reminder.status.{self.status}"),
-            self._skip_note(voice, self.skipped),
+            self._skip_note(voice, (*self.skipped, *self.breaks)),
             self._calendar_note(voice),
         ]
         said = voice.listing([note for note in notes if isinstance(note, str) and note])
@@ -154,17 +187,25 @@ class Reminder(Record, Timing, frozen=True):
         if self.calendar:
             return voice.say("reminder.series") if self.repeats else self._next(voice) or voice.say("reminder.event")
         if not self.repeat:
-            return voice.moment(self.start - self.notice)
+            return self._span(self.start, voice) if self.length else voice.moment(self.start - self.notice)
         rule = describe_repeat(self.repeat, voice.language)
         if self.zone != str(voice.now.tzinfo) and (self.repeat.times or self.repeat.between):
             rule = voice.say("reminder.in_zone", rule=rule, zone=self.zone)
         return rule
 
+    def _span(self, start: datetime, voice: Localizer) -> str:
+        if self.all_day:
+            first = start.astimezone(ZoneInfo(self.zone)).date()
+            return voice.period(first, first + self.length)
+        start, end = (each.astimezone(voice.now.tzinfo) for each in (start, start.astimezone(UTC) + self.length))
+        last = f"{end:%H:%M}" if end.date() == start.date() else voice.moment(end)
+        return voice.say("format.range", first=voice.moment(start), last=last)
+
     def _next(self, voice: Localizer) -> str:
         if not (event := self.next_event):
             return ""
         if not self.calendar:
-            return voice.moment(event.alarms[0])
+            return self._span(event.start, voice) if self.length else voice.moment(event.start - self.notice)
         day = event.start.astimezone(ZoneInfo(self.zone)).date()
         return voice.day(day, weekday=True) if event.all_day else voice.moment(event.start)
 
@@ -174,8 +215,11 @@ class Reminder(Record, Timing, frozen=True):
 
     def _alarm_notes(self, voice: Localizer) -> list[str]:
         nag, again = (self.nag, self.again_at) if self.next_at else (None, None)
+        alerts = [_describe_lead(each, voice) for each in self.alerts]
         return [
+            voice.say("reminder.place", place=self.place) if self.place and self.place not in self.text else "",
             self._notice_note(voice) if self.notice else "",
+            voice.say("reminder.also", alerts=voice.listing(alerts)) if alerts else "",
             voice.say("reminder.nagging", every=voice.duration(nag)) if nag else "",
             voice.say("reminder.again", moment=voice.moment(again)) if again else "",
         ]
@@ -184,7 +228,7 @@ class Reminder(Record, Timing, frozen=True):
         """The line shows when it fires, so an event that is days later needs its own date."""
         notice, event = voice.duration(self.notice), self.next_event
         start = event.start if event else None if self.repeats else self.start
-        if start is None or self.calendar or self.notice < timedelta(days=1):
+        if start is None or self.calendar or self.length or self.notice < timedelta(days=1):
             return voice.say("reminder.ahead", notice=notice)
         return voice.say("reminder.ahead_of", notice=notice, day=voice.day(start.astimezone(voice.now.tzinfo).date()))
 
@@ -204,3 +248,14 @@ class Reminder(Record, Timing, frozen=True):
         years = (self.next_at.astimezone(ZoneInfo(self.zone)).year, (self.next_at + _CALENDAR_WARNING).year)
         year = next((year for year in years if not calendar_published(year)), None)
         return voice.say("reminder.unpublished", year=year) if year else ""
+
+
+def _describe_lead(lead: Lead, voice: Localizer) -> str:
+    if lead.at:
+        key = "reminder.days_before" if lead.before else "reminder.same_day"
+        return voice.say(key, count=lead.before.days, clock=f"{lead.at:%H:%M}")
+    return (
+        voice.say("reminder.ahead", notice=voice.duration(lead.before))
+        if lead.before
+        else voice.say("reminder.on_time")
+    )

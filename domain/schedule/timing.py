@@ -1,14 +1,16 @@
 """When something on the schedule happens, and when it fires."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, time, timedelta
-from itertools import islice, takewhile
+from heapq import merge
+from itertools import groupby, islice, takewhile
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, Field
 
 from ...language import Repeat
+from ...language.times.leads import Lead
 from .calendars.series import Series, is_repeating
 from .events import TICK, Event
 from .recurrence import fire_times
@@ -18,6 +20,10 @@ MOST_EVENTS = 20_000
 
 Stretch = tuple[datetime, datetime]
 """From the first moment up to, but without, the second."""
+
+
+def stored(stretches: Iterable[Stretch]) -> list[list[str]]:
+    return [[moment.isoformat() for moment in stretch] for stretch in stretches]
 
 
 class Timing(BaseModel, frozen=True):
@@ -38,6 +44,13 @@ class Timing(BaseModel, frozen=True):
     """When something that has a day but no time fires."""
     skipped: tuple[Stretch, ...] = Field(default=(), exclude=True)
     """Occurrences that begin in one of these do not happen."""
+    breaks: tuple[Stretch, ...] = Field(default=(), exclude=True)
+    """Pauses with an end. They work as skips do, but resuming ends them."""
+    length: timedelta = Field(default=timedelta(0), exclude=True)
+    all_day: bool = Field(default=False, exclude=True)
+    """It begins at midnight and lasts whole days. Its notice and alerts count from `hour`."""
+    alerts: tuple[Lead, ...] = Field(default=(), exclude=True)
+    """It fires at each of these as well."""
 
     @property
     def repeats(self) -> bool:
@@ -48,6 +61,16 @@ class Timing(BaseModel, frozen=True):
         """Like "stand up every hour", which is no appointment."""
         return bool(self.repeat and self.repeat.within_day)
 
+    @property
+    def is_routine(self) -> bool:
+        """It happens on every day, or on every working day."""
+        rule = self.repeat
+        if rule is None or rule.within_day:
+            return rule is not None
+        if rule.every > 1 or rule.unit not in ("day", "week"):
+            return False
+        return len(rule.weekdays) >= 5 if rule.weekdays else rule.unit == "day" and rule.official != "days_off"
+
     def events(self, start: datetime, end: datetime) -> list[Event]:
         """The occurrences that begin from `start` up to `end`."""
         start, end = start.astimezone(UTC), end.astimezone(UTC)
@@ -56,16 +79,16 @@ class Timing(BaseModel, frozen=True):
         return list(islice(takewhile(lambda each: each.start < end, self.events_after(start - TICK)), MOST_EVENTS))
 
     def events_around(self, start: datetime, end: datetime) -> list[Event]:
-        """Of an imported event, which alone has a length, also those that began earlier and some just beside."""
+        """Also those that began earlier and are still under way, and some just beside."""
         if not self.calendar:
-            return self.events(start, end)
+            return self.events(start - self.length, end)
         return [each for each in self._series().around(start, end) if not self._skip_over(each)]
 
     def events_after(self, after: datetime) -> Iterator[Event]:
         """Not for an imported event."""
         starts = self._starts(after)
         while start := next(starts, None):
-            event = Event(start, (start - self.notice,))
+            event = Event(start, tuple(sorted(set(self._alarms(start)))), self.length, self.all_day)
             if skip := self._skip_over(event):
                 starts = self._starts(skip[1] - TICK)
             else:
@@ -75,11 +98,18 @@ class Timing(BaseModel, frozen=True):
         """Each time later than `after` at which it fires, with the occurrence that it fires for."""
         after = after.astimezone(UTC)
         if not (self.calendar and self.start):
-            return ((event.alarms[0], event) for event in self.events_after(after + self.notice))
+            each_alert = (self._firings_by(place, after) for place in range(len(self.alerts) + 1))
+            return (next(same) for _, same in groupby(merge(*each_alert, key=_moment), _moment))
         if self.last and after - self.last > timedelta(days=366):  # Most of a calendar, so spare it the parsing.
             return iter(())
         found = self._series().firings(after, self.start.astimezone(UTC), self.last)
         return ((at, event) for at, event in found if not self._skip_over(event))
+
+    def soonest_event(self, after: datetime) -> Event | None:
+        """Of those that it has yet to fire for. An early alert for a later one may come first."""
+        timings = (self, self.model_copy(update={"alerts": ()})) if self.alerts else (self,)
+        found = (event for each in timings for _, event in islice(each.firings(after), 1))
+        return min(found, key=lambda event: event.start, default=None)
 
     def fires(self, after: datetime) -> Iterator[datetime]:
         return (at for at, _ in self.firings(after))
@@ -91,8 +121,31 @@ class Timing(BaseModel, frozen=True):
     def columns(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in Timing.model_fields} | {
             "repeat": self.repeat and self.repeat.model_dump(mode="json", exclude_defaults=True),
-            "skipped": [[moment.isoformat() for moment in stretch] for stretch in self.skipped],
+            "skipped": stored(self.skipped),
+            "breaks": stored(self.breaks),
+            "alerts": [each.model_dump(mode="json", exclude_defaults=True) for each in self.alerts],
         }
+
+    def whole_days(self, stretch: Stretch) -> Stretch:
+        """A skip widened to its days, so that it holds at another clock time, unless that would take in more."""
+        zone, (start, end) = ZoneInfo(self.zone), stretch
+        first = datetime.combine(start.astimezone(zone), time(), zone)
+        after = datetime.combine((end - TICK).astimezone(zone), time(), zone) + timedelta(days=1)
+        plain = self.model_copy(update={"skipped": (), "breaks": ()})
+        return start if plain.events(first, start) else first, end if plain.events(end, after) else after
+
+    def _alarms(self, start: datetime) -> list[datetime]:
+        """By the notice, and then by each alert."""
+        zone = ZoneInfo(self.zone)
+        if self.all_day:
+            start = datetime.combine(start.astimezone(zone), self.hour, zone).astimezone(UTC)
+        return [start - self.notice, *(each.alarm(start, zone) for each in self.alerts)]
+
+    def _firings_by(self, place: int, after: datetime) -> Iterator[tuple[datetime, Event]]:
+        lead = self.alerts[place - 1] if place else None
+        slack = timedelta(days=2 if self.all_day or (lead and lead.at) else 0)
+        events = self.events_after(after + (lead.before if lead else self.notice) - slack)
+        return ((at, event) for event in events if (at := self._alarms(event.start)[place]) > after)
 
     def _starts(self, after: datetime) -> Iterator[datetime]:
         if self.start and self.repeat:
@@ -103,8 +156,12 @@ class Timing(BaseModel, frozen=True):
         return iter([start] if start and start > after else [])
 
     def _skip_over(self, event: Event) -> Stretch | None:
-        return next((stretch for stretch in self.skipped if stretch[0] <= event.start < stretch[1]), None)
+        return next((each for each in (*self.skipped, *self.breaks) if each[0] <= event.start < each[1]), None)
 
     def _series(self) -> Series:
         assert self.calendar
         return Series(self.calendar, ZoneInfo(self.zone), self.hour)
+
+
+def _moment(firing: tuple[datetime, Event]) -> datetime:
+    return firing[0]

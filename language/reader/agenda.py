@@ -54,6 +54,25 @@ def read_agenda_follow_up(clause: Clause, situation: Situation) -> Part | None:
     return None
 
 
+def read_free_time(clause: Clause, situation: Situation) -> Part | None:
+    hit = clause.match("events.free") or _core(clause).match("events.free")
+    return part("schedule", clause, tool_call("schedule_free", period=hit.slot("period"))) if hit else None
+
+
+def read_last_done(clause: Clause, situation: Situation) -> Part | None:
+    """Unless a reminder has that name, what the ledger or a memory knows of it comes first."""
+    asked = _core(clause).match("events.last_done").slot("name")
+    name = asked - asked.opening("events.padding") - asked.ending("events.padding")
+    if not name:
+        return None
+    is_elsewhere = asked.opening("ledger.paid") or any(
+        situation.holds(each, name.text) for each in ("ledger", "memory")
+    )
+    if is_elsewhere and not situation.holds("schedule", name.text):
+        return None
+    return part("schedule", clause, tool_call("schedule_last_done", match=name))
+
+
 def _listing(period: Clause, *, of_reminders: bool) -> ToolCall:
     """The agenda is of whole days, and shows each occurrence; the list shows each reminder once."""
     if of_reminders or not period or any(time.value.has_clock for time in period.marked("time")):

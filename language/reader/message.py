@@ -4,10 +4,12 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from .answers import as_answer, guess_answer, read_answer
+from .bookings import read_booking
 from .books.requests import read_bookkeeping
 from .clause import Clause
 from .combining import combine
 from .delivery import read_destination_url
+from .events import read_event
 from .files import read_books_answer
 from .inert import is_clearly_inert, is_mention
 from .marking import read_clause
@@ -83,6 +85,8 @@ def _read(clause: Clause, situation: Situation) -> Reading:
         return Reading((destination,))
     if dictated := read_dictation(clause):
         return dictated
+    if booking := read_booking(clause, situation):
+        return Reading((booking,))
     if not clause:
         return Reading((Part("conversation", text, is_talk=True),))
     if len(clause) > LONGEST:
@@ -90,6 +94,11 @@ def _read(clause: Clause, situation: Situation) -> Reading:
         return Reading((memory,)) if memory else Reading((Part("conversation", text),), sure=False)
     if conditional := read_weather_condition(clause, situation):
         return Reading(conditional)
+    return read_event(clause, situation, _read) or _read_requests(clause, situation)
+
+
+def _read_requests(clause: Clause, situation: Situation) -> Reading:
+    text = clause.source.strip()
     requests = requests_in(clause, situation)
     if is_mention(clause):
         # In "taxi 20, translate hello" only a model can tell whether the first words are a request of their own.

@@ -43,7 +43,7 @@ def read_progress(clause: Clause, situation: Situation) -> Part | None:
     if not is_order(clause):
         return None
     core = core_of(clause)
-    for read in (_done, _snooze, _skip, _pause, _nag):
+    for read in (_unskip, _done, _snooze, _skip, _pause, _nag, _place):
         if call := read(core or clause, situation) or (len(core) < len(clause) and read(clause, situation)):
             return part("schedule", clause, call)
     return (
@@ -138,6 +138,24 @@ def _skip(words: Clause, situation: Situation) -> ToolCall | None:
     else:
         chosen = {"period": rest.join(rest.marked("time"))} if target.has("progress.next", "schedule.noun") else None
     return None if chosen is None else tool_call("schedule_skip", **chosen)
+
+
+def _unskip(words: Clause, situation: Situation) -> ToolCall | None:
+    if not (hit := words.match("events.unskip")):
+        return None
+    target = hit.slot("target").without("progress.next")
+    name = target.unmarked("time")
+    chosen = _selection(name, situation)
+    if chosen is None and name.without("edits.padding", "schedule.noun", "edits.it"):
+        return None
+    named = {key: value for key, value in (chosen or {}).items() if key in ("ids", "match")}
+    return tool_call("schedule_unskip", **named, period=target.join(target.marked("time")))
+
+
+def _place(words: Clause, situation: Situation) -> ToolCall | None:
+    hit = words.match("events.set_place")
+    chosen = _selection(hit.slot("target"), situation) if hit else None
+    return tool_call("schedule_update", **chosen, place=hit.slot("place")) if chosen else None
 
 
 def _pause(words: Clause, situation: Situation) -> ToolCall | None:

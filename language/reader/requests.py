@@ -6,7 +6,7 @@ from dataclasses import replace
 from ...tool_call import ToolCall
 from ..normalise import fold
 from ..times.read import read_timing
-from .agenda import read_agenda_follow_up, read_agenda_question, read_agenda_request
+from .agenda import read_agenda_follow_up, read_agenda_question, read_agenda_request, read_free_time, read_last_done
 from .almanac import read_almanac_question
 from .books.requests import read_bookkeeping, read_bookkeeping_command
 from .certainty import SURE, WORTH_OFFERING, doubted, doubts_of_act, left_over
@@ -15,6 +15,7 @@ from .corrections import read_correction
 from .delivery import read_briefing, read_delivery
 from .edits import read_deletion, read_update
 from .entries import read_declined, read_entry_request, read_repeat_entry
+from .events import with_place_and_days
 from .files import read_file_request
 from .inert import is_clearly_inert, is_sarcastic, only_asks
 from .memories import (
@@ -68,6 +69,8 @@ COMMANDS: tuple[Rule, ...] = (
     read_delivery,
     read_briefing,
     read_almanac_question,
+    read_free_time,
+    read_last_done,
     read_difference,
 )
 """Rules for what the tagger has no act for. They take only words that fit them whole, and so are sure."""
@@ -140,6 +143,7 @@ def read_request(request: Request, situation: Situation) -> Part:
         )
     if found.outcome != "sure" and not found.is_talk:
         found = replace(found, readings=dict(_readings(request, found, situation)), wording=wording_of(request))
+    found = with_place_and_days(found, request.clause, situation.now)
     return in_the_morning(in_last_zone(found, situation), request.clause, situation.now)
 
 

@@ -42,8 +42,6 @@ class Timed(NamedTuple):
 def tagged_when(request: Request, now: datetime) -> Timed:
     """The time that the tagger's pieces add up to. Where they add up to none, as many of them as do."""
     marks = [word for word in request.words if word.is_time]
-    if weekdays := _without_weekends(request.clause):
-        return weekdays
     pieces = [word for word in request.words if request.chance_of_role(word, "when") > 0.5]
     if not any(word.is_time or word.kind == "number" for word in pieces):
         pieces += sorted(marks, key=lambda word: -request.chance_of_role(word, "when"))[:1]
@@ -56,16 +54,6 @@ def tagged_when(request: Request, now: datetime) -> Timed:
                 dropped = (request.join(pieces) - words).without("cues.empty")
                 return Timed(text, words, (Doubt("left over", dropped.text),) if dropped else ())
     return Timed("", request.clause[:0], tuple(Doubt("left over", word.clause.text) for word in pieces))
-
-
-def _without_weekends(clause: Clause) -> Timed | None:
-    """Every day but at weekends is weekdays."""
-    leaving_out = clause.find("schedule.not_weekends")
-    times = (clause - leaving_out).marked(*TIMES) if leaving_out else []
-    daily = times[0].value if len(times) == 1 and times[0].only("repeat") else None
-    if not daily or (daily.unit, daily.every, len(daily.times)) != ("day", 1, 1) or daily.until or daily.count:
-        return None
-    return Timed(f"every weekday {daily.times[0]:%H:%M}", times[0] + leaving_out)
 
 
 def _spellings(words: Clause) -> Iterator[str]:

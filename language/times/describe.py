@@ -27,6 +27,13 @@ class _Wording:
         if repeat.times:
             times = self._listed(map(_clock, repeat.times))
             text = self._say("from_time" if repeat.within_day else "at_times", text=text, times=times)
+        if repeat.except_months or repeat.except_dates:
+            months = (self._words["months"][month - 1] for month in repeat.except_months)
+            text = self._say(
+                "except", text=text, days=self._listed([*months, *self._days_of_year(repeat.except_dates)])
+            )
+        if repeat.after_done:
+            text = self._say("after_done", text=text)
         if repeat.start:
             text = self._say("start", text=text, date=self._date(repeat.start))
         if repeat.until:
@@ -47,6 +54,8 @@ class _Wording:
         forms = self._words["every"][repeat.unit]
         every = forms[min(repeat.every, len(forms)) - 1].format(count=repeat.every)
         kind = self._kind_of_day()
+        if repeat.dates:
+            return self._say("on_days", every=every, days=self._listed(self._days_of_year(repeat.dates)))
         if repeat.unit in ("month", "year"):
             return self._days_of_months(every, kind)
         if not kind:
@@ -84,6 +93,9 @@ class _Wording:
         if repeat.lunar:
             return self._say("lunar", every=every, days=days) if days else self._say("lunar_alone", every=every)
         return self._say("on_days", every=every, days=days) if days else every
+
+    def _days_of_year(self, dates: Iterable[tuple[int, int]]) -> list[str]:
+        return [self._say("day_of_year", month=self._words["months"][month - 1], day=day) for month, day in dates]
 
     def _ordinal(self, number: int) -> str:
         forms = self._words["ordinals"]

@@ -49,6 +49,19 @@ def read_timing(text: str, now: datetime, region: str | None = None) -> Repeat |
     return _repeat(parse) or _time(text, now, parse)
 
 
+def narrow_repeat(repeat: Repeat, text: str, now: datetime, region: str | None = None) -> Repeat | None:
+    """The repetition without the days of a text such as "except weekends". None for any other text, or no days left."""
+    said = parse_times(phrase_tokens(text), now, Direction.FORWARD, region, whole=True).all_as("exception")
+    if not said or repeat.after_done or repeat.lunar or repeat.dates:
+        return None
+    values = {name: (*getattr(repeat, name), *said.get(name, ())) for name in ("except_months", "except_dates")}
+    if "skipped" in said:
+        values["weekdays"] = tuple(day for day in repeat.weekdays or range(7) if day not in said["skipped"])
+        if not values["weekdays"] or not (repeat.weekdays or repeat.within_day or repeat.unit == "day"):
+            return None
+    return Repeat.model_validate(dict(repeat) | values)
+
+
 def zone_in(text: str) -> str:
     """The words of a time that name its zone, if any do."""
     parse = Parse(GRAMMAR, phrase_tokens(text), whole=True)

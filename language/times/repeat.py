@@ -1,6 +1,6 @@
 """A repetition, in the form in which it is stored."""
 
-from datetime import date, time
+from datetime import date, time, timedelta
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, Field, field_validator, model_validator
@@ -8,6 +8,9 @@ from pydantic import BaseModel, Field, field_validator, model_validator
 UnitOfWork = Literal["second", "minute", "hour", "day", "week", "month", "year"]
 SECONDS_IN = {"second": 1, "minute": 60, "hour": 3600}
 MOST_TIMES = 10_000
+
+Month = Annotated[int, Field(ge=1, le=12)]
+DayOfYear = tuple[Month, Annotated[int, Field(ge=1, le=31)]]
 
 
 class Repeat(BaseModel, frozen=True, extra="forbid"):
@@ -27,7 +30,7 @@ class Repeat(BaseModel, frozen=True, extra="forbid"):
     """-1 is the last day. A day that a month lacks is its last day."""
     positions: tuple[Annotated[int, Field(ge=-31, le=31)], ...] = ()
     """Which of a month's matching days: 1 with Monday is the first Monday, -1 with workdays the last workday."""
-    months: tuple[Annotated[int, Field(ge=1, le=12)], ...] = ()
+    months: tuple[Month, ...] = ()
     lunar: bool = False
     """Months and their days are lunar. A leap month counts for a monthly rule but not for a yearly one."""
     times: tuple[time, ...] = ()
@@ -38,13 +41,21 @@ class Repeat(BaseModel, frozen=True, extra="forbid"):
     until: date | None = None
     """Included."""
     count: int | None = Field(default=None, ge=1, le=MOST_TIMES)
+    dates: tuple[DayOfYear, ...] = ()
+    """For a yearly rule whose months have different days: each month with its day."""
+    except_months: tuple[Month, ...] = ()
+    except_dates: tuple[DayOfYear, ...] = ()
+    after_done: bool = False
+    """Each time that it is marked done, it is counted anew from that day."""
+    lasting: timedelta = Field(default=timedelta(0), exclude=True)
+    """The length that its words gave, as in "Mondays 6 to 7pm". A reminder stores that beside the rule."""
 
     @property
     def within_day(self) -> bool:
         """Whether it steps by seconds, minutes or hours."""
         return self.unit in SECONDS_IN
 
-    @field_validator("weekdays", "month_days", "positions", "months", "times")
+    @field_validator("weekdays", "month_days", "positions", "months", "times", "dates", "except_months", "except_dates")
     @classmethod
     def _in_order(cls, values: tuple[Any, ...]) -> tuple[Any, ...]:
         _on_wall_clock(values)
@@ -64,6 +75,10 @@ class Repeat(BaseModel, frozen=True, extra="forbid"):
             "only a rule in hours, minutes or seconds has a daily window": self.between and not self.within_day,
             "a rule in hours, minutes or seconds starts once": self.within_day
             and len(self.times) + bool(self.between) > 1,
+            "dates are those of a yearly rule that names no other days": self.dates
+            and (self.unit != "year" or self.months or self.month_days or self.lunar or by_kind_of_day),
+            "what counts from being done is a plain interval of days or more": self.after_done
+            and (self.within_day or by_kind_of_day or self.month_days or self.months or self.dates or self.count),
             "it ends before it starts": self.start and self.until and self.until < self.start,
         }
         for fault, found in faults.items():

@@ -1,9 +1,11 @@
 """Actions for the rules in `repeats.toml`. Each piece of a repetition gives some fields."""
 
 from dataclasses import replace
+from datetime import time, timedelta
+from itertools import product
 from typing import Any
 
-from .clock_rules import Clock
+from .clock_rules import PARTS, Clock, DayPart
 from .date_rules import month_and_day
 from .days import Dated
 from .festivals import definition
@@ -57,6 +59,46 @@ def on_weekdays(runs: tuple[tuple[int, ...], ...]) -> Fields:
 
 def except_weekdays(days: Fields) -> Fields | None:
     return {"skipped": days["weekdays"]} if "weekdays" in days else None
+
+
+def on_dates(days: tuple[Fields, ...]) -> Fields:
+    """Several days of the year. Where they share their day of the month, a plainer rule says it."""
+    dates = tuple((each["months"][0], each["month_days"][0]) for each in days)
+    months, numbers = zip(*dates, strict=True)
+    if len(set(months)) == 1 or len(set(numbers)) == 1:
+        return {"months": tuple(sorted(set(months))), "month_days": tuple(sorted(set(numbers)))}
+    return {"dates": dates}
+
+
+def except_dates(days: Fields) -> Fields | None:
+    """Whole months, or some days of the year."""
+    if "lunar" in days or "weekdays" in days or min(days.get("month_days", (1,))) < 1:
+        return None
+    if "dates" in days or "month_days" in days:
+        return {"except_dates": days.get("dates") or tuple(product(days["months"], days["month_days"]))}
+    return {"except_months": days["months"]}
+
+
+def after_done(length: Length) -> Fields | None:
+    found = interval(length)
+    return found and {**found, "after_done": True}
+
+
+def at_meals() -> Fields:
+    return {"parts": tuple(PARTS[name] for name in ("early_morning", "midday", "night")), "recurs": 1}
+
+
+def lead(
+    days: int = 1, length: Length | None = None, part: DayPart | None = None, clock: Clock | None = None
+) -> tuple[timedelta, time | None] | None:
+    """How many days before an event an alert comes, and at what time if the words say."""
+    if length and (length.is_elapsed or length.months):
+        return None
+    before = timedelta(days=length.days if length else days)
+    if clock is None:
+        return before, part and part.usual
+    times = [each for each in clock.readings(part) if timedelta(0) <= each < timedelta(days=1)]
+    return (before, time(*divmod(times[0].seconds // 60, 60))) if times else None
 
 
 def at_positions(positions: tuple[int, ...], days: Fields | None = None) -> Fields:

@@ -57,7 +57,15 @@ def _settle_days(rule: Fields) -> None:
     by_month = "month_days" in rule or "positions" in rule
     if len(rule.get("months", ())) == 1 and not by_month and ("weekdays" in rule or rule.get("unit", "year") != "year"):
         rule["during"] = part_of_year(rule.pop("months")[0])
-    implied = "year" if "months" in rule else "month" if by_month else "week" if "weekdays" in rule else "day"
+    implied = (
+        "year"
+        if "months" in rule or "dates" in rule
+        else "month"
+        if by_month
+        else "week"
+        if "weekdays" in rule
+        else "day"
+    )
     rule.setdefault("unit", implied)
     if skipped := rule.pop("skipped", ()):
         rule["weekdays"] = tuple(day for day in rule.get("weekdays", range(7)) if day not in skipped)
@@ -66,6 +74,8 @@ def _settle_days(rule: Fields) -> None:
         rule["unit"] = "week"
     if "months" in rule and rule["unit"] == "year":
         rule.setdefault("month_days", () if "weekdays" in rule or "official" in rule else (1,))
+    for month, day in (*rule.get("dates", ()), *rule.get("except_dates", ())):
+        _require(calendar_date(_LEAP_YEAR, month, day))
     for day in rule.get("month_days", ()):
         _require(not rule.get("lunar") or day <= 30)
         if day > 0 and len(rule.get("months", ())) == 1 and not rule.get("lunar"):
@@ -88,6 +98,7 @@ def _settle_times(rule: Fields) -> None:
         rule["between"] = _time(starts[0]), _time(stretches[0][0][1])
         return
     rule["times"] = tuple(map(_time, starts))
+    rule["lasting"] = stretches[0][0][1] - starts[0]
     if any(start >= DAY for start in starts) and rule["unit"] != "day":
         # Friday night at one is on Saturday.
         _require(rule["unit"] == "week" and all(start >= DAY for start in starts))
@@ -138,7 +149,7 @@ def _last_for(rule: Fields, lasts: Length, step: int, today: date) -> None:
 
 
 def _fires_per_unit(rule: Fields) -> int:
-    days = rule.get("positions") or rule.get("month_days") or rule.get("weekdays", ())
+    days = rule.get("dates") or rule.get("positions") or rule.get("month_days") or rule.get("weekdays", ())
     return (len(days) or 1) * (len(rule.get("months", ())) or 1) * (len(rule.get("times", ())) or 1)
 
 

@@ -1,12 +1,15 @@
 """What is on, and what kind of day it is."""
 
+from datetime import time
+from itertools import pairwise
 from typing import Literal
 
 from ...domain.core.refusals import Refusal
-from ...domain.schedule.agenda import agenda, folded
+from ...domain.schedule.agenda import Item, agenda, folded
 from ...domain.schedule.almanac import CHINA, Day, look_up
 from ...domain.schedule.events import TICK
-from ...language import Direction
+from ...domain.schedule.free_time import USUAL_LENGTH, WAKING_HOURS, free_time
+from ...language import Direction, When
 from ...language.times.days import DAY, YEARS, Days
 from ...language.times.official import calendar_published
 from ...language.wording import Localizer
@@ -16,6 +19,8 @@ from ..runtime.parameters import Phrase
 from ..runtime.views import MAX_SHOWN, View, rows_of, table_of
 
 MOST_DAYS = 3 * 366
+MOST_FREE_DAYS = 31
+MOST_CLOCKS = 4
 MOST_ROWS = 2 * MAX_SHOWN
 
 Wanted = Literal["holidays", "terms", "workdays"]
@@ -29,15 +34,15 @@ def schedule_agenda(call: Call, start: Phrase = "", end: Phrase = "") -> View:
     period = voice.period(days.start, days.end)
     if not items:
         return View([], voice.say("agenda.empty", period=period))
-    shown = [(group[0], len(group)) for group in folded(items)]
+    shown = [(group[0], group) for group in folded(items, routines=True)]
     more = [voice.say("list.more", count=len(shown) - MOST_ROWS)] if len(shown) > MOST_ROWS else []
     rows = [
         {
             "id": str(item.reminder.id),
-            "when": f"{voice.day(item.day, weekday=True)} {item.clock(voice)}",
-            "text": item.name(voice) + (f" ×{times}" if times > 1 else ""),
+            "when": _when(group, voice),
+            "text": item.name(voice) + (f" ×{len(group)}" if len(group) > 1 else ""),
         }
-        for item, times in shown[:MOST_ROWS]
+        for item, group in shown[:MOST_ROWS]
     ]
     years = sorted({item.start.year for item in items if item.reminder.repeat and item.reminder.repeat.official})
     notes = [voice.say("almanac.unpublished", year=year) for year in years if not calendar_published(year)]
@@ -48,6 +53,27 @@ def schedule_agenda(call: Call, start: Phrase = "", end: Phrase = "") -> View:
     for_model = call.caller.turn_id is not None or call.caller.task is not None
     data = [item.data() for item in items if for_model or not item.began_earlier]
     return View(data, text, table_of(voice, title, rows), named).with_notes(more + notes)
+
+
+@tool(Toolset.SCHEDULE, risk=Risk.READ, title="Find free time", tags=("time",), rare=True, timeout=60)
+def schedule_free(call: Call, period: Phrase = "") -> View:
+    """When nothing is on, in a day, a part of one or a period."""
+    voice, days = call.voice, _days(call, period, "")
+    if (days.end - days.start).days > MOST_FREE_DAYS:
+        raise Refusal("agenda.long_free", days=MOST_FREE_DAYS)
+    hours = _hours(call.unit.time(period, Direction.FORWARD)) if period else WAKING_HOURS
+    first = min(max(days.start, call.unit.now.date()), days.last)
+    found, lines = list(free_time(call.unit, first, days.end, hours)), []
+    for each in found:
+        day = voice.day(each.day, weekday=True)
+        stretches = voice.listing([f"{start:%H:%M}–{end:%H:%M}" for start, end in each.free])
+        key = "agenda.free" if each.free else "agenda.not_free"
+        lines.append(voice.say(key, day=day, stretches=stretches, first=f"{hours[0]:%H:%M}", last=f"{hours[1]:%H:%M}"))
+        taken_by = each.taken_by[:MAX_SHOWN] if len(found) == 1 else []
+        lines += [f"#{item.reminder.id}  {item.clock(voice)}  {item.name(voice)}" for item in taken_by]
+    is_assumed = any(not (item.event.length or item.event.all_day) for each in found for item in each.taken_by)
+    data = [{"start": start.isoformat(), "end": end.isoformat()} for each in found for start, end in each.free]
+    return View(data, "\n".join(lines)).with_notes([voice.say("agenda.usual_length")] if is_assumed else [])
 
 
 @tool(Toolset.SCHEDULE, risk=Risk.READ, title="Look up holidays", tags=("time",), rare=True)
@@ -80,6 +106,24 @@ def holiday_calendar(
     if not shown and only != "workdays":
         lines.append(voice.say("almanac.nothing"))
     return View(found, "\n".join(lines)).with_notes(_unpublished(found if only != "terms" else [], voice))
+
+
+def _when(group: list[Item], voice: Localizer) -> str:
+    """A routine's days and clock times, or the one of anything else."""
+    first, last = group[0].day, group[-1].day
+    clocks = sorted({item.clock(voice) for item in group})
+    days = voice.day(first, weekday=True) if first == last else voice.period(first, last + DAY)
+    return f"{days} {voice.listing(clocks) if len(clocks) <= MOST_CLOCKS else group[0].clock(voice)}"
+
+
+def _hours(when: When) -> tuple[time, time]:
+    """The hours of each day that a time asks about."""
+    if when.has_clock and not when.is_period:
+        return when.start.time(), (when.end if when.end > when.start else when.start + USUAL_LENGTH).time()
+    if when.usual_time is None:
+        return WAKING_HOURS
+    edges = (WAKING_HOURS[0], time(12), time(18), WAKING_HOURS[1])
+    return next((pair for pair in pairwise(edges) if when.usual_time < pair[1]), (edges[-1], time()))
 
 
 def _told(days: list[Day], voice: Localizer) -> View:

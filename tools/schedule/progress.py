@@ -85,6 +85,25 @@ def schedule_resume(call: Call, ids: Ids = (), match: Phrase = "", scope: Scope 
     return _told(call, "resumed", skipping.resume(call.unit, Selection(ids, match, scope=scope)))
 
 
+@tool(Toolset.SCHEDULE, risk=Risk.WRITE, title="Bring back a skipped time", tags=("time",), rare=True)
+def schedule_unskip(call: Call, ids: Ids = (), match: Phrase = "", period: Phrase = "") -> View:
+    """Bring back a series' skipped times, or those in `period`."""
+    return _told(call, "unskipped", skipping.unskip(call.unit, Selection(ids, match, period)))
+
+
+@tool(Toolset.SCHEDULE, risk=Risk.READ, title="Find when it was last done", tags=("todo",), rare=True)
+def schedule_last_done(call: Call, match: Annotated[Phrase, Field(min_length=1)]) -> View:
+    """When a reminder or to-do was last marked done."""
+    voice = call.voice
+    if not (found := progress.last_done(call.unit, match)):
+        return View(None, voice.say("reminder.never_done", words=match))
+    reminder, moment = found[0], found[1].astimezone(call.unit.user.zone).replace(second=0, microsecond=0)
+    days = (call.unit.now.date() - moment.date()).days
+    ago = voice.say("reminder.days_ago", count=days) if days else voice.say("reminder.today")
+    text = voice.say("reminder.last_done", text=reminder.text, moment=voice.moment(moment), ago=ago)
+    return View({"id": reminder.id, "text": reminder.text, "done_at": moment.isoformat()}, text)
+
+
 def _told(call: Call, what: str, changed: list[Reminder]) -> View:
     """A receipt that says what was done to the rows, where the journal's would only say that they changed."""
     voice, latest = call.voice, {each.record.uid: each for each in call.unit.journal.changes}

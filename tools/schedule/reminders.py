@@ -9,7 +9,8 @@ from ...domain.core.unit_of_work import Scope, Selection, UnitOfWork
 from ...domain.people.users import Profile
 from ...domain.schedule import moving
 from ...domain.schedule.agenda import clashes
-from ...domain.schedule.events import MAX_TEXT
+from ...domain.schedule.details import Details
+from ...domain.schedule.events import MAX_PLACE, MAX_TEXT
 from ...domain.schedule.progress import overdue, todos
 from ...domain.schedule.reminders import Reminder
 from ...language import Direction
@@ -22,6 +23,7 @@ from ..runtime.receipts import receipt
 from ..runtime.views import View, listing, single
 
 Text = Annotated[Words, Field(max_length=MAX_TEXT)]
+Place = Annotated[Words, Field(max_length=MAX_PLACE)]
 
 MOST_CLASHES = 3
 
@@ -33,14 +35,23 @@ MOST_CLASHES = 3
     tags=("time",),
     help="`when` takes a time ('tomorrow 3pm', '半小时后', '2027-03-11T15:00') or a repetition ('every weekday 8:15', "
     "'每月最后一天'). A day with no hour fires at 09:00. With `before`, there is one reminder, at the earlier time. "
-    "`nag` is a length, or 'yes' for 15 minutes. With no `when`, the user is asked for it.",
+    "`nag` is a length, or 'yes' for 15 minutes. With no `when`, the user is asked for it. "
+    "`end` is a clock time, a last day or a length. `alerts` are further ones: '1 hour, the night before'. "
+    "'3 months after I last did it' counts anew each time that it is done.",
 )
 def schedule_insert(
-    call: Call, text: Text = "", when: FutureTime = "", before: Duration = "", nag: Duration = ""
+    call: Call,
+    text: Text = "",
+    when: FutureTime = "",
+    before: Duration = "",
+    nag: Duration = "",
+    end: FutureTime = "",
+    place: Place = "",
+    alerts: Phrase = "",
 ) -> View:
     """Set a one-off or repeating reminder. `before` is notice, like "15 min"; `nag` repeats until done."""
     earlier = len(call.unit.journal.changes)
-    reminder = call.schedule.add(text, when, before, nag)
+    reminder = call.schedule.add(text, when, before, nag, Details(end, place, alerts))
     return View(reminder, _with_clashes(call, earlier, [reminder]))
 
 
@@ -56,11 +67,16 @@ def schedule_update(
     shift: Duration = "",
     before: Duration = "",
     nag: Duration = "",
+    end: FutureTime = "",
+    place: Place = "",
+    alerts: Phrase = "",
 ) -> View:
-    """Reword or move reminders: to `when`, or by `shift`, like "-30 min"."""
+    """Reword or move reminders: to `when`, or by `shift`, like "-30 min". "off" clears; "+1 hour" adds an alert."""
     earlier, selection = len(call.unit.journal.changes), Selection(ids, match, period, scope)
-    changed = call.schedule.update(selection, text=text, when=when, shift=shift, before=before, nag=nag)
-    return View(changed, _with_clashes(call, earlier, changed if when or shift else []))
+    changed = call.schedule.update(
+        selection, text=text, when=when, shift=shift, before=before, nag=nag, details=Details(end, place, alerts)
+    )
+    return View(changed, _with_clashes(call, earlier, changed if when or shift or end else []))
 
 
 @tool(Toolset.SCHEDULE, risk=Risk.WRITE, title="Cancel a reminder", tags=("time",))

@@ -10,6 +10,7 @@ from ....domain.core.refusals import Refusal
 from ....domain.core.unit_of_work import UnitOfWork
 from ....domain.schedule.agenda import Item, agenda, folded
 from ....domain.schedule.almanac import look_up
+from ....domain.schedule.free_time import free_time
 from ....language.times.days import DAY, YEARS, Days
 from ..dependencies import Keeper, Visitor
 from ..rows import Day
@@ -28,7 +29,9 @@ class AgendaItem(BaseModel):
     end: datetime | None
     last_day: date = Field(description="An event of several days is listed once, even if it began before the period.")
     state: Literal["overdue", "done"] | None
+    place: str
     repeats: bool
+    routine: bool = Field(description="It happens every day, or every working day.")
     imported: bool
     times: int = Field(description="What repeats within a day is listed once a day, with this many times.")
     actions: list[Action] = Field(description="The reminder's routes that would act on this very occurrence.")
@@ -43,6 +46,11 @@ class Holiday(BaseModel):
 class Agenda(BaseModel):
     items: list[AgendaItem]
     holidays: list[Holiday] = Field(description="Of the country of your time zone.")
+
+
+class FreeTime(BaseModel):
+    start: datetime
+    end: datetime
 
 
 @router.get("/agenda")
@@ -61,6 +69,13 @@ def read_agenda(
         return Agenda(items=items, holidays=_holidays(unit, start, end))
 
 
+@router.get("/agenda/free")
+def read_free_time(keeper: Keeper, visitor: Visitor, day: Day) -> list[FreeTime]:
+    """What is left of a day's 08:00 to 22:00. An appointment with no end takes an hour, and a routine no time."""
+    with keeper.unit(visitor.context) as unit:
+        return [FreeTime(start=start, end=end) for each in free_time(unit, day, day + DAY) for start, end in each.free]
+
+
 def _shown(unit: UnitOfWork, group: list[Item]) -> AgendaItem:
     item = next((each for each in group if each.state or each.start > unit.moment), group[0])
     event = item.event
@@ -71,6 +86,8 @@ def _shown(unit: UnitOfWork, group: list[Item]) -> AgendaItem:
         end=item.end if event.length and not event.all_day else None,
         last_day=item.last_day,
         state=item.state,
+        place=item.place,
+        routine=item.reminder.is_routine,
         repeats=item.reminder.repeats,
         imported=bool(item.reminder.calendar),
         times=len(group),
@@ -86,11 +103,13 @@ def _actions(unit: UnitOfWork, item: Item) -> list[Action]:
     if not reminder.repeats:
         return [] if reminder.calendar and event.start <= unit.moment else ["done", "snooze"]
     if reminder.fired_at or reminder.again_at:
-        answers = reminder.fired_at in event.alarms and not reminder.calendar
+        is_latest = reminder.fired_at in event.alarms or event.start in (reminder.fired_for, reminder.snoozed_to)
+        answers = is_latest and not reminder.calendar
     else:
-        answers = reminder.next_event == event and item.start.date() <= unit.now.date()
+        any_day = reminder.repeat is not None and reminder.repeat.after_done
+        answers = reminder.next_event == event and (any_day or item.start.date() <= unit.now.date())
     actions: list[Action] = ["done", "snooze"] if answers else []
-    return [*actions, "skip"] if event.start > unit.moment else actions
+    return [*actions, "skip"] if event.start > unit.moment and event.start != reminder.snoozed_to else actions
 
 
 def _holidays(unit: UnitOfWork, start: date, end: date) -> list[Holiday]:

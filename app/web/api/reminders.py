@@ -10,7 +10,9 @@ from sqlalchemy import ColumnElement
 
 from ....domain.core.matching import has_words
 from ....domain.core.unit_of_work import UnitOfWork
+from ....domain.schedule.calendars.series import LAST_MOMENT
 from ....domain.schedule.reminders import ACTIVE, TODO, Reminder, Status, overdue_at, reminders
+from ....domain.schedule.skipping import restorable
 from ....language import Repeat
 from ....language.times.describe import describe_repeat
 from ..dependencies import Keeper, Visitor
@@ -44,21 +46,29 @@ class ReminderRow(Row):
     imported: bool
     before_minutes: float
     nag_minutes: float | None
+    end: datetime | date | None = Field(description="Of that occurrence. Of an all-day one, its last day.")
+    place: str
+    alerts: list[str] = Field(description="Those beside its own time, as `alerts` takes them.")
+    last_done_at: datetime | None
 
     @classmethod
     def of(cls, unit: UnitOfWork, record: Reminder) -> Self:
-        event, minute = record.next_event, timedelta(minutes=1)
-        start = event.start if event else None if record.repeats or record.calendar else record.start
+        event, minute = record.shown_event, timedelta(minutes=1)
+        start, end = event and event.start, event.start + event.length if event and event.length else None
         moments = {"start": start, "next_at": record.next_at, "fired_at": record.fired_at}
+        moments |= {"end": end, "last_done_at": record.last_done_at or record.done_at}
         shown: dict[str, object] = {name: at and at.astimezone(unit.user.zone) for name, at in moments.items()}
         if event and event.all_day:
-            shown["start"] = event.start.astimezone(ZoneInfo(record.zone)).date()
+            shown["start"] = first = event.start.astimezone(ZoneInfo(record.zone)).date()
+            shown["end"] = first + timedelta(days=max(round(event.length / timedelta(days=1)) - 1, 0))
         shown |= {
             "status": record.status,
             "timing": record.timing(unit.voice),
             "repeats": record.repeats,
             "rule": describe_repeat(record.repeat, unit.voice.language) if record.repeat else "",
             "imported": bool(record.calendar),
+            "place": record.place or (event.place if event else ""),
+            "alerts": [each.words() for each in record.alerts],
             "before_minutes": record.notice / minute,
             "nag_minutes": record.nag / minute if record.nag else None,
         }
@@ -70,6 +80,9 @@ class ReminderChange(Body):
     when: When = ""
     before: str = Field(default="", description='How long before to fire: "15 min", or "0 min".')
     nag: str = Field(default="", description='How often to fire again until it is done: "10 min", or "off".')
+    end: str = Field(default="", description='A clock time, a last day, a length, or "off".')
+    place: str = Field(default="", description='Or "off".')
+    alerts: str = Field(default="", description='All further alerts: "1 hour, the night before", or "off".')
     occurrence: Occurrence = ""
 
 
@@ -78,6 +91,9 @@ class NewReminder(Body):
     when: When = ""
     before: str = ""
     nag: str = ""
+    end: str = ""
+    place: str = ""
+    alerts: str = ""
 
 
 class Until(Body):
@@ -121,7 +137,7 @@ def get_reminder(id: RowId, keeper: Keeper, visitor: Visitor) -> ReminderRow:
 
 @router.patch("/{id}")
 def change_reminder(id: RowId, change: ReminderChange, writer: Writer) -> Written[ReminderRow]:
-    """With `occurrence` and `when`, that one of a series becomes a reminder of its own, which is returned."""
+    """With `occurrence` and `when`, that one of a series moves. It is returned with an id of its own."""
     return _changed(writer, id, "schedule_update", change.model_dump(exclude={"occurrence"}), period=change.occurrence)
 
 
@@ -147,6 +163,20 @@ def snooze_reminder(id: RowId, writer: Writer, body: Until | None = None) -> Wri
 def skip_reminder(id: RowId, writer: Writer, body: Skip | None = None) -> Written[ReminderRow]:
     """One occurrence of a series, by default the next. A date skips all of that day's."""
     return _changed(writer, id, "schedule_skip", {}, period=body.occurrence if body else "")
+
+
+@router.get("/{id}/skipped")
+def list_skipped(id: RowId, keeper: Keeper, visitor: Visitor) -> list[datetime]:
+    """The next 20 skipped occurrences that can be brought back."""
+    with keeper.unit(visitor.context) as unit:
+        found = restorable(unit, get_row(unit, Reminder, id), unit.moment, LAST_MOMENT)
+        return [each.astimezone(unit.user.zone) for each in found]
+
+
+@router.post("/{id}/unskip")
+def unskip_reminder(id: RowId, writer: Writer, body: Skip | None = None) -> Written[ReminderRow]:
+    """Bring back one skipped occurrence, or by default all that are to come."""
+    return _changed(writer, id, "schedule_unskip", {}, period=body.occurrence if body else "")
 
 
 @router.post("/{id}/pause")

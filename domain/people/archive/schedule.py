@@ -7,6 +7,7 @@ from uuid import UUID, uuid4
 from pydantic import BaseModel, Field
 
 from ....language import Repeat
+from ....language.times.leads import Lead
 from ...core.refusals import Refusal
 from ...core.text import Storable
 from ...core.unit_of_work import UnitOfWork
@@ -15,7 +16,7 @@ from ...schedule.calendars.reading import read_calendar
 from ...schedule.calendars.sources import CalendarSource
 from ...schedule.delivery.destinations import MOST_DESTINATIONS, Destination, Destinations, QuietHours
 from ...schedule.delivery.subscriptions import Subscription
-from ...schedule.events import MAX_TEXT
+from ...schedule.events import MAX_TEXT, MOST_ALERTS
 from ...schedule.inbox import Kind, Notification, notifications
 from ...schedule.reminders import Priority, Reminder, Status
 from ...schedule.schedule import SHORTEST_INTERVAL
@@ -24,6 +25,7 @@ from ..users import checked_zone
 from .rows import Importer, Moment, Rows, Saved, Short, every, local, written
 
 UPCOMING = 10
+_MOMENTS = ("again_at", "fired_at", "done_at", "moved_from", "fired_for", "snoozed_to", "last_done_at")
 
 Seconds = Annotated[int, Field(ge=0, le=10**10)]
 
@@ -48,6 +50,16 @@ class SavedReminder(Saved):
     again_at: Moment | None = None
     fired_at: Moment | None = None
     done_at: Moment | None = None
+    length_seconds: Annotated[int, Field(ge=0, le=10**9)] = 0
+    all_day: bool = False
+    place: Short = ""
+    alerts: Annotated[tuple[Lead, ...], Field(max_length=MOST_ALERTS)] = ()
+    breaks: tuple[tuple[Moment, Moment], ...] = ()
+    series_uid: UUID | None = None
+    moved_from: Moment | None = None
+    fired_for: Moment | None = None
+    snoozed_to: Moment | None = None
+    last_done_at: Moment | None = None
 
 
 class SavedCalendar(Saved):
@@ -80,6 +92,7 @@ class SavedQuietHours(Saved):
 class SavedBriefing(Saved):
     kind: briefings.Kind
     repeat: Repeat
+    enabled: bool = True
 
 
 class ScheduleSection(BaseModel):
@@ -103,7 +116,9 @@ def export(unit: UnitOfWork) -> dict[str, Any]:
         "notifications": [notification(each) for each in notifications(unit.connection, unit.user.id)],
         "destinations": [written(unit, each, "name", "service", url=_harmless_url(each)) for each in places],
         "quiet_hours": [written(unit, each, "start", "end") for each in every(unit, QuietHours)],
-        "briefings": [written(unit, each, "kind", "repeat") for each in briefings.subscribed(unit)],
+        "briefings": [
+            written(unit, each, "kind", "repeat", enabled=each.enabled) for each in every(unit, briefings.Briefing)
+        ],
     }
 
 
@@ -112,7 +127,7 @@ def restore(importer: Importer, part: ScheduleSection) -> None:
     fired = {(each.reminder_uid, each.due) for each in notifications(unit.connection, unit.user.id)}
     places = Destinations(unit).listed()
     urls, named = {each.url for each in places}, {(each.name, each.service) for each in places}
-    kinds = {each.kind for each in briefings.subscribed(unit)}
+    kinds = {each.kind for each in every(unit, briefings.Briefing)}
     has_hours = Destinations(unit).quiet_hours()
 
     def notification(saved: SavedNotification) -> dict[str, Any] | None:
@@ -133,7 +148,8 @@ def restore(importer: Importer, part: ScheduleSection) -> None:
         if saved.kind in kinds:
             return None
         kinds.add(saved.kind)
-        return briefings.columns(unit, saved.kind, saved.repeat, saved.created_at or unit.moment)
+        values = briefings.columns(unit, saved.kind, saved.repeat, saved.created_at or unit.moment)
+        return values | {"enabled": saved.enabled} | ({} if saved.enabled else {"next_at": None})
 
     importer.add(Reminder, part.reminders, lambda saved: _reminder(unit, saved))
     calendars = importer.add(CalendarSource, part.calendars, lambda saved: {"name": saved.name})
@@ -165,8 +181,15 @@ def _written_reminder(unit: UnitOfWork, reminder: Reminder) -> dict[str, Any]:
         "notice_seconds": int(reminder.notice.total_seconds()),
         "nag_seconds": int(reminder.nag.total_seconds()) if reminder.nag else 0,
         "skipped": [[local(unit, moment) for moment in stretch] for stretch in reminder.skipped],
-        **_moments(unit, reminder, "again_at", "fired_at", "done_at"),
-        **({"calendar": reminder.calendar, "hour": reminder.hour.isoformat()} if reminder.calendar else {}),
+        "breaks": [[local(unit, moment) for moment in stretch] for stretch in reminder.breaks],
+        "length_seconds": int(reminder.length.total_seconds()),
+        "all_day": reminder.all_day,
+        "place": reminder.place,
+        "alerts": reminder.columns()["alerts"],
+        "hour": reminder.hour.isoformat(),
+        **_moments(unit, reminder, *_MOMENTS),
+        **({"series_uid": str(reminder.series_uid)} if reminder.series_uid else {}),
+        **({"calendar": reminder.calendar} if reminder.calendar else {}),
     }
     return written(unit, reminder, "text", "status", "zone", "start", "repeat", **more)
 
@@ -180,14 +203,15 @@ def _reminder(unit: UnitOfWork, saved: SavedReminder) -> dict[str, Any]:
     if not (start or is_todo) or (saved.repeats and not (saved.repeat or saved.calendar)):
         raise Refusal("import.no_timing")
     zone = checked_zone(saved.zone or unit.user.profile.timezone)
-    timing = Timing(zone=zone, start=start, repeat=saved.repeat, notice=notice, hour=saved.hour, skipped=saved.skipped)
+    same = {name: getattr(saved, name) for name in ("repeat", "hour", "skipped", "breaks", "all_day", "alerts")}
+    timing = Timing(zone=zone, start=start, notice=notice, length=timedelta(seconds=saved.length_seconds), **same)
     if saved.calendar:  # Read again, because the file may have been edited into a rule with no bound.
         events = read_calendar(saved.calendar, saved.text, unit.now.date()).events
         if len(events) != 1:
             raise Refusal("import.no_timing")
         found = {"calendar": events[0].calendar, "start": events[0].first, "last": events[0].last}
         timing = timing.model_copy(update=found)
-    state = saved.model_dump(include={"text", "again_at", "fired_at", "done_at"})
+    state = saved.model_dump(include={"text", "place", "series_uid", *_MOMENTS})
     state |= saved.model_dump(include={"list_name", "deadline", "priority", "source_uid"})
     state |= {"paused": saved.status == "paused", "nag": max(nag, SHORTEST_INTERVAL) if nag else None}
     return timing.columns() | state | {"next_at": next_at}

@@ -7,9 +7,11 @@ from uuid import NAMESPACE_URL, UUID, uuid5
 from pydantic import BaseModel
 
 from ...core.unit_of_work import UnitOfWork
+from .. import moved
 from ..reminders import Reminder
 from ..timing import Timing
 from .reading import CalendarFile, Imported, Todo, merged
+from .series import main_event, parse, summary
 
 OWN_SUFFIX = "@daykeeper"
 """After a reminder's uid, in a calendar that Daykeeper wrote."""
@@ -34,7 +36,7 @@ def import_calendar(unit: UnitOfWork, file: CalendarFile) -> Tally:
         elif (values := _event(unit, old, item) if isinstance(item, Imported) else _task(unit, old, item)) is None:
             tally.unchanged += 1
         elif old:
-            unit.journal.change(old, **values)
+            moved.change(unit, old, **values)
             tally.updated += 1
         else:
             new.append(values | {"uid": uid})
@@ -52,11 +54,13 @@ def _uid(key: str) -> UUID:
 def _close(unit: UnitOfWork, old: Reminder | None, item: Imported | Todo) -> bool:
     if old is None or (isinstance(item, Todo) and old.done_at):
         return False
-    unit.journal.remove([old])
+    moved.remove(unit, [old])
     return True
 
 
 def _event(unit: UnitOfWork, old: Reminder | None, event: Imported) -> dict[str, Any] | None:
+    if old and old.start and not old.calendar:
+        return None  # The user has given it a time of their own.
     if old and old.calendar and event.partial:
         event = merged(old.calendar, event, unit.now.date())
     if old and old.calendar == event.calendar:
@@ -68,7 +72,8 @@ def _event(unit: UnitOfWork, old: Reminder | None, event: Imported) -> dict[str,
         last=event.last,
         calendar=event.calendar,
         hour=profile.default_hour,
-        skipped=old.skipped if old else (),
+        skipped=tuple(map(old.whole_days, old.skipped)) if old and old.repeats else (),
+        breaks=old.breaks if old else (),
     )
     again_at = None
     if event.last is None or event.last > now:
@@ -76,8 +81,12 @@ def _event(unit: UnitOfWork, old: Reminder | None, event: Imported) -> dict[str,
         soon = timing.events(now, now + timedelta(days=2)) if event.first < now + timedelta(days=2) else []
         missed = (each.start for each in soon if each.alarms[-1] <= now and not each.all_day)
         again_at = None if old and old.fired_at else next(missed, None)
+    if old and old.snoozed_to and old.again_at:
+        again_at = old.again_at
+    is_renamed = old and old.calendar and old.text != summary(main_event(parse(old.calendar)))
+    text = old.text if old and is_renamed else event.text
     next_at = None if old and old.paused else timing.next_fire(now, again_at)
-    return timing.columns() | {"text": event.text, "again_at": again_at, "next_at": next_at, "done_at": None}
+    return timing.columns() | {"text": text, "again_at": again_at, "next_at": next_at, "done_at": None}
 
 
 def _task(unit: UnitOfWork, old: Reminder | None, task: Todo) -> dict[str, Any] | None:
@@ -87,6 +96,8 @@ def _task(unit: UnitOfWork, old: Reminder | None, task: Todo) -> dict[str, Any] 
         due = datetime.combine(due, unit.user.profile.default_hour)
     due = due and (due if due.tzinfo else due.replace(tzinfo=zone))
     at = due.astimezone(UTC) if due and due > unit.moment and due.year < 9000 else None
+    if old and not old.calendar and (old.start or old.snoozed_to):
+        return None  # The user has given it a time of their own.
     if old and (old.done_at or (old.text == task.text and at in (None, old.again_at))):
         return None
     timing = Timing(zone=unit.user.profile.timezone)

@@ -68,6 +68,7 @@ def read_calendar(text: str, name: str, today: date) -> CalendarFile:
         for key, items in _by_uid(calendar).items():
             stop_if_abandoned()
             try:
+                _repeating_tasks_as_events(items)
                 own = Block("VCALENDAR", calendar.lines, [*zones.rename(items), *items])
                 if items[0].name == "VEVENT":
                     found.events.append(_event(key[1], own, today, budget))
@@ -102,6 +103,22 @@ def _by_uid(calendar: Block) -> dict[tuple[str, str], list[Block]]:
         groups[item.name, item.value("UID") or str(item)].append(item)
     # In a fixed order, so that the same series written out again reads as unchanged.
     return {key: sorted(items, key=lambda item: item.value("RECURRENCE-ID")) for key, items in groups.items()}
+
+
+def _repeating_tasks_as_events(items: list[Block]) -> None:
+    """An open to-do with a rule is a series that happens each time it is due."""
+    main = items[0]
+    is_open = not main.value("COMPLETED") and main.value("STATUS").upper() not in ("COMPLETED", "CANCELLED")
+    if not (main.name == "VTODO" and is_open and main.value("RRULE") and (main.value("DUE") or main.value("DTSTART"))):
+        return
+    for item in items:
+        due = next(
+            (line for name in ("DUE", "DTSTART", "RECURRENCE-ID") for line in item.lines if line.name == name), None
+        )
+        is_done = item.value("COMPLETED") or item.value("STATUS").upper() in ("COMPLETED", "CANCELLED")
+        kept = [line for line in item.lines if line.name not in ("DUE", "DTSTART", "DURATION", "COMPLETED", "STATUS")]
+        item.name, item.lines = "VEVENT", kept + ([Line("DTSTART", due.parameters, due.value)] if due else [])
+        item.lines += [Line("STATUS", "", "CANCELLED")] if is_done else []
 
 
 def _event(key: str, calendar: Block, today: date, budget: Budget) -> Imported:

@@ -49,6 +49,13 @@ class Rule:
             raise ValueError(f"{text} is not a repetition")
         if self._until and isinstance(start, datetime) and not self._parts["UNTIL"].endswith("Z"):
             self._parts["UNTIL"] = _in_full(self._parts["UNTIL"], start)
+        if not isinstance(start, datetime) and (start.month, start.day) == (2, 29) and self._is_anniversary():
+            self._parts |= {"BYMONTH": "2", "BYMONTHDAY": "-1"}  # Or a birthday would come only in leap years.
+
+    def _is_anniversary(self) -> bool:
+        narrowing = {pair for pair in self._parts.items() if pair[0].startswith("BY")}
+        yearly = self._parts["FREQ"] == "YEARLY" and "COUNT" not in self._parts
+        return yearly and narrowing <= {("BYMONTH", "2"), ("BYMONTHDAY", "29")}
 
     def __str__(self) -> str:
         return self._without()

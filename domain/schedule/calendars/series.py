@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from ..events import MAX_TEXT, TICK, Event
+from ..events import MAX_PLACE, MAX_TEXT, TICK, Event
 
 MOST_LEAD = timedelta(days=60)
 """An alarm further than this from its event is ignored."""
@@ -61,7 +61,8 @@ class Series:
         usual = datetime.combine(begins, self._hour, self._zone).astimezone(UTC) if all_day else start
         alarms = sorted(set(self._alarms(component, start))) or [usual]
         name = summary(component)
-        return Event(start, tuple(alarms), end - start, all_day, name if name != self._name else "")
+        place = str(component.get("LOCATION", "")).strip()[:MAX_PLACE]
+        return Event(start, tuple(alarms), end - start, all_day, name if name != self._name else "", place)
 
     def _alarms(self, component: Any, start: datetime) -> Iterator[datetime]:
         for trigger, from_end in _triggers(component):

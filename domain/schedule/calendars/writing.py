@@ -54,12 +54,15 @@ def _imported(reminder: Reminder) -> list[Any]:
     assert reminder.calendar
     calendar = to_standard(parse.__wrapped__(reminder.calendar))  # Not the cached one, since it is changed here.
     main, series = main_event(calendar), Series(reminder.calendar, ZoneInfo(reminder.zone))
-    for start, end in reminder.skipped:
+    for start, end in (*reminder.skipped, *reminder.breaks):
         for _, occurrence in series.occurrences(start, min(end, start + _LONGEST_SKIP)):
             main.add("exdate", occurrence["RECURRENCE-ID"].dt)
     if summary(main) != reminder.text:
         main.pop("SUMMARY", None)
         main.add("summary", reminder.text)
+    if reminder.place:
+        main.pop("LOCATION", None)
+        main.add("location", reminder.place)
     return calendar.walk("VEVENT")
 
 
@@ -73,13 +76,21 @@ def _own(reminder: Reminder, now: datetime) -> Iterator[Any]:
             item.add("due", reminder.next_at.astimezone(UTC))
         yield item
         return
+    event = next(reminder.events_after(now if reminder.repeat else reminder.start - TICK), None)
+    if event is None:
+        return
     if not reminder.repeat:
-        item.add("dtstart", reminder.start.astimezone(UTC))
+        item.add("dtstart", event.start.astimezone(ZoneInfo(reminder.zone)).date() if event.all_day else event.start)
     elif not _add_repetition(item, reminder, reminder.repeat, now):
         return
-    alarm = Alarm()
-    alarm.add("trigger", -reminder.notice)
-    item.add_component(alarm)
+    if reminder.length:
+        item.add("duration", reminder.length)
+    if reminder.place:
+        item.add("location", reminder.place)
+    for at in event.alarms:
+        alarm = Alarm()
+        alarm.add("trigger", at - event.start)
+        item.add_component(alarm)
     yield item
 
 
@@ -88,7 +99,7 @@ def _add_repetition(event: Any, reminder: Reminder, repeat: Repeat, now: datetim
     from icalendar import vRecur
 
     zone = ZoneInfo("UTC" if repeat.within_day and not repeat.between else reminder.zone)
-    whole = reminder.model_copy(update={"skipped": ()})
+    whole = reminder.model_copy(update={"skipped": (), "breaks": ()})
     starts = [each.start for each in islice(whole.events_after(now), repeat.count or _COMPARED)]
     if not starts:
         return False
@@ -96,7 +107,7 @@ def _add_repetition(event: Any, reminder: Reminder, repeat: Repeat, now: datetim
     if rule and [each.astimezone(UTC) for each in islice(rrulestr(rule, dtstart=first), len(starts))] == starts:
         event.add("dtstart", first)
         event.add("rrule", vRecur.from_ical(rule))
-        for start, end in reminder.skipped:
+        for start, end in (*reminder.skipped, *reminder.breaks):
             found = takewhile(lambda each, end=end: each.start < end, whole.events_after(max(start - TICK, now)))
             for each in islice(found, MOST_DATES):
                 event.add("exdate", each.start.astimezone(zone))
@@ -111,6 +122,8 @@ def _add_repetition(event: Any, reminder: Reminder, repeat: Repeat, now: datetim
 
 def _rule(repeat: Repeat, count: int, zone: ZoneInfo) -> str:
     if repeat.lunar or repeat.official or repeat.between or repeat.unit == "second":
+        return ""
+    if repeat.dates or repeat.except_dates or repeat.except_months:
         return ""
     month_days, positions = repeat.month_days, repeat.positions
     if len(month_days) == 1 and month_days[0] > 28 and not repeat.weekdays:  # Or a shorter month's last day.

@@ -43,6 +43,7 @@ def fire_due(connection: Connection, now: datetime, user_id: str | None = None) 
             logger.exception("Reminder %s fires for the last time, since its times cannot be worked out", row.uid)
             note = {"text": row.text, "due": row.next_at, "kind": "reminder", "event_at": None}
             change = {"next_at": None, "again_at": None, "fired_at": row.next_at}
+            change |= {"fired_for": None, "snoozed_to": None}
         changes.append(change | {"owner": row.user_id, "number": row.id})
         # An undo can bring back a time that the reminder has since fired for, or beyond.
         if row.latest is None or note["due"] > row.latest:
@@ -89,7 +90,9 @@ def _fire(reminder: Reminder, now: datetime) -> tuple[Values, Values]:
     """The inbox's row and the reminder's new state."""
     due, event = _latest_due(reminder, now)
     again_at = reminder.again_at
-    if reminder.nag:
+    is_warning = bool(reminder.alerts and event and due < event.alarms[-1])  # Nagging waits for the last alert.
+    nags = reminder.nag is not None and not is_warning
+    if reminder.nag and nags:
         due += reminder.nag * ((now - due) // reminder.nag) if event is None else timedelta(0)
         again_at = due + reminder.nag * ((now - due) // reminder.nag + 1)
     elif again_at and again_at <= now:
@@ -97,10 +100,13 @@ def _fire(reminder: Reminder, now: datetime) -> tuple[Values, Values]:
     note = {
         "text": (event and event.text) or reminder.text,
         "due": due,
-        "kind": "nag" if reminder.nag else "reminder",
+        "kind": "nag" if nags else "reminder",
         "event_at": event.start if event and event.start > due and not event.all_day else None,
     }
-    return note, {"next_at": reminder.next_fire(now, again_at), "again_at": again_at, "fired_at": due}
+    change = {"next_at": reminder.next_fire(now, again_at), "again_at": again_at, "fired_at": due}
+    if event:
+        return note, change | {"fired_for": event.start, "snoozed_to": None}
+    return note, change | {"fired_for": reminder.fired_for, "snoozed_to": reminder.snoozed_to}
 
 
 def _latest_due(reminder: Reminder, now: datetime) -> tuple[datetime, Event | None]:

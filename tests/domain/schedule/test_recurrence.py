@@ -4,6 +4,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 from dateutil import rrule
+from dateutil.relativedelta import relativedelta
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from lunar_python import Solar
@@ -112,6 +113,8 @@ def some(values):
 
 TIMES = some(st.builds(time, st.integers(0, 3) | st.integers(0, 23), st.sampled_from([0, 15, 30])))
 COMMON = {"times": TIMES, "every": st.integers(1, 3), "count": st.none() | st.integers(1, 40)}
+DATES = some(st.tuples(st.integers(1, 12), st.integers(1, 28)))
+COMMON |= {"except_months": st.just(()) | some(st.integers(1, 12)), "except_dates": st.just(()) | DATES}
 WEEKDAYS, POSITIONS = some(st.integers(0, 6)), some(st.sampled_from([1, 2, 5, -1]))
 MONTH_DAYS = some(st.integers(1, 28) | st.just(-1))
 RULES = st.one_of(
@@ -120,6 +123,7 @@ RULES = st.one_of(
     st.builds(Repeat, unit=st.just("month"), month_days=MONTH_DAYS, **COMMON),
     st.builds(Repeat, unit=st.just("month"), weekdays=WEEKDAYS, positions=POSITIONS, **COMMON),
     st.builds(Repeat, unit=st.just("year"), months=some(st.integers(1, 12)), month_days=MONTH_DAYS, **COMMON),
+    st.builds(Repeat, unit=st.just("year"), dates=DATES, **COMMON),
 )
 
 
@@ -131,13 +135,18 @@ def by_rrule(repeat, start, created, zone, horizon):
         dtstart=start,
         until=horizon.date() + timedelta(days=2),
         byweekday=repeat.weekdays or None,
-        bymonthday=repeat.month_days or None,
+        bymonthday=repeat.month_days or [day for _, day in repeat.dates] or None,
         bysetpos=repeat.positions or None,
-        bymonth=repeat.months or None,
+        bymonth=repeat.months or [month for month, _ in repeat.dates] or None,
     )
-    if not list(islice(rule, 1)):
+
+    def is_wanted(day):
+        left_out = day.month in repeat.except_months or (day.month, day.day) in repeat.except_dates
+        return not left_out and (not repeat.dates or (day.month, day.day) in repeat.dates)
+
+    if not (first := next(filter(is_wanted, rule), None)):
         return []
-    days = rule.replace(dtstart=rule[0], interval=repeat.every)
+    days = filter(is_wanted, rule.replace(dtstart=rule[0] if repeat.unit == "day" else first, interval=repeat.every))
     instants = {datetime.combine(day.date(), clock, zone).astimezone(UTC) for day in days for clock in repeat.times}
     return [instant for instant in sorted(instants) if created < instant <= horizon][: repeat.count]
 
@@ -154,3 +163,12 @@ def test_any_rule_matches_an_independent_expansion(repeat, zone_name, start, hou
     found = takewhile(lambda instant: instant <= horizon, (instant.astimezone(UTC) for instant in found))
 
     assert list(found) == [instant for instant in by_rrule(repeat, start, created, zone, horizon) if instant > after]
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(
+    st.sampled_from(["day", "week", "month", "year"]), st.integers(1, 9), st.dates(date(2024, 1, 1), date(2032, 1, 1))
+)
+def test_a_chore_is_next_due_one_whole_interval_after_it_was_done(unit, every, done):
+    [due] = fires(Repeat(unit=unit, every=every, after_done=True), f"{done}T07:00", 1)
+    assert due.date() == done + relativedelta(**{f"{unit}s": every})

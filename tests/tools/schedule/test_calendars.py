@@ -231,3 +231,31 @@ def test_a_rare_rule_with_a_huge_count_is_not_walked_to_its_end(ann, load):
 )
 def test_a_calendar_is_measured_before_it_is_read(ann, load, content, message):
     assert message in load(ann, content).error
+
+
+def test_an_edited_event_keeps_its_length_and_is_not_overwritten_by_a_later_import(ann, load):
+    meeting = "UID:m\nSUMMARY:Review\nLOCATION:Room 4\nDTSTART:20270615T020000Z\nDTEND:20270615T033000Z"
+    load(ann, calendar(FAIR, meeting))
+    ann.do("schedule_update", match="Fair", when="2027-06-20")
+    ann.do("schedule_update", match="Review", when="3pm")
+    assert load(ann, calendar(FAIR, meeting + "\nSEQUENCE:2")).data["unchanged"] == 2
+    review, fair = ann.do("schedule_agenda", start="2027-06-09", end="2027-06-30")
+    assert (review["start"][8:16], review["end"][8:16], review["place"]) == ("15T15:00", "15T16:30", "Room 4")
+    assert (fair["start"], fair["last_day"]) == ("2027-06-20", "2027-06-22")
+    assert ("Fair", "2027-06-20T09:00") in ann.reminders()
+
+
+def test_a_moved_meeting_is_there_once_after_its_series_changes_in_the_calendar(ann, load):
+    load(ann, calendar(WEEKLY))
+    ann.do("schedule_update", ids=1, period="2027-06-10", when="2027-06-11T09:00")
+    ann.do("schedule_update", ids=1, text="Sync")
+    load(ann, calendar(WEEKLY.replace("T093000", "T094500")))
+    assert agenda(ann, "2027-06-18") == [("Sync", "06-11T09:00"), ("Sync", "06-17T15:45")]
+    assert ann.do("schedule_agenda", start="2027-06-11")[0]["end"][11:16] == "09:30"
+
+
+def test_a_repeating_to_do_repeats_and_a_leap_day_birthday_comes_every_year(ann, load):
+    chore = "BEGIN:VTODO\nUID:t\nSUMMARY:Bins\nDUE:20270610T110000Z\nRRULE:FREQ=WEEKLY\nEND:VTODO\n"
+    load(ann, calendar("UID:b\nSUMMARY:Leap\nDTSTART;VALUE=DATE:20000229\nRRULE:FREQ=YEARLY", head=chore))
+    times = {each["text"]: [at[:10] for at in each["upcoming"][:2]] for each in ann.export()["reminders"]}
+    assert times == {"Bins": ["2027-06-10", "2027-06-17"], "Leap": ["2028-02-29", "2029-02-28"]}

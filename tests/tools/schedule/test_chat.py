@@ -94,8 +94,8 @@ def test_a_to_do_is_made_only_when_asked_for(ann, adding, asking, no_time, listi
 @pytest.mark.parametrize(
     ("message", "expected"),
     [
-        ("what's on this week?", "Sun, Jun 13 08:00  stretch"),
-        ("下周有什么安排", "6月20日 周日 08:00  stretch"),
+        ("what's on this week?", "Jun 10 – Jun 13 08:00  stretch ×4"),
+        ("下周有什么安排", "6月14日至6月20日 08:00  stretch ×7"),
         ("remind me every day at 9pm to floss until July 3", "floss · every day at 21:00"),
         ("remind me every 3 days at 7am to mist the fern, 4 times", "mist the fern · every 3 days"),
         ("每天8点提醒我滴眼药水，一共5次", "滴眼药水 · 每天"),

@@ -209,5 +209,7 @@ def test_a_receipt_says_only_what_changed(ann):
         "Reminder set #2  stand-up · Mon, Jun 14 at 10:45 (15 minutes ahead, then every 5 minutes until done)",
     ]
     assert receipt("schedule_skip") == "Skipped #1  stand-up · skipping Jun 10 · next on Fri, Jun 11 at 08:45"
-    assert receipt("schedule_update", text="daily") == "Reminder updated #1  daily (was stand-up)"
-    assert ann.call("undo").text == "Undone, back to #1  stand-up (was daily)"
+    assert receipt("schedule_update", text="daily").split("\n") == [
+        f"Reminder updated #{n}  daily (was stand-up)" for n in (1, 2)
+    ]
+    assert ann.call("undo").text.split("\n") == [f"Undone, back to #{n}  stand-up (was daily)" for n in (1, 2)]

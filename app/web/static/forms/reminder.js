@@ -20,10 +20,13 @@ function ReminderForm({ reminder, day, close }) {
   const [repeat, setRepeat] = useState(first.repeat);
 
   function onSubmit(values) {
-    const { text, before, nag, ...timing } = differing(values, opened ? first : {});
+    const { text, before, nag, place, last_day, ends, alerts, ...timing } = differing(values, opened ? first : {});
     const retimed = Object.keys(timing).length && repeat !== "todo";
     const when = retimed ? (repeat === "kept" ? clockWords(values.time) : whenWords(values)) : undefined;
     const body = { text, when, before: before && `${before} min`, nag: nag && (Number(nag) ? `${nag} min` : "off") };
+    const cleared = (value) => (value === "" && opened ? "off" : value);
+    const ending = last_day === undefined && ends === undefined ? undefined : endWords(values);
+    Object.assign(body, { place: cleared(place), alerts: cleared(alerts), end: cleared(ending) });
     return (opened ? change : add)(differing(body, {}));
   }
 
@@ -43,14 +46,26 @@ function ReminderForm({ reminder, day, close }) {
     repeat !== "todo" &&
       h(
         MoreFields,
-        { open: Boolean(opened?.before_minutes || opened?.nag_minutes) },
+        { open: Boolean(opened?.before_minutes || opened?.nag_minutes || opened?.end || opened?.place || opened?.alerts.length) },
+        h(Field, { label: t("forms.reminder.place"), name: "place", value: first.place, maxlength: 200 }),
+        h(
+          ".pair",
+          repeat === "once" && h(Field, { label: t("forms.reminder.last_day"), name: "last_day", type: "date", value: first.last_day }),
+          h(Field, { label: t("forms.reminder.ends"), name: "ends", type: "time", value: first.ends }),
+        ),
         h(
           ".pair",
           h(Minutes, { name: "before", value: first.before, usual: [5, 15, 30, 60, 1440] }),
           h(Minutes, { name: "nag", value: first.nag, usual: [5, 15, 60] }),
         ),
+        h(Field, { label: t("forms.reminder.alerts"), name: "alerts", value: first.alerts, hint: t("forms.reminder.alerts_hint"), maxlength: 200 }),
       ),
   );
+}
+
+function endWords({ last_day, ends }) {
+  if (last_day) return ends ? `${last_day}T${ends}` : last_day;
+  return ends ? clockWords(ends) : "";
 }
 
 function MoveForm({ reminder, occurrence, close }) {
@@ -89,7 +104,9 @@ function newValues(day) {
   return { ...start, text: "", repeat: "once", before: "0", nag: "0" };
 }
 
-function valuesOf({ text, start, repeats, status, before_minutes, nag_minutes }) {
+function valuesOf({ text, start, repeats, status, before_minutes, nag_minutes, end, place, alerts }) {
   const repeat = repeats ? "kept" : status === "todo" ? "todo" : "once";
-  return { ...(start ? partsOf(start) : nextHour()), text, repeat, before: String(before_minutes), nag: String(nag_minutes ?? 0) };
+  const { date, time: ends } = partsOf(end);
+  const details = { place, ends, last_day: date === partsOf(start).date ? "" : date, alerts: alerts.join(", ") };
+  return { ...(start ? partsOf(start) : nextHour()), ...details, text, repeat, before: String(before_minutes), nag: String(nag_minutes ?? 0) };
 }

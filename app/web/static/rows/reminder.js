@@ -2,7 +2,7 @@
 
 import { editReminder, lengthOf } from "../forms/reminder.js";
 import { write } from "../forms/writing.js";
-import { api, Badge, Button, Field, Form, format, h, Icon, loaded, openSheet, t, useLoad } from "../kit.js";
+import { api, Badge, Button, Field, Form, format, h, Icon, loaded, openSheet, t, useLoad, useState } from "../kit.js";
 
 const SNOOZES = [10, 60, 1440];
 
@@ -25,9 +25,25 @@ export function onEachDay(items, start, end) {
   return spread.sort((a, b) => a.day.localeCompare(b.day));
 }
 
-export function AgendaList({ items, dated, label }) {
+/** With `fold`, a day's routines are one line, which opens to show them. */
+export function AgendaList({ items, dated, label, fold }) {
+  const [open, setOpen] = useState(false);
   const row = (item) => h(AgendaRow, { key: `${item.reminder_id} ${item.start}`, item, dated });
-  return h("ul.list", { "aria-label": label }, items.map(row));
+  const routines = fold && !open ? items.filter((item) => item.routine && !item.state) : [];
+  if (routines.length < 2) return h("ul.list", { "aria-label": label }, items.map(row));
+  const names = [...new Set(routines.map((item) => item.text))].join(" · ");
+  const folded = h(
+    "li.item.agenda-row",
+    { key: "routines" },
+    h("span.tick", h(Icon, { name: "repeat" })),
+    h(
+      "button.item-main",
+      { type: "button", "aria-expanded": false, onclick: () => setOpen(true) },
+      h("span.grow", h("span.item-title", t("calendar.routines")), h("span.item-detail", names)),
+      h(Icon, { name: "down" }),
+    ),
+  );
+  return h("ul.list", { "aria-label": label }, [...items.filter((item) => !routines.includes(item)).map(row), folded]);
 }
 
 function AgendaRow({ item, dated }) {
@@ -42,7 +58,7 @@ function AgendaRow({ item, dated }) {
     h(
       "button.item-main",
       { type: "button", onclick: () => openItem(item) },
-      h("span.grow", h("span.item-title", text), item.start && h("span.item-detail", timeOf(item, dated))),
+      h("span.grow", h("span.item-title", text), item.start && h("span.item-detail", timeOf(item, dated), item.place && !text.includes(item.place) && ` · ${item.place}`)),
       state && !(dated && state === "overdue") && h(Badge, { kind: state === "overdue" ? "warning" : "good" }, t(`calendar.${state}`)),
     ),
   );
@@ -72,7 +88,10 @@ function Details({ item, close }) {
       ".stack.agenda-facts",
       item.start && h("p.row", h(Icon, { name: "clock" }), timeOf(item, true)),
       h("p.row.muted.small", h(Icon, { name: item.repeats ? "repeat" : "bell" }), reminder.timing),
+      item.place && !reminder.timing.includes(item.place) && h("p.row.muted.small", h(Icon, { name: "globe" }), item.place),
+      item.repeats && reminder.last_done_at && h("p.row.muted.small", h(Icon, { name: "check" }), t("calendar.last_done", { when: format.dateTime(reminder.last_done_at) })),
     ),
+    item.repeats && h(Skipped, { id, closing }),
     actions.includes("done") && button("check", t("common.done"), () => act(id, "done"), "primary"),
     actions.includes("snooze") &&
       h(
@@ -91,6 +110,13 @@ function Details({ item, close }) {
       button("trash", t(item.repeats ? "calendar.delete_series" : "common.delete"), () => write(api.delete(`/reminders/${id}`)), "danger"),
     ),
   ]);
+}
+
+function Skipped({ id, closing }) {
+  const { data } = useLoad(`/reminders/${id}/skipped`, {}, { live: false });
+  if (!data?.length) return null;
+  const button = (occurrence) => h(Button, { small: true, icon: "undo", onclick: closing(() => act(id, "unskip", { occurrence })) }, format.dateTime(occurrence));
+  return h(".stack", { role: "group", "aria-label": t("calendar.unskip") }, h("h3", t("calendar.unskip")), h(".row.wrap", data.map(button)));
 }
 
 function snoozeUntil(id) {

@@ -10,7 +10,7 @@ export function Agenda() {
   const agenda = useLoad("/agenda", { start, end });
   const days = ({ items }) =>
     items.length
-      ? h(Days, { items: onEachDay(items, start, end), dayOf: (item) => item.day, draw: (ofDay) => h(AgendaList, { items: ofDay }) })
+      ? h(Days, { items: onEachDay(items, start, end), dayOf: (item) => item.day, draw: (ofDay) => h(AgendaList, { items: ofDay, fold: ofDay[0].day !== start }) })
       : h(Empty, { icon: "calendar", title: t("calendar.nothing"), text: t("calendar.teach"), examples: t("calendar.examples") });
   return h(
     ".calendar-columns.calendar-agenda",

@@ -27,8 +27,14 @@ export function Month({ day }) {
       h(".row.calendar-head", h(Stepper, { period: month, onChange: turn }), h(Button, { small: true, onclick: () => show(format.today()) }, t("common.today"))),
       h(Grid, { weeks, day, items, holidays }),
     ),
-    h(Section, { title: format.day(day), hint: holidayName(holidays.get(day)) }, loaded(agenda, ofDay)),
+    h(Section, { title: format.day(day), hint: holidayName(holidays.get(day)) }, loaded(agenda, ofDay), items.has(day) && h(FreeTime, { key: day, day })),
   );
+}
+
+function FreeTime({ day }) {
+  const { data } = useLoad("/agenda/free", { day });
+  const stretches = data?.map(({ start, end }) => `${format.time(start)} – ${format.time(end)}`).join(" · ");
+  return stretches ? h("p.muted.small", t("calendar.free", { stretches })) : null;
 }
 
 function Grid({ weeks, day, items, holidays }) {
