@@ -2,8 +2,10 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from getpass import getpass
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -32,10 +34,18 @@ Url = Annotated[
 def serve(
     context: Context,
     host: Annotated[str, Option(metavar="ADDRESS", help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
-    port: Annotated[int, Option(min=0, max=65535, metavar="N", help="0 takes any that is free.")] = PORT,
+    port: Annotated[
+        int | None, Option(min=0, max=65535, metavar="N", help=f"0 takes any that is free. Default: {PORT}; a demo, 0.")
+    ] = None,
+    demo: Annotated[bool, Option("--demo", help="Show invented data, which is erased when it stops.")] = False,
 ) -> None:
     """Serve the web app and the API, and deliver reminders."""
-    with boundary(context.obj) as launch:
+    if demo and context.obj:
+        context.fail("A demo has a throwaway home of its own. Leave out --home or --demo.")
+    if port is None:
+        port = 0 if demo else PORT  # On the usual port, a browser would send its unsent messages to the demo.
+    home = TemporaryDirectory(prefix="daykeeper-demo-") if demo else nullcontext(context.obj)
+    with home as folder, boundary(Path(folder) if folder else None, demo=demo) as launch:
         from .serve import serve
 
         serve(launch, host, port)

@@ -32,7 +32,9 @@ def prepare_streams() -> None:
 
 
 @contextmanager
-def boundary(home: Path | None, shortcut: Callable[[], int | None] = lambda: None) -> Iterator["Launch"]:
+def boundary(
+    home: Path | None, shortcut: Callable[[], int | None] = lambda: None, *, demo: bool = False
+) -> Iterator["Launch"]:
     """If the `shortcut` gives an exit code, it has done the command's work and nothing is started."""
     errors, launch = Screen(errors=True), None
     with ExitStack() as log:
@@ -44,7 +46,7 @@ def boundary(home: Path | None, shortcut: Callable[[], int | None] = lambda: Non
                 from ...domain.core.refusals import Refusal
                 from .launch import Launch
 
-                launch = Launch(home, resources, loading.close)
+                launch = Launch(home, resources, loading.close, demo=demo)
                 log.enter_context(logging_to(launch.log))
                 try:
                     yield launch

@@ -18,6 +18,7 @@ from ...storage.backups.folder import backup_without_cluster
 from ..keeper import Daykeeper
 from ..people.defaults import defaults_from
 from .context import CommandContext
+from .demo import isolating_settings
 from .errors import CommandError
 from .screen import Screen
 
@@ -25,9 +26,12 @@ from .screen import Screen
 class Launch:
     """`loaded` takes the start-up spinner off the screen, and `resources` are closed when the command ends."""
 
-    def __init__(self, home: Path | None, resources: ExitStack, loaded: Callable[[], None]) -> None:
-        self.resources, self.loaded = resources, loaded
+    def __init__(
+        self, home: Path | None, resources: ExitStack, loaded: Callable[[], None], *, demo: bool = False
+    ) -> None:
+        self.resources, self.loaded, self.demo = resources, loaded, demo
         self._given: dict[str, Any] = {"home": home} if home else {}
+        self._given |= isolating_settings() if demo else {}
         try:
             self.settings = Settings(**self._given)
             self.defaults = defaults_from(self.settings)

@@ -15,6 +15,7 @@ from ..web.server import Server, listen
 from ..web.site import Site, is_loopback
 from .answering import answering
 from .context import CommandContext
+from .demo import fill
 from .errors import CommandError
 from .launch import Launch
 
@@ -33,10 +34,13 @@ def serve(launch: Launch, host: str, port: int) -> None:
     # Uvicorn raises the signal again once it has stopped, which would otherwise skip closing the database.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, server.handle_exit)
+    if launch.demo:
+        with command.errors.waiting(command.voice.say("serve.filling")):
+            fill(launch.settings, OWNER, launch.defaults.language, command.keeper.clock())
     launch.resources.enter_context(answering(command))
     sys.setswitchinterval(SWITCH_SECONDS)
     command.keeper.start_workers()
-    _announce(command, server.site, *listener.getsockname()[:2])
+    _announce(command, server.site, *listener.getsockname()[:2], demo=launch.demo)
     server.run([listener])
 
 
@@ -49,10 +53,12 @@ def _listener(launch: Launch, host: str, port: int) -> socket.socket:
         raise CommandError(launch.voice.say(f"serve.{reason}", host=host, port=port)) from None
 
 
-def _announce(command: CommandContext, site: Site, address: str, port: int) -> None:
+def _announce(command: CommandContext, site: Site, address: str, port: int, *, demo: bool) -> None:
     """A server that others can reach prints the owner's link only until they have a password: its output is logged."""
     screen, voice, is_local = command.screen, command.voice, is_loopback(address)
     shown = "127.0.0.1" if address in ("0.0.0.0", "::") else f"[{address}]" if ":" in address else address
+    if demo and shown == "127.0.0.1":
+        shown = "localhost"  # Ports share a host's cookies, so signing in here would sign the real app out.
     url = f"http://{shown}:{port}"
     screen.write(voice.say("serve.started", url=f"{site.public_url} → {url}" if site.public_url else url), "done")
     if not is_local and not (site.public_url or "").startswith("https:"):
@@ -65,4 +71,4 @@ def _announce(command: CommandContext, site: Site, address: str, port: int) -> N
         screen.raw(f"{site.public_url or url}{sign_in_path(secret)}\n".encode())
     if (free := command.keeper.database.disk.megabytes_if_low()) is not None:
         screen.write(voice.say("disk.low", free=free), "asking")
-    screen.write(voice.say("serve.hints"), "quiet")
+    screen.write(voice.say("serve.demo_hints" if demo else "serve.hints"), "quiet")

@@ -28,10 +28,10 @@ def run(environment, *arguments, typed=""):
 
 
 @contextmanager
-def serving(environment):
+def serving(environment, *options):
     """The process, and what it said as it started."""
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-    with subprocess.Popen([*DAYKEEPER, "serve", "--port", "0"], env=environment, **pipes) as process:
+    with subprocess.Popen([*DAYKEEPER, "serve", "--port", "0", *options], env=environment, **pipes) as process:
         try:
             said = []
             while not said or "Ctrl-C" not in said[-1]:
@@ -87,6 +87,38 @@ def test_the_terminal_lets_people_in(environment):
         assert (scanned.returncode, scanned.stdout, "no user named" in scanned.stderr) == (1, "", True)
         with serving(environment) as (_, again):
             assert not [line for line in again if "#" in line]
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_the_demo_has_three_months_of_data_touches_none_of_the_users_and_leaves_nothing(
+    environment, tmp_path, language
+):
+    (temporary := tmp_path / "temporary").mkdir()
+    environment |= {
+        "TMPDIR": str(temporary),
+        "DAYKEEPER_LANGUAGE": language,
+        "DAYKEEPER_PUBLIC_URL": "https://day.example.com",
+    }
+    environment["DAYKEEPER_DATABASE_URL"] = f"postgresql:///real?host={tmp_path}"
+    with serving(environment, "--demo") as (process, said):
+        url, _, secret = next(line for line in said if "#" in line).partition("/sign-in/link#")
+        assert url.startswith("http://localhost:")
+        with client(url) as browser:
+            browser.post("/sign-in/link", json={"secret": secret}).raise_for_status()
+            data = browser.get("/account/export").json()
+            assert len({entry["date"][:7] for entry in data["ledger"] if entry["kind"] == "income"}) >= 3
+            assert len(data["ledger"]) > 100
+            assert {memory["status"] for memory in data["memories"]} == {"current", "replaced"}
+            assert (len(data["reminders"]) >= 5, data["notifications"]) == (True, [])
+            assert browser.get("/pending").json()["items"] == []
+        process.send_signal(signal.SIGINT)
+        assert process.wait(120) == 0
+    assert list(tmp_path.rglob("*")) == [temporary]
+
+
+def test_a_demo_is_never_put_in_a_named_home(environment, tmp_path):
+    refused = run(environment, "--home", str(tmp_path), "serve", "--demo")
+    assert (refused.returncode, "throwaway" in refused.stderr, list(tmp_path.iterdir())) == (2, True, [])
 
 
 def test_a_busy_port_is_named_before_anything_is_started(environment, tmp_path):
