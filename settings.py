@@ -1,4 +1,7 @@
-"""Every setting, read from keywords, DAYKEEPER_* variables or a .env file, in that order."""
+"""Every setting, read from keywords, DAYKEEPER_* variables or a .env file, in that order.
+
+Each field's docstring is its row in docs/reference/settings.md, and "See" names a page beside that one.
+"""
 
 import re
 from ipaddress import ip_network
@@ -52,82 +55,154 @@ class Settings(BaseSettings):
     )
 
     home: Path = Field(default_factory=lambda: user_data_path("daykeeper", appauthor=False))
+    """Holds the private database and the log. Default: the platform's data folder, such as
+    `~/.local/share/daykeeper`.
+    """
     database_url: SecretStr | None = None
+    """A Postgres server. Default: a private cluster. See storage.md."""
     postgres_bin: Path | None = None
+    """The bin folder for the private cluster. Default: found by itself."""
     pool_size: int = Field(default=10, ge=1)
+    """Pooled connections for each process."""
     backups_kept: int = Field(default=7, ge=0)
+    """How many daily backups of the private cluster to keep. 0 makes none. See backups.md."""
 
     model: str | None = None
+    """The model's name. Default: the provider's. With neither this, a key nor a base URL, there is no model."""
     router_model: str | None = None
+    """A cheaper model at the same endpoint, for splitting a message that spans several domains. Default:
+    `DAYKEEPER_MODEL`.
+    """
     vision_model: str | None = None
+    """A model at the same endpoint that reads receipts and answers questions about pictures. Default: local OCR.
+    See import-export.md.
+    """
     api_key: SecretStr | None = Field(default=None, validation_alias=AliasChoices("OPENAI_API_KEY"))
+    """The model provider's key. A local server needs none."""
     base_url: str | None = Field(default=None, validation_alias=AliasChoices("OPENAI_BASE_URL"))
+    """Any OpenAI-compatible endpoint. Default: the provider's."""
     provider: str | None = None
+    """Whose quirks to follow. Default: by the base URL. See providers.md."""
     model_timeout: float = Field(default=60, gt=0)
+    """Seconds for one model call, with its retries."""
     model_retries: int = Field(default=2, ge=0)
+    """Retries of a model call that may yet succeed."""
     model_output_limit: int | None = Field(default=None, ge=1)
+    """The most tokens in one answer, thinking included. Default: the provider's. See providers.md#what-differs."""
     model_request_fields: dict[str, JsonValue] = {}
+    """A JSON object that is added to each request. See providers.md#connecting-one."""
     local_reader: bool = True
+    """With `false`, the model reads every message but a yes or no to a proposal. The reader only picks which
+    subgraph is asked first.
+    """
 
     embedding_model: str | None = None
+    """Adds search by meaning: a hub name, a folder, or a model on a server. It comes before `daykeeper
+    embeddings`. See memory.md#recall.
+    """
     embedding_base_url: str | None = None
+    """An OpenAI-compatible server for embeddings. Default: the chat model's."""
     embedding_api_key: SecretStr | None = None
+    """That server's key. Default: the chat model's, on its server only."""
     embedding_threshold: float = Field(default=0.3, ge=0, le=1)
+    """The least cosine similarity at which a text that shares no word with a question is found."""
 
     transcription_model: str | None = None
+    """A speech-to-text model, such as `whisper-1`, for voice messages. See channels.md#voice-messages."""
     transcription_base_url: str | None = None
+    """An OpenAI-compatible server for transcription. Default: the chat model's."""
     transcription_api_key: SecretStr | None = None
+    """That server's key. Default: the chat model's, on its server only."""
 
     timezone: str | None = None
+    """A new user's time zone. Default: the system's."""
     language: str | None = None
+    """A new user's language, `en` or `zh`. Default: the locale's, or `en`."""
     currency: str | None = None
+    """A new user's currency. Default: that of the time zone's country, else the locale's, else `USD`."""
     rates_url: str = "https://api.frankfurter.dev/v2"
+    """A Frankfurter server, asked only when a user says to fetch exchange rates."""
 
     private_destinations: list[IPvAnyNetwork] = []
+    """Private networks that any user's destinations may be in, as a JSON list. See reminders.md#destinations."""
     private_pages: list[IPvAnyNetwork] = []
+    """Private networks whose pages any user may have read, as a JSON list. See web-tools.md#pages."""
 
     weather_url: str = OPEN_METEO
+    """An Open-Meteo server, asked only when a user asks about the weather. See web-tools.md#weather."""
     geocoding_url: str | None = None
+    """Where the names of places are looked up. Default: Open-Meteo's; with another weather server, that one."""
     searxng_url: str | None = None
+    """A SearXNG server, for web search. See web-tools.md#search."""
     tavily_api_key: SecretStr | None = Field(
         default=None, validation_alias=AliasChoices("DAYKEEPER_TAVILY_API_KEY", "TAVILY_API_KEY")
     )
+    """A Tavily key, for web search where there is no SearXNG."""
     tavily_url: str = "https://api.tavily.com"
+    """Tavily's address."""
     sql_sources: dict[str, SqlSource] = {}
+    """Outside databases, as a JSON object. See web-tools.md#outside-databases."""
 
     mcp_config: Path | None = None
+    """A JSON file of MCP servers for every user. See mcp.md."""
     mcp_private_networks: list[IPvAnyNetwork] = []
+    """Private networks that any user's own MCP servers may be in, as a JSON list."""
 
     telegram_token: SecretStr | None = None
+    """A bot's token. It turns on Telegram. See channels.md#telegram."""
     telegram_webhook_url: str | None = None
+    """This server's public address, ending in `/hooks/telegram`. Default: polling."""
     telegram_url: str = "https://api.telegram.org"
+    """The Bot API's address."""
 
     feishu_app_id: str | None = None
+    """A custom app's id. It turns on Feishu. See channels.md#feishu."""
     feishu_app_secret: SecretStr | None = None
+    """That app's secret."""
     feishu_encrypt_key: SecretStr | None = None
+    """With the app's encrypt key, events come by webhook. Default: the long connection."""
     feishu_url: str = "https://open.feishu.cn"
+    """For Lark, `https://open.larksuite.com`."""
 
     onebot_url: str | None = None
+    """A OneBot v11 program's HTTP API. It turns on QQ. See channels.md#qq."""
     onebot_token: SecretStr | None = None
+    """That program's access token."""
     onebot_websocket_url: str | None = None
+    """Its WebSocket, to take events from. Default: events by webhook."""
     onebot_secret: SecretStr | None = None
+    """The secret that it signs webhook events with. Needed unless they come by WebSocket."""
 
     wechat_app_id: str | None = None
+    """An Official Account's AppID. It turns on WeChat. See channels.md#wechat."""
     wechat_token: SecretStr | None = None
+    """The token in its server configuration."""
     wechat_app_secret: SecretStr | None = None
+    """Its AppSecret, for photos, voice and messages after the first five seconds."""
     wechat_aes_key: SecretStr | None = None
+    """Its EncodingAESKey, for safe mode. Default: plain mode."""
     wechat_url: str = "https://api.weixin.qq.com"
+    """The API's address, for the mini-program too."""
 
     mini_program_app_id: str | None = None
+    """A WeChat mini-program's AppID. It turns on the mini-program. See mini-program.md."""
     mini_program_app_secret: SecretStr | None = None
+    """Its AppSecret."""
     mini_program_template_id: str | None = None
+    """The subscription message's template, for reminders."""
     mini_program_version: Literal["developer", "trial", "formal"] = "trial"
+    """The version that a notification opens: `developer`, `trial` or `formal`."""
 
     public_url: str | None = None
+    """The web app's address as browsers see it, such as `https://day.example.com`. Links and QR codes use it."""
     allowed_hosts: list[str] = []
+    """More names that the web app answers to, as a JSON list."""
     trusted_proxies: list[IPvAnyNetwork] = [ip_network("127.0.0.0/8"), ip_network("::1")]
+    """The networks whose `X-Forwarded-For` and `X-Forwarded-Proto` are believed, as a JSON list."""
     requests_per_minute: int = Field(default=1200, ge=1)
+    """For each user, or stranger's address, in each server process."""
     tokens: dict[str, str] = Field(default_factory=dict, repr=False)
+    """User ids and fixed tokens for them, for the HTTP API and a LangGraph server. See deployment.md."""
 
     @field_validator("home", "postgres_bin", "mcp_config")
     @classmethod

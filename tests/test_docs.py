@@ -39,15 +39,23 @@ def is_command(words):
     return True
 
 
-def test_the_list_of_tools_is_current():
-    writer = runpy.run_path(str(ROOT / "docs" / "write_tool_list.py"))
-    assert writer["PAGE"].read_text("utf-8") == writer["page"](), "Run: uv run python docs/write_tool_list.py"
+def test_the_generated_pages_are_current():
+    pages = runpy.run_path(str(ROOT / "docs" / "write_reference.py"))["pages"]()
+    stale = [path.name for path, text in pages.items() if path.read_text("utf-8") != text]
+    assert stale == [], "Run: uv run python docs/write_reference.py"
 
 
 def test_every_setting_and_command_is_documented():
-    settings, terminal = text_of("docs/reference/settings.md"), text_of("docs/reference/terminal.md")
+    settings, listed = text_of("docs/reference/settings.md"), text_of("docs/reference/commands.md")
     assert [name for name in Settings.model_fields if f"_{name.upper()}`" not in settings] == []
-    assert [name for name in get_command(app).commands if not re.search(f"(`|daykeeper ){name}", terminal)] == []
+    assert [name for name in get_command(app).commands if f"## daykeeper {name}\n" not in listed] == []
+
+
+@pytest.mark.parametrize("page", ["docs/internals/one-message.md", "docs/internals/extending.md"])
+def test_the_files_that_a_walk_through_the_code_names_exist(page):
+    paths = re.findall(r"`(\w+/[\w/.*-]*)`", text_of(page))
+    assert paths
+    assert [path for path in paths if not list(ROOT.glob(path))] == []
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -71,7 +79,7 @@ def test_the_readme_lists_every_page():
 
 def test_both_readmes_have_the_same_links_figures_and_items():
     def facts(page):
-        pages = [link for link in links(page) if link.startswith("docs/") and ".md" in link]
+        pages = [link for link in links(page) if link.startswith(("docs/reference", "docs/internals"))]
         figures = [set(re.findall(r"\d+(?:[.,]\d+)*", " ".join(row.values()))) for row in rows(page)]
         return pages, figures, re.findall(r"^(?:#+|-) ", prose(page), re.MULTILINE)
 

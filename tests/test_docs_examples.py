@@ -22,6 +22,7 @@ SAID_BEFORE = {
     "docs/reference/memory.md": "remember the tent is in the attic; 记住帐篷在阁楼; my sister's birthday is 3 May; "
     "我姐生日是5月3日; I live in Lima; I moved to Oslo",
     "docs/reference/background-work.md": "",
+    "docs/reference/notes.md": "; ".join(f"save a note called {title}: text" for title in ("Boiler", "Trip", "Gifts")),
 }
 """For each page whose table of sayings needs no model, what makes the rows that they speak of."""
 JUST_BEFORE = {"delete the ones you just showed": "list my entries", "把刚才列出的都删掉": "看看账本"}

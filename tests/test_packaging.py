@@ -66,10 +66,11 @@ def repository(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def sources(repository):
-    """Every file in a packaged folder, and the top level's modules."""
-    paths = map(Path, run("git", "ls-files", "-z", cwd=repository).strip("\0").split("\0"))
+    """Every file in a packaged folder, the top level's modules, and the guide, which the web app shows."""
+    paths = list(map(Path, run("git", "ls-files", "-z", cwd=repository).strip("\0").split("\0")))
     kept = (path for path in paths if path.parts[0] not in UNPACKAGED and not path.parts[0].startswith("."))
-    return [path for path in kept if len(path.parts) > 1 or path.suffix == ".py"]
+    guide = [path for path in paths if path.is_relative_to("docs/guide")]
+    return [path for path in kept if len(path.parts) > 1 or path.suffix == ".py"] + guide
 
 
 @pytest.fixture(scope="module")

@@ -8,6 +8,8 @@ from hashlib import sha256
 from pathlib import Path
 from string import Template
 
+from .guide import guide_files
+
 FOLDER = Path(__file__).parent / "static"
 
 # Not from `mimetypes`, which on some systems calls JavaScript plain text.
@@ -46,7 +48,7 @@ class Assets:
 @cache
 def read_assets(folder: Path = FOLDER) -> Assets:
     paths = sorted(path for path in folder.rglob("*") if path.suffix in MEDIA_TYPES)
-    files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+    files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths} | guide_files()
     version = sha256(b"\0".join(name.encode() + content for name, content in files.items())).hexdigest()[:12]
     root, pages = f"/static/{version}", [path.parent.name for path in sorted(folder.glob("pages/*/page.js"))]
     frame = [f"{root}/{name}" for name in files if name.startswith(_FRAME) and name.endswith(".js")]

@@ -8,6 +8,7 @@ export const NAVIGATION = [
   { name: "calendar", tab: true },
   { name: "memory" },
   { name: "notes" },
+  { name: "guide", foot: true },
   { name: "settings", foot: true },
   { name: "admin", foot: true, role: "admin" },
 ];
