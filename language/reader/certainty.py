@@ -32,7 +32,7 @@ def doubts_of_act(request: Request, *acts: str, least: float = SURE) -> Iterator
     """`acts` would all lead to the same calls."""
     if request.chance(*acts) < least:
         yield Doubt("second reading", next(act for act in request.chances if act not in acts))
-    if request.bounds < 1 - 2 * _UNLIKELY:
+    if request.bounds < 1 - _UNLIKELY:
         yield Doubt("split")
 
 
@@ -45,6 +45,13 @@ def bar_for(remarks: Clause) -> float:
         return BEYOND_DOUBT
     size = remarks.without("cues.empty").size
     return BEYOND_DOUBT if size > 2 * _FEW_REMARKS else 0.99 if size > _FEW_REMARKS else SURE
+
+
+def long_remarks(request: Request) -> list[Doubt]:
+    """Several words that play no part in a reminder or a fact may be a request of their own."""
+    remarks = request.clause.join(word.clause for word in request.playing("remark"))
+    remarks = remarks.without("cues.empty", "cues.order", "cues.ordering", "cues.closing", "schedule.before")
+    return [Doubt("left over", remarks.text)] * (remarks.size >= _FEW_REMARKS)
 
 
 def left_over(request: Request, used: Clause, text: Clause) -> Iterator[Doubt]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from .amounts import Sum
 from .books.names import find_tags
-from .certainty import BEYOND_DOUBT, bar_for, doubts_of_act
+from .certainty import BEYOND_DOUBT, SURE, bar_for, doubts_of_act
 from .clause import Clause
 from .inert import is_clearly_inert, is_someone_elses
 from .reading import Doubt
@@ -61,6 +61,8 @@ def _bar(request: Request, total: Sum | None, words: Clause, is_label: bool) -> 
     is_named = is_expense or (request.act in _NAMED_BY and words.has(_NAMED_BY[request.act]))
     if words.has("cues.negation") or not is_named or not (is_label or total is None):
         return bar_for(words.without("ledger.labelled"))
+    if not words.marked("thing") and request.has_neighbours:
+        return SURE  # As one piece of a sentence, an unknown word beside a number is less surely goods.
     if is_expense and total and not unpaid:
         return 0.6
     return 0.98 if words.unmarked("thing", "hint").has("ledger.state", "cues.wish") else 0.78

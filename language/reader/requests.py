@@ -9,7 +9,7 @@ from ..times.read import read_timing
 from .agenda import read_agenda_follow_up, read_agenda_question, read_agenda_request, read_free_time, read_last_done
 from .almanac import read_almanac_question
 from .books.requests import read_bookkeeping, read_bookkeeping_command
-from .certainty import SURE, WORTH_OFFERING, doubted, doubts_of_act, left_over
+from .certainty import SURE, WORTH_OFFERING, doubted, doubts_of_act, left_over, long_remarks
 from .chat import read_calculation, read_command, read_small_talk, read_undo
 from .corrections import read_correction
 from .delivery import read_briefing, read_delivery
@@ -121,6 +121,7 @@ _READERS: dict[str, Callable[[Request, Situation], Part | None]] = {
     "undo": lambda request, _: doubted(read_undo(request.clause), *doubts_of_act(request, "undo")),
 }
 _REVISIONS = ("fix_entry", "move_reminder", "skip_reminder", "delete_entry", "cancel_reminder", "forget", "undo")
+_WORDED = ("schedule_insert", "memory_save")
 _BEARS_OUT = {
     "schedule_insert": ("remind",),
     "memory_save": ("remember", "fix_entry", "forget", "set_profile"),
@@ -134,6 +135,8 @@ def read_request(request: Request, situation: Situation) -> Part:
     if found is None or found.outcome == "lost":
         guessed = None if found and (found.waits or found.open_ended) else _by_tagger(request, situation)
         found = guessed or found or _lost(request)
+    if found.intents and found.intents[0].tool in _WORDED and request.act in ("remind", "remember"):
+        found = doubted(found, *long_remarks(request))
     if found.outcome != "sure" and (act := situation.taught(wording_of(request))):
         taught = read_as(request, act, situation)
         found = (

@@ -30,7 +30,13 @@ def requests_in(clause: Clause, situation: Situation) -> list[Request]:
             request = tag_as(requests.pop().clause + request.clause, situation.now, earlier)
         requests.append(request)
     pieces = [piece for request in requests for piece in _pieces(request, situation, earlier)]
-    return [replace(each, bounds=1.0) if _stands_alone(each.clause, clause) else each for each in pieces]
+    if len(pieces) == 1:
+        return pieces
+    alone = [_stands_alone(each.clause, clause) for each in pieces]
+    return [
+        replace(each, bounds=max(each.bounds, sure), has_neighbours=True)
+        for each, sure in zip(pieces, alone, strict=True)
+    ]
 
 
 def _stands_alone(words: Clause, message: Clause) -> bool:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from itertools import pairwise
@@ -24,6 +24,7 @@ class Request:
     """Of each act, the likeliest first."""
     bounds: float = 1.0
     """The chance that it is one request, and that its neighbours are not part of it."""
+    has_neighbours: bool = False
 
     @cached_property
     def clause(self) -> Clause:
@@ -67,7 +68,7 @@ class Request:
         return self.words[0].clause.join(word.clause for word in words)
 
     def read_as(self, act: str) -> "Request":
-        return self if act == self.act else Request(self.words, act, self.chances, self.bounds)
+        return self if act == self.act else replace(self, act=act)
 
 
 def tag(clause: Clause, now: datetime, earlier: Earlier) -> list[Request]:
