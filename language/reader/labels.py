@@ -65,9 +65,6 @@ def category_of(request: Request, note: Clause, kind: str) -> str | None:
     if listed and listed not in request.categories:
         return None  # The tagger has not learned this category, so its opinion says nothing against it.
     if listed:
-        return (
-            learned
-            if learned != listed and chance > (0.9 if note.marked("thing") else 0.6) and not note.only("thing")
-            else None
-        )
+        says_more = any(map(str.isalpha, note.unmarked("thing").text))
+        return learned if learned != listed and says_more and chance > (0.9 if note.marked("thing") else 0.6) else None
     return learned if chance > 0.3 and learned != "other" else guess_category(request.clause.text)

@@ -129,6 +129,8 @@ def doubts_of_rule(found: Part, clause: Clause, now: datetime) -> Iterator[Doubt
         is_apart = time.text not in said and not (clause.phrase_of(time) - time).without("cues.empty")
         if is_apart or (len(arguments) > 1 and clause.after(time).opening("schedule.topic_after")):
             yield Doubt("left over", time.text)
+    if pointing := clause.find("schedule.that_day"):
+        yield Doubt("left over", pointing.text)
     is_piece = clause.text != clause.source.strip()
     if is_piece and any(read_clause(each.get("text", ""), now).without("cues.pronoun").size < 1 for each in arguments):
         yield Doubt("split")  # What it is for was said in another request.

@@ -113,9 +113,11 @@ def _target(
     latest = [number for rows in situation.focus.recent if rows.domain == domain for number in rows.ids]
     counted = words.find("edits.so_many")
     count = next((int(number.value) for number in counted.marked("number", "count") if number.value > 1), 0)
-    if (count or words.has("edits.them")) and not (name - counted).without("edits.them") and len(latest) > 1:
+    other = (name - counted).without("edits.them")
+    names_row = other.marked("thing") or (other and situation.holds(domain, other.text))
+    if (count or words.has("edits.them")) and not names_row and len(latest) > 1:
         ids = last.ids if last and len(last.ids) > 1 and not count else list(dict.fromkeys(latest))[: count or 2]
-        return Target(domain, {"ids": ids}), [Doubt("row")] * (len(ids) < count)
+        return Target(domain, {"ids": ids}), [Doubt("row", other.text)] * bool(other or len(ids) < count)
     if words.has("edits.all") and request.act in _DELETIONS and not (last and words.has("edits.it")):
         day = words.join(words.marked("time")[:1])
         named = name.without("edits.all", f"edits.{domain}_noun").unmarked("time")

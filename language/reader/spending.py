@@ -47,7 +47,7 @@ def read_spending_request(request: Request, situation: Situation) -> Part | None
     clause, subject = request.clause, request.join(request.playing("subject"))
     periods = [word.clause for word in request.words if word.kind == "time"] or clause.find_all("ledger.month")
     name = subject.without("ledger.query_word") + subject.join(subject.marked("thing"))
-    name = name or clause.join(clause.marked("thing")[:1])
+    name = name or clause.join(clause.marked("thing")[:1]) or find_category(clause.unmarked("time"), situation)
     filters: dict[str, Any] = {"period": clause.join(periods).text}
     if category := name and _category(name, situation):
         filters["category"] = category

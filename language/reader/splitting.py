@@ -22,7 +22,10 @@ def requests_in(clause: Clause, situation: Situation) -> list[Request]:
     earlier, requests = Earlier(focus.last_domain or "", stored), []
     for request in tag(clause, situation.now, earlier):
         last = requests[-1] if requests else None
-        if (
+        is_bare_time = request.clause.marked("time") and not request.clause.unmarked("time").without("cues.empty")
+        if last and is_bare_time and last.act in ENTRY_ACTS:
+            request = tag_as(requests.pop().clause + request.clause, situation.now, earlier)
+        elif (
             last
             and last.act == request.act
             and not (_is_whole(last) and _is_whole(request) and not _is_hour_of(last, request))
