@@ -14,7 +14,8 @@ from daykeeper.tests.support.person import Person
 
 WITH_A_SERVER = {"docs/reference/api.md", "docs/reference/deployment.md"}
 SAID_BEFORE = {
-    "docs/reference/ledger.md": "add a category called Pets; 新建分类 宠物; 借给小王500; lent Tom 50; tea 3",
+    "docs/reference/ledger.md": "add a category called Garden; 新建分类 园艺; 借给小王500; lent Tom 50; "
+    "visa balance is -200; rent 900 on the 1st of every month; tea 3; tea 4",
     "docs/reference/reminders.md": "remind me tomorrow at 3pm: dentist; remind me daily at 9am: standup; "
     "每天9点提醒我站会; "
     "remind me daily at 7pm: gym; 每天7点提醒我健身; 每天8点提醒我吃药; add buy milk to my to-do list; 待办：买牛奶; "
@@ -25,7 +26,12 @@ SAID_BEFORE = {
     "docs/reference/notes.md": "; ".join(f"save a note called {title}: text" for title in ("Boiler", "Trip", "Gifts")),
 }
 """For each page whose table of sayings needs no model, what makes the rows that they speak of."""
-JUST_BEFORE = {"delete the ones you just showed": "list my entries", "把刚才列出的都删掉": "看看账本"}
+JUST_BEFORE = {
+    "the others too": "put that under garden",
+    "其他的也改": "那笔改成园艺",
+    "delete the ones you just showed": "list my entries",
+    "把刚才列出的都删掉": "看看账本",
+}
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from dataclasses import replace
 from ..tokens import Pause, is_numeral
 from .clause import Clause
 from .reading import Doubt, Part
-from .tagger import Request
+from .tagger import ENTRY_ACTS, Request
 
 SURE = 0.9
 """The tagger's chance from which no second reading is held possible."""
@@ -32,7 +32,7 @@ def doubts_of_act(request: Request, *acts: str, least: float = SURE) -> Iterator
     """`acts` would all lead to the same calls."""
     if request.chance(*acts) < least:
         yield Doubt("second reading", next(act for act in request.chances if act not in acts))
-    if request.bounds < 1 - _UNLIKELY:
+    if request.bounds < 1 - _UNLIKELY * (1 if request.act in ENTRY_ACTS else 2):
         yield Doubt("split")
 
 
@@ -47,11 +47,15 @@ def bar_for(remarks: Clause) -> float:
     return BEYOND_DOUBT if size > 2 * _FEW_REMARKS else 0.99 if size > _FEW_REMARKS else SURE
 
 
-def long_remarks(request: Request) -> list[Doubt]:
+def long_remarks(request: Request, is_tagged: bool) -> list[Doubt]:
     """Several words that play no part in a reminder or a fact may be a request of their own."""
     remarks = request.clause.join(word.clause for word in request.playing("remark"))
+    if not is_tagged:  # A rule has accounted for the phrases that give the order and the time.
+        read = (each for each in request.clause.phrases() if each.has("cues.order") or each.marked("time", "repeat"))
+        remarks -= request.clause.join(read)
     remarks = remarks.without("cues.empty", "cues.order", "cues.ordering", "cues.closing", "schedule.before")
-    return [Doubt("left over", remarks.text)] * (remarks.size >= _FEW_REMARKS)
+    is_long = request.act in ("remind", "remember") and remarks.size >= _FEW_REMARKS
+    return [Doubt("left over", remarks.text)] * is_long
 
 
 def left_over(request: Request, used: Clause, text: Clause) -> Iterator[Doubt]:

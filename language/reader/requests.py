@@ -135,8 +135,8 @@ def read_request(request: Request, situation: Situation) -> Part:
     if found is None or found.outcome == "lost":
         guessed = None if found and (found.waits or found.open_ended) else _by_tagger(request, situation)
         found = guessed or found or _lost(request)
-    if found.intents and found.intents[0].tool in _WORDED and request.act in ("remind", "remember"):
-        found = doubted(found, *long_remarks(request))
+    if len(found.intents) == 1 and found.intents[0].tool in _WORDED and "nag" not in found.intents[0].arguments:
+        found = doubted(found, *long_remarks(request, found.is_tagged))
     if found.outcome != "sure" and (act := situation.taught(wording_of(request))):
         taught = read_as(request, act, situation)
         found = (
@@ -173,7 +173,8 @@ def _by_rule(request: Request, situation: Situation) -> Part | None:
     found = replace(found, rule=rule.__name__)
     if rule in COMMANDS or not found.intents:
         return found
-    if not (acts := _BEARS_OUT.get(found.intents[0].tool)):
+    only_files = found.intents[0].arguments.keys() == {"ids", "category"}
+    if only_files or not (acts := _BEARS_OUT.get(found.intents[0].tool)):
         return _unless_other_domain(found, request, situation)
     is_reminder, is_revision = acts == ("remind",), acts == _REVISIONS
     acts += ("remind",) if is_revision and request.clause.has("edits.instead") else ()
@@ -275,7 +276,8 @@ def _lost(request: Request) -> Part:
     ):
         domain = "conversation"  # A question about the world.
     text = (clause - clause.opening("cues.firm_joiner") or clause).text
-    return Part(domain, text, is_talk=request.chances["chat"] > 1 - 2 * WORTH_OFFERING)
+    room = WORTH_OFFERING if clause.marked("money", "number") else 2 * WORTH_OFFERING
+    return Part(domain, text, is_talk=request.chances["chat"] > 1 - room)
 
 
 def _readings(request: Request, found: Part, situation: Situation) -> Iterator[tuple[str, ToolCall]]:

@@ -7,6 +7,7 @@ from ..tokens import Pause
 from .clause import Clause
 from .inert import AMOUNTS
 from .reading import Situation
+from .requests import COMMANDS
 from .tagger import ACTS, ENTRY_ACTS, Earlier, Request, tag, tag_as
 from .targets import STORES, touched
 
@@ -21,15 +22,7 @@ def requests_in(clause: Clause, situation: Situation) -> list[Request]:
     stored = " ".join(["-", *(label for each in focus.recent[:3] for label in each.labels)]) if rows and wrote else ""
     earlier, requests = Earlier(focus.last_domain or "", stored), []
     for request in tag(clause, situation.now, earlier):
-        last = requests[-1] if requests else None
-        is_bare_time = request.clause.marked("time") and not request.clause.unmarked("time").without("cues.empty")
-        if last and is_bare_time and last.act in ENTRY_ACTS:
-            request = tag_as(requests.pop().clause + request.clause, situation.now, earlier)
-        elif (
-            last
-            and last.act == request.act
-            and not (_is_whole(last) and _is_whole(request) and not _is_hour_of(last, request))
-        ):
+        if requests and _belong_together(requests[-1], request):
             request = tag_as(requests.pop().clause + request.clause, situation.now, earlier)
         requests.append(request)
     pieces = [piece for request in requests for piece in _pieces(request, situation, earlier)]
@@ -43,10 +36,19 @@ def requests_in(clause: Clause, situation: Situation) -> list[Request]:
 
 
 def _stands_alone(words: Clause, message: Clause) -> bool:
-    """Only a known thing and its price, on a line of its own or after the last comma, is surely one request."""
+    """Only a known thing and its price is surely one request, on its own line or with no value after it."""
     is_plain = _is_item(words) and not words.unmarked("thing", *AMOUNTS)
-    is_line = words.text in map(str.strip, message.source.splitlines())
-    return is_plain and (is_line or (words.pause >= Pause.COMMA and not message.after(words)))
+    after = message.after(words)
+    is_closed = not after or (after.pause >= Pause.COMMA and not after.marked(*AMOUNTS, "count", "time"))
+    is_opened = words.pause >= Pause.COMMA or not message.before(words)
+    return is_plain and ((is_opened and is_closed) or words.text in map(str.strip, message.source.splitlines()))
+
+
+def _belong_together(first: Request, second: Request) -> bool:
+    words = second.clause
+    if first.act in ENTRY_ACTS and words.marked("time") and not words.unmarked("time").without("cues.empty"):
+        return True
+    return first.act == second.act and (not (_is_whole(first) and _is_whole(second)) or _is_hour_of(first, second))
 
 
 def _is_whole(request: Request) -> bool:
@@ -67,7 +69,7 @@ def _is_hour_of(first: Request, second: Request) -> bool:
 
 def _pieces(request: Request, situation: Situation, earlier: Earlier) -> Iterator[Request]:
     """An order or a plain entry at the start must not be swallowed by what follows it."""
-    head = _leading_order(request) or _leading_fact(request, situation) or _leading_item(request, situation)
+    head = _leading_order(request, situation) or _leading_fact(request, situation) or _leading_item(request, situation)
     if not head:
         yield request
         return
@@ -75,8 +77,10 @@ def _pieces(request: Request, situation: Situation, earlier: Earlier) -> Iterato
     yield from _pieces(tag_as(request.clause - head, situation.now, Earlier()), situation, earlier)
 
 
-def _leading_order(request: Request) -> Clause | None:
+def _leading_order(request: Request, situation: Situation) -> Clause | None:
     first, *more = request.clause.phrases()
+    if more and _is_item(more[0]) and any((found := rule(first, situation)) and found.intents for rule in COMMANDS):
+        return first
     is_order = more and (first.match("conversation.undoing") or first.match("edits.delete"))
     if not is_order or (request.clause - first).has("conversation.undo", "edits.verb"):
         return None

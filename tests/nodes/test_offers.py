@@ -169,7 +169,6 @@ def test_a_yes_to_an_offer_leaves_the_unread_line_beside_it_pending(ann):
         ([], "MILK 3.10\nEGGS 4.20\nTOTAL 7.30", "add entry: MILK"),
         (["remind me about the webinar friday 1pm london time"], "actually make it 2", "change reminder"),
         (["remind me on the 27th at 8pm about the play"], "remind me at 6 that evening instead", "change reminder"),
-        (["提醒我交报告"], "每天早上8点提醒我吃药 周末不用", "添加提醒：吃药"),
     ],
 )
 def test_words_that_may_mean_more_than_they_say_are_offered(ann, before, text, offered):
@@ -190,6 +189,7 @@ def test_words_that_may_mean_more_than_they_say_are_offered(ann, before, text, o
         (["petrol 60"], "fuel total this week", "60.00"),
         (["lunch 9"], "what did i spend on coffee", "no entry matches"),
         ([], "the recital is on 22 august, remind me a week before", "7 days ahead of Aug 22"),
+        (["提醒我交报告"], "每天早上8点提醒我吃药 周末不用", "吃药"),
         ([], "新同事叫小吴 记一下 中午请他吃饭花了66", "已记住"),
     ],
 )

@@ -12,6 +12,7 @@ EXTENDED = {
     "browser": "drives Chromium",
     "processes": "starts other Daykeeper or Postgres processes",
     "platform": "runs on a LangGraph server, or against each chat platform's stand-in",
+    "fuzzing": "tries every route with made-up requests",
     "installs": "downloads a model or packages, or needs a program that pip does not bring",
 }
 """The marks that leave a test out of the core."""

@@ -12,6 +12,8 @@ from schemathesis.specs.openapi.checks import response_schema_conformance
 from daykeeper.tests.app.web.lives import full_life
 from daykeeper.tests.app.web.sealed import sealed
 
+pytestmark = pytest.mark.fuzzing
+
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "10"))
 ENDLESS = "/api/v1/events"
 
