@@ -42,7 +42,7 @@ from .reminders import (
     revises,
     two_days,
 )
-from .revisions import read_difference, read_revision_request
+from .revisions import doubts_of_new_amount, read_difference, read_revision_request
 from .spending import (
     read_amount_question,
     read_budget_request,
@@ -51,6 +51,7 @@ from .spending import (
     read_spending_request,
 )
 from .tagger import ACTS, ENTRY_ACTS, Request
+from .targets import touched
 from .timing import in_last_zone
 from .waking import in_the_morning
 from .weather import read_weather_question
@@ -135,6 +136,7 @@ def read_request(request: Request, situation: Situation) -> Part:
     if found is None or found.outcome == "lost":
         guessed = None if found and (found.waits or found.open_ended) else _by_tagger(request, situation)
         found = guessed or found or _lost(request)
+    found = doubted(found, *doubts_of_new_amount(found, situation))
     if len(found.intents) == 1 and found.intents[0].tool in _WORDED and "nag" not in found.intents[0].arguments:
         found = doubted(found, *long_remarks(request, found.is_tagged))
     if found.outcome != "sure" and (act := situation.taught(wording_of(request))):
@@ -173,6 +175,10 @@ def _by_rule(request: Request, situation: Situation) -> Part | None:
     found = replace(found, rule=rule.__name__)
     if rule in COMMANDS or not found.intents:
         return found
+    if found.intents[0].arguments.get("ids") and request.clause.has("edits.position"):
+        last = touched((found.domain,), situation)
+        if last and len(last.ids) == 1 and found.intents[0].arguments["ids"] != last.ids:
+            return doubted(found, Doubt("row"))  # Counted over several replies, where the count begins is a guess.
     only_files = found.intents[0].arguments.keys() == {"ids", "category"}
     if only_files or not (acts := _BEARS_OUT.get(found.intents[0].tool)):
         return _unless_other_domain(found, request, situation)

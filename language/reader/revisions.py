@@ -8,27 +8,33 @@ from .clause import Clause
 from .parts import part, tool_call
 from .reading import Doubt, Part, Situation
 from .tagger import ACTS, Request
-from .targets import Target, named_rows, touched
+from .targets import Target, named_rows, place_number, recent_rows, touched
 from .timing import tagged_when
 
 _CHANGES = ("fix_entry", "move_reminder")
 _EVEN = 0.5
+_REMOTE = 0.01
+_SIGNS = frozenset("*/+-")
 _DELETIONS = ("delete_entry", "cancel_reminder", "forget")
 
 
 def read_revision_request(request: Request, situation: Situation) -> Part | None:
     """The same words may be about an entry, a reminder or a memory, so the rows that are there decide."""
     acts = _CHANGES if request.act in _CHANGES else (*_DELETIONS, *(["skip_reminder"] if _names_day(request) else []))
+    named = [act for act in acts if request.clause.has(f"edits.{ACTS[act].domain}_noun")]
     found = [
         reading
-        for act in sorted(acts, key=lambda act: -request.chances[act])
+        for act in sorted(named or acts, key=lambda act: -request.chances[act])
         if (reading := _reading(request.read_as(act), situation))
     ]
     best = next((each for each in found if not any(doubt.kind == "row" for doubt in each.doubts)), None)
     alike = acts if request.act in _CHANGES else ("skip_reminder",) if request.act == "skip_reminder" else _DELETIONS
     if not found or request.chance(*acts) < WORTH_OFFERING:
         return None
-    return doubted(best or found[0], *doubts_of_act(request, *alike, *(["undo"] if alike == _DELETIONS else [])))
+    chosen = best or found[0]
+    # Where the tagger is sure of another domain, the only row that fits may still be the wrong one.
+    elsewhere = [Doubt("row", chosen.domain)] * (request.domains[chosen.domain] < _REMOTE)
+    return doubted(chosen, *elsewhere, *doubts_of_act(request, *alike, *(["undo"] if alike == _DELETIONS else [])))
 
 
 def read_difference(clause: Clause, situation: Situation) -> Part | None:
@@ -40,6 +46,16 @@ def read_difference(clause: Clause, situation: Situation) -> Part | None:
         if by and rows and len(rows.ids) == 1 and (amount := situation.amount_of(rows.ids[0])):
             return part("ledger", clause, tool_call("ledger_update", ids=rows.ids, amount=f"{amount}{sign}{by.value}"))
     return None
+
+
+def doubts_of_new_amount(found: Part, situation: Situation) -> list[Doubt]:
+    """After "2 candles at 11 each", a new number may be the count, the price or the total."""
+    last, call = situation.focus.last_call, found.intents[0] if found.intents else None
+    if not (last and call and call.tool == "ledger_update" and last.tool == "ledger_insert"):
+        return []
+    amount = call.arguments.get("amount", "")
+    is_open = amount and not _SIGNS.intersection(amount) and _SIGNS.intersection(last.arguments.get("amount", ""))
+    return [Doubt("role", amount)] * bool(is_open)
 
 
 def _names_day(request: Request) -> bool:
@@ -110,13 +126,17 @@ def _target(
     """A row that the words name among the latest, else one that the store has by that name, else the last one."""
     domain, name = ACTS[request.act].domain, subject.without("edits.padding")
     last = touched((domain,), situation)
-    latest = [number for rows in situation.focus.recent if rows.domain == domain for number in rows.ids]
+    latest = recent_rows(domain, situation)
+    if words.has("edits.all") and words.has("edits.exception"):
+        return None, []
+    if 0 < (place := place_number(words.find("edits.position"))) <= len(latest) and len(latest) > 1:
+        return Target(domain, {"ids": [sorted(latest)[place - 1]]}), [Doubt("row", str(place))]
     counted = words.find("edits.so_many")
     count = next((int(number.value) for number in counted.marked("number", "count") if number.value > 1), 0)
     other = (name - counted).without("edits.them")
     names_row = other.marked("thing") or (other and situation.holds(domain, other.text))
     if (count or words.has("edits.them")) and not names_row and len(latest) > 1:
-        ids = last.ids if last and len(last.ids) > 1 and not count else list(dict.fromkeys(latest))[: count or 2]
+        ids = last.ids if last and len(last.ids) > 1 and not count else latest[: count or 2]
         return Target(domain, {"ids": ids}), [Doubt("row", other.text)] * bool(other or len(ids) < count)
     if words.has("edits.all") and request.act in _DELETIONS and not (last and words.has("edits.it")):
         day = words.join(words.marked("time")[:1])
@@ -130,7 +150,8 @@ def _target(
     if name and situation.holds(domain, name.text):
         return Target(domain, {"match": name.text}), []
     if last is None:
-        return None, []
+        is_named = latest and words.has(f"edits.{domain}_noun")
+        return (Target(domain, {"ids": latest[:1]}), [Doubt("row")]) if is_named else (None, [])
     unasked = request.act in _DELETIONS and not words.has(
         "edits.it", "edits.verb", "schedule.dont_remind", "edits.unwanted"
     )

@@ -88,10 +88,16 @@ def _leading_order(request: Request, situation: Situation) -> Clause | None:
 
 
 def _leading_fact(request: Request, situation: Situation) -> Clause | None:
-    """A fact that ends in the order to keep it, before a payment: "I'm vegan, remember that. Lunch was 12"."""
-    clause = request.clause
-    head = clause - clause.after(order) if (order := clause.find("memory.closing_order")) else order
-    if not head.before(order) or head.marked("money") or not (clause - head).marked(*AMOUNTS):
+    """A fact before a payment, which follows the order to keep it or is a last phrase with goods in it."""
+    clause, order = request.clause, request.clause.find("memory.closing_order")
+    last = clause.phrases()[-1]
+    if clause.before(order):
+        head = clause - clause.after(order)
+    elif request.act == "remember" and _is_item(last) and last.marked("thing"):
+        head = clause - last
+    else:
+        return None
+    if not head or head.marked("money") or not (clause - head).marked(*AMOUNTS):
         return None
     first, second = (tag_as(each, situation.now, Earlier()) for each in (head, clause - head))
     return head if first.act == "remember" and second.chance(*ENTRY_ACTS) > _PLAIN else None

@@ -54,6 +54,13 @@ def touched(domains: tuple[Domain, ...], situation: Situation) -> Rows | None:
     return rows if rows and rows.ids and rows.domain in domains and focus.last_domain in (None, rows.domain) else None
 
 
+def recent_rows(domain: Domain, situation: Situation) -> list[int]:
+    """Those of the last few replies, the latest reply first."""
+    return list(
+        dict.fromkeys(number for rows in situation.focus.recent if rows.domain == domain for number in rows.ids)
+    )
+
+
 def named_rows(rows: Rows, words: Clause) -> Iterator[int]:
     """The rows that share the most of these words. One Chinese character alone is too little."""
     wanted = set(keywords(words.text))
@@ -100,6 +107,8 @@ def _numbered(words: Clause, domains: tuple[Domain, ...], situation: Situation) 
     lists = [rows for rows in lists if len(domains) == 1 or focus.last_domain in (None, "conversation", rows.domain)]
     wanted = [number for place in places if (number := place_number(place))]
     rows = next((rows for rows in lists if len(rows.ids) > 1), lists[0] if lists else None)
+    if rows and len(rows.ids) == 1:  # The places are then counted over the last few replies.
+        rows = Rows(domain=rows.domain, ids=sorted({*rows.ids, *recent_rows(rows.domain, situation)}), labels=[])
     if rows is None or not wanted or not all(0 < abs(place) <= len(rows.ids) for place in wanted):
         return None
     return Target(rows.domain, {"ids": [rows.ids[place - (place > 0)] for place in wanted]})

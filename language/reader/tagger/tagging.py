@@ -7,6 +7,7 @@ from datetime import datetime
 from functools import cached_property
 from itertools import pairwise
 
+from ...tokens import Pause
 from ..clause import Clause
 from .acts import ACTS
 from .features import Earlier, act_features, category_features, may_start, role_features, split_features
@@ -105,4 +106,15 @@ def _cuts(words: Sequence[Word]) -> Iterator[tuple[int, float]]:
             if best[at] > 0.5:
                 break
         start = max(best, key=best.__getitem__) if unbroken < 0.5 else len(words)
+        start = _at_comma(words, start)
         yield start, min(1 - passed, max(unbroken, 1 - unbroken))
+
+
+def _at_comma(words: Sequence[Word], cut: int) -> int:
+    """A cut with no pause moves on to a comma that follows closely, unless a value stands before that."""
+    for at in range(cut, min(cut + _NEAR + 1, len(words))):
+        if words[at].clause.pause:
+            return at if words[at].clause.pause >= Pause.COMMA else cut
+        if words[at].kind or "cues.firm_joiner" in words[at].traits:
+            break
+    return cut
