@@ -25,6 +25,7 @@ SHORTEST_INTERVAL = timedelta(minutes=1)
 USUAL_NAG = timedelta(minutes=15)
 
 _AFRESH = {"paused": False} | dict.fromkeys(("again_at", "fired_at", "fired_for", "snoozed_to", "done_at"))
+_EARLIEST_HOUR = 6
 
 
 @dataclass(frozen=True)
@@ -184,6 +185,8 @@ class Schedule:
         if reminder.all_day and not reading.is_period:
             return self._timing(reading.start, None, notice, reminder)
         start = self._instant(reading, event.time()) if anew else _nearer_clock(reading, event)
+        if anew and reading.half_day_guessed and start.hour % 12 == event.hour % 12:
+            start = start.replace(hour=event.hour)  # "Friday, still at 7" keeps the evening.
         if start <= self.unit.now and not anew:
             start = self._instant(reading, event.time())
         return self._timing(start, None, notice, reminder)
@@ -311,6 +314,8 @@ def _nearer_clock(reading: When, event: datetime) -> datetime:
     """A bare clock time, on the event's day. An hour with no am or pm is the one nearer to the event's."""
     clock = reading.start.time() if reading.has_clock else reading.usual_time or event.time()
     hours = (clock.hour % 12, clock.hour % 12 + 12) if reading.half_day_guessed else (clock.hour,)
+    if len(hours) > 1 and hours[0] < _EARLIEST_HOUR < event.hour:
+        hours = hours[1:]  # From 9 in the morning, "make it 3" is no move into the night.
     moments = (datetime.combine(event.date(), clock.replace(hour=hour), event.tzinfo) for hour in hours)
     return min(moments, key=lambda moment: abs(moment - event))
 

@@ -141,3 +141,16 @@ def test_a_destination_from_chat_needs_a_yes_and_leaves_no_trace(new_keeper, rec
         assert [each.url for each in Destinations(unit).listed()] == [receiver.url]
     ann.say("undo")
     assert "s3cret" not in str(ann.export())
+
+
+@pytest.mark.parametrize(
+    ("setting", "moving", "moved"),
+    [
+        ("remind me tomorrow at 9am to call the bank", "make it 3", "2027-06-10T15:00"),
+        ("周四晚7点叫我去排练", "改到周五7点", "2027-06-11T19:00"),
+    ],
+)
+def test_an_hour_with_no_am_or_pm_stays_in_the_waking_day(ann, setting, moving, moved):
+    ann.say(setting)
+    ann.say(moving)
+    assert [at for _, at in ann.reminders()] == [moved]
