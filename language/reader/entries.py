@@ -74,7 +74,7 @@ def read_entry_request(request: Request, situation: Situation) -> Part | None:
     if situation.focus.pending and not note and kind != "transfer":
         doubts.append(Doubt("split"))  # It may be the amount of the message before, which was not booked.
     if not only_moves:
-        doubts += doubts_of_entry(request, total, clause - used, note)
+        doubts += doubts_of_entry(request, total, clause - used, note, situation)
     return doubted(part("ledger", clause, call), *doubts)
 
 

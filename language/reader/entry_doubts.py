@@ -7,7 +7,7 @@ from .books.names import find_tags
 from .certainty import BEYOND_DOUBT, SURE, bar_for, doubts_of_act
 from .clause import Clause
 from .inert import is_clearly_inert, is_someone_elses
-from .reading import Doubt
+from .reading import Doubt, Situation
 from .tagger import Request
 
 _LONGEST_LABEL = 4
@@ -17,11 +17,16 @@ _AGAINST = {"expense": ("ledger.income", "ledger.refund"), "income": ("ledger.pa
 """For a kind of entry, the words that send the money the other way."""
 
 
-def doubts_of_entry(request: Request, total: Sum | None, words: Clause, note: Clause) -> Iterator[Doubt]:
+def doubts_of_entry(
+    request: Request, total: Sum | None, words: Clause, note: Clause, situation: Situation
+) -> Iterator[Doubt]:
     """A thing and its price is an expense unless something speaks against it. A story must show that money moved."""
     known = ("cues.empty", "ledger.padding", "ledger.remark", "ledger.payment", "ledger.each", "ledger.companion")
     is_label = words.without("ledger.paid").size <= _LONGEST_LABEL and not (words - note).without(*known)
     yield from doubts_of_act(request, request.act, least=_bar(request, total, words, is_label))
+    unknown = (words - note).without(*known, "ledger.paid", "ledger.got", "ledger.record")
+    if (unknown or len(note.runs()) > 1 or note.size > _LONGEST_LABEL) and not is_label and situation.has_model():
+        yield Doubt("left over", (unknown or note).text)
     if total:
         yield from _doubts_of_price(request, total)
     against = next(filter(None, map(words.find, _AGAINST.get(request.act, ()))), None)

@@ -98,6 +98,8 @@ class Situation:
     """Of the entry with this number. Costs a query."""
     taught: Callable[[str], str | None] = lambda wording: None
     """The act that the user has shown a wording to mean. Costs a query."""
+    has_model: Callable[[], bool] = lambda: False
+    """A doubt then costs a model call and not the user's yes, so less is taken as sure. Costs a query."""
 
 
 class Doubt(NamedTuple):

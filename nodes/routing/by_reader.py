@@ -77,6 +77,7 @@ class LocalRouter:
             lambda domain, words: any(each.holds(unit, words) for each in self.domains if each.name == domain),
             names=Names(unit, intake.found.names),
             is_write=is_write,
+            has_model=lambda: self.services.models.is_set(unit),
             **told,
         )
 

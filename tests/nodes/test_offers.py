@@ -203,3 +203,14 @@ def test_no_part_of_a_message_is_dropped(ann, before, text, reply):
     for each in before:
         ann.say(each)
     assert reply in ann.say(text)
+
+
+def test_with_a_model_an_entry_among_other_words_is_read_by_it(ann, with_model, model):
+    story = "paid 18 for parking, it was miles from the office"
+    assert ann.say(story).startswith("Recorded")
+    eve = with_model()
+    model.script(calls("ledger_insert", amount="18", note="parking"))
+    eve.say("lunch 12")
+    assert not model.requests
+    eve.say(story)
+    assert (len(model.requests), eve.amounts()) == (1, ["12.00", "18.00"])
