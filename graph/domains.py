@@ -9,6 +9,7 @@ from ..domain.conversation.notes import Notes
 from ..domain.ledger import Ledger
 from ..domain.memory import Memories
 from ..domain.memory.wordings import act_taught
+from ..domain.schedule.lists import list_names, listed
 from ..domain.schedule.progress import last_fired
 from ..domain.schedule.schedule import Schedule
 from ..nodes.domain import Domain
@@ -31,9 +32,9 @@ DOMAINS = (
         "schedule",
         toolset=[schedule],
         prompt=prompt("schedule"),
-        covers="reminders, appointments, to-dos, what is on, holidays",
+        covers="reminders, appointments, to-dos, shopping lists, what is on, holidays",
         holds=lambda unit, words: Schedule(unit).has(words),
-        tells_reader={"last_fired": last_fired},
+        tells_reader={"last_fired": last_fired, "lists": list_names, "listed": listed},
     ),
     Domain(
         "memory",

@@ -25,6 +25,8 @@ MEDIA_TYPES = {
 
 _FRAME = ("main.js", "kit.js", "pages.js", "core/", "shell/", "ui/")
 """The scripts that every page needs."""
+_OFFLINE = ("lists/", "forms/writing.js", "forms/questions.js")
+"""What else the app needs to show the lists with no connection."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,8 @@ def read_assets(folder: Path = FOLDER) -> Assets:
     frame = [f"{root}/{name}" for name in files if name.startswith(_FRAME) and name.endswith(".js")]
 
     joined = {"all.css": _styles(files)} | {f"words/{each.name}.json": _words(each) for each in folder.glob("words/*/")}
-    essentials = [*frame, *(f"{root}/{name}" for name in (*sorted(joined), "icons/icon.svg"))]
+    offline = [name for name in files if name.startswith(_OFFLINE) and name.endswith(".js")]
+    essentials = [*frame, *(f"{root}/{name}" for name in (*offline, *sorted(joined), "icons/icon.svg"))]
     build = json.dumps({"version": version, "root": root, "pages": pages, "essentials": essentials})
     preloads = "".join(f'<link rel="modulepreload" href="{address}">' for address in frame)
     cards = [path.stem for path in sorted(folder.glob("cards/*.js"))]

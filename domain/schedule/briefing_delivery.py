@@ -20,7 +20,8 @@ from .agenda import agenda, folded
 from .briefings import Briefing, Kind, briefings
 from .delivery.firing import notify
 from .events import TICK
-from .progress import overdue, todos
+from .lists import todos
+from .progress import overdue
 from .reminders import Reminder
 
 logger = logging.getLogger(__name__)

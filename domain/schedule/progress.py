@@ -1,4 +1,4 @@
-"""What becomes of a thing to do: it is listed, put off for a while, overdue, or done."""
+"""What becomes of a thing to do: it is put off for a while, overdue, or done."""
 
 from datetime import UTC, datetime, timedelta
 
@@ -14,7 +14,6 @@ from .moved import series_of
 from .reminders import ACTIVE, PENDING, TODO, Reminder, overdue_at, reminders
 from .schedule import duration
 from .skipping import skip
-from .timing import Timing
 
 USUAL_SNOOZE = timedelta(minutes=10)
 
@@ -26,26 +25,6 @@ _ARRIVED = (
     .correlate(reminders)
     .scalar_subquery()
 )
-
-
-def add_todo(unit: UnitOfWork, text: str) -> tuple[Reminder, bool]:
-    """The to-do, and whether it is new."""
-    if same := unit.newest(Reminder, TODO, func.lower(reminders.c.text) == text.lower(), limit=1):
-        return same[0], False
-    return unit.journal.add(Reminder, [Timing(zone=unit.user.profile.timezone).columns() | {"text": text}])[0], True
-
-
-def todos(unit: UnitOfWork) -> list[Reminder]:
-    return unit.find(Reminder, TODO, order=[reminders.c.id], limit=None)
-
-
-def remove_todos(unit: UnitOfWork, selection: Selection) -> list[Reminder]:
-    finder = Finder(unit)
-    if not (selection.ids or unit.newest(Reminder, *finder.filters("", selection.match, TODO), limit=1)):
-        raise Refusal("todo.no_match" if selection.match else "todo.none", words=selection.match)
-    found = finder.select(selection, TODO)
-    unit.journal.remove(found)
-    return found
 
 
 def last_fired(unit: UnitOfWork) -> datetime | None:

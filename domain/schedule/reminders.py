@@ -1,7 +1,7 @@
 """A reminder and its table. A to-do is one with no time, and an imported event one whose times a calendar gives."""
 
 from collections.abc import Iterable
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from functools import cached_property
 from heapq import merge
 from itertools import groupby, islice
@@ -25,6 +25,8 @@ Status = Literal["active", "paused", "todo", "fired", "done"]
 """Only an active one has a time at which it will fire."""
 
 Priority = Literal["high", "low"]
+
+END_OF_DAY = time(23, 59, 59)
 
 _MOST_SKIPS = 5
 _CALENDAR_WARNING = timedelta(days=60)
@@ -181,9 +183,23 @@ class Reminder(Record, Timing, frozen=True):
         said = voice.listing([note for note in notes if isinstance(note, str) and note])
         return voice.say("reminder.noted", timing=words, notes=said) if said else words
 
+    @property
+    def due(self) -> date | datetime | None:
+        """A to-do's deadline as it was given: a day, or a moment."""
+        local = self.deadline and self.deadline.astimezone(ZoneInfo(self.zone))
+        return local.date() if local and local.time() == END_OF_DAY else local
+
+    def urgency(self, voice: Localizer) -> list[str]:
+        """A to-do's deadline and priority in words, if it has them."""
+        due = self.due
+        when = due and (voice.moment(due) if isinstance(due, datetime) else voice.day(due, weekday=True))
+        notes = (when and voice.say("todo.due", when=when), self.priority and voice.say(f"todo.{self.priority}"))
+        return [note for note in notes if note]
+
     def _rule_or_time(self, voice: Localizer) -> str:
         if self.start is None:
-            return voice.say("reminder.status.todo")
+            place = voice.say("todo.named.list", name=self.list_name) if self.list_name else ""
+            return " · ".join([place or voice.say("reminder.status.todo"), *self.urgency(voice)])
         if self.calendar:
             return voice.say("reminder.series") if self.repeats else self._next(voice) or voice.say("reminder.event")
         if not self.repeat:
@@ -216,6 +232,8 @@ class Reminder(Record, Timing, frozen=True):
     def _alarm_notes(self, voice: Localizer) -> list[str]:
         nag, again = (self.nag, self.again_at) if self.next_at else (None, None)
         alerts = [_describe_lead(each, voice) for each in self.alerts]
+        if again and self.deadline and again <= self.deadline and not self.fired_at:
+            again = None  # It is the deadline's own alert.
         return [
             voice.say("reminder.place", place=self.place) if self.place and self.place not in self.text else "",
             self._notice_note(voice) if self.notice else "",

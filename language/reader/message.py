@@ -12,6 +12,7 @@ from .delivery import read_destination_url
 from .events import read_event
 from .files import read_books_answer
 from .inert import is_clearly_inert, is_mention
+from .lists import read_list_dictation
 from .marking import read_clause
 from .memories import read_long_memory
 from .notes import read_dictation
@@ -83,7 +84,7 @@ def _read(clause: Clause, situation: Situation) -> Reading:
     text = clause.source.strip()
     if destination := read_destination_url(text, situation):
         return Reading((destination,))
-    if dictated := read_dictation(clause):
+    if dictated := read_dictation(clause) or read_list_dictation(clause, situation):
         return dictated
     if booking := read_booking(clause, situation):
         return Reading((booking,))

@@ -1,4 +1,4 @@
-"""To-dos, and answers to a reminder: "done", "snooze 5 minutes", "skip the next one", "暂停健身提醒"."""
+"""What is due, and answers to a reminder: "done", "snooze 5 minutes", "skip the next one", "暂停健身提醒"."""
 
 from dataclasses import replace
 from datetime import timedelta
@@ -11,31 +11,18 @@ from .nagging import find_nagging, without_nagging
 from .parts import part, tool_call
 from .reading import Part, Question, Situation
 from .targets import find_target, touched
-from .timing import TIMES, find_when
+from .timing import TIMES
 
 _JUST_NOW = timedelta(minutes=30)
 _LATELY = timedelta(hours=12)
 
 
-def read_todo(clause: Clause, situation: Situation) -> Part | None:
+def read_due(clause: Clause, situation: Situation) -> Part | None:
     core = core_of(clause)
-    for rule, tool in (("show", "todo_list"), ("overdue", "schedule_overdue")):
-        if core.match(f"progress.{rule}") or clause.match(f"progress.{rule}"):
-            return part("schedule", clause, tool_call(tool))
+    if core.match("progress.overdue") or clause.match("progress.overdue"):
+        return part("schedule", clause, tool_call("schedule_overdue"))
     if day := core.match("progress.show_day").slot("day"):
         return part("schedule", clause, tool_call("schedule_agenda", start=day))
-    if not is_order(clause):
-        return None
-    if core.match("progress.clear"):
-        return part("schedule", clause, tool_call("todo_delete", scope="all"))
-    if name := core.match("progress.remove").slot("target"):
-        chosen = _selection(name, situation) or {}
-        ids = chosen.get("ids")
-        return part(
-            "schedule", clause, tool_call("todo_delete", ids=ids, match=None if ids else chosen.get("match", name))
-        )
-    if text := core.match("progress.add").slot("text"):
-        return part("schedule", clause, *_todos(text, situation))
     return None
 
 
@@ -62,22 +49,6 @@ def read_no_time(clause: Clause, question: Question) -> Part | None:
         return None
     todo = part("schedule", clause, tool_call("todo_insert", text=asked.arguments["text"]))
     return replace(todo, answers=True) if clause else None
-
-
-def _todos(text: Clause, situation: Situation) -> list[ToolCall]:
-    """One with a time is a reminder. Commas part a list."""
-    if text.match("edits.it") or text.has("schedule.firm_trigger"):
-        return []
-    when = find_when(text, text[:1], situation.now)
-    if when is None or (when and len(when) == len(text)):
-        return []
-    if when and not (text.before(when) and text.after(when)):  # A time within the words is part of a name.
-        rest = (text - when).trim("schedule.text_opening", "schedule.text_ending")
-        return [tool_call("schedule_insert", text=rest, when=" ".join(run.text for run in when.runs()))]
-    items = [phrase - phrase.opening("cues.joiner") for phrase in text.phrases()]
-    if len(items) > 1 and any(item.marked("money", "number") for item in items):
-        return []  # An expense may have been run on to it.
-    return [tool_call("todo_insert", text=item) for item in items if item]
 
 
 def _fired_within(situation: Situation, length: timedelta) -> bool:

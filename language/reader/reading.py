@@ -80,6 +80,15 @@ class Focus(BaseModel, frozen=True):
     """The message before, if it was offered or not understood. Follow-ups are then about it, and no older row."""
 
 
+class Listed(NamedTuple):
+    """A to-do that is still open."""
+
+    id: int
+    text: str
+    list_name: str
+    """Empty for the to-do list itself."""
+
+
 @dataclass(frozen=True)
 class Situation:
     now: datetime
@@ -93,6 +102,10 @@ class Situation:
     """When a reminder that has not been answered last fired. Costs a query."""
     names: Callable[[Named], list[str]] = lambda kind: []
     """What the user's ledger calls things of a kind. Each kind costs one query a message."""
+    lists: Callable[[], list[str]] = list
+    """The names of the user's lists. Costs a query."""
+    listed: Callable[[], list[Listed]] = list
+    """What is on them and on the to-do list. Costs a query."""
     is_write: IsWrite = lambda tool: True
     amount_of: Callable[[int], str] = lambda entry: ""
     """Of the entry with this number. Costs a query."""

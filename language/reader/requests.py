@@ -18,6 +18,7 @@ from .entries import read_declined, read_entry_request, read_repeat_entry
 from .events import with_place_and_days
 from .files import read_file_request
 from .inert import is_clearly_inert, is_sarcastic, only_asks
+from .lists import read_list
 from .memories import (
     read_fact,
     read_fact_request,
@@ -30,7 +31,7 @@ from .news import read_news
 from .notes import read_note_request, read_task_request
 from .parts import Rule, part, tool_call, writes
 from .profile import read_profile
-from .progress import read_progress, read_todo
+from .progress import read_due, read_progress
 from .reading import Doubt, Part, Situation
 from .recollection import read_recollection, read_relation_question
 from .reminders import (
@@ -60,13 +61,14 @@ COMMANDS: tuple[Rule, ...] = (
     read_task_request,
     read_note_request,
     read_bookkeeping_command,
+    read_list,
     read_progress,
     read_small_talk,
     read_command,
     read_file_request,
     read_recollection,
     read_profile,
-    read_todo,
+    read_due,
     read_delivery,
     read_briefing,
     read_almanac_question,

@@ -1,4 +1,4 @@
-"""To-dos, and answering a reminder: done, snooze, skip, pause and resume."""
+"""Answering a reminder: done, snooze, skip, pause and resume."""
 
 from typing import Annotated
 
@@ -13,29 +13,6 @@ from ..runtime.declaration import Risk, Toolset, tool
 from ..runtime.parameters import FutureTime, Ids, Phrase
 from ..runtime.receipts import MAX_LINES, brief_line
 from ..runtime.views import View, listing
-from .reminders import Text
-
-
-@tool(Toolset.SCHEDULE, risk=Risk.WRITE, title="Add a to-do", tags=("todo",))
-def todo_insert(call: Call, text: Annotated[Text, Field(min_length=1)]) -> View:
-    """Add a to-do with no date, only if the user asks for one."""
-    todo, is_new = progress.add_todo(call.unit, text)
-    return View(todo, call.voice.say("todo.added" if is_new else "todo.known", id=todo.id, text=todo.text))
-
-
-@tool(Toolset.SCHEDULE, risk=Risk.WRITE, title="Remove a to-do", tags=("todo",), rare=True)
-def todo_delete(call: Call, ids: Ids = (), match: Phrase = "", scope: Scope = "one") -> View:
-    """Take to-dos off the list without doing them."""
-    found = progress.remove_todos(call.unit, Selection(ids, match, scope=scope))
-    lines = [call.voice.say("todo.removed", id=each.id, text=each.text) for each in found]
-    return View(found, "\n".join(lines) if len(lines) <= MAX_LINES else "")
-
-
-@tool(Toolset.SCHEDULE, risk=Risk.READ, title="List to-dos", tags=("todo",))
-def todo_list(call: Call) -> View:
-    """To-dos, then overdue reminders."""
-    found = {each.id: each for each in (*progress.todos(call.unit), *progress.overdue(call.unit))}
-    return listing(call.voice, [*found.values()], title=call.voice.say("todo.list"), empty=call.voice.say("todo.none"))
 
 
 @tool(Toolset.SCHEDULE, risk=Risk.READ, title="List what is overdue", tags=("todo",), covered_by="todo_list")

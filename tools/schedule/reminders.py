@@ -11,7 +11,8 @@ from ...domain.schedule import moving
 from ...domain.schedule.agenda import clashes
 from ...domain.schedule.details import Details
 from ...domain.schedule.events import MAX_PLACE, MAX_TEXT
-from ...domain.schedule.progress import overdue, todos
+from ...domain.schedule.lists import todos
+from ...domain.schedule.progress import overdue
 from ...domain.schedule.reminders import Reminder
 from ...language import Direction
 from ...language.reader.reading import Choice, Question

@@ -1,3 +1,4 @@
+import { pause } from "./core/api.js";
 import { h, mount } from "./core/dom.js";
 import { followLinks } from "./core/router.js";
 import { refreshUser } from "./core/session.js";
@@ -11,7 +12,7 @@ ignoreStrayTaps();
 followLinks(PAGES);
 await speak(browserLanguage());
 // Without an answer the app shows that it is offline, and goes on asking.
-await refreshUser().catch(() => null);
+await Promise.race([refreshUser().catch(() => null), pause(4000)]);
 mount(h(App), document.getElementById("app"));
 
 // It is refused without HTTPS and in some private windows. The page works without it.

@@ -1,10 +1,11 @@
-// Keeps the page's own files, so that it opens at once and can say that it is offline. It never keeps the API's answers.
+// Keeps the page's own files, so that it opens at once, and offline with the lists. It never keeps the API's answers.
 // A file's address holds the version of the whole folder, and the page that names it always comes from the network
 // while there is one. So an upgrade is seen on the next load, and old code never meets new.
 
 // The server fills this in, which also makes each version a new worker.
 const { version, root, pages, essentials } = "__BUILD__";
 const CACHE = `daykeeper-${version}`;
+const PATIENCE = 4000;
 
 importScripts(`${root}/live/push-worker.js`);
 
@@ -36,7 +37,9 @@ async function file(request) {
 }
 
 async function page(request) {
-  const response = await fetch(request).catch(() => Response.error());
+  const fetched = fetch(request).catch(() => Response.error());
+  // With a weak signal a request neither arrives nor fails.
+  const response = await Promise.race([fetched, new Promise((resolve) => setTimeout(resolve, PATIENCE, Response.error()))]);
   if (response.type !== "error" && response.status < 502) return response;
-  return (await caches.match("/", { cacheName: CACHE, ignoreVary: true })) ?? response;
+  return (await caches.match("/", { cacheName: CACHE, ignoreVary: true })) ?? fetched;
 }

@@ -72,8 +72,8 @@ def _own(reminder: Reminder, now: datetime) -> Iterator[Any]:
     item = Event() if reminder.start else Todo()
     item.add("summary", reminder.text)
     if reminder.start is None:
-        if reminder.next_at:
-            item.add("due", reminder.next_at.astimezone(UTC))
+        if due := reminder.due or reminder.next_at:
+            item.add("due", due.astimezone(UTC) if isinstance(due, datetime) else due)
         yield item
         return
     event = next(reminder.events_after(now if reminder.repeat else reminder.start - TICK), None)

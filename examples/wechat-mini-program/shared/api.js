@@ -4,7 +4,7 @@ const config = require("../config.js");
 const { wordsIn } = require("./words.js");
 
 /** @typedef {{token: string, user: string, binding: string, thread: string}} Account */
-/** @typedef {Error & {status?: number, code?: string}} Failure Its status is 0 if no answer came. */
+/** @typedef {Error & {status?: number, code?: string, details?: any}} Failure Its status is 0 if no answer came. */
 /** @typedef {"GET" | "POST" | "DELETE"} Method */
 
 /** @type {Promise<Account> | null} */
@@ -16,8 +16,8 @@ function account() {
 }
 
 /** @returns {Failure} */
-function failure(status, code, message) {
-  return Object.assign(new Error(message), { status, code });
+function failure(status, code, message, details = {}) {
+  return Object.assign(new Error(message), { status, code, details });
 }
 
 /** @param {Method} method @returns {Promise<any>} */
@@ -34,7 +34,7 @@ function request(method, path, data, token = "") {
       success({ statusCode, data: body }) {
         const error = /** @type {any} */ (body)?.error;
         if (statusCode < 300) resolve(body);
-        else if (error?.code) reject(failure(statusCode, error.code, error.message));
+        else if (error?.code) reject(failure(statusCode, error.code, error.message, error.details));
         else if (statusCode >= 500) unreached(`HTTP ${statusCode}`); // A proxy's own page.
         else reject(failure(statusCode, "proxy", `HTTP ${statusCode}`));
       },

@@ -68,14 +68,13 @@ def test_a_note_or_a_to_do_whose_answer_is_lost_is_stored_once(visit, browsers, 
     assert len(api.get("/notes").json()["items"]) == 1
 
     page.goto("/today")
-    page.route("**/api/v1/reminders", lose_the_answer, times=4)
+    page.route("**/api/v1/lists/items", lose_the_answer, times=1)
     keys = set()
     page.on("request", lambda request: keys.add(request.headers.get("idempotency-key")))
     page.locator(".today-todo").fill("buy milk")
     page.keyboard.press("Enter")
-    expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
-    page.keyboard.press("Enter")
-    expect(page.locator(".toast")).to_contain_text("To-do added")
+    expect(page.get_by_label("Not sent yet")).to_be_visible()
+    page.wait_for_function("() => !JSON.parse(localStorage['daykeeper.lists']).changes.length")
     assert len(keys - {None}) == len(ann.do("todo_list")) == 1
 
 

@@ -1,6 +1,7 @@
 // Who is signed in.
 
 import { api, refusals } from "./api.js";
+import { kept } from "./kept.js";
 import { store, unlessBlocked } from "./store.js";
 import { unsent } from "./unsent.js";
 import { browserLanguage, speak } from "./words.js";
@@ -23,6 +24,7 @@ export async function refreshUser() {
   const found = await api.get("/sign-in", {}, { retry: false });
   if (found) skew = new Date(found.now) - Date.now();
   else forgetTab();
+  if (kept.value?.owner !== found?.id) kept.set(found && { owner: found.id, changes: [] });
   await speak(found?.language_chosen ? found.language : browserLanguage());
   const lasting = found && { ...found, now: undefined };
   if (JSON.stringify(lasting) !== JSON.stringify(user.value)) user.set(lasting);

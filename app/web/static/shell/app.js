@@ -2,6 +2,7 @@
 
 import { h } from "../core/dom.js";
 import { useEffect, useRef } from "../core/hooks.js";
+import { kept } from "../core/kept.js";
 import { useChanges } from "../core/load.js";
 import { navigate, route } from "../core/router.js";
 import { refreshUser, user } from "../core/session.js";
@@ -11,7 +12,7 @@ import { COMPANIONS, PAGES, PUBLIC } from "../pages.js";
 import { Button } from "../ui/button.js";
 import { Page } from "../ui/layout.js";
 import { Overlays } from "../ui/sheet.js";
-import { Empty } from "../ui/states.js";
+import { Empty, Notice } from "../ui/states.js";
 import { Connection } from "./connection.js";
 import { Lazy } from "./lazy.js";
 import { destinations, Navigation } from "./navigation.js";
@@ -57,6 +58,10 @@ function Missing() {
 }
 
 function Unreached() {
+  const copy = useStore(kept);
+  if (copy?.items?.length || copy?.changes.length) {
+    return h("main.lists-alone", h("h1", "Daykeeper"), h(Notice, { icon: "offline" }, t("lists.offline")), h(Lazy, { module: "lists/lists.js" }));
+  }
   const retry = h(Button, { icon: "refresh", onclick: refreshUser }, t("common.retry"));
   return h(
     "main.unreached",

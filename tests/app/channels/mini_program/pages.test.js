@@ -118,6 +118,16 @@ test("Mei sends a bill, allows a notification, sees what changed elsewhere, and 
   await until(() => !today.button("撤销"), "the receipt gone");
   await today.sees(/还剩 1 次，待发提醒有 1 条.*买牛奶.*交房租/s);
 
+  await chat.show();
+  await chat.say("购物清单：大米、青柠");
+  await today.show();
+  await today.type(".new-item", "肥皂，鸡蛋");
+  await today.tap("添加");
+  await today.sees(/购物.*大米.*青柠.*肥皂.*鸡蛋/s);
+  await today.tap("清空");
+  await until(() => /大米.*鸡蛋/s.test(phone.dialogues.at(-1)) && !/添加.*添加/s.test(today.text()), "the list gone");
+  assert.match(today.text(), /待办.*买牛奶/s);
+
   await today.tap("解绑");
   await today.sees(/绑定这个微信/);
   await chat.show();

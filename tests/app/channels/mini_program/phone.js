@@ -95,7 +95,7 @@ function tab(name) {
       await simulate.sleep(0);
     },
     async type(field, value) {
-      page.querySelector(field).dispatchEvent("input", { detail: { value } });
+      page.querySelectorAll(field).at(-1).dispatchEvent("input", { detail: { value } });
       await simulate.sleep(0);
     },
     async say(value) {

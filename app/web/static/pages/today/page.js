@@ -3,10 +3,10 @@ import { ModelOffer } from "../../forms/model.js";
 import { addReminder } from "../../forms/reminder.js";
 import { ZoneNotice } from "../../forms/zone.js";
 import { Button, format, h, Page, t, useEffect, user, useState, useStore } from "../../kit.js";
+import Lists from "../../lists/lists.js";
 import { Agenda } from "./agenda.js";
 import { Latest, Spending } from "./money.js";
 import { Pending } from "./pending.js";
-import { Todos } from "./todos.js";
 
 export default function Today() {
   const { name } = useStore(user) ?? {};
@@ -29,7 +29,7 @@ export default function Today() {
     h(ModelOffer),
     h(
       ".today-columns",
-      h(".today-column", h(Pending), h(Agenda, { today, add: h(Add, { label: t("forms.reminder.add"), onclick: () => void addReminder() }) }), h(Todos)),
+      h(".today-column", h(Pending), h(Agenda, { today, add: h(Add, { label: t("forms.reminder.add"), onclick: () => void addReminder() }) }), h(Lists)),
       h(".today-column", h(Spending, { today }), h(Latest, { add: h(Add, { label: t("forms.entry.add"), onclick: () => void addEntry() }) })),
     ),
   );
