@@ -45,13 +45,14 @@ class MoneyAccounts(BaseModel):
 
 
 class StatedBalance(Body):
-    balance: str = Field(min_length=1, description="What it holds now. Negative for a debt.")
+    balance: str = Field(default="", description="What it holds now. Negative for a debt. Left out, it stays.")
     currency: str = ""
     gap: OnGap | None = Field(default=None, description="If its entries come to another figure. By default, adjust.")
 
 
 class NewMoneyAccount(StatedBalance):
     name: str
+    balance: str = Field(default=..., min_length=1, description="What it holds now. Negative for a debt.")
 
 
 class AccountDetails(Body):

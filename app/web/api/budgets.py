@@ -37,12 +37,17 @@ class Budgets(BaseModel):
 
 
 class BudgetChange(Body):
-    amount: str = Field(min_length=1, examples=["3000"])
+    """What is left out stays."""
+
+    amount: str = ""
     currency: str = ""
     rollover: bool | None = None
 
 
-class NewBudget(BudgetChange):
+class NewBudget(Body):
+    amount: str = Field(min_length=1, examples=["3000"])
+    currency: str = ""
+    rollover: bool | None = None
     category: str = ""
     month: Day | None = Field(default=None, description="Any day in the one month that it is for.")
 
@@ -66,7 +71,10 @@ def set_budget(budget: NewBudget, writer: Writer) -> Written[BudgetRow]:
 
 @router.patch("/{id}")
 def change_budget(id: RowId, change: BudgetChange, writer: Writer) -> Written[BudgetRow]:
-    outcome = writer.change(Budget, id, "ledger_budget_save", lambda old: _which(old) | change.model_dump())
+    def arguments(old: Budget) -> dict[str, object]:
+        return {**_which(old), **change.model_dump(), "amount": change.amount or str(old.amount)}
+
+    outcome = writer.change(Budget, id, "ledger_budget_save", arguments)
     return writer.written(outcome, Budget, BudgetRow.of)
 
 

@@ -130,6 +130,32 @@ def test_a_form_leaves_alone_what_was_changed_elsewhere(visit, browsers, server,
     expect(page.get_by_role("article")).to_have_text("Socks and a hat")
 
 
+def test_the_budget_and_balance_forms_send_only_what_changed(visit, browsers, server, ann):
+    browsers.allow("status of 412")
+    api = server.client(ann)
+    for category in ("", "food"):
+        api.post("/ledger/budgets", json={"amount": "900", "category": category})
+    api.post("/ledger/accounts", json={"name": "Bank", "balance": "100"})
+    page = visit(ann, "/ledger/budgets")
+    page.get_by_role("button", name="Edit: ").first.click()
+    page.get_by_role("switch").last.check()
+    api.patch("/ledger/budgets/1", json={"amount": "1200"})
+    press(page, "Save")
+    expect(page.get_by_role("alert")).to_contain_text("changed elsewhere")
+    press(page, "Save")
+    expect(page.locator("dialog")).to_have_count(0)
+    budgets = api.get("/ledger/budgets").json()["items"]
+    assert [(each["amount"], bool(each["rolls_from"])) for each in budgets] == [("1200.00", True), ("900.00", False)]
+
+    page.goto("/ledger/accounts?id=1")
+    page.locator(".ledger-register .button").first.click()
+    expect(page.get_by_role("dialog")).to_be_visible()
+    ann.do("ledger_insert", amount="28", note="lunch", account="Bank")
+    press(page, "Save")
+    expect(page.locator("dialog")).to_have_count(0)
+    assert ann.amounts() == ["28.00"]
+
+
 def test_a_device_that_is_signed_out_from_another_shows_and_keeps_nothing(visit, browsers, server, ann, monkeypatch):
     monkeypatch.setattr(streams, "RECHECK_SECONDS", 0.2)
     browsers.allow("net::ERR_", "status of 401")

@@ -67,7 +67,12 @@ function BalanceForm({ account, close }) {
   // A phone's decimal keypad has no minus sign.
   async function onSubmit({ amount: typed, owed, ...rest }) {
     const body = { ...rest, gap: "ask", balance: owed ? `-${typed.trim().replace(/^-/, "")}` : typed };
-    if (opened) return change(body);
+    if (opened) {
+      // A currency needs its figure. With neither, a closed account is only opened again.
+      const changes = differing(body, { balance: amount, currency, gap: "ask" });
+      if (Object.keys(changes).length) return change({ ...changes, balance: body.balance, gap: "ask" });
+      return change(opened.closed ? { gap: "ask" } : {});
+    }
     const answer = await write(answering(({ account: name = body.name, ...sent }) => api.post("/ledger/accounts", { ...sent, name }), body));
     if (answer) close(answer);
   }

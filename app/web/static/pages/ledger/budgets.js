@@ -46,7 +46,7 @@ function BudgetForm({ month, budget, close }) {
   const [once, setOnce] = useState(Boolean(opened?.month));
 
   function onSubmit(values) {
-    if (opened && once === Boolean(opened.month)) return change({ amount: values.amount, ...differing(values, opened) });
+    if (opened && once === Boolean(opened.month)) return change(differing(values, { ...opened, rollover: Boolean(opened.rolls_from) }));
     return add({ category: opened?.category, ...values, month: once ? firstDay(month) : null });
   }
 
