@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...tool_call import ToolCall
 from .certainty import doubted
-from .clause import Clause
+from .clause import Clause, plain_words
 from .inert import AMOUNTS, core_of, is_order
 from .list_items import is_on_lines, items_in, list_name, named_items, same_list, usual_kind
 from .parts import part, tool_call
@@ -26,6 +26,8 @@ def read_list(clause: Clause, situation: Situation) -> Part | None:
     hit = core.match("lists.show") or clause.match("lists.show")
     if hit and (name := _known_list(hit, situation)) is not None:
         return part("schedule", clause, tool_call("todo_list", list_name=name))
+    if core.match("lists.to_buy") and (own := [each for each in situation.lists() if usual_kind(each) == "shopping"]):
+        return part("schedule", clause, tool_call("todo_list", list_name=own[0]))
     if not is_order(clause):
         return None
     readings = (read(core, situation) for read in (_clear, _remove, _add, _tick, _change))
@@ -45,6 +47,16 @@ def read_list_dictation(message: Clause, situation: Situation) -> Reading | None
         return None
     found = _additions(text - _attributes(text), message, name, situation, may_run_on=True)
     return found and Reading((replace(found, text=message.source.strip(), rule="read_list_dictation"),))
+
+
+def leading_addition(message: Clause) -> Clause | None:
+    """The start of a message, if it adds to a list and another request follows: "put eggs on my list, taxi 30"."""
+    for place in message.find_all("lists.onto"):
+        rest = message.after(place)
+        goes_on = rest.pause or rest.opening("cues.joiner") or rest.opening("cues.firm_joiner")
+        if goes_on and core_of(rest - _attributes(rest)) and core_of(message - rest).match("lists.add"):
+            return message - rest
+    return None
 
 
 def _list_in(hit: Clause, situation: Situation) -> str | None:
@@ -114,12 +126,21 @@ def _add(words: Clause, situation: Situation) -> Part | None:
 
 def _attributes(words: Clause) -> Clause:
     """The words that give a deadline or a priority."""
-    return words.join(each for rule in ("due", "high", "low") for each in words.find_all(f"lists.{rule}"))
+    return words.join(hit for hit, _ in _attribute_values(words))
+
+
+def _attribute_values(words: Clause) -> list[tuple[Clause, dict[str, str]]]:
+    """The "by" of "by Friday" is within the time's own mark, where no sentence shape sees it."""
+    dated = [(hit, hit.slot("due")) for hit in words.find_all("lists.due")]
+    dated = dated or [(time, time) for time in words.marked("time") if plain_words(time.text).opening("lists.by")]
+    ranked = [(hit, {"priority": rank}) for rank in ("high", "low") for hit in words.find_all(f"lists.{rank}")]
+    return [*((hit, {"due": due.text}) for hit, due in dated), *ranked]
 
 
 def _additions(text: Clause, whole: Clause, name: str, situation: Situation, *, may_run_on: bool) -> Part | None:
     """A call for each item in `text`. Their deadlines and priorities are elsewhere in `whole`."""
-    if not text or text.match("edits.it") or text.match("cues.me") or text.has("schedule.firm_trigger"):
+    is_no_item = not text.unmarked("money") or text.match("edits.it") or text.match("cues.me")
+    if is_no_item or text.has("schedule.firm_trigger", "lists.onto"):
         return None
     if not (name or is_on_lines(text)) and (timed := _reminder(text, situation)) != []:
         return timed and part("schedule", whole, *timed)
@@ -153,16 +174,14 @@ def _reminder(text: Clause, situation: Situation) -> list[ToolCall] | None:
 def _attributes_of(items: list[Clause], whole: Clause) -> list[dict[str, str]]:
     """Each is for the item in its own phrase, or else the one before it on its line. After them all, it is for all."""
     given: list[dict[str, str]] = [{} for _ in items]
-    for rule in ("due", "high", "low"):
-        for hit in whole.find_all(f"lists.{rule}"):
-            value = {"due": hit.slot("due").text} if rule == "due" else {"priority": rule}
-            own = [at for at, item in enumerate(items) if item & whole.phrase_of(hit)]
-            earlier = [at for at, item in enumerate(items) if item.before(hit)]
-            if len(earlier) == len(items) and not is_on_lines(whole.join(items)):
-                touches = not whole.after(items[-1]).before(hit) and not hit.pause
-                own = earlier[-1:] if touches else earlier
-            for at in own or earlier[-1:] or range(len(items)):
-                given[at] |= value
+    for hit, value in _attribute_values(whole):
+        own = [at for at, item in enumerate(items) if item & whole.phrase_of(hit)]
+        earlier = [at for at, item in enumerate(items) if item.before(hit)]
+        if len(earlier) == len(items) and not is_on_lines(whole.join(items)):
+            touches = not whole.after(items[-1]).before(hit) and not hit.pause
+            own = earlier[-1:] if touches else earlier
+        for at in own or earlier[-1:] or range(len(items)):
+            given[at] |= value
     return given
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from ..tokens import Pause
 from .clause import Clause
 from .inert import AMOUNTS
+from .lists import leading_addition
 from .reading import Situation
 from .requests import COMMANDS
 from .tagger import ACTS, ENTRY_ACTS, Earlier, Request, tag, tag_as
@@ -17,6 +18,8 @@ _PLAIN = 0.9
 
 
 def requests_in(clause: Clause, situation: Situation) -> list[Request]:
+    if addition := leading_addition(clause):
+        return [tag_as(addition, situation.now, Earlier()), *requests_in(clause - addition, situation)]
     focus, rows = situation.focus, touched(STORES, situation)
     wrote = rows is not None and focus.last_call is not None and situation.is_write(focus.last_call.tool)
     stored = " ".join(["-", *(label for each in focus.recent[:3] for label in each.labels)]) if rows and wrote else ""

@@ -129,6 +129,12 @@ def test_to_dos_are_ordered_by_priority_and_deadline_and_fire_when_due(ann, mess
     assert [at for _, at in ann.reminders()] == ["2027-06-20T09:00"]
 
 
+def test_one_message_adds_to_two_lists_and_records_a_payment(ann):
+    ann.say("add eggs and figs to the shopping list and add socks to the packing list, and taxi 30")
+    assert on_lists(ann) == [("packing", "socks"), ("shopping", "eggs"), ("shopping", "figs")]
+    assert ann.amounts() == ["30.00"]
+
+
 def test_a_long_list_is_taken_whole(ann):
     items = [f"第{number}箱厨房用品" for number in range(1, 41)]
     ann.say("搬家清单加上：\n" + "\n".join(items))
