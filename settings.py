@@ -126,7 +126,7 @@ class Settings(BaseSettings):
     private_destinations: list[IPvAnyNetwork] = []
     """Private networks that any user's destinations may be in, as a JSON list. See reminders.md#destinations."""
     private_pages: list[IPvAnyNetwork] = []
-    """Private networks whose pages any user may have read, as a JSON list. See web-tools.md#pages."""
+    """Private networks whose pages and calendars any user may have read, as a JSON list. See web-tools.md#pages."""
 
     weather_url: str = OPEN_METEO
     """An Open-Meteo server, asked only when a user asks about the weather. See web-tools.md#weather."""

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from .private_addresses import Networks, public_only
 from .proxies import http_client
 
 if TYPE_CHECKING:
@@ -60,6 +61,15 @@ def download(url: str, *, seconds: float, limit: int, proxied: bool, method: str
             raise NotDownloaded("slow")
     media_type = response.headers.get("Content-Type", "").partition(";")[0].strip().lower()
     return Download(str(response.url), media_type, response.charset_encoding, content[:limit], len(content) > limit)
+
+
+def download_public(url: str, allowed: Networks, *, seconds: float, limit: int) -> Download:
+    """From an address that a user chose. It uses no proxy, which would hide the real address from the fence."""
+    with public_only(allowed) as fence:
+        try:
+            return download(url, seconds=seconds, limit=limit, proxied=False)
+        except NotDownloaded as error:
+            raise NotDownloaded("private") if fence.refused and error.problem == "unreachable" else error from None
 
 
 def ask_service(url: str, shape: type[Shape], *, seconds: float, **request: Any) -> Shape:

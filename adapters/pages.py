@@ -12,8 +12,8 @@ from chardet.registry import lookup_encoding
 
 from ..charsets import decoded
 from .documents import Unreadable, read_document
-from .downloads import Download, NotDownloaded, download
-from .private_addresses import Networks, public_only
+from .downloads import Download, download_public
+from .private_addresses import Networks
 
 SECONDS = 15
 MAX_MEGABYTES = 5
@@ -45,13 +45,8 @@ class Page:
 
 
 def open_page(url: str, allowed: Networks) -> Page:
-    """Raises NotDownloaded or Unreadable. It uses no proxy, which would hide the real address from the fence."""
-    with public_only(allowed) as fence:
-        try:
-            found = download(url, seconds=SECONDS, limit=MAX_MEGABYTES * 2**20, proxied=False)
-        except NotDownloaded as error:
-            raise NotDownloaded("private") if fence.refused and error.problem == "unreachable" else error from None
-    page = _read(found)
+    """Raises NotDownloaded or Unreadable."""
+    page = _read(download_public(url, allowed, seconds=SECONDS, limit=MAX_MEGABYTES * 2**20))
     if not page.text:
         raise Unreadable("no_text")
     return page

@@ -12,11 +12,13 @@ from uuid import uuid4
 from ...domain.ledger import bills, recurring
 from ...domain.people.users import Erased
 from ...domain.schedule.briefing_delivery import brief, users_due
+from ...domain.schedule.calendars import following
 from ...domain.schedule.delivery import outbox, presence
 from ...domain.schedule.delivery.firing import BATCH, fire_due, users_with_due, wait_briefly
 from ...storage import jobs
 from ...storage.errors import DatabaseUnavailable, LockTimeout
 from ...tools.runtime.call import Context
+from . import calendars as calendar_jobs
 from . import memory as memory_jobs
 from . import tasks as task_jobs
 from .backups import save_daily
@@ -66,6 +68,7 @@ class Workers:
             sending, workers=SENDERS, lease=SEND_LEASE, backoff=SEND_LEASE, max_attempts=100
         )
         self._tasks = task_jobs.runner(job_context)
+        self._calendars = job_context.runner({following.JOB: calendar_jobs.refresh})
         self._warned_in = ""
 
     def start(self) -> None:
@@ -78,6 +81,7 @@ class Workers:
             (self._make_briefings, JOB_SECONDS),
             (self._post_recurring, JOB_SECONDS),
             (self._warn_of_bills, JOB_SECONDS),
+            (self._refresh_calendars, JOB_SECONDS),
             (self._run_daily, JOB_SECONDS),
             (self._run_memory, JOB_SECONDS),
             (self._check_in, presence.BEAT.total_seconds()),
@@ -113,7 +117,8 @@ class Workers:
         return fired
 
     def run_jobs(self) -> int:
-        return self._post_recurring() + self._run_daily() + self._run_memory() + self._run_tasks()
+        passes = (self._post_recurring, self._refresh_calendars, self._run_daily, self._run_memory, self._run_tasks)
+        return sum(each() for each in passes)
 
     def _repeat(self, work: Callable[[], object], seconds: float) -> None:
         """Paced by the monotonic clock, since the wall clock can step back. What a pass misses stays due."""
@@ -172,6 +177,11 @@ class Workers:
             with suppress(Erased), self._services.unit(Context.of_existing(user), lock=True) as unit:
                 bills.warn_ahead(unit)
         self._warned_in = hour
+
+    def _refresh_calendars(self) -> int:
+        with self._database.transaction() as connection:
+            following.enqueue_due(connection, self._clock())
+        return self._calendars.run_due(until=self._stopping)
 
     def _run_daily(self) -> int:
         now = self._clock().astimezone(UTC)

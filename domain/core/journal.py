@@ -148,6 +148,10 @@ class Journal:
         yield
         self.changes[earlier:] = [replace(each, side_effect=True) for each in self.changes[earlier:]]
 
+    def forget(self) -> None:
+        """Put this batch beyond undo, which then still means the user's own last change. For background work."""
+        self._connection.execute(delete(changes).where(self._mine, changes.c.batch == self._batch))
+
     def batches(self) -> list[NotedBatch]:
         """The user's batches that can still be reverted, the latest first."""
         was, remains = changes.c.before.is_not(None), changes.c.revision_after.is_not(None)

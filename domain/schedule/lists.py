@@ -69,7 +69,7 @@ def change_todos(
     unit: UnitOfWork, selection: Selection, *, text: str, on: str, due: str, priority: Rank | None, reopen: bool
 ) -> list[Reminder]:
     """What is left empty stays."""
-    values = _attributes(unit, due, priority) | ({"text": text} if text else {})
+    values: dict[str, Any] = _attributes(unit, due, priority) | ({"text": text} if text else {})
     values |= {"list_name": find_list(unit, on)} if on else {}
     if not (values or reopen):
         raise Refusal("todo.nothing_to_change")
@@ -77,9 +77,9 @@ def change_todos(
     for todo in _select(unit, selection, reminders.c.start.is_(None) & ~TODO if reopen else TODO):
         if todo.start:
             raise Refusal("todo.is_reminder", line=todo.line(unit.voice))
-        state = {"done_at": None} | _alert(unit, values.get("deadline", todo.deadline)) if reopen else {}
+        state = {"done_at": None} | _alert(unit, todo.deadline) if reopen else {}
         silent = {"again_at": None, "next_at": None} if todo.done_at and not reopen else {}
-        changed.append(unit.journal.change(todo, **values | state | silent))
+        changed.append(unit.journal.change(todo, **state | values | silent))
     return changed
 
 
@@ -127,4 +127,5 @@ def _alert(unit: UnitOfWork, deadline: datetime | None) -> dict[str, Any]:
     at = deadline and deadline.astimezone(unit.user.zone)
     if at and at.time() == END_OF_DAY:
         at = datetime.combine(at.date(), unit.user.profile.default_hour, unit.user.zone)
-    return dict.fromkeys(("again_at", "next_at"), at if at and at > unit.moment else None)
+    at = at if at and at > unit.moment else None
+    return {"again_at": at, "next_at": at, "snoozed_to": None}

@@ -143,7 +143,7 @@ def _additions(text: Clause, whole: Clause, name: str, situation: Situation, *, 
     if is_no_item or text.has("schedule.firm_trigger", "lists.onto"):
         return None
     if not (name or is_on_lines(text)) and (timed := _reminder(text, situation)) != []:
-        return timed and part("schedule", whole, *timed)
+        return part("schedule", whole, *timed) if timed else None
     items = items_in(text, are_things=bool(name))
     priced = [each for each in items if _is_priced(each)] if may_run_on and len(items) > 1 else []
     if (priced and not (name or is_on_lines(text))) or (len(priced) > 1 and all(x.marked("money") for x in items)):
@@ -206,7 +206,7 @@ def _tick(words: Clause, situation: Situation) -> Part | None:
 def _change(words: Clause, situation: Situation) -> Part | None:
     hit = words.match("lists.change")
     target, name = hit.slot("target"), _list_in(hit, situation) if hit.slot("list") else ""
-    if not target or name is None:
+    if not target or name is None or (hit.slot("dated") and not _attribute_values(hit.slot("dated"))):
         return None
     if target.match("edits.it"):
         last = touched(("schedule",), situation)
@@ -216,7 +216,7 @@ def _change(words: Clause, situation: Situation) -> Part | None:
     if not rows:
         return None
     values = {
-        "due": "none" if hit.slot("undated") else hit.slot("due"),
+        "due": "none" if hit.slot("undated") else hit.slot("due") or hit.slot("dated"),
         "priority": next((each for each in _PRIORITIES if hit.slot(each)), ""),
         "list_name": name or hit.slot("list"),
     }

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from .answers import as_answer, guess_answer, read_answer
 from .bookings import read_booking
 from .books.requests import read_bookkeeping
+from .calendars import read_subscription
 from .clause import Clause
 from .combining import combine
 from .delivery import read_destination_url
@@ -82,8 +83,8 @@ def is_list(text: str) -> bool:
 
 def _read(clause: Clause, situation: Situation) -> Reading:
     text = clause.source.strip()
-    if destination := read_destination_url(text, situation):
-        return Reading((destination,))
+    if addressed := read_subscription(text, situation) or read_destination_url(text, situation):
+        return Reading((addressed,))
     if dictated := read_dictation(clause) or read_list_dictation(clause, situation):
         return dictated
     if booking := read_booking(clause, situation):

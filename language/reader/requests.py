@@ -9,6 +9,7 @@ from ..times.read import read_timing
 from .agenda import read_agenda_follow_up, read_agenda_question, read_agenda_request, read_free_time, read_last_done
 from .almanac import read_almanac_question
 from .books.requests import read_bookkeeping, read_bookkeeping_command
+from .calendars import read_calendars
 from .certainty import SURE, WORTH_OFFERING, doubted, doubts_of_act, left_over, long_remarks
 from .chat import read_calculation, read_command, read_small_talk, read_undo
 from .corrections import read_correction
@@ -62,6 +63,7 @@ COMMANDS: tuple[Rule, ...] = (
     read_note_request,
     read_bookkeeping_command,
     read_list,
+    read_calendars,
     read_progress,
     read_small_talk,
     read_command,

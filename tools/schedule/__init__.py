@@ -1,5 +1,5 @@
 """The schedule's toolset."""
 
-from . import agenda, briefings, calendars, delivery, lists, progress, reminders
+from . import agenda, briefings, calendars, delivery, lists, progress, reminders, subscriptions
 
-__all__ = ["agenda", "briefings", "calendars", "delivery", "lists", "progress", "reminders"]
+__all__ = ["agenda", "briefings", "calendars", "delivery", "lists", "progress", "reminders", "subscriptions"]

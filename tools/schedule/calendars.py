@@ -2,9 +2,11 @@
 
 from typing import Annotated
 
-from ...domain.schedule.calendars import feeds, importing
+from ...domain.schedule.calendars import feeds, following
+from ...domain.schedule.calendars.importing import Tally
 from ...domain.schedule.calendars.reading import CalendarFile
 from ...domain.schedule.calendars.writing import write_calendar
+from ...language.wording import Localizer
 from ..runtime.call import Call
 from ..runtime.declaration import Risk, Toolset, tool
 from ..runtime.parameters import Source
@@ -16,15 +18,23 @@ MOST_NAMES = 5
 @tool(Toolset.DIRECT, risk=Risk.WRITE, title="Import a calendar", tags=("import",), timeout=600)
 def import_calendar(call: Call, calendar: CalendarFile) -> View:
     """Add the events and to-dos of an .ics file, and update those that an earlier import brought."""
-    voice, tally = call.voice, importing.import_calendar(call.unit, calendar)
-    counts = [voice.say(f"calendar.{what}", count=count) for what, count in tally if count]
-    notes = [
+    voice, tally = call.voice, following.import_file(call.unit, calendar)
+    counts = counted(tally, voice)
+    text = voice.say("calendar.imported", counts=counts) if counts else voice.say("import.nothing")
+    return View(tally.model_dump() | {"unreadable": calendar.unreadable}, text).with_notes(remarks(calendar, voice))
+
+
+def counted(tally: Tally, voice: Localizer) -> str:
+    return voice.listing([voice.say(f"calendar.{what}", count=count) for what, count in tally if count])
+
+
+def remarks(calendar: CalendarFile, voice: Localizer) -> list[str]:
+    """What could not be read as it was written."""
+    return [
         voice.say(f"calendar.{key}", count=len(names), names=voice.listing(names[:MOST_NAMES]))
         for key, names in (("unreadable", calendar.unreadable), ("unknown_zones", calendar.unknown_zones))
         if names
     ]
-    text = voice.say("calendar.imported", counts=voice.listing(counts)) if counts else voice.say("import.nothing")
-    return View(tally.model_dump() | {"unreadable": calendar.unreadable}, text).with_notes(notes)
 
 
 @tool(Toolset.DIRECT, risk=Risk.READ, title="Export a calendar", tags=("export",), timeout=600)

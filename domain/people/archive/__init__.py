@@ -72,6 +72,7 @@ def export_lazily(unit: UnitOfWork) -> dict[str, Any]:
     enter_again = {
         "destinations": [each["name"] or each["service"] for each in data["destinations"] if not each["url"]],
         "mcp_servers": [each["name"] for each in data["mcp_servers"]],
+        "calendars": [each["name"] for each in data["calendars"] if each["host"]],
     }
     return {"format": FORMAT, "enter_again": enter_again} | data
 

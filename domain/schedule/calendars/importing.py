@@ -24,10 +24,11 @@ class Tally(BaseModel):
     unchanged: int = 0
 
 
-def import_calendar(unit: UnitOfWork, file: CalendarFile) -> Tally:
+def import_calendar(unit: UnitOfWork, file: CalendarFile, source: UUID) -> Tally:
+    """`source` is the calendar that new items belong to."""
     known = {each.uid: each for each in unit.every(Reminder)}
     tally, new = Tally(), []
-    for uid, item in {_uid(each.key): each for each in (*file.events, *file.tasks)}.items():
+    for uid, item in {uid_of(each.key): each for each in (*file.events, *file.tasks)}.items():
         old = known.get(uid)
         if old and item.key.endswith(OWN_SUFFIX) and not old.calendar:
             tally.unchanged += 1  # The reminder itself says more than a calendar can.
@@ -39,12 +40,12 @@ def import_calendar(unit: UnitOfWork, file: CalendarFile) -> Tally:
             moved.change(unit, old, **values)
             tally.updated += 1
         else:
-            new.append(values | {"uid": uid})
+            new.append(values | {"uid": uid, "source_uid": source})
     tally.added = len(unit.journal.add(Reminder, new))
     return tally
 
 
-def _uid(key: str) -> UUID:
+def uid_of(key: str) -> UUID:
     try:
         return UUID(key.removesuffix(OWN_SUFFIX)) if key.endswith(OWN_SUFFIX) else uuid5(NAMESPACE_URL, key)
     except ValueError:

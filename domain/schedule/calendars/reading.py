@@ -11,6 +11,7 @@ from pydantic import BaseModel
 
 from ....storage.cancellation import stop_if_abandoned
 from ...core.refusals import Refusal
+from ...core.text import made_storable
 from .blocks import Block, Line, read_blocks
 from .rules import Budget, Rule, Unbounded
 from .series import LAST_MOMENT, Series, instant, is_cancelled, is_repeating, main_event, parse, summary
@@ -20,6 +21,8 @@ MOST_ITEMS = 50_000
 MOST_LINES = 2_000_000
 
 _ITEM = re.compile(r"[\r\n]BEGIN:[ \t]*V(?:EVENT|TODO)", re.IGNORECASE)
+_NAME = re.compile(r"[\r\n]X-WR-CALNAME[^:\r\n]{0,100}:([^\r\n]*)", re.IGNORECASE)
+_LONGEST_NAME = 100
 
 # What icalendar, dateutil and recurring-ical-events raise for a component that they cannot use.
 _MALFORMED = (ValueError, KeyError, TypeError, AttributeError, OverflowError, IndexError)
@@ -50,6 +53,8 @@ class Todo(BaseModel, frozen=True):
 
 
 class CalendarFile(BaseModel):
+    name: str = ""
+    """The one that it gives itself, or else its file's."""
     events: list[Imported] = []
     tasks: list[Todo] = []
     unreadable: list[str] = []
@@ -62,7 +67,7 @@ def read_calendar(text: str, name: str, today: date) -> CalendarFile:
         raise Refusal("calendar.too_many", name=name, limit=MOST_ITEMS)
     if max(text.count("\n"), text.count("\r")) > MOST_LINES:
         raise Refusal("calendar.too_long", name=name, limit=MOST_LINES)
-    found, budget = CalendarFile(), Budget()
+    found, budget = CalendarFile(name=_own_name(text) or made_storable(name)[:_LONGEST_NAME]), Budget()
     for calendar in read_blocks(text, name):
         zones = Zones(calendar)
         for key, items in _by_uid(calendar).items():
@@ -91,6 +96,11 @@ def merged(stored: str, update: Imported, today: date) -> Imported:
     kept = [block for block, component in events if _occurrence(component) not in replaced]
     whole = Block("VCALENDAR", old.lines, [*zones.values(), *kept, *new.named("VEVENT")])
     return _event(update.key, whole, today, Budget())
+
+
+def _own_name(text: str) -> str:
+    line = _NAME.search(text)
+    return re.sub(r"\\([,;\\])", r"\1", made_storable(line[1])).strip()[:_LONGEST_NAME] if line else ""
 
 
 def _occurrence(component: Any) -> datetime | None:

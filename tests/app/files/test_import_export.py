@@ -108,7 +108,7 @@ def test_an_export_holds_no_secret_and_both_ends_say_what_to_enter_again(ann, br
     ann.add_servers(pantry={"url": "https://pantry.example/mcp?key=hunter2"})
     exported = ann.export()
     assert "hunter2" not in str(exported)
-    assert exported["enter_again"] == {"destinations": ["Mail"], "mcp_servers": ["pantry"]}
+    assert exported["enter_again"] == {"destinations": ["Mail"], "mcp_servers": ["pantry"], "calendars": []}
     text = bring(exported).text
     assert "destinations again: Mail" in text and "MCP servers again: pantry" in text
     bring.person = ann

@@ -73,7 +73,7 @@ def test_a_note_or_a_to_do_whose_answer_is_lost_is_stored_once(visit, browsers, 
     page.on("request", lambda request: keys.add(request.headers.get("idempotency-key")))
     page.locator(".today-todo").fill("buy milk")
     page.keyboard.press("Enter")
-    expect(page.get_by_label("Not sent yet")).to_be_visible()
+    expect(page.get_by_role("button", name="Done: buy milk")).to_be_visible()
     page.wait_for_function("() => !JSON.parse(localStorage['daykeeper.lists']).changes.length")
     assert len(keys - {None}) == len(ann.do("todo_list")) == 1
 

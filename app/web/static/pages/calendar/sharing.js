@@ -3,6 +3,7 @@
 import { bodyOf, FilePicker } from "../../forms/picker.js";
 import { write } from "../../forms/writing.js";
 import { api, Button, confirm, CopyButton, format, h, loaded, Notice, Section, t, toast, useLoad, useState } from "../../kit.js";
+import { Sources } from "./sources.js";
 
 export function Sharing() {
   async function onFiles([file]) {
@@ -21,6 +22,7 @@ export function Sharing() {
       { title: t("calendar.import.title"), actions: download },
       h(FilePicker, { label: t("calendar.import.choose"), hint: t("calendar.import.hint"), accept: ".ics,text/calendar", onFiles }),
     ),
+    h(Sources),
   );
 }
 
