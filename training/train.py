@@ -30,6 +30,8 @@ RECIPES = {
     "category": Recipe(epochs=20, rate=0.2, fewest=1, smallest=0.16),
 }
 JOINED_MESSAGES = 2400
+DOMAIN_WEIGHT = 6
+"""Writers seldom ask about the world, so each of the messages made from templates counts as this many."""
 _JOINED = ("entry", "remind", "remember", "question", "change")
 _GLUE = {
     True: [", |", ", |", ". |", "\n|", " |and ", ", |and ", ". |Also ", " |also ", " |and then ", "; |", ". |oh and "],
@@ -56,7 +58,8 @@ def examples(every: Sequence[Message]) -> Iterator[tuple[int, str, Example]]:
             earlier = _left_by(message)  # The same words typed twice are two entries.
         else:
             earlier = _left_by(random.choice(every)) if random.random() < 0.4 else Earlier()
-        yield from ((number, name, example) for name, example in _examples_of(message, earlier))
+        for name, example in _examples_of(message, earlier):
+            yield from [(number, name, example)] * (DOMAIN_WEIGHT if name == "act" and not message.has_roles else 1)
 
 
 def _examples_of(message: Message, earlier: Earlier) -> Iterator[tuple[str, Example]]:

@@ -15,6 +15,13 @@ def only_asks(clause: Clause) -> bool:
     return is_question(clause) and not clause.opening("cues.ordering").has("cues.request")
 
 
+def is_errand(clause: Clause) -> bool:
+    """Whether it asks to find, explain or make something, and names nothing that Daykeeper keeps."""
+    kept = ("cues.order", "ledger.record", "ledger.noun", "ledger.paid", "schedule.noun", "memory.recall")
+    asks = any(phrase.has("cues.errand") or phrase.opening("cues.showing") for phrase in clause.phrases())
+    return asks and not clause.has(*kept)
+
+
 def is_order(clause: Clause) -> bool:
     return not (is_unreal(clause) or only_asks(clause))
 

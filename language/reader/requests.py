@@ -18,7 +18,7 @@ from .edits import read_deletion, read_update
 from .entries import read_declined, read_entry_request, read_repeat_entry
 from .events import with_place_and_days
 from .files import read_file_request
-from .inert import is_clearly_inert, is_sarcastic, only_asks
+from .inert import is_clearly_inert, is_errand, is_sarcastic, only_asks
 from .lists import read_list
 from .memories import (
     read_fact,
@@ -272,19 +272,17 @@ def _is_far_fetched(request: Request, act: str) -> bool:
     """A question is no thing to store, and an unlikely answer misleads, since no yes stands before it."""
     chance = request.chances[act]
     if act in CHOICES:
-        return chance < SURE and only_asks(request.clause)
+        return chance < SURE and (only_asks(request.clause) or is_errand(request.clause))
     return ACTS[act].family == "question" and request.domains[ACTS[act].domain] < 1 - 1.5 * WORTH_OFFERING
 
 
 def _lost(request: Request) -> Part:
     [(domain, _)] = request.domains.most_common(1)
     clause = request.clause
-    if (
-        only_asks(clause)
-        and not clause.has("cues.me", "ledger.noun", "schedule.noun")
-        and request.chances["chat"] > 1 - SURE
-    ):
-        domain = "conversation"  # A question about the world.
+    is_own = clause.without("cues.request", "cues.errand").has("cues.me", "ledger.noun", "schedule.noun")
+    is_worldly = (only_asks(clause) and not is_own) or is_errand(clause)
+    if is_worldly and request.chances["chat"] > (1 - SURE) / 2:
+        domain = "conversation"
     text = (clause - clause.opening("cues.firm_joiner") or clause).text
     room = WORTH_OFFERING if clause.marked("money", "number") else 2 * WORTH_OFFERING
     return Part(domain, text, is_talk=request.chances["chat"] > 1 - room)
