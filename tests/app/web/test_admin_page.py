@@ -1,6 +1,5 @@
 """The admin console, in a real browser."""
 
-import json
 
 import pytest
 from playwright.sync_api import expect
@@ -44,8 +43,7 @@ def test_a_model_is_tested_and_saved_and_what_it_then_saw_is_in_the_log(console,
     expect(page.get_by_text("the old key will not be sent there")).to_be_visible()
     look(page, "admin-model")
 
-    route = calls("route", tasks=[{"domain": "conversation", "goal": "talk"}])
-    model.respond = lambda request: route if '"route"' in json.dumps(request["tools"]) else says("Knock knock.")
+    model.respond = lambda request: says("Knock knock.")
     bob.say("lunch 28")
     ann.say(MARKUP)
     page.get_by_role("link", name="Audit", exact=True).click()
