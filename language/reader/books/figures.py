@@ -82,6 +82,9 @@ def _figure(clause: Clause, situation: Situation, narrowed: dict[str, Any]) -> T
         return None  # What was saved on something is a discount.
     if filters is None or len(periods) > (2 if tool == "ledger_compare" else 1):
         return None
+    first, *other = [read_time(each.text, situation.now, Direction.BACKWARD) for each in periods] or [None]
+    if first and other and other[0] and first.start < other[0].start:
+        periods = periods[::-1]  # Spending goes up or down from the earlier period to the later.
     times = dict(zip(("period", "against"), (period.text for period in periods), strict=False))
     if tool == "ledger_compare" and len(periods) == 1 and clause.before(periods[0]).ending("books.compared_with"):
         times = {"period": _current(periods[0], situation.now), "against": periods[0].text}

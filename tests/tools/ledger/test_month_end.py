@@ -68,6 +68,7 @@ def test_no_currency_is_silently_left_out_of_a_ranking_a_bound_or_a_comparison(d
     assert notes(dana.do("ledger_list", order="largest", limit=2)) == ["flights", "rent"]
     assert notes(dana.do("ledger_list", over=2100, kind="expense")) == ["flights"]
     assert "In all, $3,559.00 against $1,000.00: Up $2,559.00" in dana.say("compare june with may")
+    assert "Up $2,559.00" in dana.say("compare may and june")
 
 
 def test_what_is_due_and_what_subscriptions_cost(dana):
