@@ -19,7 +19,7 @@ SAID_BEFORE = {
     "docs/reference/reminders.md": "remind me tomorrow at 3pm: dentist; remind me daily at 9am: standup; "
     "每天9点提醒我站会; "
     "remind me daily at 7pm: gym; 每天7点提醒我健身; 每天8点提醒我吃药; add buy milk to my to-do list; 待办：买牛奶; "
-    "待办：交报告; add limes to my shopping list; remind me in 1 minute to stretch",
+    "待办：交报告; add limes to my shopping list; 购物清单：青柠; remind me in 1 minute to stretch",
     "docs/reference/memory.md": "remember the tent is in the attic; 记住帐篷在阁楼; my sister's birthday is 3 May; "
     "我姐生日是5月3日; I live in Lima; I moved to Oslo",
     "docs/reference/background-work.md": "",
