@@ -1,6 +1,5 @@
 """The admin console, in a real browser."""
 
-
 import pytest
 from playwright.sync_api import expect
 
