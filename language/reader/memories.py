@@ -51,9 +51,10 @@ def read_fact_request(request: Request, situation: Situation) -> Part | None:
         )
     saving = part("memory", clause, tool_call("memory_save", content=told, replaces=old))
     is_personal = clause.has("cues.me", "cues.person", "memory.opener", "memory.attribute")
+    may_pass = clause.has("facts.done") and not clause.has("memory.opener")  # What happened need not last.
     return doubted(
         saving,
-        *doubts_of_act(request, "remember", least=SURE if is_personal else SURE_OF_DOMAIN),
+        *doubts_of_act(request, "remember", least=SURE if is_personal and not may_pass else SURE_OF_DOMAIN),
         *[Doubt("row", str(old))] * bool(old),
         *[Doubt("left over", dropped.text)] * (dropped.size > _LONGEST_FACT / 2),
     )
