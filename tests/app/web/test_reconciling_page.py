@@ -80,7 +80,8 @@ def test_both_balances_end_equal_to_the_statements(visit, browsers, bob, clock):
 
 
 def test_a_gap_is_adjusted_and_accounts_are_merged_and_a_picture_shown(visit, browsers, bob, printed, tmp_path):
-    browsers.allow("status of 409", "status of 422")
+    # The page may hear of the merge, and ask for the old register, before it has moved on to the new one.
+    browsers.allow("status of 409", "status of 422", "accounts/1/register")
     for name in ("Wallet", "Cash"):
         bob.do("ledger_account_save", account=name, balance=50)
     (file := tmp_path / "slip.png").write_bytes(printed("Corner Shop", "2027-06-08", "Milk\t4.00", "TOTAL\t$4.00"))
