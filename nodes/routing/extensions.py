@@ -11,6 +11,8 @@ from ...domain.core.unit_of_work import UnitOfWork
 from ...language.keywords import keywords
 from ...language.reader import is_list
 from ...language.reader.addressing import Address, addressed
+from ...language.reader.clause import plain_words
+from ...language.reader.inert import only_asks
 from ...language.reader.reading import Part, Reading
 from ...settings import Settings
 from ...tools.runtime.call import Context
@@ -118,6 +120,7 @@ def _is_meant(part: Part, found: Extensions) -> bool:
     if part.understood and part.domain in ("ledger", "conversation"):
         return False
     is_unpriced = any(each.tool == "ledger_insert" and "amount" not in each.arguments for each in part.calls)
+    is_unpriced |= not (part.calls or any(map(str.isdigit, part.text)) or only_asks(plain_words(part.text)))
     for_server = Address.ASKED if part.domain == "ledger" and not is_unpriced else Address.PLACED
     return any(each.address_in(part.text) >= Address.ASKED for each in found.skills) or any(
         each.address_in(part.text) >= for_server for each in found.servers
